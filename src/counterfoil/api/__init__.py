@@ -1,0 +1,1 @@
+"""The HTTP door. No rule lives here."""

@@ -1,0 +1,1 @@
+"""Proposals, and their redemption by a person's approval of the exact payload."""

@@ -1,0 +1,1 @@
+"""One turn: screen, understand, gather, compose, verify, record."""

@@ -1,0 +1,1 @@
+"""The core banking protocol, the built-in ledger and the sums done on their records."""

@@ -1,0 +1,1 @@
+"""Money, time, ids, errors and settings: what every room shares."""

@@ -1,0 +1,52 @@
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal
+
+from platformdirs import user_cache_path, user_data_path
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from counterfoil.base.errors import Invalid
+
+
+class Settings(BaseSettings):
+    """What belongs to the installation, not to a bank. Each field is a `COUNTERFOIL_` variable."""
+
+    model_config = SettingsConfigDict(env_prefix="COUNTERFOIL_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("counterfoil"))
+    cache: Path = Field(default_factory=lambda: user_cache_path("counterfoil"))
+    database_url: str | None = Field(default=None, repr=False)
+    secret_key: SecretStr | None = None
+
+    models_dir: Path | None = None
+    embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    multilingual_embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+    smtp_url: str | None = Field(default=None, repr=False)
+
+    today: date | None = None
+    rate_limit: Literal["on", "off"] = "on"
+
+    @classmethod
+    def from_environment(cls, **overrides: Any) -> "Settings":
+        try:
+            return cls(**overrides)
+        except ValidationError as error:
+            faults = (f"COUNTERFOIL_{str(fault['loc'][0]).upper()}: {fault['msg']}." for fault in error.errors())
+            raise Invalid("\n".join(faults)) from None
+
+    @property
+    def database(self) -> str:
+        return self.database_url or f"sqlite:///{self.home / 'counterfoil.db'}"
+
+    @property
+    def trial_switches(self) -> list[str]:
+        """A warning for each switch that must not stay on in a live installation."""
+        warnings = []
+        if self.today:
+            warnings.append(f"COUNTERFOIL_TODAY pins the date to {self.today}. Unset it outside a trial.")
+        if self.rate_limit == "off":
+            warnings.append("COUNTERFOIL_RATE_LIMIT is off. Unset it outside a trial.")
+        return warnings

@@ -1,0 +1,1 @@
+"""Banks, users, permissions and the tokens that prove them."""

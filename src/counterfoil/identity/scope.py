@@ -1,0 +1,37 @@
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from counterfoil.base.errors import Forbidden
+from counterfoil.identity.bank_settings import BankSettings
+from counterfoil.identity.permissions import Permission, permissions_of
+
+
+@dataclass(frozen=True, slots=True)
+class Bank:
+    id: str
+    """The bank's slug."""
+    settings: BankSettings
+    revision: int
+    """Rises with each change to settings or documents. Caches are keyed by it, so every replica sees a change."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Who is asking, at which bank, on which of its days. Only `identity` makes one, and every query demands one."""
+
+    bank: Bank
+    user_id: str
+    role: str
+    today: date
+    name: str = ""
+    customer_id: str | None = None
+    """How the bank's core knows this customer: its own id for them, or else `user_id`. None for everyone else."""
+    birth_date: date | None = None
+    strongly_signed_in_at: datetime | None = None
+
+    def can(self, permission: Permission) -> bool:
+        return permission in permissions_of(self.role)
+
+    def require(self, permission: Permission) -> None:
+        if not self.can(permission):
+            raise Forbidden(f"This needs the permission {permission}, which the role {self.role} lacks.")

@@ -1,0 +1,1 @@
+"""Background work, claimed through the database."""

@@ -1,0 +1,1 @@
+"""Reading and writing people's text: encoders, masking, amounts, dates and messages."""

@@ -1,0 +1,1 @@
+"""Calls that leave this process, with their time-outs."""

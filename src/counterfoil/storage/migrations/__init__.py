@@ -1,0 +1,43 @@
+"""Brings a database's schema up to this release."""
+
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, text
+
+from counterfoil.base.errors import Conflict
+from counterfoil.storage.database import Database
+
+_ADVISORY_LOCK = 0x636F756E746572  # any constant that all replicas agree on
+
+
+class SchemaIsNewer(Conflict):
+    pass
+
+
+def migrate(database: Database) -> None:
+    """Safe when replicas start together: one migrates while the others wait, then find nothing left to do."""
+    config = Config()
+    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+    with database.read() as connection:
+        current = schema_revision(connection)
+    if current == known[0]:
+        return
+    if current and current not in known:
+        raise SchemaIsNewer(
+            f"The database has schema {current}, from a newer release of Counterfoil; this one knows up to {known[0]}. "
+            "Install that release, or restore a backup from before the upgrade."
+        )
+    with database.write() as connection:
+        if not database.is_sqlite:
+            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _ADVISORY_LOCK})
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
+
+
+def schema_revision(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()

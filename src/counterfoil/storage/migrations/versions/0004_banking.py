@@ -1,0 +1,8 @@
+"""The first tables of the banking room."""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass

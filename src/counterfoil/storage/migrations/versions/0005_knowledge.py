@@ -1,0 +1,8 @@
+"""The first tables of the knowledge room."""
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""The first tables of the cases room."""
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    pass

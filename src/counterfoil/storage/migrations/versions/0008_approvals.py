@@ -1,0 +1,8 @@
+"""The first tables of the approvals room."""
+
+revision = "0008"
+down_revision = "0007"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""The first tables of the assistant room."""
+
+revision = "0010"
+down_revision = "0009"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,85 @@
+import os
+from datetime import date
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from counterfoil.base.clock import Clock
+from counterfoil.storage.database import Database
+from counterfoil.storage.migrations import migrate
+from tests.support.databases import SQLiteFiles
+from tests.support.postgres import Postgres, find_programs
+
+TODAY = date(2026, 10, 18)
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database", choices=["sqlite", "postgresql"], default="sqlite")
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+def pytest_configure():
+    # A developer's own settings must never point a test at a real database or model.
+    for name in [name for name in os.environ if name.startswith("COUNTERFOIL_")]:
+        if name not in ("COUNTERFOIL_CACHE", "COUNTERFOIL_MODELS_DIR"):
+            del os.environ[name]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not find_programs():
+        pytest.skip("PostgreSQL's server programs are not installed")
+    server = Postgres()
+    yield server
+    server.remove()
+
+
+@pytest.fixture(scope="session")
+def databases(request, tmp_path_factory):
+    if request.config.getoption("--database") == "postgresql":
+        return request.getfixturevalue("postgres")
+    return SQLiteFiles(tmp_path_factory.mktemp("databases"))
+
+
+@pytest.fixture(scope="session")
+def migrated_url(databases):
+    url = databases.create_database()
+    database = Database(url)
+    migrate(database)
+    database.close()
+    return url
+
+
+@pytest.fixture
+def database_url(databases, migrated_url):
+    url = databases.create_database(like=migrated_url)
+    yield url
+    databases.drop_database(url)
+
+
+@pytest.fixture
+def database(database_url):
+    database = Database(database_url)
+    yield database
+    database.close()
+
+
+@pytest.fixture
+def clock():
+    return Clock(TODAY)
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
