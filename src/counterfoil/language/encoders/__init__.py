@@ -1,0 +1,41 @@
+"""The small neural models behind search and understanding. They run in int8 on the CPU, without torch."""
+
+from collections.abc import Sequence
+from threading import Lock
+
+from counterfoil.base.settings import Settings
+from counterfoil.language.encoders.networks import Embedder, Reranker, Vectors
+from counterfoil.language.encoders.store import ModelStore
+
+__all__ = ["Embedder", "Encoders", "Reranker", "Vectors"]
+
+
+class Encoders:
+    """Loads each model on first use, once, whichever thread asks."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._store = ModelStore.for_settings(settings)
+        self._embedders: dict[str, Embedder] = {}
+        self._reranker: Reranker | None = None
+        self._loading = Lock()
+
+    def embedder_name(self, languages: Sequence[str] = ("en",)) -> str:
+        """The name that `embedder(languages)` has, without loading it."""
+        english_only = all(language.replace("_", "-").partition("-")[0].lower() == "en" for language in languages)
+        return self._settings.embedder if english_only else self._settings.multilingual_embedder
+
+    def embedder(self, languages: Sequence[str] = ("en",)) -> Embedder:
+        name = self.embedder_name(languages)
+        if name not in self._embedders:
+            with self._loading:
+                if name not in self._embedders:
+                    self._embedders[name] = Embedder(name, self._store.folder_of(name))
+        return self._embedders[name]
+
+    def reranker(self) -> Reranker:
+        if self._reranker is None:
+            with self._loading:
+                if self._reranker is None:
+                    self._reranker = Reranker(self._store.folder_of(self._settings.reranker))
+        return self._reranker
