@@ -1,0 +1,151 @@
+"""What a core system tells about a customer's money. Money in is positive; a balance that is owed is negative."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Literal
+
+from counterfoil.base.money import Money
+from counterfoil.base.periods import Period
+
+AccountKind = Literal["checking", "savings", "credit_card", "loan", "certificate", "other"]
+AccountStatus = Literal["active", "closed"]
+TransactionKind = Literal[
+    "purchase", "direct_debit", "direct_deposit", "deposit", "transfer", "atm", "fee", "interest", "refund"
+]
+TransactionStatus = Literal["posted", "pending", "returned", "declined"]
+CardKind = Literal["debit", "credit"]
+CardStatus = Literal["active", "locked", "cancelled"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Account:
+    id: str
+    kind: AccountKind
+    product: str
+    last4: str
+    balance: Money
+    """What has been posted, up to the end of `history`."""
+    history: Period
+    """The days for which the core has every transaction. It ends before today if the records are a snapshot."""
+    nickname: str | None = None
+    status: AccountStatus = "active"
+    opened: date | None = None
+    pending: Money | None = None
+    """The sum of the transactions that are not posted yet."""
+    available: Money | None = None
+    """What can be spent now, with any credit or overdraft."""
+    credit_limit: Money | None = None
+    statement_day: int | None = None
+    """The day of the month on which a statement cycle closes."""
+    revision: str = ""
+    """Changes whenever the balance or the status does."""
+
+    @property
+    def name(self) -> str:
+        return self.nickname or self.product
+
+    @property
+    def currency(self) -> str:
+        return self.balance.currency
+
+    @property
+    def is_debt(self) -> bool:
+        return self.kind in ("credit_card", "loan")
+
+    def lifetime_in(self, period: Period) -> Period | None:
+        """The days of `period` on which the account existed."""
+        return period.overlap(Period(self.opened or date.min, date.max))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Transaction:
+    id: str
+    account: str
+    date: date
+    amount: Money
+    kind: TransactionKind
+    merchant: str | None = None
+    """The other party: a shop, a biller or an employer."""
+    category: str | None = None
+    description: str = ""
+    status: TransactionStatus = "posted"
+    card: str | None = None
+    related: str | None = None
+    """The transaction that caused this fee, or that this refund gives back."""
+    decline_reason: str | None = None
+
+    @property
+    def label(self) -> str:
+        return self.merchant or self.description
+
+    @property
+    def is_posted(self) -> bool:
+        return self.status == "posted"
+
+
+@dataclass(frozen=True, slots=True)
+class TransactionPage:
+    items: tuple[Transaction, ...]
+    """Newest first."""
+    next_cursor: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class DailyBalance:
+    """The posted balance at the end of a day."""
+
+    date: date
+    balance: Money
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Card:
+    id: str
+    account: str
+    last4: str
+    kind: CardKind
+    status: CardStatus = "active"
+    expires: date | None = None
+    product: str | None = None
+    purchase_limit: Money | None = None
+    """For one day, like `cash_limit`."""
+    cash_limit: Money | None = None
+    revision: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Branch:
+    name: str
+    address: str = ""
+    city: str = ""
+    postcode: str = ""
+    hours: str = ""
+    phone: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rate:
+    """Units of `currency` for one unit of the bank's own."""
+
+    currency: str
+    rate: Decimal
+    date: date
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Transfer:
+    from_account: str
+    to_account: str
+    amount: Money
+    from_revision: str | None = None
+    """If given, the transfer is refused as stale once the account has another. So too `to_revision`."""
+    to_revision: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """Proof that a write was done."""
+
+    reference: str
+    at: datetime

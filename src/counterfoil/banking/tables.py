@@ -1,0 +1,163 @@
+"""The built-in ledger. Amounts are whole minor units of the account's currency."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Date,
+    ForeignKeyConstraint,
+    Index,
+    Integer,
+    String,
+    Table,
+    UniqueConstraint,
+    text,
+)
+
+from counterfoil.storage.schema import Instant, bank_column, metadata
+
+
+def _refers(column: str, table: str) -> ForeignKeyConstraint:
+    return ForeignKeyConstraint(["bank_id", column], [f"{table}.bank_id", f"{table}.id"], ondelete="CASCADE")
+
+
+accounts = Table(
+    "accounts",
+    metadata,
+    bank_column(primary_key=True),
+    Column("id", String, primary_key=True),
+    Column("kind", String, nullable=False),
+    Column("product", String, nullable=False),
+    Column("nickname", String),
+    Column("last4", String, nullable=False),  # the whole number is never stored
+    Column("status", String, nullable=False),
+    Column("opened", Date),
+    Column("currency", String, nullable=False),
+    Column("credit_limit", BigInteger),
+    Column("statement_day", Integer),
+    Column("stated_opening", BigInteger, nullable=False),  # as last imported, perhaps for a later window of days
+    Column("opening", BigInteger, nullable=False),  # before the first transaction stored
+    Column("total", BigInteger, nullable=False),  # `opening` plus every posted row, future-dated ones too
+    Column("revision", Integer, nullable=False),
+    CheckConstraint("credit_limit >= 0", name="credit_limit"),
+    CheckConstraint("statement_day BETWEEN 1 AND 31", name="statement_day"),
+)
+
+account_owners = Table(
+    "account_owners",
+    metadata,
+    bank_column(primary_key=True),
+    Column("customer_id", String, primary_key=True),
+    Column("account_id", String, primary_key=True),
+    _refers("account_id", "accounts"),
+    Index(None, "bank_id", "account_id"),
+)
+
+cards = Table(
+    "cards",
+    metadata,
+    bank_column(primary_key=True),
+    Column("id", String, primary_key=True),
+    Column("account_id", String, nullable=False),
+    Column("last4", String, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("status", String, nullable=False),
+    Column("imported_status", String),
+    Column("status_set_here", Boolean, nullable=False),
+    Column("expires", Date),
+    Column("product", String),
+    Column("purchase_limit", BigInteger),
+    Column("cash_limit", BigInteger),
+    Column("revision", Integer, nullable=False),
+    _refers("account_id", "accounts"),
+    CheckConstraint("purchase_limit >= 0 AND cash_limit >= 0", name="limits"),
+    Index(None, "bank_id", "account_id"),
+    Index(None, "bank_id", "last4"),
+)
+
+transfers = Table(
+    "transfers",
+    metadata,
+    bank_column(primary_key=True),
+    Column("id", String, primary_key=True),
+    Column("from_account_id", String, nullable=False),
+    Column("to_account_id", String, nullable=False),
+    Column("amount", BigInteger, nullable=False),
+    _refers("from_account_id", "accounts"),
+    _refers("to_account_id", "accounts"),
+    CheckConstraint("amount > 0", name="amount"),
+    CheckConstraint("from_account_id <> to_account_id", name="two_accounts"),
+)
+
+IS_PENDING = text("status = 'pending'")
+
+transactions = Table(
+    "transactions",
+    metadata,
+    Column("position", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),  # the order within a day
+    bank_column(),
+    Column("id", String, nullable=False),
+    Column("account_id", String, nullable=False),
+    Column("date", Date, nullable=False),
+    Column("amount", BigInteger, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("status", String, nullable=False),
+    Column("merchant", String),
+    Column("category", String),
+    Column("description", String, nullable=False),
+    Column("card_id", String),
+    Column("related_id", String),
+    Column("decline_reason", String),
+    Column("transfer_id", String),  # set on the two legs of a transfer made here
+    UniqueConstraint("bank_id", "id"),
+    _refers("account_id", "accounts"),
+    _refers("transfer_id", "transfers"),
+    CheckConstraint("transfer_id IS NULL OR (status = 'posted' AND amount <> 0)", name="legs_are_posted"),
+    Index(None, "bank_id", "account_id", "date", "position"),
+    Index(
+        "ix_transactions_pending", "bank_id", "account_id", "date", sqlite_where=IS_PENDING, postgresql_where=IS_PENDING
+    ),
+)
+
+ledger_writes = Table(
+    "ledger_writes",
+    metadata,
+    bank_column(primary_key=True),
+    Column("key", String, primary_key=True),
+    Column("customer_id", String, nullable=False),
+    Column("request", JSON, nullable=False),
+    Column("reference", String, nullable=False),
+    Column("at", Instant, nullable=False),
+)
+
+ledger_histories = Table(
+    "ledger_histories",
+    metadata,
+    bank_column(primary_key=True),
+    Column("first_day", Date, nullable=False),
+    Column("last_day", Date, nullable=False),
+    CheckConstraint("first_day <= last_day", name="in_order"),
+)
+
+branches = Table(
+    "branches",
+    metadata,
+    bank_column(primary_key=True),
+    Column("name", String, primary_key=True),
+    Column("city", String, primary_key=True),
+    Column("address", String, nullable=False),
+    Column("postcode", String, nullable=False),
+    Column("hours", String, nullable=False),
+    Column("phone", String, nullable=False),
+)
+
+rates = Table(
+    "rates",
+    metadata,
+    bank_column(primary_key=True),
+    Column("currency", String, primary_key=True),
+    Column("date", Date, primary_key=True),
+    Column("rate", String, nullable=False),  # decimal text, since SQLite has only floats
+)
