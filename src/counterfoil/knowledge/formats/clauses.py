@@ -1,0 +1,224 @@
+"""Blocks become clauses, in the same way whatever the format."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from counterfoil.knowledge.formats.blocks import Answer, Block, Footnote, Heading, ListItem, Paragraph, Table
+from counterfoil.knowledge.formats.footnotes import Footnotes, as_footnote, plain
+from counterfoil.knowledge.formats.parsed import ClauseKind, ParsedClause
+from counterfoil.knowledge.formats.sentences import PIECE_LENGTH, split_pieces, split_sentences
+from counterfoil.knowledge.formats.tables import Statement, is_value, read_table
+
+CLAUSE_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})+|[A-Z]?\d{1,3}(?=[.)]))[.)]?\s+(?=[^\W\d_a-z]|[\"“‘'(])")
+_STAFF_MARKER = re.compile(
+    r"\s*(?:\[\s*(?:staff|internal)(?:[ -]only)?\s*\]|\(\s*(?:staff|internal)(?: use)?[ -]only\s*\))", re.IGNORECASE
+)
+_QUESTION_PREFIX = re.compile(r"Q(?:uestion)?\s?\d*\s?[:.)]\s*")
+_ANSWER_PREFIX = re.compile(r"^A(?:ns|nswer)?\s?\d*\s?[:.]\s+")
+_PLAIN_COLUMN = re.compile(
+    r"(?:(?:type|name|details?|description)s? ?(?:of )?|(?:service|item|particular|fee|charge|transaction|feature|"
+    r"product|term|categor(?:y|ie))s? ?)*",
+    re.IGNORECASE,
+)
+_LONGEST_QUESTION = 250
+_QUESTION_LEVEL = 99
+
+
+@dataclass(frozen=True, slots=True)
+class _Section:
+    level: int
+    text: str
+    notes: tuple[str, ...]
+    staff_only: bool
+
+
+def make_clauses(blocks: Iterable[Block]) -> list[ParsedClause]:
+    return _Writer([as_footnote(block) for block in blocks]).write()
+
+
+def is_question(text: str) -> bool:
+    text = plain(text)
+    return text.endswith(("?", "？", "؟")) and len(text) <= _LONGEST_QUESTION
+
+
+class _Writer:
+    def __init__(self, blocks: list[Block]) -> None:
+        self._blocks = blocks
+        self._footnotes = Footnotes(blocks)
+        self._sections: list[_Section] = []
+        self._clauses: list[ParsedClause] = []
+        self._loose_notes: dict[int, list[ParsedClause]] = {}
+        self._position = 0
+        self._block = 0
+
+    def write(self) -> list[ParsedClause]:
+        while self._position < len(self._blocks):
+            self._write_block(self._blocks[self._position])
+            self._position += 1
+        cited = {id(clause) for at in self._footnotes.cited for clause in self._loose_notes[at]}
+        return [clause for clause in self._clauses if id(clause) not in cited]
+
+    def _write_block(self, block: Block) -> None:
+        self._block += 1
+        match block:
+            case Heading():
+                self._heading(block)
+            case Paragraph():
+                self._paragraph(block)
+            case ListItem():
+                self._position -= 1
+                self._list("", None, block.page)
+            case Table():
+                for statement in read_table(block):
+                    self._block += 1
+                    self._row(statement)
+            case Answer():
+                self._open(block.question, _QUESTION_LEVEL, block.page)
+                self._add(block.text, None, block.page, kind="answer")
+                self._sections.pop()
+            case Footnote():
+                # One that nothing refers to is kept as a clause of its own.
+                start = len(self._clauses)
+                self._add(block.text, None, block.page)
+                self._loose_notes[self._position] = self._clauses[start:]
+
+    def _next(self) -> Block | None:
+        return self._blocks[self._position + 1] if self._position + 1 < len(self._blocks) else None
+
+    def _heading(self, heading: Heading) -> None:
+        following = self._next()
+        is_empty = following is None or (isinstance(following, Heading) and following.level <= heading.level)
+        self._open(heading.text, heading.level, heading.page)
+        if is_empty and is_value(heading.text) and len(heading.text.split()) > 2:
+            # A fact set in large type, with nothing under it, would otherwise be lost.
+            section = self._sections.pop()
+            self._add(heading.text, None, heading.page, staff_only=section.staff_only)
+
+    def _open(self, text: str, level: int, page: int | None) -> None:
+        while self._sections and self._sections[-1].level >= level:
+            self._sections.pop()
+        text, markers = _STAFF_MARKER.subn("", self._footnotes.mark(text))
+        notes = self._footnotes.cited_by(text, self._position, page)
+        name = plain(text).rstrip(": ")
+        if prefix := _QUESTION_PREFIX.match(name):
+            name = name[prefix.end() :]
+        self._sections.append(_Section(level, name, tuple(notes), bool(markers)))
+
+    def _paragraph(self, paragraph: Paragraph) -> None:
+        text, number = paragraph.text.strip(), None
+        following = self._next()
+        if following and not isinstance(following, Heading) and _introduces(text):
+            self._open(text, _QUESTION_LEVEL - (not is_question(text)), paragraph.page)
+            return
+        if found := CLAUSE_NUMBER.match(text):
+            text, number = text[found.end() :], found[1]
+        if isinstance(following, ListItem) and _leads_in(text, following):
+            self._list(text, number, paragraph.page)
+        else:
+            self._add(text, number, paragraph.page)
+
+    def _list(self, lead_in: str, number: str | None, page: int | None) -> None:
+        items = []
+        while isinstance(item := self._next(), ListItem):
+            items.append(item)
+            self._position += 1
+        self._items(lead_in, items, number, page)
+
+    def _items(self, lead_in: str, items: list[ListItem], number: str | None, page: int | None) -> None:
+        """A short list is one clause, since its items may be joint conditions. In a long one each has the lead-in."""
+        *earlier, last = split_sentences(lead_in)
+        whole = f"{last} {_run_together(items)}".strip()
+        if lead_in and len(whole) <= PIECE_LENGTH * 1.3:
+            self._add(" ".join([*earlier, whole]), number, page)
+            return
+        if earlier:
+            self._add(" ".join(earlier), number, page)
+        if len(last) > PIECE_LENGTH * 0.7:
+            self._add(last, number, page)
+            last = ""
+        for item, children in _families(items):
+            own_number = _joined_number(number, item.number)
+            if children:
+                self._items(f"{last} {item.text}".strip(), children, own_number, item.page)
+            else:
+                self._add(item.text, own_number, item.page, lead_in=last)
+
+    def _row(self, row: Statement) -> None:
+        row = replace(row, cells=tuple((self._footnotes.mark(c), self._footnotes.mark(v)) for c, v in row.cells))
+        outer = list(self._sections)
+        subject = row.cells[0][0]
+        named = [] if _PLAIN_COLUMN.fullmatch(plain(subject)) else [subject]
+        for depth, heading in enumerate([*row.headings[:-1], *named, *row.headings[-1:]], _QUESTION_LEVEL + 1):
+            self._open(heading, depth, row.page)
+        if len(row.cells) == 1:
+            self._add(row.cells[0][1], row.number, row.page)
+        else:
+            cells = tuple((plain(column), plain(_STAFF_MARKER.sub("", value))) for column, value in row.cells)
+            lead_in = f"{row.label}:" if row.label and not is_question(row.label) else row.label
+            self._add(row.values, row.number, row.page, lead_in=lead_in, kind="row", cells=cells)
+        self._sections = outer
+
+    def _add(
+        self,
+        text: str,
+        number: str | None,
+        page: int | None,
+        *,
+        lead_in: str = "",
+        kind: ClauseKind = "text",
+        cells: tuple[tuple[str, str], ...] = (),
+        staff_only: bool = False,
+    ) -> None:
+        headings = tuple(dict.fromkeys(section.text for section in self._sections if section.text))
+        if kind == "text" and headings and is_question(headings[-1]):
+            kind, text = "answer", _ANSWER_PREFIX.sub("", text)
+        if number is None:
+            number = next((found[1] for name in headings[::-1] if (found := CLAUSE_NUMBER.match(name))), None)
+        marked = bool(_STAFF_MARKER.search(f"{lead_in} {text}"))
+        staff_only = staff_only or marked or any(section.staff_only for section in self._sections)
+        inherited = [note for section in self._sections for note in section.notes]
+        for piece in split_pieces(" ".join(self._footnotes.mark(text).split())):
+            quote = _STAFF_MARKER.sub("", f"{self._footnotes.mark(lead_in)} {piece}")
+            notes = tuple(dict.fromkeys(self._footnotes.cited_by(quote, self._position, page) + inherited))
+            if any(character.isalnum() for character in plain(quote)):
+                self._clauses.append(
+                    ParsedClause(plain(quote), headings, number, page, kind, self._block, notes, cells, staff_only)
+                )
+
+
+def _introduces(text: str) -> bool:
+    """A question alone on its line, or a short line that ends in the staff marker, is a heading in all but style."""
+    if is_question(text):
+        return len(split_sentences(text)) <= 2
+    rest, markers = _STAFF_MARKER.subn("", text)
+    return bool(markers) and len(rest) <= 80 and not rest.endswith(".")
+
+
+def _leads_in(text: str, first: ListItem) -> bool:
+    return not plain(text).endswith((".", "!")) or first.text[:1].islower() or "following" in text[-120:]
+
+
+def _families(items: list[ListItem]) -> list[tuple[ListItem, list[ListItem]]]:
+    families: list[tuple[ListItem, list[ListItem]]] = []
+    for item in items:
+        if families and item.depth > families[-1][0].depth:
+            families[-1][1].append(item)
+        else:
+            families.append((item, []))
+    return families
+
+
+def _run_together(items: list[ListItem]) -> str:
+    parts = []
+    for item in items:
+        text = item.text.strip()
+        closed = re.search(r"(?:[.,;:!?]|\b(?:and|or))$", plain(text), re.IGNORECASE) or item is items[-1]
+        parts.append(text if closed else f"{text};")
+    return " ".join(parts)
+
+
+def _joined_number(outer: str | None, own: str | None) -> str | None:
+    if outer and own and not own.startswith(f"{outer}."):
+        return f"{outer}({own})"
+    return own or outer

@@ -1,0 +1,87 @@
+"""Footnotes: keeping markers out of figures, and finding the text that each marker points to."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from dataclasses import dataclass
+
+from counterfoil.knowledge.formats.blocks import MARKER, Block, Footnote, Paragraph, marker
+
+_RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_RAISED = re.compile(r"⁽?([⁰¹²³⁴-⁹]+(?:[,˒][⁰¹²³⁴-⁹]+)*)⁾?")
+_SYMBOLS = r"\*{1,4}|[†‡]{1,3}|\^{1,2}|\#{1,2}"
+_TYPED = re.compile(
+    rf" ?\[\^?(\w{{1,20}})\]|(?<=\S) ?({_SYMBOLS})(?![\w*#])|(?<=\S)\((\d{{1,2}})\)|(?<!\S)({_SYMBOLS})"
+)
+_DEFINITION = re.compile(
+    rf"(?:{MARKER.pattern}|\[\^(\w+)\]:|\[(\d{{1,2}})\]:?|({_SYMBOLS})(?![\d*]))[.):]?\s*(?P<text>\S.*)", re.DOTALL
+)
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_SPACE_BEFORE_STOP = re.compile(r" (?=[.,](?: |$))")
+
+
+def as_footnote(block: Block) -> Block:
+    """A paragraph that opens with a marker is that marker's footnote."""
+    if isinstance(block, Paragraph) and (found := _DEFINITION.match(_mark_raised(block.text.strip()))):
+        return Footnote(next(label for label in found.groups() if label), found["text"], block.page)
+    return block
+
+
+def plain(text: str) -> str:
+    """The text without markers, on one line."""
+    unmarked = MARKER.sub(_gap, _INVISIBLE.sub("", _mark_raised(text)))
+    return _SPACE_BEFORE_STOP.sub("", " ".join(unmarked.split()))
+
+
+def _gap(found: re.Match[str]) -> str:
+    return " " if found.string[found.end() : found.end() + 1].isalnum() else ""
+
+
+def _mark_raised(text: str) -> str:
+    def mark(found: re.Match[str]) -> str:
+        is_unit = re.search(r"(?:\b|\d)(?:[ck]?m|ft)$", text[max(found.start() - 3, 0) : found.start()])
+        return found[0] if is_unit else marker(found[1].translate(_RAISED_DIGITS))
+
+    return _RAISED.sub(mark, text)
+
+
+@dataclass(frozen=True, slots=True)
+class _Defined:
+    position: int
+    note: Footnote
+
+
+class Footnotes:
+    """The footnotes of one stream of blocks. Labels may start again on each page or under each table."""
+
+    def __init__(self, blocks: list[Block]) -> None:
+        self._by_label: dict[str, list[_Defined]] = defaultdict(list)
+        self.cited: set[int] = set()
+        for position, block in enumerate(blocks):
+            if isinstance(block, Footnote):
+                self._by_label[block.label].append(_Defined(position, block))
+
+    def mark(self, text: str) -> str:
+        """Typed signs such as * and [1] become markers, but only where such a footnote exists."""
+
+        def mark_known(found: re.Match[str]) -> str:
+            label = next(label for label in found.groups() if label)
+            return marker(label) if label in self._by_label else found[0]
+
+        text = _mark_raised(text)
+        if not self._by_label:
+            return text
+        parts = re.split("(\ufdd0[^\ufdd1]*\ufdd1)", text)
+        return "".join(part if index % 2 else _TYPED.sub(mark_known, part) for index, part in enumerate(parts))
+
+    def cited_by(self, text: str, position: int, page: int | None) -> list[str]:
+        """For each marker, the next footnote of that label; or else the last, or one earlier on the same page."""
+        notes = []
+        for label in MARKER.findall(text):
+            if defined := self._by_label.get(label):
+                after = bisect_left(defined, position, key=lambda entry: entry.position)
+                nearest = defined[max(after - 1, 0) : after + 1][::-1]
+                chosen = next((entry for entry in nearest if entry.note.page == page), nearest[0])
+                self.cited.add(chosen.position)
+                notes.append(plain(chosen.note.text))
+        return notes

@@ -1,0 +1,32 @@
+"""What reading a file gives."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+ClauseKind = Literal["text", "row", "answer"]
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedClause:
+    """The smallest unit that can be quoted alone and still be true."""
+
+    text: str
+    headings: tuple[str, ...] = ()
+    """Outermost first. An answer's last heading is its question."""
+    number: str | None = None
+    page: int | None = None
+    kind: ClauseKind = "text"
+    block: int = 0
+    """Shared by the pieces of one paragraph, list, answer or table row."""
+    notes: tuple[str, ...] = ()
+    """The footnotes that it refers to."""
+    cells: tuple[tuple[str, str], ...] = ()
+    """A table row as (column, value) pairs. The first is the row's label, and a column may have no name."""
+    staff_only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedDocument:
+    title: str
+    clauses: list[ParsedClause]
+    warnings: list[str] = field(default_factory=list)
