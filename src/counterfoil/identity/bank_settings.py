@@ -1,11 +1,14 @@
 """The settings in a bank's `bank.toml`."""
 
 from decimal import Decimal
+from functools import cached_property
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from counterfoil.base.money import Money
+
+Mode = Literal["staff_only", "pilot", "live", "paused"]
 
 
 class Section(BaseModel):
@@ -42,9 +45,15 @@ class BankSettings(Section):
     colour: str = "#14532d"
     origins: tuple[str, ...] = ()
     """Sites that may embed the widget."""
-    mode: Literal["staff_only", "pilot", "live", "paused"] = "live"
+    mode: Mode = "live"
     pilot: tuple[str, ...] = ()
     """The e-mail addresses or customer ids that are served in pilot mode."""
+
+    session_minutes: int = Field(default=720, gt=0, le=43_200)
+
+    @cached_property
+    def pilot_members(self) -> frozenset[str]:
+        return frozenset(member.strip().lower() if "@" in member else member.strip() for member in self.pilot)
 
     @property
     def largest_transfer(self) -> Money | None:

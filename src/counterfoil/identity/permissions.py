@@ -43,6 +43,8 @@ ROLES: dict[str, frozenset[Permission]] = {
         Permission.READ_AUDIT,
     },
 }
+STAFF_ROLES = ("admin", "checker", "operator")
+USER_ROLES = ("customer", *STAFF_ROLES)
 
 
 def permissions_of(role: str) -> frozenset[Permission]:

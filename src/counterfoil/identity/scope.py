@@ -5,6 +5,9 @@ from counterfoil.base.errors import Forbidden
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.identity.permissions import Permission, permissions_of
 
+CONSOLE = "console"
+"""The user id of the command line and of background jobs."""
+
 
 @dataclass(frozen=True, slots=True)
 class Bank:
@@ -13,6 +16,7 @@ class Bank:
     settings: BankSettings
     revision: int
     """Rises with each change to settings or documents. Caches are keyed by it, so every replica sees a change."""
+    demo: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,10 @@ class Scope:
     """How the bank's core knows this customer: its own id for them, or else `user_id`. None for everyone else."""
     birth_date: date | None = None
     strongly_signed_in_at: datetime | None = None
+
+    @property
+    def bank_id(self) -> str:
+        return self.bank.id
 
     def can(self, permission: Permission) -> bool:
         return permission in permissions_of(self.role)

@@ -1,12 +1,71 @@
-from sqlalchemy import JSON, Column, Integer, String, Table
+from sqlalchemy import JSON, Boolean, CheckConstraint, Column, Date, Index, Integer, String, Table, UniqueConstraint
 
-from counterfoil.storage.schema import Instant, metadata
+from counterfoil.storage.schema import Instant, bank_column, metadata
+
+secret_key = Table(
+    "secret_key",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    # The public halves of the signing keys that came before this one, oldest first.
+    Column("retired", JSON, nullable=False),
+    # A MAC over `retired`, which only the right secret key gives.
+    Column("proof", String, nullable=False),
+    CheckConstraint("id = 1", name="one_row"),
+)
 
 banks = Table(
     "banks",
     metadata,
     Column("id", String, primary_key=True),
     Column("settings", JSON, nullable=False),
+    # The mode and pilot list that an admin chose, kept apart so that importing the folder again doesn't undo them.
+    Column("chosen_mode", JSON(none_as_null=True)),
     Column("revision", Integer, nullable=False),
+    Column("demo", Boolean, nullable=False),
+    # A token is good only while it carries this value. It is random, so a restore can't bring a later one round again.
+    Column("token_stamp", String, nullable=False),
     Column("created_at", Instant, nullable=False),
+)
+
+users = Table(
+    "users",
+    metadata,
+    Column("id", String, primary_key=True),
+    bank_column(),
+    Column("email", String),
+    Column("customer_id", String),
+    # The issuer and subject by which the staff's identity provider knows this person.
+    Column("provider_id", String),
+    Column("name", String, nullable=False),
+    Column("birth_date", Date),
+    Column("role", String, nullable=False),
+    # The role in the last import. An import changes `role` only when this changes.
+    Column("imported_role", String),
+    Column("password_hash", String),
+    Column("demo", Boolean, nullable=False),
+    Column("token_stamp", String, nullable=False),
+    Column("created_at", Instant, nullable=False),
+    Column("disabled_at", Instant),
+    UniqueConstraint("bank_id", "email"),
+    UniqueConstraint("bank_id", "customer_id"),
+    UniqueConstraint("bank_id", "provider_id"),
+    Index(None, "bank_id", "role"),
+)
+
+revoked_tokens = Table(
+    "revoked_tokens",
+    metadata,
+    bank_column(primary_key=True),
+    Column("token_id", String, primary_key=True),
+    Column("expires_at", Instant, nullable=False, index=True),
+)
+
+password_attempts = Table(
+    "password_attempts",
+    metadata,
+    bank_column(primary_key=True),
+    # A keyed digest of the address that was typed, whether or not a user has it.
+    Column("account", String, primary_key=True),
+    Column("attempts", Integer, nullable=False),
+    Column("expires_at", Instant, nullable=False, index=True),
 )

@@ -1,0 +1,42 @@
+import secrets
+from typing import Protocol
+
+from pydantic_core import to_jsonable_python
+from sqlalchemy import insert
+
+from counterfoil.audit.digests import content_digest
+from counterfoil.audit.tables import entries
+from counterfoil.base.clock import Clock
+from counterfoil.storage.database import Database
+
+
+class Actor(Protocol):
+    """What the log needs of a `Scope`, which lives in a room above this one."""
+
+    @property
+    def bank_id(self) -> str: ...
+    @property
+    def user_id(self) -> str: ...
+    @property
+    def role(self) -> str: ...
+
+
+class AuditLog:
+    """Entries are appended unchained, so that no request waits on another's. `Seals` chains them afterwards."""
+
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+
+    def record(self, scope: Actor, action: str, subject: str, /, **details: object) -> None:
+        """Joins the open write, so a change and its entry commit together. Give ids, never a customer's text."""
+        content = {
+            "salt": secrets.token_hex(16),
+            "actor": scope.user_id,
+            "role": scope.role,
+            "subject": subject,
+            "details": to_jsonable_python(details, inf_nan_mode="strings", fallback=str),
+        }
+        entry = {"bank_id": scope.bank_id, "at": self._clock.now(), "action": action, **content}
+        with self._database.write() as connection:
+            connection.execute(insert(entries), {**entry, "digest": content_digest(**content)})

@@ -1,0 +1,73 @@
+"""A person as the bank describes them, and the user that they become."""
+
+import re
+from dataclasses import dataclass, fields
+from datetime import date, datetime
+from typing import Any
+
+from sqlalchemy import Row
+
+from counterfoil.base.errors import Invalid
+from counterfoil.base.ids import new_id
+from counterfoil.identity.permissions import USER_ROLES
+from counterfoil.identity.scope import Bank, Scope
+from counterfoil.identity.tables import users
+
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_LONGEST_TEXT = 254
+
+
+def normal_email(email: str) -> str:
+    return email.strip().lower()
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    name: str
+    role: str
+    email: str | None = None
+    customer_id: str | None = None
+    birth_date: date | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", " ".join(self.name.split()))
+        object.__setattr__(self, "email", normal_email(self.email or "") or None)
+        object.__setattr__(self, "customer_id", (self.customer_id or "").strip() or None)
+        if self.role not in USER_ROLES:
+            raise Invalid(f"{self.role!r} is not a role. Use one of: {', '.join(USER_ROLES)}.")
+        if not self.email and not self.customer_id:
+            raise Invalid("A user needs an e-mail address or a customer id.")
+        for text in (self.name, self.email or "", self.customer_id or ""):
+            if len(text) > _LONGEST_TEXT or re.search(r"[\x00-\x1f\ud800-\udfff]", text):
+                raise Invalid(f"A name, address or id must be plain text of at most {_LONGEST_TEXT} characters.")
+        if self.email and not _EMAIL.fullmatch(self.email):
+            raise Invalid(f"{self.email!r} is not an e-mail address.")
+
+    def new_row(self, bank_id: str, now: datetime) -> dict[str, Any]:
+        """A whole row of `users`, with an id that says nothing of the person."""
+        described = {field.name: getattr(self, field.name) for field in fields(self)}
+        made = {"id": new_id("usr"), "bank_id": bank_id, "token_stamp": new_id("stamp"), "created_at": now}
+        return dict.fromkeys(users.c.keys()) | described | made | {"demo": False}
+
+
+@dataclass(frozen=True, slots=True)
+class User:
+    id: str
+    name: str
+    role: str
+    email: str | None
+    customer_id: str | None
+    birth_date: date | None
+    disabled_at: datetime | None
+
+    @classmethod
+    def of(cls, row: Row[*tuple[Any, ...]]) -> "User":
+        return cls(*(getattr(row, field.name) for field in fields(cls)))
+
+    @property
+    def core_id(self) -> str | None:
+        """What owns this user's accounts, and becomes `Scope.customer_id`. Only a customer has one."""
+        return (self.customer_id or self.id) if self.role == "customer" else None
+
+    def scope(self, bank: Bank, today: date, strongly_signed_in_at: datetime | None = None) -> Scope:
+        return Scope(bank, self.id, self.role, today, self.name, self.core_id, self.birth_date, strongly_signed_in_at)
