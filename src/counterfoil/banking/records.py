@@ -59,6 +59,25 @@ class Account:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class NewAccount:
+    """An account as an import states it."""
+
+    id: str
+    owners: tuple[str, ...]
+    """Customer ids."""
+    kind: AccountKind
+    product: str
+    number: str
+    opening_balance: Money
+    """Before the first of the transactions that are loaded with it."""
+    nickname: str | None = None
+    status: AccountStatus = "active"
+    opened: date | None = None
+    credit_limit: Money | None = None
+    statement_day: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Transaction:
     id: str
     account: str

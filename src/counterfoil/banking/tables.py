@@ -136,8 +136,9 @@ ledger_histories = Table(
     "ledger_histories",
     metadata,
     bank_column(primary_key=True),
-    Column("first_day", Date, nullable=False),
-    Column("last_day", Date, nullable=False),
+    Column("first_day", Date),  # both are null until a transaction is imported
+    Column("last_day", Date),
+    Column("balances_on", Date, nullable=False),  # when the accounts were last changed by an import
     CheckConstraint("first_day <= last_day", name="in_order"),
 )
 

@@ -45,8 +45,9 @@ def upgrade() -> None:
     op.create_table(
         "ledger_histories",
         sa.Column("bank_id", sa.String(), nullable=False),
-        sa.Column("first_day", sa.Date(), nullable=False),
-        sa.Column("last_day", sa.Date(), nullable=False),
+        sa.Column("first_day", sa.Date(), nullable=True),
+        sa.Column("last_day", sa.Date(), nullable=True),
+        sa.Column("balances_on", sa.Date(), nullable=False),
         sa.CheckConstraint("first_day <= last_day", name=op.f("ck_ledger_histories_in_order")),
         sa.ForeignKeyConstraint(
             ["bank_id"], ["banks.id"], name=op.f("fk_ledger_histories_bank_id"), ondelete="CASCADE"

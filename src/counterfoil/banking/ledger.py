@@ -1,0 +1,83 @@
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from counterfoil.banking.core import Caller, Capability, CoreBanking, NotOffered
+from counterfoil.banking.ledger_reads import LedgerReads
+from counterfoil.banking.ledger_writes import LedgerWrite, outcome_of
+from counterfoil.banking.records import Account, Branch, Card, DailyBalance, Outcome, Rate, TransactionPage, Transfer
+from counterfoil.base.clock import Clock
+from counterfoil.base.periods import Period
+from counterfoil.base.threads import in_thread
+from counterfoil.storage.database import Database
+
+T = TypeVar("T")
+
+_WRITES = frozenset({Capability.TRANSFERS, Capability.CARD_LOCKS})
+
+
+class Ledger(CoreBanking):
+    """The built-in core. As a snapshot it is a copy of another system's records, so it takes no writes."""
+
+    def __init__(self, database: Database, clock: Clock, *, snapshot: bool = False) -> None:
+        self._database = database
+        self._clock = clock
+        self._snapshot = snapshot
+        self.capabilities = frozenset(Capability) - _WRITES if snapshot else frozenset(Capability)
+
+    async def accounts(self, caller: Caller) -> Sequence[Account]:
+        return await self._read(caller, LedgerReads.accounts)
+
+    async def transactions(
+        self, caller: Caller, account: str, period: Period | None = None, *, cursor: str | None = None, limit: int = 50
+    ) -> TransactionPage:
+        return await self._read(caller, lambda reads: reads.transactions(account, period, cursor, max(limit, 1)))
+
+    async def daily_balances(self, caller: Caller, account: str, period: Period) -> Sequence[DailyBalance]:
+        return await self._read(caller, lambda reads: reads.daily_balances(account, period))
+
+    async def cards(self, caller: Caller) -> Sequence[Card]:
+        return await self._read(caller, LedgerReads.cards)
+
+    async def rates(self, caller: Caller) -> Sequence[Rate]:
+        return await self._read(caller, LedgerReads.rates)
+
+    async def branches(self, caller: Caller) -> Sequence[Branch]:
+        return await self._read(caller, LedgerReads.branches)
+
+    async def transfer(self, caller: Caller, transfer: Transfer, *, key: str) -> Outcome:
+        return await self._write(Capability.TRANSFERS, caller, key, lambda write: write.transfer(transfer))
+
+    async def lock_card(self, caller: Caller, card: str, *, key: str, revision: str | None = None) -> Outcome:
+        return await self._write(
+            Capability.CARD_LOCKS, caller, key, lambda write: write.set_card_status(card, "locked", revision)
+        )
+
+    async def unlock_card(self, caller: Caller, card: str, *, key: str, revision: str | None = None) -> Outcome:
+        return await self._write(
+            Capability.CARD_LOCKS, caller, key, lambda write: write.set_card_status(card, "active", revision)
+        )
+
+    async def outcome(self, caller: Caller, key: str) -> Outcome | None:
+        def work() -> Outcome | None:
+            with self._database.read() as connection:
+                return outcome_of(connection, caller, key)
+
+        return await in_thread(work)
+
+    async def _read(self, caller: Caller, query: Callable[[LedgerReads], T]) -> T:
+        def work() -> T:
+            with self._database.read() as connection:
+                return query(LedgerReads(connection, caller, snapshot=self._snapshot))
+
+        return await in_thread(work)
+
+    async def _write(
+        self, needs: Capability, caller: Caller, key: str, change: Callable[[LedgerWrite], Outcome]
+    ) -> Outcome:
+        def work() -> Outcome:
+            with self._database.write() as connection:
+                return change(LedgerWrite(connection, caller, key, self._clock.now()))
+
+        if needs not in self.capabilities:
+            raise NotOffered(needs)
+        return await in_thread(work)

@@ -1,0 +1,174 @@
+"""The ledger's queries. Each starts from the caller's own accounts, and none scans an account's whole history."""
+
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import (
+    Boolean,
+    ColumnElement,
+    Connection,
+    Row,
+    ScalarSelect,
+    and_,
+    bindparam,
+    case,
+    func,
+    select,
+    tuple_,
+)
+
+from counterfoil.banking.core import Caller, Reason, Refused
+from counterfoil.banking.records import Account, Branch, Card, DailyBalance, Rate, TransactionPage
+from counterfoil.banking.rows import card_of, money_of, transaction_of
+from counterfoil.banking.tables import IS_PENDING, account_owners, accounts, branches, cards, rates, transactions
+from counterfoil.banking.tables import ledger_histories as histories
+from counterfoil.base.errors import Invalid
+from counterfoil.base.money import Money
+from counterfoil.base.periods import Period
+
+# An account opened this soon before the bank's first transaction was quiet at first, not cut off.
+_QUIET_START = timedelta(days=7)
+
+_OWNED = account_owners.join(accounts).join(histories, histories.c.bank_id == accounts.c.bank_id)
+_IS_CALLERS = and_(account_owners.c.bank_id == bindparam("bank"), account_owners.c.customer_id == bindparam("customer"))
+_OF_ACCOUNT = and_(transactions.c.bank_id == accounts.c.bank_id, transactions.c.account_id == accounts.c.id)
+_IS_POSTED = transactions.c.status == "posted"
+_TODAY = bindparam("today", type_=transactions.c.date.type)
+_IS_SNAPSHOT = bindparam("snapshot", type_=Boolean)
+_SNAPSHOT_DAY = func.coalesce(histories.c.last_day, histories.c.balances_on)
+_LAST_DAY = case((and_(_IS_SNAPSHOT, _SNAPSHOT_DAY < _TODAY), _SNAPSHOT_DAY), else_=_TODAY)
+
+
+def _sum_of(*conditions: Any) -> ScalarSelect[int]:
+    total = func.coalesce(func.sum(transactions.c.amount), 0)
+    return select(total).where(_OF_ACCOUNT, *conditions).correlate(accounts, histories).scalar_subquery()
+
+
+_ACCOUNTS = (
+    select(
+        accounts,
+        func.coalesce(histories.c.first_day, histories.c.balances_on).label("first_day"),
+        _LAST_DAY.label("last_day"),
+        _sum_of(_IS_POSTED, transactions.c.date > _LAST_DAY).label("future"),
+        _sum_of(IS_PENDING, transactions.c.date <= _TODAY).label("pending"),
+        _sum_of(IS_PENDING, transactions.c.date <= _TODAY, transactions.c.amount < 0).label("held"),
+    )
+    .select_from(_OWNED)
+    .where(_IS_CALLERS)
+    .order_by(account_owners.c.account_id)
+)
+_ONE_ACCOUNT = _ACCOUNTS.where(account_owners.c.account_id == bindparam("account"))
+_CARDS = (
+    select(cards, accounts.c.currency)
+    .select_from(account_owners.join(accounts).join(cards))
+    .where(_IS_CALLERS)
+    .order_by(account_owners.c.account_id, cards.c.id)
+)
+
+
+class LedgerReads:
+    def __init__(self, connection: Connection, caller: Caller, *, snapshot: bool) -> None:
+        self._connection = connection
+        self._caller = caller
+        self._who = {"bank": caller.bank, "customer": caller.customer, "today": caller.today, "snapshot": snapshot}
+
+    def accounts(self) -> list[Account]:
+        return [_account(row) for row in self._connection.execute(_ACCOUNTS, self._who)]
+
+    def account(self, account_id: str) -> Account:
+        row = self._connection.execute(_ONE_ACCOUNT, self._who | {"account": account_id}).first()
+        if row is None:
+            raise Refused(Reason.NOT_OWNER, account_id)
+        return _account(row)
+
+    def transactions(self, account_id: str, period: Period | None, cursor: str | None, limit: int) -> TransactionPage:
+        account = self.account(account_id)
+        period = period or Period(date.min, date.max)
+        end = min(period.end, self._caller.today)
+        query = (
+            select(transactions)
+            .where(self._rows_of(account), transactions.c.date >= period.start)
+            .where(~and_(_IS_POSTED, transactions.c.date > account.history.end))
+            .order_by(transactions.c.date.desc(), transactions.c.position.desc())
+            .limit(limit + 1)
+        )
+        if cursor is not None:
+            last = self._place_of(account, cursor)
+            end = min(end, last.date)
+            query = query.where(tuple_(transactions.c.date, transactions.c.position) < (last.date, last.position))
+        rows = self._connection.execute(query.where(transactions.c.date <= end)).all()
+        items = tuple(transaction_of(row, account.currency) for row in rows[:limit])
+        return TransactionPage(items, items[-1].id if len(rows) > limit else None)
+
+    def daily_balances(self, account_id: str, period: Period) -> list[DailyBalance]:
+        account = self.account(account_id)
+        covered = period.overlap(account.history)
+        if covered is None:
+            return []
+        # One statement, so that a transfer can't fall between the total and the days that lead up to it.
+        rows = self._connection.execute(
+            select(accounts.c.total, transactions.c.date, func.sum(transactions.c.amount).label("change"))
+            .outerjoin_from(accounts, transactions, and_(_OF_ACCOUNT, _IS_POSTED, transactions.c.date >= covered.start))
+            .where(accounts.c.bank_id == self._caller.bank, accounts.c.id == account.id)
+            .group_by(accounts.c.total, transactions.c.date)
+        ).all()
+        changes = {row.date: int(row.change or 0) for row in rows}
+        balance = rows[0].total - sum(changes.values())
+        balances = []
+        for day in covered.days():
+            balance += changes.get(day, 0)
+            balances.append(DailyBalance(day, Money(balance, account.currency)))
+        return balances
+
+    def cards(self) -> list[Card]:
+        return [card_of(row) for row in self._connection.execute(_CARDS, self._who)]
+
+    def rates(self) -> list[Rate]:
+        known = and_(rates.c.bank_id == self._caller.bank, rates.c.date <= self._caller.today)
+        latest = select(rates.c.currency, func.max(rates.c.date)).where(known).group_by(rates.c.currency)
+        query = select(rates).where(known, tuple_(rates.c.currency, rates.c.date).in_(latest.correlate(None)))
+        rows = self._connection.execute(query.order_by(rates.c.currency))
+        return [Rate(currency=row.currency, rate=Decimal(row.rate), date=row.date) for row in rows]
+
+    def branches(self) -> list[Branch]:
+        fields = [column for column in branches.c if column is not branches.c.bank_id]
+        query = select(*fields).where(branches.c.bank_id == self._caller.bank).order_by("city", "name")
+        return [Branch(**row) for row in self._connection.execute(query).mappings()]
+
+    def _rows_of(self, account: Account) -> ColumnElement[bool]:
+        return and_(transactions.c.bank_id == self._caller.bank, transactions.c.account_id == account.id)
+
+    def _place_of(self, account: Account, cursor: str) -> Row[Any]:
+        query = select(transactions.c.date, transactions.c.position, transactions.c.account_id)
+        query = query.where(transactions.c.bank_id == self._caller.bank, transactions.c.id == cursor)
+        row = self._connection.execute(query).first()
+        if row is None or row.account_id != account.id:
+            raise Invalid("That cursor is not from this account's transactions. Start again without one.")
+        return row
+
+
+def _account(row: Row[Any]) -> Account:
+    posted = row.total - int(row.future)
+    spendable = row.status == "active" and row.kind not in ("loan", "certificate")
+    if row.kind == "credit_card" and row.credit_limit is None:
+        spendable = False
+    first_day = row.first_day
+    if row.opened and row.opened >= first_day - _QUIET_START:
+        first_day = row.opened
+    return Account(
+        id=row.id,
+        kind=row.kind,
+        product=row.product,
+        nickname=row.nickname,
+        last4=row.last4,
+        status=row.status,
+        opened=row.opened,
+        balance=Money(posted, row.currency),
+        pending=Money(int(row.pending), row.currency),
+        available=Money(posted + int(row.held) + (row.credit_limit or 0), row.currency) if spendable else None,
+        credit_limit=money_of(row.credit_limit, row.currency),
+        statement_day=row.statement_day,
+        history=Period(min(first_day, row.last_day), row.last_day),
+        revision=f"{row.revision}:{posted}",  # a future-dated row changes the balance with no write
+    )

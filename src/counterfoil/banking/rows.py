@@ -1,0 +1,102 @@
+"""Records as rows of the ledger's tables, and back."""
+
+from typing import Any
+
+from sqlalchemy import Row
+
+from counterfoil.banking.records import Card, NewAccount, Rate, Transaction
+from counterfoil.base.money import Money
+
+Fields = dict[str, Any]
+
+
+def account_row(account: NewAccount) -> Fields:
+    return {
+        "id": account.id,
+        "kind": account.kind,
+        "product": account.product,
+        "nickname": account.nickname,
+        "last4": "".join(filter(str.isdigit, account.number))[-4:],
+        "status": account.status,
+        "opened": account.opened,
+        "currency": account.opening_balance.currency,
+        "credit_limit": _minor(account.credit_limit),
+        "statement_day": account.statement_day,
+        "stated_opening": account.opening_balance.minor,
+    }
+
+
+def transaction_row(transaction: Transaction) -> Fields:
+    return {
+        "id": transaction.id,
+        "account_id": transaction.account,
+        "date": transaction.date,
+        "amount": transaction.amount.minor,
+        "kind": transaction.kind,
+        "status": transaction.status,
+        "merchant": transaction.merchant,
+        "category": transaction.category,
+        "description": transaction.description,
+        "card_id": transaction.card,
+        "related_id": transaction.related,
+        "decline_reason": transaction.decline_reason,
+    }
+
+
+def card_row(card: Card) -> Fields:
+    return {
+        "id": card.id,
+        "account_id": card.account,
+        "last4": card.last4,
+        "kind": card.kind,
+        "imported_status": card.status,
+        "expires": card.expires,
+        "product": card.product,
+        "purchase_limit": _minor(card.purchase_limit),
+        "cash_limit": _minor(card.cash_limit),
+    }
+
+
+def rate_row(rate: Rate) -> Fields:
+    return {"currency": rate.currency, "date": rate.date, "rate": f"{rate.rate:f}"}
+
+
+def _minor(money: Money | None) -> int | None:
+    return None if money is None else money.minor
+
+
+def transaction_of(row: Row[Any], currency: str) -> Transaction:
+    return Transaction(
+        id=row.id,
+        account=row.account_id,
+        date=row.date,
+        amount=Money(row.amount, currency),
+        kind=row.kind,
+        merchant=row.merchant,
+        category=row.category,
+        description=row.description,
+        status=row.status,
+        card=row.card_id,
+        related=row.related_id,
+        decline_reason=row.decline_reason,
+    )
+
+
+def card_of(row: Row[Any]) -> Card:
+    """From a row of `cards` that has its account's currency beside it."""
+    return Card(
+        id=row.id,
+        account=row.account_id,
+        last4=row.last4,
+        kind=row.kind,
+        status=row.status,
+        expires=row.expires,
+        product=row.product,
+        purchase_limit=money_of(row.purchase_limit, row.currency),
+        cash_limit=money_of(row.cash_limit, row.currency),
+        revision=str(row.revision),
+    )
+
+
+def money_of(minor: int | None, currency: str) -> Money | None:
+    return None if minor is None else Money(minor, currency)
