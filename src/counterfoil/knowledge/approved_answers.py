@@ -1,0 +1,104 @@
+import re
+from dataclasses import replace
+from datetime import date
+from hashlib import sha256
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from counterfoil.base.errors import Conflict
+from counterfoil.base.ids import new_id
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Scope
+from counterfoil.knowledge.clauses import Audience, Clause
+from counterfoil.knowledge.formats import ParsedClause, ParsedDocument
+from counterfoil.knowledge.library import Library, Publication
+from counterfoil.knowledge.sections import fold, plain
+from counterfoil.knowledge.unanswered import Unanswered
+from counterfoil.knowledge.uploads import Upload, assemble
+from counterfoil.storage.database import Database
+
+
+def _tidy(text: str) -> str:
+    if not (tidied := plain(text.replace("\0", ""))):
+        raise ValueError("must not be blank")
+    return tidied
+
+
+Wording = Annotated[str, Field(max_length=300), AfterValidator(_tidy)]
+
+
+class ApprovedAnswer(BaseModel):
+    """Give `text`, or the id of the `clause` that answers the question."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    question: Wording
+    wordings: tuple[Wording, ...] = Field(default=(), max_length=20)
+    """Other ways to ask it. Like the question, they are shown in citations."""
+    text: Annotated[str, Field(max_length=2000), AfterValidator(_tidy)] | None = None
+    clause: str | None = None
+    audience: Audience = "public"
+    effective: date | None = None
+    group: str | None = None
+    """The unanswered questions that it settles."""
+    document: str | None = None
+    """The approved answer that it is a new version of."""
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.text is None) == (self.clause is None):
+            raise ValueError("give either text or clause")
+        return self
+
+
+class ApprovedAnswers:
+    """An approved answer is a small document, so it is dated, cited, compared and withdrawn like any other."""
+
+    def __init__(self, database: Database, library: Library, unanswered: Unanswered) -> None:
+        self._database = database
+        self._library = library
+        self._unanswered = unanswered
+
+    def publish(self, scope: Scope, answer: ApprovedAnswer) -> Publication:
+        scope.require(Permission.MANAGE_DOCUMENTS)
+        name = self._name(scope, answer)
+        source = None if answer.clause is None else self._source(scope, answer.clause, answer)
+        text = source.text_with_notes if source else answer.text or ""
+        title = f"Approved answer, from {source.title}" if source else "Approved answer"
+        wordings = dict.fromkeys((answer.question, *answer.wordings))
+        clauses = [ParsedClause(text, (wording,), kind="answer", block=n) for n, wording in enumerate(wordings)]
+
+        record = answer.model_dump_json(include={"question", "wordings", "text", "clause"}, indent=2).encode()
+        upload = Upload(name, f"{name}.json", record, answer.effective, answer.audience, origin="answer")
+        prepared = assemble(upload, ParsedDocument(title, clauses), new_id("ver"), scope.today)
+        prepared = replace(prepared, version=replace(prepared.version, source_clause=answer.clause))
+        batch = self._library.embed(scope.bank, [prepared])
+        with self._database.write():
+            (publication,) = self._library.publish(scope, batch)
+            if answer.group:
+                self._unanswered.mark(scope, answer.group, "answered", name)
+        return publication
+
+    def _name(self, scope: Scope, answer: ApprovedAnswer) -> str:
+        of_group = self._unanswered.answer_of(scope, answer.group) if answer.group else None
+        name = answer.document or of_group or _name_from(answer.question)
+        if any(version.origin != "answer" for version in self._library.catalogue(scope).history(name)):
+            raise Conflict(f'"{name}" is a document, and an approved answer would replace it. Choose another name.')
+        return name
+
+    def _source(self, scope: Scope, clause_id: str, answer: ApprovedAnswer) -> Clause:
+        source = self._library.clause(scope, clause_id)
+        holding = self._library.catalogue(scope).on(source.document, answer.effective or scope.today)
+        if not holding or holding.id != source.version_id:
+            raise Conflict(f"That clause is not in force then. Choose one from the present {source.document}.")
+        if holding.origin == "answer":
+            raise Conflict(f"That clause is the approved answer {source.document}. Add these wordings to it instead.")
+        if source.audience == "staff" and answer.audience == "public":
+            raise Conflict("That clause is for staff. Make the answer for staff too, or write a public one.")
+        return source
+
+
+def _name_from(question: str) -> str:
+    words = re.findall(r"[a-z0-9]+", fold(question))[:6]
+    return "-".join(["answer", *(word[:20] for word in words), sha256(fold(question).encode()).hexdigest()[:4]])

@@ -1,0 +1,84 @@
+"""What a document becomes once it is read: a dated version, and its clauses."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal, TypeAlias
+
+Audience: TypeAlias = Literal["public", "staff"]
+Origin: TypeAlias = Literal["upload", "import", "answer"]
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """One dated text of a document. Once published it can be withdrawn, and never changed."""
+
+    id: str
+    document: str
+    number: int
+    """Counts the document's versions in the order of publishing, from 1. It is 0 before publishing."""
+    title: str
+    effective: date
+    audience: Audience
+    staff_sections: tuple[str, ...]
+    origin: Origin
+    file_name: str
+    file_digest: str
+    clause_count: int
+    warnings: tuple[str, ...]
+    source_clause: str | None = None
+    """For an approved answer that points at a clause. It holds only while that clause's words do."""
+    published_at: datetime | None = None
+    published_by: str | None = None
+    withdrawn_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    id: str
+    """Permanent: it still opens after its version is replaced or withdrawn."""
+    version_id: str
+    document: str
+    title: str
+    effective: date
+    position: int
+    audience: Audience
+    text: str
+    headings: tuple[str, ...] = ()
+    number: str | None = None
+    page: int | None = None
+    kind: str = "text"
+    block: int = 0
+    notes: tuple[str, ...] = ()
+    cells: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def section(self) -> str:
+        return self.headings[-1] if self.headings else self.title
+
+    @property
+    def text_with_notes(self) -> str:
+        return " ".join((self.text, *self.notes))
+
+    @property
+    def search_text(self) -> str:
+        """What is embedded. Vectors are stored under its digest, so a change here re-embeds by itself."""
+        return f"{' > '.join(self.headings or (self.title,))}: {self.text}"
+
+    def cite(self, quote: str | None = None) -> Passage:
+        quote = self.text_with_notes if quote is None else quote
+        return Passage(self.id, self.document, self.title, self.effective, self.section, self.page, quote)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """What a reply cites."""
+
+    clause: str
+    document: str
+    title: str
+    effective: date
+    section: str
+    page: int | None
+    quote: str

@@ -1,0 +1,119 @@
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from counterfoil.audit.log import AuditLog
+from counterfoil.banking.fee_rules import FeeRule
+from counterfoil.base.clock import Clock
+from counterfoil.base.errors import Conflict, Invalid, NotFound
+from counterfoil.base.ids import new_id
+from counterfoil.identity.banks import Banks
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Scope
+from counterfoil.knowledge import store, tables
+from counterfoil.knowledge.clauses import Version
+from counterfoil.knowledge.rule_book import RuleBook, RuleStanding, StoredRule, warnings_of
+from counterfoil.knowledge.sections import fold
+from counterfoil.knowledge.shelf import Shelf
+from counterfoil.storage.database import Database
+
+
+class FeeRules(RuleBook):
+    """The rule book, and the changes to it."""
+
+    def __init__(self, database: Database, clock: Clock, shelf: Shelf) -> None:
+        super().__init__(database, shelf)
+        self._clock = clock
+        self._banks = Banks(database, clock)
+        self._audit = AuditLog(database, clock)
+
+    def save(self, scope: Scope, rule: FeeRule) -> RuleStanding:
+        """Adds a rule, or mends the product's rule of that date. Its figures must stand in its section."""
+        check = self.check(scope, rule)
+        if check.fault:
+            raise Invalid(check.fault)
+        with self._database.write() as connection:
+            store.take_turn(connection, scope.bank.id)
+            rivals = [stored for stored in self._rivals(scope, rule) if not stored.withdrawn]
+            is_saved = rivals and rivals[-1].rule == rule
+            rule_id = rivals[-1].id if is_saved else self._insert(connection, scope, rule, imported=False)
+            self._confirm(connection, scope, rule_id, check.version)
+        return self.standing(scope, rule_id)
+
+    def import_rules(self, scope: Scope, rules: Sequence[FeeRule]) -> list[str]:
+        """Call it after the folder's documents are published. Gives a warning for each rule without a verdict.
+
+        A rule that was imported before is left alone, so importing again neither confirms it nor undoes a mending.
+        """
+        scope.require(Permission.MANAGE_DOCUMENTS)
+        with self._database.write() as connection:
+            store.take_turn(connection, scope.bank.id)
+            catalogue = store.catalogue(connection, scope.bank.id)  # not the cached one: this write may roll back
+            for rule in {(fold(rule.product), rule.effective): rule for rule in rules}.values():
+                rule.check_amounts(scope.bank.settings.currency)
+                rivals = self._rivals(scope, rule)
+                imported = [stored for stored in rivals if stored.imported]
+                if any(stored.rule == rule for stored in imported[-1:] + rivals[-1:]):
+                    continue
+                check = self._first_check(scope, catalogue, rule)
+                rule_id = self._insert(connection, scope, rule, imported=True)
+                self._confirm(connection, scope, rule_id, None if check.fault else check.version)
+            return warnings_of(self._standings(scope, catalogue), scope.today)
+
+    def standing(self, scope: Scope, rule_id: str) -> RuleStanding:
+        if found := next((standing for standing in self.standings(scope) if standing.id == rule_id), None):
+            return found
+        raise NotFound("There is no such fee rule. It may have been mended or withdrawn.")
+
+    def confirm(self, scope: Scope, rule_id: str, version_number: int) -> RuleStanding:
+        """The caller vouches that the rule says what its section says in that version of its document."""
+        rule = self.standing(scope, rule_id).rule
+        check = self._check(scope, rule, self._shelf.catalogue(scope).numbered(rule.document, version_number))
+        if check.fault:
+            raise Conflict(f"{check.fault} Mend the rule instead.")
+        with self._database.write() as connection:
+            self._confirm(connection, scope, rule_id, check.version)
+        return self.standing(scope, rule_id)
+
+    def withdraw(self, scope: Scope, rule_id: str) -> None:
+        """With the rules of that date which it mended, so that no known mistake comes back."""
+        rule = self.standing(scope, rule_id).rule
+        with self._database.write() as connection:
+            these = tables.rules.c.id.in_([one.id for one in self._rivals(scope, rule) if not one.withdrawn])
+            connection.execute(tables.rules.update().where(these).values(withdrawn_at=self._clock.now()))
+            self._audit.record(scope, "rule.withdrawn", rule_id, product=rule.product)
+            self._banks.touch(scope)
+
+    def _rivals(self, scope: Scope, rule: FeeRule) -> list[StoredRule]:
+        return [stored for stored in self._stored(scope, rule.product) if stored.rule.effective == rule.effective]
+
+    def _insert(self, connection: Connection, scope: Scope, rule: FeeRule, *, imported: bool) -> str:
+        rule_id, written = new_id("rule"), rule.model_dump(mode="json", exclude_defaults=True)
+        connection.execute(
+            tables.rules.insert().values(
+                id=rule_id,
+                bank_id=scope.bank.id,
+                product_key=fold(rule.product),
+                number=len(self._stored(scope, rule.product)) + 1,
+                rule=written,
+                imported=imported,
+                created_at=self._clock.now(),
+            )
+        )
+        self._audit.record(scope, "rule.saved", rule_id, rule=written)
+        self._banks.touch(scope)
+        return rule_id
+
+    def _confirm(self, connection: Connection, scope: Scope, rule_id: str, version: Version | None) -> None:
+        if not version:
+            return
+        insert = self._database.insert(tables.confirmations).values(
+            rule_id=rule_id,
+            version_id=version.id,
+            bank_id=scope.bank.id,
+            confirmed_at=self._clock.now(),
+            confirmed_by=scope.user_id,
+        )
+        if connection.scalar(insert.on_conflict_do_nothing().returning(tables.confirmations.c.rule_id)):
+            self._audit.record(scope, "rule.confirmed", rule_id, document=version.document, version=version.number)
+            self._banks.touch(scope)

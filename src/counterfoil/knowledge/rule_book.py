@@ -1,0 +1,232 @@
+"""Fee rules, dated. A rule gives a verdict only on words that somebody confirmed it against."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from sqlalchemy import select
+
+from counterfoil.banking.fee_rules import FeeRule
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Scope
+from counterfoil.knowledge import tables
+from counterfoil.knowledge.catalogue import Catalogue, Status
+from counterfoil.knowledge.clauses import Clause, Passage, Version
+from counterfoil.knowledge.rule_checks import RuleFigure, locate_figures, supporting
+from counterfoil.knowledge.sections import did_you_mean, fold, section_names
+from counterfoil.knowledge.shelf import Shelf
+from counterfoil.storage.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class StoredRule:
+    id: str
+    rule: FeeRule
+    number: int
+    imported: bool
+    withdrawn: bool
+    confirmed_on: frozenset[str]
+    """The ids of the versions that it was confirmed against."""
+
+    @property
+    def starts(self) -> date:
+        return self.rule.effective or date.min
+
+
+@dataclass(frozen=True, slots=True)
+class RuleInForce:
+    rule: FeeRule
+    passages: tuple[Passage, ...]
+    """From the version of the day asked about. Empty if that has no such public section."""
+    suspended: bool
+    """If so, quote the passages and give no verdict."""
+
+
+@dataclass(frozen=True, slots=True)
+class RuleCheck:
+    """A rule beside the words of its section in one version."""
+
+    version: Version | None
+    clauses: tuple[Clause, ...]
+    figures: tuple[RuleFigure, ...]
+    fault: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Suspension:
+    since: date
+    until: date | None
+    """The first day that it no longer covers."""
+    version: Version | None
+    reason: str
+    can_confirm: bool
+    """False where the rule itself has to be mended."""
+
+
+@dataclass(frozen=True, slots=True)
+class RuleStanding:
+    id: str
+    rule: FeeRule
+    status: Status
+    suspended: bool
+    """Today, or on its first day if that is still to come."""
+    suspensions: tuple[Suspension, ...]
+
+    def warning(self, suspension: Suspension) -> str:
+        cure = "Confirm or mend the rule." if suspension.can_confirm else "Mend the rule."
+        return (
+            f"The fee rule for {self.rule.product} gives no verdict from {suspension.since}. {suspension.reason} {cure}"
+        )
+
+
+class RuleBook:
+    """Reads the rules against a shelf, which may include drafts."""
+
+    def __init__(self, database: Database, shelf: Shelf) -> None:
+        self._database = database
+        self._shelf = shelf
+
+    def in_force(self, scope: Scope, product: str, day: date) -> RuleInForce | None:
+        scope.require(Permission.READ_PUBLIC_DOCUMENTS)
+        stored = _on(_timeline(self._stored(scope, product)), day)
+        if not stored:
+            return None
+        catalogue = self._shelf.catalogue(scope)
+        check = self._check(scope, stored.rule, catalogue.on(stored.rule.document, day))
+        suspended = bool(check.fault) or not self._is_confirmed(scope, catalogue, stored, check.version)
+        cited = check.clauses if suspended else supporting(stored.rule, check.clauses, check.figures)
+        return RuleInForce(stored.rule, tuple(clause.cite() for clause in cited), suspended)
+
+    def passages(self, scope: Scope, product: str, day: date) -> tuple[Passage, ...]:
+        """What the product's section said that day, even if the day is before its first rule."""
+        if found := self.in_force(scope, product, day):
+            return found.passages
+        for first in _timeline(self._stored(scope, product))[:1]:
+            version = self._shelf.catalogue(scope).on(first.rule.document, day)
+            return tuple(clause.cite() for clause in self._check(scope, first.rule, version).clauses)
+        return ()
+
+    def products(self, scope: Scope) -> list[str]:
+        """Those that have a rule."""
+        scope.require(Permission.READ_PUBLIC_DOCUMENTS)
+        return sorted(
+            {fold(one.rule.product): one.rule.product for one in self._stored(scope) if not one.withdrawn}.values()
+        )
+
+    def check(self, scope: Scope, rule: FeeRule) -> RuleCheck:
+        """Against the version that saving the rule would confirm it on. It changes nothing."""
+        scope.require(Permission.MANAGE_DOCUMENTS)
+        rule.check_amounts(scope.bank.settings.currency)
+        return self._first_check(scope, self._shelf.catalogue(scope), rule)
+
+    def standings(self, scope: Scope) -> list[RuleStanding]:
+        """Every rule that holds on some day, by product and date."""
+        scope.require(Permission.MANAGE_DOCUMENTS)
+        return self._standings(scope, self._shelf.catalogue(scope))
+
+    def warnings(self, scope: Scope, documents: Collection[str] | None = None) -> list[str]:
+        """A sentence for each present or coming suspension, of every rule or of those on these documents."""
+        return warnings_of(
+            [one for one in self.standings(scope) if documents is None or one.rule.document in documents], scope.today
+        )
+
+    def _standings(self, scope: Scope, catalogue: Catalogue) -> list[RuleStanding]:
+        by_product = defaultdict(list)
+        for stored in self._stored(scope):
+            by_product[fold(stored.rule.product)].append(stored)
+        standings = []
+        for _, rules in sorted(by_product.items()):
+            timeline = _timeline(rules)
+            for stored, following in zip(timeline, [*timeline[1:], None], strict=False):
+                ends = following.starts if following else None
+                suspensions = tuple(self._suspensions(scope, catalogue, stored, ends))
+                over, day = ends and ends <= scope.today, max(scope.today, stored.starts)
+                status: Status = "superseded" if over else "upcoming" if day > scope.today else "in_force"
+                suspended = any(one.since <= day < (one.until or date.max) for one in suspensions)
+                standings.append(RuleStanding(stored.id, stored.rule, status, suspended, suspensions))
+        return standings
+
+    def _suspensions(
+        self, scope: Scope, catalogue: Catalogue, stored: StoredRule, ends: date | None
+    ) -> Iterator[Suspension]:
+        rule = stored.rule
+        dates = [version.effective for version in catalogue.timeline(rule.document)]
+        first = rule.effective or min([*dates, scope.today])
+        days = [day for day in sorted({first, *dates}) if first <= day < (ends or date.max)]
+        for day, until in zip(days, [*days[1:], ends], strict=False):
+            check = self._check(scope, rule, catalogue.on(rule.document, day))
+            if check.fault:
+                yield Suspension(day, until, check.version, check.fault, can_confirm=False)
+            elif not self._is_confirmed(scope, catalogue, stored, check.version):
+                reason = f'The words of "{rule.section}" in {rule.document} are not those it was confirmed against.'
+                yield Suspension(day, until, check.version, reason, can_confirm=True)
+
+    def _first_check(self, scope: Scope, catalogue: Catalogue, rule: FeeRule) -> RuleCheck:
+        """A rule is written from the version of its first day, or else the first later one that has its figures."""
+        day = rule.effective or scope.today
+        versions = [
+            version for version in (catalogue.on(rule.document, day), *catalogue.after(rule.document, day)) if version
+        ]
+        if not catalogue.history(rule.document):
+            hint = did_you_mean(rule.document, catalogue.documents)
+            return RuleCheck(None, (), (), f'There is no document named "{rule.document}".{hint}')
+        checks = [self._check(scope, rule, version) for version in versions or [None]]
+        return next((check for check in checks if not check.fault), checks[0])
+
+    def _check(self, scope: Scope, rule: FeeRule, version: Version | None) -> RuleCheck:
+        if not version:
+            return RuleCheck(None, (), (), f"No version of {rule.document} is in force.")
+        clauses = self._shelf.section(scope, version, rule.section).public_clauses
+        figures = tuple(locate_figures(rule, clauses, scope.bank.settings))
+        where = f"{rule.document} of {version.effective}"
+        fault = None
+        if not clauses:
+            public = [clause for clause in self._shelf.clauses_of(scope, version) if clause.audience == "public"]
+            hint = did_you_mean(rule.section, section_names(public))
+            fault = f'There is no public section "{rule.section}" in {where}.{hint}'
+        elif missing := [f"{figure.value:f} ({figure.name})" for figure in figures if not figure.clauses]:
+            fault = f'"{rule.section}" in {where} does not state {" or ".join(missing)}.'
+        return RuleCheck(version, clauses, figures, fault)
+
+    def _is_confirmed(self, scope: Scope, catalogue: Catalogue, stored: StoredRule, version: Version | None) -> bool:
+        def digest(version: Version) -> str:
+            return self._shelf.section(scope, version, stored.rule.section).digest
+
+        confirmed = (catalogue.by_id[id_] for id_ in stored.confirmed_on if id_ in catalogue.by_id)
+        return version is not None and digest(version) in map(digest, confirmed)
+
+    def _stored(self, scope: Scope, product: str | None = None) -> list[StoredRule]:
+        """In the order of saving."""
+        rules, confirmations = tables.rules, tables.confirmations
+        query = select(rules, confirmations.c.version_id).outerjoin(confirmations)
+        query = query.where(rules.c.bank_id == scope.bank.id).order_by(rules.c.number)
+        if product is not None:
+            query = query.where(rules.c.product_key == fold(product))
+        with self._database.read() as connection:
+            rows = connection.execute(query).all()
+        return [
+            StoredRule(
+                row.id,
+                FeeRule.model_validate(row.rule),
+                row.number,
+                row.imported,
+                withdrawn=row.withdrawn_at is not None,
+                confirmed_on=frozenset(other.version_id for other in rows if other.id == row.id and other.version_id),
+            )
+            for row in {row.id: row for row in rows}.values()
+        ]
+
+
+def warnings_of(standings: Sequence[RuleStanding], today: date) -> list[str]:
+    return [one.warning(pause) for one in standings for pause in one.suspensions if (pause.until or date.max) > today]
+
+
+def _timeline(rules: Sequence[StoredRule]) -> list[StoredRule]:
+    """One product's rules that hold on some day: of two with one date, the one saved last."""
+    standing = {stored.starts: stored for stored in rules if not stored.withdrawn}
+    return [standing[day] for day in sorted(standing)]
+
+
+def _on(timeline: Sequence[StoredRule], day: date) -> StoredRule | None:
+    return next((stored for stored in reversed(timeline) if stored.starts <= day), None)

@@ -1,0 +1,77 @@
+"""Finding a section by the name that a person gives it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import groupby
+
+from rapidfuzz import process
+
+from counterfoil.knowledge.clauses import Clause
+
+_NUMBERED = re.compile(r"(?:(?:section|article|part|§)\s*)?(?P<number>\d+(?:\.\d+)*(?=[\s.):])|[a-z](?=[.)]))[\s.):]+")
+
+
+def plain(text: str) -> str:
+    """The text without differences of spacing or of Unicode form."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def fold(name: str) -> str:
+    return plain(name).casefold().strip(" .:")
+
+
+def unnumbered(heading: str) -> str:
+    folded = fold(heading)
+    match = _NUMBERED.match(folded)
+    return folded[match.end() :] if match else folded
+
+
+def is_under(headings: Sequence[str], section: str) -> bool:
+    """A section is a heading, with or without its number, or a path of them: `Savings > Fees`."""
+    remaining = iter(headings)
+    return any(_names(heading, section) for heading in headings) or all(
+        any(_names(heading, step) for heading in remaining) for step in section.split(">")
+    )
+
+
+def in_section(clauses: Iterable[Clause], section: str) -> list[Clause]:
+    """The section's clauses, with those of its subsections."""
+    return [clause for clause in clauses if is_under(clause.headings or (clause.title,), section)]
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    public_clauses: tuple[Clause, ...]
+    digest: str
+    """Differs if a word, a subheading, a footnote or an audience does, but not if lines are only wrapped anew."""
+
+    @classmethod
+    def named(cls, name: str, clauses: Iterable[Clause]) -> "Section":
+        found = in_section(clauses, name)
+        words = []
+        for (audience, subheadings), run in groupby(found, lambda one: (one.audience, _below(one.headings, name))):
+            words += [audience, *subheadings, *(plain(clause.text_with_notes) for clause in run)]
+        public = tuple(clause for clause in found if clause.audience == "public")
+        return cls(public, sha256(" ".join(words).encode()).hexdigest())
+
+
+def section_names(clauses: Iterable[Clause]) -> list[str]:
+    return list(dict.fromkeys(heading for clause in clauses for heading in clause.headings or (clause.title,)))
+
+
+def did_you_mean(name: str, names: Sequence[str]) -> str:
+    """A sentence to put after an error, or nothing."""
+    closest = process.extractOne(name, names, processor=fold, score_cutoff=60)
+    return f' Did you mean "{closest[0]}"?' if closest else ""
+
+
+def _below(headings: Sequence[str], section: str) -> list[str]:
+    depth = next((n for n in range(len(headings)) if is_under(headings[:n], section)), len(headings))
+    return [unnumbered(heading) for heading in headings[depth:]]
+
+
+def _names(heading: str, name: str) -> bool:
+    return unnumbered(heading) == unnumbered(name)

@@ -1,0 +1,26 @@
+from counterfoil.base.clock import Clock
+from counterfoil.jobs.worker import Handler
+from counterfoil.knowledge.approved_answers import ApprovedAnswers
+from counterfoil.knowledge.contradictions import Contradictions
+from counterfoil.knowledge.drafts import READ_DRAFT, Drafts
+from counterfoil.knowledge.fee_rules import FeeRules
+from counterfoil.knowledge.library import Library
+from counterfoil.knowledge.unanswered import GROUP_QUESTIONS, Unanswered
+from counterfoil.language.encoders import Encoders
+from counterfoil.storage.database import Database
+
+
+class Knowledge:
+    """The services of this room, wired together."""
+
+    def __init__(self, database: Database, clock: Clock, encoders: Encoders) -> None:
+        self.library = Library(database, clock, encoders)
+        self.rules = FeeRules(database, clock, self.library)
+        self.drafts = Drafts(database, clock, encoders, self.library)
+        self.unanswered = Unanswered(database, clock, encoders)
+        self.approved_answers = ApprovedAnswers(database, self.library, self.unanswered)
+        self.contradictions = Contradictions(database, clock, self.library)
+        self.job_handlers: dict[str, Handler] = {
+            READ_DRAFT: self.drafts.read,
+            GROUP_QUESTIONS: self.unanswered.group_waiting,
+        }

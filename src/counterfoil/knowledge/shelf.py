@@ -1,0 +1,153 @@
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from counterfoil.base.errors import NotFound
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Scope
+from counterfoil.knowledge import store
+from counterfoil.knowledge.catalogue import Catalogue, Edition
+from counterfoil.knowledge.clauses import Clause, Version
+from counterfoil.knowledge.matching import Change, compare
+from counterfoil.knowledge.sections import Section, plain
+from counterfoil.knowledge.uploads import Prepared
+from counterfoil.knowledge.vectors import VectorStore
+from counterfoil.storage.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Upcoming:
+    """What a published future version does to a clause."""
+
+    effective: date
+    clause: Clause | None
+    """None where that version drops the clause."""
+
+
+class Shelf:
+    """The documents as a reader sees them. Staff text is left out here, before anything is ranked or quoted."""
+
+    def __init__(self, database: Database, vector_store: VectorStore, unpublished: Sequence[Prepared] = ()) -> None:
+        self._database = database
+        self._vector_store = vector_store
+        self._unpublished = {prepared.version.id: prepared for prepared in unpublished}
+        self._catalogue_at = lru_cache(64)(lambda bank_id, _revision: self._read_catalogue(bank_id))
+        self._edition_at = lru_cache(256)(self._work_out_edition)
+        # A version never changes, so these need no revision in their keys.
+        self._clauses_of = lru_cache(64)(self._read_clauses)
+        self._section = lru_cache(256)(lambda bank_id, id_, name: Section.named(name, self._clauses_of(bank_id, id_)))
+        self._changes = lru_cache(64)(self._work_out_changes)
+
+    def including(self, unpublished: Sequence[Prepared]) -> Shelf:
+        """The shelf as it would be with these published. Whatever reads a shelf can so try a draft."""
+        return Shelf(self._database, self._vector_store, unpublished)
+
+    def edition(self, scope: Scope, day: date | None = None) -> Edition:
+        """What is in force for the caller that day, or today. It costs one small query."""
+        scope.require(Permission.READ_PUBLIC_DOCUMENTS)
+        return self._edition_at(scope.bank.id, self._revision(scope), day or scope.today, _reads_staff_text(scope))
+
+    def clauses(self, edition: Edition) -> list[Clause]:
+        """By document name, then in reading order."""
+        with self._database.read() as connection:
+            found = list(store.clauses_of(connection, edition.bank_id, sorted(edition.version_ids)))
+        for version_id in edition.version_ids & self._unpublished.keys():
+            found += self._unpublished[version_id].clauses
+        return sorted(_readable(found, edition.with_staff_text), key=lambda clause: (clause.document, clause.position))
+
+    def in_force(self, scope: Scope, day: date | None = None) -> list[Clause]:
+        return self.clauses(self.edition(scope, day))
+
+    def vectors(self, scope: Scope, clauses: Sequence[Clause]) -> NDArray[np.float32]:
+        """One unit row for each clause, from the bank's present encoder."""
+        return self._vector_store.of(scope.bank, [clause.search_text for clause in clauses])
+
+    def catalogue(self, scope: Scope) -> Catalogue:
+        """Every version, for staff or not. Show a caller only the clauses that `clauses_of` gives them."""
+        return self._catalogue_at(scope.bank.id, self._revision(scope))
+
+    def clauses_of(self, scope: Scope, version: Version) -> list[Clause]:
+        scope.require(Permission.READ_PUBLIC_DOCUMENTS)
+        return _readable(self._clauses_of(scope.bank.id, version.id), _reads_staff_text(scope))
+
+    def section(self, scope: Scope, version: Version, name: str) -> Section:
+        return self._section(scope.bank.id, version.id, name)
+
+    def clause(self, scope: Scope, clause_id: str) -> Clause:
+        """Of any published version, replaced or withdrawn though it may be."""
+        scope.require(Permission.READ_PUBLIC_DOCUMENTS)
+        with self._database.read() as connection:
+            clause = store.clause(connection, scope.bank.id, clause_id) if clause_id.isprintable() else None
+        if clause and _readable([clause], _reads_staff_text(scope)):
+            return clause
+        raise NotFound("There is no such clause.")
+
+    def upcoming(self, scope: Scope, clause: Clause, after: date | None = None) -> Upcoming | None:
+        """The first change that a version dated after that day, or today, makes to the clause."""
+        for version in self.catalogue(scope).after(clause.document, max(after or scope.today, clause.effective)):
+            if version.audience == "staff" and not _reads_staff_text(scope):
+                return None
+            change = self._changes(scope.bank.id, clause.version_id, version.id, _reads_staff_text(scope)).get(
+                clause.id
+            )
+            if change and change.alters_meaning:
+                return Upcoming(version.effective, change.new)
+        return None
+
+    def _revision(self, scope: Scope) -> int | None:
+        # Read afresh, not from the scope, so that a withdrawal holds even for a turn that has already begun.
+        with self._database.read() as connection:
+            return store.revision(connection, scope.bank.id)
+
+    def _read_catalogue(self, bank_id: str) -> Catalogue:
+        with self._database.read() as connection:
+            published = store.catalogue(connection, bank_id)
+        drafts = [
+            replace(prepared.version, number=published.next_number(prepared.version.document))
+            for prepared in self._unpublished.values()
+        ]
+        return Catalogue([*published.by_id.values(), *drafts]) if drafts else published
+
+    def _read_clauses(self, bank_id: str, version_id: str) -> Sequence[Clause]:
+        if version_id in self._unpublished:
+            return self._unpublished[version_id].clauses
+        with self._database.read() as connection:
+            return tuple(store.clauses_of(connection, bank_id, [version_id]))
+
+    def _work_out_edition(self, bank_id: str, revision: int | None, day: date, with_staff_text: bool) -> Edition:
+        catalogue = self._catalogue_at(bank_id, revision)
+
+        def source_stands(clause_id: str) -> bool:
+            with self._database.read() as connection:
+                source = store.clause(connection, bank_id, clause_id)
+            if not source or not (holding := catalogue.on(source.document, day)):
+                return False
+            standing = _readable(self._clauses_of(bank_id, holding.id), with_staff_text)
+            return plain(source.text_with_notes) in (plain(clause.text_with_notes) for clause in standing)
+
+        version_ids = frozenset(
+            version.id
+            for document in catalogue.documents
+            if (version := catalogue.on(document, day))
+            and (with_staff_text or version.audience == "public")
+            and (not version.source_clause or source_stands(version.source_clause))
+        )
+        return Edition(bank_id, version_ids, with_staff_text)
+
+    def _work_out_changes(self, bank_id: str, old_id: str, new_id: str, with_staff_text: bool) -> dict[str, Change]:
+        old, new = (_readable(self._clauses_of(bank_id, id_), with_staff_text) for id_ in (old_id, new_id))
+        return {change.old.id: change for change in compare(old, new) if change.old}
+
+
+def _reads_staff_text(scope: Scope) -> bool:
+    return scope.can(Permission.READ_STAFF_DOCUMENTS)
+
+
+def _readable(clauses: Iterable[Clause], with_staff_text: bool) -> list[Clause]:
+    return [clause for clause in clauses if with_staff_text or clause.audience == "public"]

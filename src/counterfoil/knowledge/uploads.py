@@ -1,0 +1,137 @@
+"""From a file to a version and its clauses, in memory."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
+from hashlib import sha256
+
+from counterfoil.base.errors import Invalid
+from counterfoil.knowledge.audiences import internal_looking
+from counterfoil.knowledge.catalogue import Catalogue
+from counterfoil.knowledge.clauses import Audience, Clause, Origin, Version
+from counterfoil.knowledge.formats import ParsedDocument
+from counterfoil.knowledge.sections import did_you_mean, in_section, section_names
+
+LONGEST_NAME = 200
+_DIGITS_AS_LETTERS = str.maketrans("0123456789ae", "ghjkmnpqrstv")  # masking must never mistake an id for a number
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file, and what it is to be published as."""
+
+    document: str
+    file_name: str
+    data: bytes = field(repr=False)
+    effective: date | None = None
+    """None is the day of publishing."""
+    audience: Audience = "public"
+    staff_sections: tuple[str, ...] = ()
+    origin: Origin = "upload"
+
+    def __post_init__(self) -> None:
+        name = self.document
+        if not name.strip(". ") or name != name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
+            raise Invalid(f"{name!r} can't name a document. Use 1 to {LONGEST_NAME} letters, digits, spaces or dashes.")
+        if "/" in name:
+            raise Invalid(f"{name!r} can't name a document. Leave out the slash.")
+        if not self.file_name.isprintable():
+            raise Invalid(f"{self.file_name!r} has unprintable characters in its name. Rename the file.")
+        if self.audience not in ("public", "staff"):
+            raise Invalid(f"{self.audience!r} is not an audience. Use public or staff.")
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(self.data).hexdigest()
+
+    def is_same_as(self, version: Version) -> bool:
+        same_readers = self.audience == version.audience and set(self.staff_sections) == set(version.staff_sections)
+        return same_readers and self.digest == version.file_digest
+
+    def settled_by(self, catalogue: Catalogue, today: date) -> Version | None:
+        """The published version that leaves this upload nothing to do, if there is one."""
+        if self.origin == "import":
+            return self._imported_already(catalogue, self.effective or today)
+        holding = catalogue.on(self.document, self.effective or today)
+        if holding and self.is_same_as(holding) and self.effective in (None, holding.effective):
+            return holding
+        return None
+
+    def _imported_already(self, catalogue: Catalogue, day: date) -> Version | None:
+        """An import is compared with the import before it, so that it undoes nothing that an admin has done since."""
+        history = catalogue.history(self.document)
+        if history and not catalogue.timeline(self.document) and (not self.effective or day <= history[-1].effective):
+            return history[-1]
+        rivals = [version for version in history if self.effective in (None, version.effective)]
+        last_import = next((version for version in reversed(rivals) if version.origin == "import"), None)
+        if last_import and self.is_same_as(last_import):
+            return last_import
+        return rivals[-1] if rivals and self.is_same_as(rivals[-1]) else None
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    """A version that is read but not published."""
+
+    upload: Upload
+    version: Version
+    clauses: tuple[Clause, ...]
+
+
+def assemble(upload: Upload, parsed: ParsedDocument, version_id: str, today: date) -> Prepared:
+    title, effective = parsed.title or upload.document, upload.effective or today
+    clauses = [
+        Clause(
+            id=_clause_id(version_id, position),
+            version_id=version_id,
+            document=upload.document,
+            title=title,
+            effective=effective,
+            position=position,
+            audience="staff" if clause.staff_only else upload.audience,
+            text=clause.text,
+            headings=clause.headings,
+            number=clause.number,
+            page=clause.page,
+            kind=clause.kind,
+            block=clause.block,
+            notes=clause.notes,
+            cells=clause.cells,
+        )
+        for position, clause in enumerate(parsed.clauses)
+    ]
+    clauses = _kept_for_staff(clauses, upload)
+    internal = [
+        f'The section "{section}" is public but looks internal ("{words}"). Mark it as a staff section if it is.'
+        for section, words in internal_looking(clauses).items()
+    ]
+    version = Version(
+        id=version_id,
+        document=upload.document,
+        number=0,
+        title=title,
+        effective=effective,
+        audience=upload.audience,
+        staff_sections=upload.staff_sections,
+        origin=upload.origin,
+        file_name=upload.file_name,
+        file_digest=upload.digest,
+        clause_count=len(clauses),
+        warnings=(*parsed.warnings, *internal),
+    )
+    return Prepared(upload, version, tuple(clauses))
+
+
+def _kept_for_staff(clauses: list[Clause], upload: Upload) -> list[Clause]:
+    hidden: set[int] = set()
+    for section in upload.staff_sections:
+        # A misspelt name would publish the very text that it was meant to hide.
+        if not (found := in_section(clauses, section)):
+            hint = did_you_mean(section, section_names(clauses))
+            raise Invalid(f'{upload.file_name} has no section "{section}" to keep for staff.{hint}')
+        hidden.update(clause.position for clause in found)
+    return [replace(clause, audience="staff") if clause.position in hidden else clause for clause in clauses]
+
+
+def _clause_id(version_id: str, position: int) -> str:
+    return "cl_" + sha256(f"{version_id}/{position}".encode()).hexdigest()[:24].translate(_DIGITS_AS_LETTERS)
