@@ -2,6 +2,10 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
+from typing import Any
+
+SEAL = "audit seal"
 
 
 def canonical(value: object) -> bytes:
@@ -15,3 +19,8 @@ def digest_of(value: object) -> str:
 def content_digest(salt: str, actor: str, role: str, subject: str, details: object) -> str:
     """Once the salt is erased, no guess at the content can be tested against this."""
     return digest_of([salt, actor, role, subject, details])
+
+
+def batch_digest(rows: Iterable[Any]) -> str:
+    """Covers each entry's place, time and action, and its content through its own digest."""
+    return digest_of([[row.id, row.at.isoformat(timespec="microseconds"), row.action, row.digest] for row in rows])

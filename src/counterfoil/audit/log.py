@@ -1,13 +1,16 @@
 import secrets
+from datetime import datetime
 from typing import Protocol
 
 from pydantic_core import to_jsonable_python
-from sqlalchemy import insert
+from sqlalchemy import ColumnElement, insert, update
 
 from counterfoil.audit.digests import content_digest
 from counterfoil.audit.tables import entries
 from counterfoil.base.clock import Clock
 from counterfoil.storage.database import Database
+
+ERASURE = "audit.erased"
 
 
 class Actor(Protocol):
@@ -40,3 +43,33 @@ class AuditLog:
         entry = {"bank_id": scope.bank_id, "at": self._clock.now(), "action": action, **content}
         with self._database.write() as connection:
             connection.execute(insert(entries), {**entry, "digest": content_digest(**content)})
+
+    def erase(self, scope: Actor, *ids: str) -> int:
+        """Blanks the entries whose actor or subject is one of these, and counts them. The chain stays valid."""
+        return self._blank(scope, entries.c.actor.in_(ids) | entries.c.subject.in_(ids))
+
+    def erase_before(self, scope: Actor, moment: datetime) -> int:
+        return self._blank(scope, entries.c.at < moment)
+
+    def _blank(self, scope: Actor, which: ColumnElement[bool]) -> int:
+        """Leaves an entry that lists what it blanked, so that blanking by any other hand shows as tampering."""
+        blank = (
+            update(entries)
+            .where(entries.c.bank_id == scope.bank_id, which, entries.c.salt.is_not(None), entries.c.action != ERASURE)
+            .values(actor=None, role=None, subject=None, details=None, salt=None)
+        )
+        with self._database.write() as connection:
+            if ids := connection.scalars(blank.returning(entries.c.id)).all():
+                self.record(scope, ERASURE, scope.bank_id, entries=_runs(sorted(ids)))
+        return len(ids)
+
+
+def _runs(ids: list[int]) -> list[list[int]]:
+    """[1, 2, 3, 7] is [[1, 3], [7, 7]]."""
+    runs: list[list[int]] = []
+    for each in ids:
+        if runs and runs[-1][1] == each - 1:
+            runs[-1][1] = each
+        else:
+            runs.append([each, each])
+    return runs

@@ -19,7 +19,7 @@ entries = Table(
     # Null until the entry is sealed.
     Column("seal", Integer),
     Index(None, "bank_id", "id"),
-    Index(None, "bank_id", "seal", "id"),
+    Index(None, "seal", "bank_id", "id"),
     Index(None, "bank_id", "actor"),
     Index(None, "bank_id", "subject"),
     sqlite_autoincrement=True,

@@ -1,12 +1,29 @@
 """The settings in a bank's `bank.toml`."""
 
 from decimal import Decimal
-from functools import cached_property
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
+from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money
+from counterfoil.identity.permissions import StaffRole
+from counterfoil.identity.setting_types import (
+    Colour,
+    Core,
+    Currency,
+    Email,
+    Language,
+    LocaleName,
+    Name,
+    Origin,
+    PilotMember,
+    SecureUrl,
+    TimeZone,
+    Url,
+    VariableName,
+    refuse,
+)
 
 Mode = Literal["staff_only", "pilot", "live", "paused"]
 
@@ -16,24 +33,53 @@ class Section(BaseModel):
 
 
 class HandOffSettings(Section):
-    webhook: str | None = None
-    email: str | None = None
-    deadline_hours: int = Field(default=48, gt=0)
-    dispute_deadline_hours: int = Field(default=240, gt=0)
+    webhook: Url | None = None
+    email: Email | None = None
+    deadline_hours: int = Field(default=48, gt=0, le=8760)
+    dispute_deadline_hours: int = Field(default=240, gt=0, le=8760)
+
+
+class StaffSignInSettings(Section):
+    """The staff's OpenID Connect provider."""
+
+    issuer: SecureUrl
+    client_id: str = Field(min_length=1)
+    client_secret_variable: VariableName | None = None
+    """The environment variable that holds the secret, which so stays out of the folder and the database."""
+    redirect_url: SecureUrl
+    scopes: tuple[str, ...] = ("profile", "email")
+    roles_claim: str = "groups"
+    roles: dict[str, StaffRole] = Field(min_length=1)
+    """The role for each value of that claim."""
+    strong_methods: tuple[str, ...] = ("mfa",)
+    """The values of `amr` or `acr` that make a sign-in strong."""
+    acr_values: str | None = None
+    passwords: bool = False
+    """Whether staff may still sign in with a password."""
+
+
+class CustomerTokenSettings(Section):
+    """The JWTs that the bank's own site gives its customers."""
+
+    issuer: str = Field(min_length=1)
+    audience: str = Field(min_length=1)
+    jwks_url: SecureUrl
+    customer_id_claim: str = "sub"
+    strong_methods: tuple[str, ...] = ("mfa",)
 
 
 class BankSettings(Section):
-    name: str
-    currency: str = "USD"
-    locale: str = "en_US"
-    timezone: str = "UTC"
-    languages: tuple[str, ...] = ("en",)
+    name: Name
+    currency: Currency = "USD"
+    locale: LocaleName = "en_US"
+    timezone: TimeZone = "UTC"
+    languages: tuple[Language, ...] = ("en",)
     helpline: str | None = None
     transfer_limit: Decimal | None = None
-    core: str = "snapshot"
+    core: Core = "snapshot"
     confirm_account_reads: bool = False
-    approval_minutes: int = Field(default=10, gt=0)
-    staff_approval_hours: int = Field(default=72, gt=0)
+    approval_minutes: int = Field(default=10, gt=0, le=1440)
+    staff_approval_hours: int = Field(default=72, gt=0, le=8760)
 
     skills_off: tuple[str, ...] = ()
     wordings: dict[str, tuple[str, ...]] = {}
@@ -42,18 +88,44 @@ class BankSettings(Section):
     """Numbers and addresses, besides the helpline, that masking leaves readable."""
     hand_off: HandOffSettings = HandOffSettings()
 
-    colour: str = "#14532d"
-    origins: tuple[str, ...] = ()
+    colour: Colour = "#14532d"
+    origins: tuple[Origin, ...] = ()
     """Sites that may embed the widget."""
     mode: Mode = "live"
-    pilot: tuple[str, ...] = ()
+    pilot: tuple[PilotMember, ...] = ()
     """The e-mail addresses or customer ids that are served in pilot mode."""
 
     session_minutes: int = Field(default=720, gt=0, le=43_200)
+    staff_sign_in: StaffSignInSettings | None = None
+    customer_tokens: CustomerTokenSettings | None = None
+    strong_sign_in_minutes: int | None = Field(default=None, gt=0, le=1440)
+    """If set, only somebody who signed in strongly this recently can approve."""
 
-    @cached_property
-    def pilot_members(self) -> frozenset[str]:
-        return frozenset(member.strip().lower() if "@" in member else member.strip() for member in self.pilot)
+    @field_validator("languages")
+    @classmethod
+    def _at_least_one(cls, languages: tuple[str, ...]) -> tuple[str, ...]:
+        if not languages:
+            raise refuse('List at least one language, like ["en"].')
+        return tuple(dict.fromkeys(languages))
+
+    @field_validator("transfer_limit")
+    @classmethod
+    def _an_amount(cls, limit: Decimal | None, info: ValidationInfo) -> Decimal | None:
+        if limit is None or "currency" not in info.data:
+            return limit
+        if limit <= 0:
+            raise refuse("The transfer limit must be above zero. Leave it out for no limit.")
+        try:
+            return Money.parse(limit, info.data["currency"]).decimal
+        except Invalid as error:
+            raise refuse(str(error)) from None
+
+    @field_validator("strong_sign_in_minutes")
+    @classmethod
+    def _can_be_met(cls, minutes: int | None, info: ValidationInfo) -> int | None:
+        if minutes and not (info.data.get("staff_sign_in", True) or info.data.get("customer_tokens", True)):
+            raise refuse("A password is never a strong sign-in. Set up [customer_tokens] or [staff_sign_in] too.")
+        return minutes
 
     @property
     def largest_transfer(self) -> Money | None:

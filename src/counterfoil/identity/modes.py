@@ -30,4 +30,4 @@ def _is_let_in(bank: Bank, user: User) -> bool:
         return user.role == "admin"
     if user.role in STAFF_ROLES:
         return True
-    return settings.mode == "pilot" and not settings.pilot_members.isdisjoint((user.email, user.customer_id))
+    return settings.mode == "pilot" and (user.email in settings.pilot or user.customer_id in settings.pilot)

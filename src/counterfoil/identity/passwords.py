@@ -15,7 +15,7 @@ from counterfoil.base.errors import Forbidden, Invalid, NotSignedIn, RateLimited
 from counterfoil.base.ids import new_id
 from counterfoil.base.threads import Lane
 from counterfoil.identity.keys import Keys
-from counterfoil.identity.people import Person, User, normal_email
+from counterfoil.identity.people import Person, User, is_plain, normal_email
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import CONSOLE, Bank, Scope
 from counterfoil.identity.tables import password_attempts, users
@@ -67,7 +67,7 @@ class Passwords:
     def prove(self, bank: Bank, email: str, password: str) -> Proven:
         """An unknown address fails in the same words, time and number of tries as a wrong password."""
         email = normal_email(email)
-        if not email.isprintable():
+        if not is_plain(email):
             raise WrongPassword
         query = select(users).where(users.c.bank_id == bank.id, users.c.email == email, users.c.disabled_at.is_(None))
         with self._database.read() as connection:

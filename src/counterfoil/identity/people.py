@@ -17,8 +17,19 @@ _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _LONGEST_TEXT = 254
 
 
+def is_plain(text: str) -> bool:
+    """Whether it can be stored, or looked up, as a name, an address or an id."""
+    return len(text) <= _LONGEST_TEXT and not re.search(r"[\x00-\x1f\ud800-\udfff]", text)
+
+
 def normal_email(email: str) -> str:
     return email.strip().lower()
+
+
+def new_user_row(bank_id: str, now: datetime, **known: object) -> dict[str, Any]:
+    """A whole row of `users`, with an id that says nothing of the person."""
+    made = {"id": new_id("usr"), "bank_id": bank_id, "token_stamp": new_id("stamp"), "created_at": now, "demo": False}
+    return dict.fromkeys(users.c.keys()) | made | known
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,16 +49,13 @@ class Person:
         if not self.email and not self.customer_id:
             raise Invalid("A user needs an e-mail address or a customer id.")
         for text in (self.name, self.email or "", self.customer_id or ""):
-            if len(text) > _LONGEST_TEXT or re.search(r"[\x00-\x1f\ud800-\udfff]", text):
+            if not is_plain(text):
                 raise Invalid(f"A name, address or id must be plain text of at most {_LONGEST_TEXT} characters.")
         if self.email and not _EMAIL.fullmatch(self.email):
             raise Invalid(f"{self.email!r} is not an e-mail address.")
 
     def new_row(self, bank_id: str, now: datetime) -> dict[str, Any]:
-        """A whole row of `users`, with an id that says nothing of the person."""
-        described = {field.name: getattr(self, field.name) for field in fields(self)}
-        made = {"id": new_id("usr"), "bank_id": bank_id, "token_stamp": new_id("stamp"), "created_at": now}
-        return dict.fromkeys(users.c.keys()) | described | made | {"demo": False}
+        return new_user_row(bank_id, now, **{field.name: getattr(self, field.name) for field in fields(self)})
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """Code asks for a permission, never for a role."""
 
 from enum import StrEnum, auto
+from typing import Literal, get_args
 
 
 class Permission(StrEnum):
@@ -43,7 +44,9 @@ ROLES: dict[str, frozenset[Permission]] = {
         Permission.READ_AUDIT,
     },
 }
-STAFF_ROLES = ("admin", "checker", "operator")
+
+StaffRole = Literal["admin", "checker", "operator"]
+STAFF_ROLES: tuple[StaffRole, ...] = get_args(StaffRole)
 USER_ROLES = ("customer", *STAFF_ROLES)
 
 

@@ -4,13 +4,14 @@ from sqlalchemy import and_, bindparam, delete, exists, select, update
 
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
-from counterfoil.base.errors import NotSignedIn
+from counterfoil.base.errors import Forbidden, NotSignedIn
 from counterfoil.base.ids import new_id
 from counterfoil.identity.banks import Banks
 from counterfoil.identity.keys import Keys
 from counterfoil.identity.modes import require_served
 from counterfoil.identity.passwords import Passwords
 from counterfoil.identity.people import User
+from counterfoil.identity.permissions import STAFF_ROLES
 from counterfoil.identity.scope import Bank, Scope
 from counterfoil.identity.tables import banks, revoked_tokens, users
 from counterfoil.identity.tokens import Claims, Tokens
@@ -57,6 +58,9 @@ class SignIn:
     def with_password(self, slug: str, email: str, password: str) -> str:
         bank = self._banks.get(slug)
         proven = self.passwords.prove(bank, email, password)
+        provider = bank.settings.staff_sign_in
+        if provider and not provider.passwords and proven.user.role in STAFF_ROLES:
+            raise Forbidden("Staff of this bank sign in through its identity provider, not with a password.")
         scope = self.admit(bank, proven.user, "password")
         return self._write(scope, proven.stamp, demo=proven.by_demo_password)
 

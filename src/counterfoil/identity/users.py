@@ -8,7 +8,7 @@ from counterfoil.base.clock import Clock
 from counterfoil.base.errors import Conflict, Forbidden, Invalid, NotFound
 from counterfoil.base.ids import new_id
 from counterfoil.identity.merging import merge
-from counterfoil.identity.people import Person, User, normal_email
+from counterfoil.identity.people import Person, User, is_plain, normal_email
 from counterfoil.identity.permissions import STAFF_ROLES, Permission
 from counterfoil.identity.scope import CONSOLE, Scope
 from counterfoil.identity.tables import banks, users
@@ -30,7 +30,7 @@ class Upserted:
 
 def find_user(database: Database, bank_id: str, who: str) -> User:
     """By id, e-mail address or customer id, in that order."""
-    if who.isprintable():
+    if is_plain(who):
         with database.read() as connection:
             for match in (users.c.id == who, users.c.email == normal_email(who), users.c.customer_id == who):
                 if row := connection.execute(select(users).where(users.c.bank_id == bank_id, match)).first():

@@ -27,8 +27,8 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_audit_entries_bank_id_actor"), "audit_entries", ["bank_id", "actor"], unique=False)
     op.create_index(op.f("ix_audit_entries_bank_id_id"), "audit_entries", ["bank_id", "id"], unique=False)
-    op.create_index(op.f("ix_audit_entries_bank_id_seal_id"), "audit_entries", ["bank_id", "seal", "id"], unique=False)
     op.create_index(op.f("ix_audit_entries_bank_id_subject"), "audit_entries", ["bank_id", "subject"], unique=False)
+    op.create_index(op.f("ix_audit_entries_seal_bank_id_id"), "audit_entries", ["seal", "bank_id", "id"], unique=False)
     op.create_table(
         "audit_seals",
         sa.Column("bank_id", sa.String(), nullable=False),

@@ -1,0 +1,73 @@
+import hashlib
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import select
+
+from counterfoil.audit.log import AuditLog
+from counterfoil.base.clock import Clock
+from counterfoil.base.errors import Invalid
+from counterfoil.base.threads import Lane
+from counterfoil.identity.banks import Banks
+from counterfoil.identity.issuers import CLOCK_SKEW, Issuers, TokenRefused, text_in
+from counterfoil.identity.people import Person, User
+from counterfoil.identity.scope import Bank
+from counterfoil.identity.sign_in import SignIn
+from counterfoil.identity.strong_sign_in import strongly_signed_in_at
+from counterfoil.identity.tables import users
+from counterfoil.storage.database import Database
+
+
+class CustomerSignIn:
+    """Exchanges a JWT from the bank's own site for a token that ends when the JWT does."""
+
+    def __init__(self, database: Database, clock: Clock, sign_in: SignIn) -> None:
+        self._database = database
+        self._clock = clock
+        self._sign_in = sign_in
+        self._banks = Banks(database, clock)
+        self._audit = AuditLog(database, clock)
+        self._issuers = Issuers(clock)
+        self.lane = Lane("the bank's token keys", threads=4, queue=256)
+
+    def exchange(self, slug: str, bank_token: str) -> str:
+        bank = self._banks.get(slug)
+        if not (settings := bank.settings.customer_tokens):
+            raise Invalid(f"{bank.settings.name} takes no tokens of its own. Add [customer_tokens] to its bank.toml.")
+        claims = self._issuers.verify(
+            bank_token, jwks_url=settings.jwks_url, issuer=settings.issuer, audience=settings.audience
+        )
+        now, minutes = self._clock.now(), bank.settings.session_minutes
+        if claims["exp"] > (now + timedelta(minutes=minutes) + CLOCK_SKEW).timestamp():
+            raise TokenRefused(f"it lasts longer than the bank's session_minutes, {minutes}")
+        if not (customer_id := text_in(claims, settings.customer_id_claim)):
+            raise TokenRefused(f"it has no customer id in the claim `{settings.customer_id_claim}`")
+        with self._database.write():  # so a customer whom the bank's mode keeps out leaves no row
+            user = self._customer(bank, customer_id, claims)
+            strong = strongly_signed_in_at(claims, settings.strong_methods, now)
+            scope = self._sign_in.admit(bank, user, "bank_token", strong)
+            # One JWT always gives one token id, so signing out revokes the JWT too. Its signature can be respelt.
+            token_id = hashlib.sha256(bank_token.rpartition(".")[0].encode()).hexdigest()
+            token = self._sign_in.issue(scope, expires_at=datetime.fromtimestamp(claims["exp"], UTC), token_id=token_id)
+            self._sign_in.scope_of(token)
+        return token
+
+    def _customer(self, bank: Bank, customer_id: str, claims: dict[str, Any]) -> User:
+        """Matched by customer id alone, never by address: an address can pass to somebody else."""
+        person = Person(text_in(claims, "name") or "", "customer", None, customer_id, _birth_date(claims))
+        add = self._database.insert(users).values(person.new_row(bank.id, self._clock.now())).on_conflict_do_nothing()
+        with self._database.write() as connection:
+            if added := connection.scalar(add.returning(users.c.id)):
+                self._audit.record(self._banks.console_scope(bank.id), "user.added", added, role="customer")
+            found = select(users).where(users.c.bank_id == bank.id, users.c.customer_id == customer_id)
+            user = User.of(connection.execute(found).one())
+        if user.role != "customer":
+            raise TokenRefused("its customer id belongs to a member of staff")
+        return user
+
+
+def _birth_date(claims: dict[str, Any]) -> date | None:
+    with suppress(ValueError):
+        return date.fromisoformat(text_in(claims, "birthdate") or "")
+    return None

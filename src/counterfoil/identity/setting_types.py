@@ -1,0 +1,120 @@
+"""The values that a setting may take. Each refusal says what would do instead."""
+
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from typing import Annotated
+from urllib.parse import SplitResult, urlsplit
+from zoneinfo import ZoneInfo, available_timezones
+
+from babel import Locale, UnknownLocaleError
+from babel.numbers import is_currency
+from pydantic import AfterValidator
+from pydantic_core import PydanticCustomError
+
+
+def refuse(message: str) -> PydanticCustomError:
+    """Unlike a ValueError, this reaches the user with no prefix."""
+    return PydanticCustomError("setting", "{message}", {"message": message})
+
+
+def _matching(pattern: str, complaint: str) -> Callable[[str], str]:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise refuse(f"{text!r} {complaint}")
+        return text
+
+    return check
+
+
+def _currency(code: str) -> str:
+    if not is_currency(code.upper()):
+        raise refuse(f"{code!r} is not a currency. Use its three-letter ISO code, like USD.")
+    return code.upper()
+
+
+def _locale(name: str) -> str:
+    try:
+        return str(Locale.parse(name.replace("-", "_")))
+    except (UnknownLocaleError, ValueError):
+        raise refuse(f"{name!r} is not a locale. Write a language and a country, like en_GB.") from None
+
+
+def _language(code: str) -> str:
+    if not (code.isascii() and code.isalpha() and code.lower() in Locale("en").languages):
+        raise refuse(f"{code!r} is not a language. Use its ISO code with no country, like en or es.")
+    return code.lower()
+
+
+def _timezone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        example = (get_close_matches(name.title(), available_timezones(), n=1, cutoff=0.5) or ["Europe/London"])[0]
+        raise refuse(f"{name!r} is not a time zone. Use its IANA name, like {example}.") from None
+    return name
+
+
+def _split(url: str) -> SplitResult | None:
+    try:
+        parts = urlsplit(url)
+        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        return None
+    return parts if is_web and url.isprintable() and " " not in url else None
+
+
+def _url(url: str) -> str:
+    if not _split(url):
+        raise refuse(f"{url!r} is not a URL. It must start with https:// or http://.")
+    return url
+
+
+def _secure_url(url: str) -> str:
+    if not is_secure(url):
+        raise refuse(f"{url!r} must be an https:// URL. Plain http:// is for localhost only.")
+    return url
+
+
+def is_secure(url: str) -> bool:
+    parts = _split(url)
+    return bool(parts and (parts.scheme == "https" or parts.hostname in ("localhost", "127.0.0.1", "::1")))
+
+
+def _origin(url: str) -> str:
+    """As a browser writes it, since the two are compared as text."""
+    parts = _split(url)
+    if not parts or not re.fullmatch(r"https?://([a-z0-9._-]+|\[[0-9a-f:]+\])(:\d+)?/?", url.lower()):
+        raise refuse(
+            f"{url!r} is not an origin. Give a scheme and a host with no path or *, like https://bank.example."
+        )
+    default_port = ":443" if parts.scheme == "https" else ":80"
+    return url.lower().removesuffix("/").removesuffix(default_port)
+
+
+def _core(core: str) -> str:
+    if core not in ("built-in", "snapshot") and not _split(core):
+        raise refuse(f'{core!r} is not a core. Use "built-in", "snapshot", or the URL of a remote core.')
+    return core
+
+
+def _pilot_member(member: str) -> str:
+    return member.strip().lower() if "@" in member else member.strip()
+
+
+Name = Annotated[str, AfterValidator(_matching(r"\s*\S.{0,99}", "is not a name. Give 1 to 100 characters."))]
+Colour = Annotated[str, AfterValidator(_matching("#([0-9a-fA-F]{3}){1,2}", "is not a colour. Write it like #14532d."))]
+Email = Annotated[str, AfterValidator(_matching(r"[^@\s]+@[^@\s]+", "is not an e-mail address."))]
+VariableName = Annotated[
+    str,
+    AfterValidator(_matching("[A-Z_][A-Z0-9_]*", "is not the name of an environment variable, like OIDC_SECRET.")),
+]
+Currency = Annotated[str, AfterValidator(_currency)]
+LocaleName = Annotated[str, AfterValidator(_locale)]
+Language = Annotated[str, AfterValidator(_language)]
+TimeZone = Annotated[str, AfterValidator(_timezone)]
+Url = Annotated[str, AfterValidator(_url)]
+SecureUrl = Annotated[str, AfterValidator(_secure_url)]
+Origin = Annotated[str, AfterValidator(_origin)]
+Core = Annotated[str, AfterValidator(_core)]
+PilotMember = Annotated[str, AfterValidator(_pilot_member)]

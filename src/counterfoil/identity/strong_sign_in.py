@@ -1,0 +1,30 @@
+"""A strong sign-in is one that the bank's own provider vouches for, such as one with a second factor."""
+
+from collections.abc import Collection, Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from counterfoil.base.errors import Forbidden
+from counterfoil.identity.issuers import CLOCK_SKEW, strings_in
+from counterfoil.identity.scope import Scope
+
+
+class StrongSignInNeeded(Forbidden):
+    def details(self) -> dict[str, object]:
+        return {"strong_sign_in_required": True}
+
+
+def require_strong_sign_in(scope: Scope, now: datetime) -> None:
+    """Call it before an approval is redeemed. It asks nothing unless the bank sets `strong_sign_in_minutes`."""
+    minutes, at = scope.bank.settings.strong_sign_in_minutes, scope.strongly_signed_in_at
+    if minutes and (not at or now - at > timedelta(minutes=minutes)):
+        raise StrongSignInNeeded("To approve this, first confirm who you are by signing in again.")
+
+
+def strongly_signed_in_at(claims: Mapping[str, Any], strong_methods: Collection[str], now: datetime) -> datetime | None:
+    """Only `auth_time` tells when: a refreshed token is newly issued, though nobody has signed in anew."""
+    at = claims.get("auth_time")
+    if not isinstance(at, int | float) or not 0 < at <= (now + CLOCK_SKEW).timestamp():
+        return None
+    methods = strings_in(claims, "amr") | strings_in(claims, "acr")
+    return None if methods.isdisjoint(strong_methods) else datetime.fromtimestamp(at, UTC)
