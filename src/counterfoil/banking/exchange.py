@@ -26,11 +26,11 @@ class Conversion:
     result: Money
     rate: Decimal
     """Units of the result's currency for one of the amount's."""
-    date: date
+    quoted_on: date
     """Of the older rate, where two were needed."""
 
     def is_old(self, today: date) -> bool:
-        return today - self.date > OLD_AFTER
+        return today - self.quoted_on > OLD_AFTER
 
 
 def convert(amount: Money, to: str, rates: Iterable[Rate], base: str) -> Conversion:

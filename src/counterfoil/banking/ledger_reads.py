@@ -61,9 +61,10 @@ _ACCOUNTS = (
 _ONE_ACCOUNT = _ACCOUNTS.where(account_owners.c.account_id == bindparam("account"))
 _CARDS = (
     select(cards, accounts.c.currency)
-    .select_from(account_owners.join(accounts).join(cards))
-    .where(_IS_CALLERS)
-    .order_by(account_owners.c.account_id, cards.c.id)
+    .join_from(cards, accounts)
+    .where(cards.c.bank_id == bindparam("bank"))
+    .where(cards.c.account_id.in_(select(account_owners.c.account_id).where(_IS_CALLERS)))
+    .order_by(cards.c.account_id, cards.c.id)
 )
 
 
@@ -94,9 +95,9 @@ class LedgerReads:
             .limit(limit + 1)
         )
         if cursor is not None:
-            last = self._place_of(account, cursor)
-            end = min(end, last.date)
-            query = query.where(tuple_(transactions.c.date, transactions.c.position) < (last.date, last.position))
+            place = self._place_of(account, cursor)
+            end = min(end, place[0])
+            query = query.where(tuple_(transactions.c.date, transactions.c.position) < place)
         rows = self._connection.execute(query.where(transactions.c.date <= end)).all()
         items = tuple(transaction_of(row, account.currency) for row in rows[:limit])
         return TransactionPage(items, items[-1].id if len(rows) > limit else None)
@@ -139,13 +140,13 @@ class LedgerReads:
     def _rows_of(self, account: Account) -> ColumnElement[bool]:
         return and_(transactions.c.bank_id == self._caller.bank, transactions.c.account_id == account.id)
 
-    def _place_of(self, account: Account, cursor: str) -> Row[Any]:
+    def _place_of(self, account: Account, cursor: str) -> tuple[date, int]:
         query = select(transactions.c.date, transactions.c.position, transactions.c.account_id)
         query = query.where(transactions.c.bank_id == self._caller.bank, transactions.c.id == cursor)
         row = self._connection.execute(query).first()
         if row is None or row.account_id != account.id:
             raise Invalid("That cursor is not from this account's transactions. Start again without one.")
-        return row
+        return row.date, row.position
 
 
 def _account(row: Row[Any]) -> Account:

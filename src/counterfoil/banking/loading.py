@@ -93,7 +93,8 @@ class _Load:
     def _accounts(self) -> set[str]:
         table = tables.accounts
         stored = self._stored(table, ("id",), [account.id for account in self._records.accounts])
-        new, changed = [], []
+        new: list[Fields] = []
+        changed: list[Fields] = []
         for account in self._records.accounts:
             row, old = account_row(account), stored.get((account.id,))
             if old is None:
