@@ -1,0 +1,160 @@
+"""The customer's side: one case for one matter."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, Connection, func, insert, select, update
+
+from counterfoil.audit.log import AuditLog
+from counterfoil.base.clock import Clock
+from counterfoil.base.ids import new_reference
+from counterfoil.cases.case import Case, CaseKind, CaseStatus, find_cases, get_case, masked
+from counterfoil.cases.notices import queue_notices
+from counterfoil.cases.tables import cases
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Scope
+from counterfoil.jobs.queue import Jobs
+from counterfoil.storage.database import Database
+
+LONGEST_SUMMARY = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    case: Case
+    is_new: bool
+    """False when the matter already had this case."""
+
+
+class Cases:
+    def __init__(self, database: Database, clock: Clock, audit: AuditLog, jobs: Jobs) -> None:
+        self._database = database
+        self._clock = clock
+        self._audit = audit
+        self._jobs = jobs
+
+    def open_dispute(
+        self,
+        scope: Scope,
+        reason: str,
+        summary: str,
+        *,
+        conversation_id: str | None = None,
+        transaction_id: str | None = None,
+        card_id: str | None = None,
+    ) -> Opened:
+        """Call it at first notice, and again when the transaction or card is known: the case gains them.
+
+        The caller has checked that both are the customer's. A second transaction is a second matter.
+        """
+        scope.require(Permission.OPEN_CASES)
+        with self._one_at_a_time(scope) as connection:
+            if transaction_id and (known := _own(connection, scope, cases.c.transaction_id == transaction_id)):
+                return Opened(known[0], is_new=False)
+            for case in _open_in(connection, scope, conversation_id, CaseKind.DISPUTE):
+                if not (transaction_id and case.transaction_id):
+                    return Opened(self._attach(connection, scope, case, transaction_id, card_id), is_new=False)
+            case = self._draft(scope, CaseKind.DISPUTE, reason, summary, conversation_id)
+            return self._open(connection, scope, replace(case, transaction_id=transaction_id, card_id=card_id))
+
+    def hand_off(self, scope: Scope, reason: str, summary: str, *, conversation_id: str | None = None) -> Opened:
+        scope.require(Permission.OPEN_CASES)
+        with self._one_at_a_time(scope) as connection:
+            if known := _open_in(connection, scope, conversation_id, CaseKind.HAND_OFF):
+                return Opened(known[0], is_new=False)
+            return self._open(
+                connection, scope, self._draft(scope, CaseKind.HAND_OFF, reason, summary, conversation_id)
+            )
+
+    def request(
+        self,
+        scope: Scope,
+        action: str,
+        summary: str,
+        *,
+        key: str,
+        change: Mapping[str, str],
+        conversation_id: str | None = None,
+    ) -> Opened:
+        """Asks staff to make an approved change. The same key, which is the approval's id, gives the same case."""
+        if not scope.can(Permission.WORK_CASES):
+            scope.require(Permission.ACT_ON_OWN_ACCOUNTS)
+        with self._one_at_a_time(scope) as connection:
+            if known := find_cases(connection, scope.bank.id, cases.c.request_key == key):
+                return Opened(known[0], is_new=False)
+            case = self._draft(scope, CaseKind.REQUEST, action, summary, conversation_id)
+            return self._open(connection, scope, replace(case, change=dict(change), card_id=change.get("card")), key)
+
+    def mine(self, scope: Scope) -> list[Case]:
+        """The cases that this very person opened, newest first. A joint holder's are not among them."""
+        scope.require(Permission.OPEN_CASES)
+        with self._database.read() as connection:
+            return _own(connection, scope)
+
+    def get(self, scope: Scope, case_id: str) -> Case:
+        scope.require(Permission.OPEN_CASES)
+        with self._database.read() as connection:
+            return get_case(connection, scope.bank.id, case_id, cases.c.user_id == scope.user_id)
+
+    @contextmanager
+    def _one_at_a_time(self, scope: Scope) -> Iterator[Connection]:
+        """A write in which nobody else opens a case for this person. SQLite has only one writer anyway."""
+        with self._database.write() as connection:
+            if not self._database.is_sqlite:
+                connection.execute(select(func.pg_advisory_xact_lock(func.hashtext(f"cases:{scope.user_id}"))))
+            yield connection
+
+    def _draft(self, scope: Scope, kind: CaseKind, reason: str, summary: str, conversation_id: str | None) -> Case:
+        settings, now = scope.bank.settings.hand_off, self._clock.now()
+        hours = settings.dispute_deadline_hours if kind is CaseKind.DISPUTE else settings.deadline_hours
+        return Case(
+            id=new_reference(),
+            kind=kind,
+            reason=reason,
+            user_id=scope.user_id,
+            conversation_id=conversation_id,
+            transaction_id=None,
+            card_id=None,
+            change={},
+            summary=masked(scope.bank, summary)[:LONGEST_SUMMARY],
+            status=CaseStatus.OPEN,
+            assignee=None,
+            noticed_at=now,
+            due_at=now + timedelta(hours=hours),
+            closed_at=None,
+        )
+
+    def _open(self, connection: Connection, scope: Scope, case: Case, request_key: str | None = None) -> Opened:
+        while find_cases(connection, scope.bank.id, cases.c.id == case.id):
+            case = replace(case, id=new_reference())
+        connection.execute(insert(cases).values(bank_id=scope.bank.id, request_key=request_key, **asdict(case)))
+        self._audit.record(scope, "case.opened", case.id, kind=case.kind, reason=case.reason)
+        queue_notices(self._jobs, scope.bank, case.id, "case.opened")
+        return Opened(case, is_new=True)
+
+    def _attach(
+        self, connection: Connection, scope: Scope, case: Case, transaction_id: str | None, card_id: str | None
+    ) -> Case:
+        known = replace(case, transaction_id=case.transaction_id or transaction_id, card_id=case.card_id or card_id)
+        if known != case:
+            connection.execute(
+                update(cases)
+                .where(cases.c.bank_id == scope.bank.id, cases.c.id == case.id)
+                .values(transaction_id=known.transaction_id, card_id=known.card_id)
+            )
+            self._audit.record(scope, "case.updated", case.id, transaction=known.transaction_id, card=known.card_id)
+            queue_notices(self._jobs, scope.bank, case.id, "case.updated")
+        return known
+
+
+def _own(connection: Connection, scope: Scope, *conditions: ColumnElement[bool]) -> list[Case]:
+    return find_cases(connection, scope.bank.id, cases.c.user_id == scope.user_id, *conditions)
+
+
+def _open_in(connection: Connection, scope: Scope, conversation_id: str | None, kind: CaseKind) -> list[Case]:
+    if conversation_id is None:
+        return []
+    here = cases.c.conversation_id == conversation_id
+    return _own(connection, scope, here, cases.c.kind == kind, cases.c.status != CaseStatus.CLOSED)

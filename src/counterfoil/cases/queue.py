@@ -1,0 +1,132 @@
+"""The staff's side: the queue, and what is done to a case in it."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, Connection, func, insert, select, update
+
+from counterfoil.audit.log import AuditLog
+from counterfoil.base.clock import Clock
+from counterfoil.base.errors import Invalid
+from counterfoil.cases.case import Case, CaseKind, CaseStatus, case_from, get_case, masked
+from counterfoil.cases.tables import case_notes, cases
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Scope
+from counterfoil.identity.sign_in import SignIn
+from counterfoil.storage.database import Database
+
+LONGEST_NOTE = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """A case against its deadline. Closing it stops its clock."""
+
+    case: Case
+    age: timedelta
+    overdue: bool
+
+
+@dataclass(frozen=True, slots=True)
+class QueuePage:
+    items: list[Waiting]
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    author: str
+    author_name: str
+    text: str
+    written_at: datetime
+
+
+class CaseQueue:
+    def __init__(self, database: Database, clock: Clock, audit: AuditLog, sign_in: SignIn) -> None:
+        self._database = database
+        self._clock = clock
+        self._audit = audit
+        self._sign_in = sign_in
+
+    def page(
+        self,
+        scope: Scope,
+        *,
+        kind: CaseKind | None = None,
+        status: CaseStatus | None = None,
+        assignee: str | None = None,
+        limit: int = 50,
+        offset: int = 0,
+    ) -> QueuePage:
+        """The nearest deadline first. With no status, every case that is not closed."""
+        scope.require(Permission.WORK_CASES)
+        conditions: list[ColumnElement[bool]] = [
+            cases.c.bank_id == scope.bank.id,
+            cases.c.status == status if status else cases.c.status != CaseStatus.CLOSED,
+        ]
+        if kind:
+            conditions.append(cases.c.kind == kind)
+        if assignee:
+            conditions.append(cases.c.assignee == assignee)
+        query = select(cases).where(*conditions).order_by(cases.c.due_at, cases.c.id).limit(limit).offset(offset)
+        with self._database.write() as connection:
+            items = [self._waiting(case_from(row._asdict())) for row in connection.execute(query)]
+            total = connection.scalar(select(func.count()).select_from(cases).where(*conditions)) or 0
+            self._audit.record(scope, "cases.listed", "queue", shown=len(items))
+        return QueuePage(items, total)
+
+    def get(self, scope: Scope, case_id: str) -> Waiting:
+        scope.require(Permission.WORK_CASES)
+        with self._database.write() as connection:
+            case = get_case(connection, scope.bank.id, case_id)
+            self._audit.record(scope, "case.read", case.id)
+        return self._waiting(case)
+
+    def assign(self, scope: Scope, case_id: str, assignee: str | None) -> Waiting:
+        """The assignee is a colleague's e-mail address or user id. None hands the case back to the queue."""
+        scope.require(Permission.WORK_CASES)
+        colleague = self._sign_in.scope_for(scope.bank.id, assignee) if assignee else None
+        if colleague and not colleague.can(Permission.WORK_CASES):
+            raise Invalid(f"The role {colleague.role} can't work on cases. Choose an operator or a checker.")
+        with self._database.write() as connection:
+            return self._change(connection, scope, case_id, "case.assigned", assignee=colleague and colleague.user_id)
+
+    def set_status(self, scope: Scope, case_id: str, status: CaseStatus) -> Waiting:
+        scope.require(Permission.WORK_CASES)
+        with self._database.write() as connection:
+            case = get_case(connection, scope.bank.id, case_id)
+            if case.status is status:
+                return self._waiting(case)
+            closed_at = self._clock.now() if status is CaseStatus.CLOSED else None
+            return self._change(connection, scope, case_id, "case.status_changed", status=status, closed_at=closed_at)
+
+    def add_note(self, scope: Scope, case_id: str, text: str) -> Note:
+        """Notes are for staff. The customer never sees them."""
+        scope.require(Permission.WORK_CASES)
+        if not 0 < len(text.strip()) <= LONGEST_NOTE:
+            raise Invalid(f"A note takes from 1 to {LONGEST_NOTE} characters.")
+        note = Note(scope.user_id, scope.name, masked(scope.bank, text.strip()), self._clock.now())
+        with self._database.write() as connection:
+            case = get_case(connection, scope.bank.id, case_id)
+            connection.execute(insert(case_notes).values(bank_id=scope.bank.id, case_id=case.id, **asdict(note)))
+            self._audit.record(scope, "case.noted", case.id)
+        return note
+
+    def notes(self, scope: Scope, case_id: str) -> list[Note]:
+        scope.require(Permission.WORK_CASES)
+        query = select(case_notes).where(case_notes.c.bank_id == scope.bank.id).order_by(case_notes.c.id)
+        with self._database.read() as connection:
+            case = get_case(connection, scope.bank.id, case_id)
+            rows = connection.execute(query.where(case_notes.c.case_id == case.id))
+            return [Note(row.author, row.author_name, row.text, row.written_at) for row in rows]
+
+    def _change(self, connection: Connection, scope: Scope, case_id: str, action: str, **values: object) -> Waiting:
+        case = get_case(connection, scope.bank.id, case_id)
+        connection.execute(update(cases).where(cases.c.bank_id == scope.bank.id, cases.c.id == case.id).values(values))
+        changed = get_case(connection, scope.bank.id, case.id)
+        self._audit.record(scope, action, case.id, status=changed.status, assignee=changed.assignee)
+        return self._waiting(changed)
+
+    def _waiting(self, case: Case) -> Waiting:
+        until = case.closed_at or self._clock.now()
+        return Waiting(case, until - case.noticed_at, until > case.due_at)

@@ -1,0 +1,43 @@
+"""A token with which the bank's contact centre picks up one case, so that the customer need not start again."""
+
+from datetime import timedelta
+
+import jwt
+
+from counterfoil.audit.log import AuditLog
+from counterfoil.base.clock import Clock
+from counterfoil.base.errors import NotSignedIn
+from counterfoil.cases.case import Case, CaseStatus, get_case
+from counterfoil.identity.banks import Banks
+from counterfoil.identity.keys import Keys
+from counterfoil.identity.scope import Bank
+from counterfoil.storage.database import Database
+
+
+class HandOffTokens:
+    def __init__(self, database: Database, clock: Clock, audit: AuditLog, banks: Banks, keys: Keys) -> None:
+        self._database = database
+        self._clock = clock
+        self._audit = audit
+        self._banks = banks
+        self._key = keys.derive("hand-off-tokens")
+
+    def issue(self, bank: Bank, case: Case) -> str:
+        """It lasts as long as the bank gives its staff to answer, and holds nothing but the case's reference."""
+        expiry = self._clock.now() + timedelta(hours=bank.settings.hand_off.deadline_hours)
+        return jwt.encode({"bank": bank.id, "sub": case.id, "exp": expiry}, self._key, "HS256")
+
+    def redeem(self, token: str) -> Case:
+        """It may be redeemed again, as when a call is transferred. Each time is audited."""
+        try:
+            claims = jwt.decode(token, self._key, ["HS256"], options={"verify_exp": False})
+        except (jwt.InvalidTokenError, UnicodeError):
+            raise NotSignedIn("This is not a hand-off token of this installation. Check that it is whole.") from None
+        if claims["exp"] <= self._clock.now().timestamp():
+            raise NotSignedIn("This hand-off token has expired. Staff can still open the case in the queue.")
+        with self._database.write() as connection:
+            case = get_case(connection, claims["bank"], claims["sub"])
+            if case.status is CaseStatus.CLOSED:
+                raise NotSignedIn("This hand-off token's case is closed. Staff can still open it in the queue.")
+            self._audit.record(self._banks.console_scope(claims["bank"]), "case.token_redeemed", case.id)
+        return case

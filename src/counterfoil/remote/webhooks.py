@@ -1,0 +1,40 @@
+"""Signed webhooks, as standardwebhooks.com specifies them, so that a receiver can verify with a stock library."""
+
+import hmac
+import json
+from base64 import b64encode
+from collections.abc import Mapping
+from datetime import datetime
+
+import httpx
+
+from counterfoil.base.errors import Unavailable
+
+TIMEOUT_SECONDS = 10
+
+
+class WebhookFailed(Unavailable):
+    pass
+
+
+def printable_secret(secret: bytes) -> str:
+    return f"whsec_{b64encode(secret).decode()}"
+
+
+def post_webhook(url: str, secret: bytes, message_id: str, sent_at: datetime, body: Mapping[str, object]) -> None:
+    """A retry keeps its `message_id`, so that the receiver can drop a repeat. Redirects are not followed."""
+    content, timestamp = json.dumps(body).encode(), str(int(sent_at.timestamp()))
+    signature = hmac.digest(secret, f"{message_id}.{timestamp}.".encode() + content, "sha256")
+    headers = {
+        "content-type": "application/json",
+        "webhook-id": message_id,
+        "webhook-timestamp": timestamp,
+        "webhook-signature": f"v1,{b64encode(signature).decode()}",
+    }
+    # The errors leave the URL out: it may hold a credential, and they are stored with the job.
+    try:
+        with httpx.stream("POST", url, content=content, headers=headers, timeout=TIMEOUT_SECONDS) as answer:
+            if not answer.is_success:
+                raise WebhookFailed(f"The webhook answered {answer.status_code}. It must answer with a 2xx status.")
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise WebhookFailed(f"The webhook can't be reached ({type(error).__name__}). Check its URL.") from None
