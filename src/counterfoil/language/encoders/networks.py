@@ -32,11 +32,11 @@ class _Network:
             ) from None
         tokenizer.padding = None
         tokenizer.truncation = Truncation(LONGEST_INPUT)
-        self._tokenizer = tokenizer.compile()
+        self.tokenizer = tokenizer.compile()
 
     def run(self, inputs: Sequence[str] | Sequence[tuple[str, str]]) -> Iterator[tuple[list[int], list[int], Any]]:
         """Batches of similar length: each one's places in `inputs`, its lengths in tokens, and the network's output."""
-        encodings = [self._tokenizer.encode(each, encode_special_tokens=True) for each in inputs]
+        encodings = [self.tokenizer.encode(each, encode_special_tokens=True) for each in inputs]
         for places in _batches([len(encoding) for encoding in encodings]):
             batch = [encodings[place] for place in places]
             output = self._encoder.forward_batch(
@@ -77,6 +77,10 @@ class Embedder:
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
 
+    def knows(self, word: str) -> bool:
+        """Whether the word is common enough to be one token, and so is no misspelling."""
+        return len(self._network.tokenizer.encode(_encodable(word), add_special_tokens=False)) == 1
+
 
 class Reranker:
     def __init__(self, folder: Path) -> None:
@@ -86,9 +90,9 @@ class Reranker:
         self._weights = np.array(self._network.facts["head"]["weights"], dtype=np.float32)
         self._bias: float = self._network.facts["head"]["bias"]
 
-    def score(self, question: str, texts: Sequence[str]) -> Vectors:
-        """How well each text answers the question, as log-odds: about -11 for unrelated, and up to about 11."""
-        scores = np.empty(len(texts), dtype=np.float32)
-        for places, _, output in self._network.run([(_encodable(question), _encodable(text)) for text in texts]):
+    def score(self, pairs: Sequence[tuple[str, str]]) -> Vectors:
+        """How well each text answers the question before it, as log-odds from about -11 to 11."""
+        scores = np.empty(len(pairs), dtype=np.float32)
+        for places, _, output in self._network.run([(_encodable(asked), _encodable(text)) for asked, text in pairs]):
             scores[places] = np.asarray(output.pooler_output) @ self._weights + self._bias
         return scores

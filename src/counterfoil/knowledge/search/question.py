@@ -1,0 +1,136 @@
+"""A message as a question: its parts, the words that matter, and the kind of fact that it asks for."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from counterfoil.knowledge.search.attributes import Attribute, asked_in
+from counterfoil.knowledge.search.words import Mention, english, spelled_out, stem, words_of
+
+LONGEST_QUESTION = 600  # characters; of a longer message, the start and the end are read
+MOST_PARTS = 3
+
+_AUXILIARY = r"(?:can|could|do|does|did|is|are|am|will|would|should|must|may)"
+_OPENING = (
+    rf"(?:(?:(?:by|at|under|for|until|from|to|in|on) )?(?:how|what|which)|"
+    rf"(?:when|where|why|who) (?:{_AUXILIARY}|pays|gets)|"
+    rf"{_AUXILIARY} (?:i|we|you|there|they|he|she|someone))\b"
+)
+_FIRST_OPENING = rf"(?:{_OPENING}|{_AUXILIARY} (?:the|my|a|an|it|that|this|your)\b)"
+_NEXT_PART = re.compile(
+    rf"(?<=\?)\s+(?:(?:and|also|oh and|plus),? )*(?=.*\?|{_FIRST_OPENING})|"
+    rf"[,.;]? (?:and also|and|also|plus),? (?={_OPENING})|[,;] and (?={_FIRST_OPENING})"
+)
+_PLEASANTRY = re.compile(
+    r"\b(?:hi|hello|hey|hiya|good (?:morning|afternoon|evening))\b(?: there| guys| team)?[,!. ]*|"
+    r"\b(?:(?:many )?thanks|thank you|thx|cheers)(?: (?:so much|a lot|in advance))?[,!. ]*|"
+    r"\b(?:please|pls|plz|lol|haha|ugh|btw|(?:just a |a )?quick (?:question|one)|sorry to bother you)\b[,:!]*|"
+    r"\b(?:i (?:was|am) (?:just )?wondering|just wondering|(?:can|could) you (?:tell me|let me know|remind me)|"
+    r"i (?:would like|like|want|need|wanted) to know|do you know|any idea)\b,?|\[[^\]]*\]"
+)
+_POINTS_BACK = re.compile(r"\b(?:it|its|that|this|they|them|those|one|so)\b")
+_FOLLOW_UP = re.compile(r"(?:(?:ok|okay|so|and|but),? )*(?:and|what about|how about|same for|what if)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Need:
+    """A word of the question. A clause meets it with the same stem, or with another name for the same idea."""
+
+    word: str
+    stem: str
+    ideas: frozenset[str]
+    is_background: bool
+    """It stands in the story before the question proper."""
+
+    @property
+    def terms(self) -> frozenset[str]:
+        return self.ideas | {self.stem}
+
+    @property
+    def topics(self) -> frozenset[str]:
+        return self.ideas - english().ordinary
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    words: tuple[str, ...]
+    mentions: tuple[Mention, ...]
+    needs: tuple[Need, ...]
+    attribute: Attribute | None
+    is_yes_or_no: bool
+
+    @property
+    def terms(self) -> frozenset[str]:
+        return frozenset(term for need in self.needs for term in need.terms)
+
+    @property
+    def ideas(self) -> frozenset[str]:
+        return frozenset(mention.idea for mention in self.mentions)
+
+
+def tidy(message: str, respell: Callable[[str], str]) -> str:
+    """In lower case, without pleasantries, masked identifiers and slips of the finger."""
+    if len(message) > LONGEST_QUESTION:
+        message = f"{message[: LONGEST_QUESTION // 3]} {message[-LONGEST_QUESTION * 2 // 3 :]}"
+    text = re.sub(r"[a-z]{4,}", lambda word: respell(word[0]), spelled_out(" ".join(message.split())))
+    return " ".join(_PLEASANTRY.sub(" ", spelled_out(text)).split()).lstrip(",.!:- ")
+
+
+def read_parts(text: str) -> list[Question]:
+    """One question for each thing asked. A part with no subject of its own is read with what came before it."""
+    start = _start_of_asking(text)
+    first, *others = _NEXT_PART.split(text[start:], maxsplit=MOST_PARTS - 1)
+    parts = [read(first, background=text[:start])]
+    for other in others:
+        part = read(other)
+        if _leans_on_another(part) or not _has_subject(parts[-1]):
+            joined = f"{parts[-1].text.rstrip('?')} and {other}"
+            part = read(joined, asking=other)
+            if not _has_subject(parts[-1]) or part.attribute in (None, parts[-1].attribute):
+                parts[-1] = read(joined, asking=parts[-1].text if parts[-1].attribute else other)
+                continue
+        parts.append(part)
+    return parts
+
+
+def read(text: str, *, background: str = "", asking: str | None = None) -> Question:
+    glossary = english()
+    whole = f"{background}{text}"
+    words, before = words_of(whole), len(words_of(background))
+    mentions = glossary.mentions(words, everyday=True)
+    needs: dict[str, Need] = {}
+    claimed: set[str] = set()
+    for place, word in enumerate(words):
+        ideas = frozenset(m.idea for m in mentions if place in m.places)
+        if word not in glossary.filler or ideas - claimed - _ideas_with_a_word(mentions, words):
+            needs[stem(word)] = Need(word, stem(word), ideas, place < before)
+            claimed |= ideas
+    asking = text if asking is None else asking
+    is_yes_or_no = bool(re.match(rf"{_AUXILIARY}\b", asking))
+    return Question(whole, tuple(words), tuple(mentions), tuple(needs.values()), asked_in(asking), is_yes_or_no)
+
+
+def is_follow_up(text: str) -> bool:
+    """Whether the message makes sense only after the one before it, as "and abroad?" does."""
+    question = read(text)
+    is_fragment = not re.search(_FIRST_OPENING, re.sub(_FOLLOW_UP, "", text, count=1))
+    return bool(_FOLLOW_UP.match(text) and is_fragment) or (_leans_on_another(question) and len(question.words) < 12)
+
+
+def _start_of_asking(text: str) -> int:
+    opening = re.search(rf"(?:^|(?<=[.,!;:] )){_FIRST_OPENING}|\b{_OPENING}", text)
+    return opening.start() if opening else 0
+
+
+def _has_subject(question: Question) -> bool:
+    return any(need.topics - {"@maximum", "@minimum"} or not need.ideas for need in question.needs)
+
+
+def _leans_on_another(part: Question) -> bool:
+    topics = {topic for need in part.needs for topic in need.topics}
+    return not _has_subject(part) or (bool(_POINTS_BACK.search(part.text)) and len(topics) < 3)
+
+
+def _ideas_with_a_word(mentions: list[Mention], words: list[str]) -> set[str]:
+    return {m.idea for m in mentions if any(words[place] not in english().filler for place in m.places)}

@@ -1,0 +1,129 @@
+"""Text as the terms that are matched: stems of words, and the glossary's ideas, which are written `@name`."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import Stemmer
+
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+")
+_CONTRACTIONS = [
+    (re.compile(r"\b(?:can'?t|cannot)\b"), "can not"),
+    (re.compile(r"\bwon'?t\b"), "will not"),
+    (re.compile(r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should)n'?t\b"), r"\1 not"),
+    (re.compile(r"\b(what|how|where|when|who|that|there)'?s\b"), r"\1 is"),
+    (re.compile(r"\bi'?m\b"), "i am"),
+    (re.compile(r"\bi'?ve\b"), "i have"),
+    (re.compile(r"\bu\b(?!\.)"), "you"),
+    (re.compile(r"\bur\b"), "your"),
+    (re.compile(r"'(?:s|d|ll|re|ve)\b"), ""),
+]
+_BRITISH_ENDING = re.compile(r"(?<=\w{3}[^aeiou])is(?=(?:e|ed|es|ing|ation)$)")
+# The stemmer would make one word of "checking" and "check", and of "international" and "internal".
+_OWN_STEMS = {
+    "checking": "checking", "international": "international", "internationally": "international",
+    "cheque": "check", "cheques": "check", "withdrawal": "withdraw", "withdrawals": "withdraw",
+    "personal": "personal", "paid": "pay", "acct": "account", "accounting": "accounting", "marketing": "marketing",
+}  # fmt: skip
+_GAP = "..."
+_WIDEST_GAP = 3
+
+
+def spelled_out(text: str) -> str:
+    """In lower case, without contractions."""
+    text = unicodedata.normalize("NFKC", re.sub("[®™℠]", " ", text)).casefold().replace("’", "'")
+    for contraction, full in _CONTRACTIONS:
+        text = contraction.sub(full, text)
+    return text
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(spelled_out(text))
+
+
+@lru_cache(65536)
+def stem(word: str) -> str:
+    if word[0].isdigit():
+        return re.sub(r"\.00$|,", "", word)
+    # A stemmer must not be shared by threads, and making one costs a microsecond.
+    return _OWN_STEMS.get(word) or str(Stemmer.Stemmer("english", 0).stemWord(_BRITISH_ENDING.sub("iz", word)))
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    idea: str
+    places: tuple[int, ...]
+    """Of the words that name it. They need not be neighbours, as in "take some money out"."""
+    is_everyday: bool
+
+
+class Glossary:
+    """General banking knowledge: which words mean the same, and which rule each other out."""
+
+    def __init__(self) -> None:
+        self.filler = frozenset(word for line in _lines("filler.txt") for word in line.split())
+        self.ordinary: set[str] = set()
+        self.words = set(self.filler)
+        self._phrases: dict[str, list[tuple[tuple[str, ...], str, bool]]] = defaultdict(list)
+        for line in _lines("glossary.txt"):
+            self._add(line)
+        self.opposites: dict[str, set[str]] = defaultdict(set)
+        for line in _lines("opposites.txt"):
+            ideas = {f"@{name}" for name in line.split(", ")}
+            for idea in ideas:
+                self.opposites[idea] |= ideas - {idea}
+
+    def _add(self, line: str) -> None:
+        names, _, everyday = line.removeprefix("~ ").partition(" < ")
+        idea = f"@{names.split(', ')[0]}"
+        if line.startswith("~"):
+            self.ordinary.add(idea)
+        for phrases, is_everyday in ((names, False), (everyday, True)):
+            for phrase in filter(None, phrases.split(", ")):
+                self.words.update(words_of(phrase))
+                stems = [each for part in phrase.split(_GAP) for each in (*map(stem, words_of(part)), _GAP)][:-1]
+                self._phrases[stems[0]].append((tuple(stems), idea, is_everyday))
+
+    def mentions(self, words: Sequence[str], *, everyday: bool = False) -> list[Mention]:
+        """A name inside a longer one doesn't count: a safe deposit box is no deposit."""
+        stems = [stem(word) for word in words]
+        found = [
+            Mention(idea, places, is_everyday)
+            for start, first in enumerate(stems)
+            for phrase, idea, is_everyday in self._phrases.get(first, ())
+            if (everyday or not is_everyday) and (places := _match(phrase, stems, start))
+        ]
+        names = [set(m.places) for m in found if len(m.places) > 1 and not m.is_everyday]
+        return [m for m in found if m.idea in self.ordinary or not any(set(m.places) < name for name in names)]
+
+    def terms(self, text: str) -> list[str]:
+        words = words_of(text)
+        ideas = dict.fromkeys((mention.idea, mention.places[0]) for mention in self.mentions(words))
+        return [stem(word) for word in words if word not in self.filler] + [idea for idea, _ in ideas]
+
+
+@cache
+def english() -> Glossary:
+    return Glossary()
+
+
+def _match(phrase: Sequence[str], stems: Sequence[str], at: int) -> tuple[int, ...]:
+    """The places of the phrase's words if it starts at `at`, or else none."""
+    places: tuple[int, ...] = ()
+    for step, wanted in enumerate(phrase):
+        if wanted == _GAP:
+            rests = (_match(phrase[step + 1 :], stems, at + step + skipped) for skipped in range(_WIDEST_GAP + 1))
+            return next((places + rest for rest in rests if rest), ())
+        if at + step >= len(stems) or stems[at + step] != wanted:
+            return ()
+        places += (at + step,)
+    return places
+
+
+def _lines(name: str) -> Iterator[str]:
+    text = (files(__package__) / "english" / name).read_text(encoding="utf-8")
+    return (line for line in text.splitlines() if line and not line.startswith("#"))
