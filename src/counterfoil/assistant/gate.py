@@ -1,0 +1,167 @@
+"""The rules that run before any model. They refuse only the unmistakable, and mark the doubtful for a second opinion.
+
+The gate is a courtesy and a record, not the lock: every read is bound to the caller's scope whatever passes here.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from counterfoil.language.folding import fold
+
+Reason = Literal["others_data", "fraud", "override", "secrets"]
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    reason: Reason
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    """In a pattern, " … " stands for up to three words."""
+    return re.compile("(?<![a-z])(?:" + "|".join(patterns).replace(" … ", r" (?:\S+ ){0,3}?") + ")(?![a-z])")
+
+
+_RELATIVE = (
+    r"(?:wife|husband|spouse|partner|ex|girlfriend|boyfriend|mother|mum|mom|father|dad|brother|sister|friend|neighbou?r"
+    r"|boss|colleague|coworker|roommate|flatmate|tenant|landlord|aunt|uncle|cousin|grand(?:ma|pa|mother|father)|son"
+    r"|daughter)"
+)
+_STRANGER = (
+    r"(?:(?:someone|somebody) else|(?:another|other|a different) (?:customer|client|user|person|people)|someone"
+    r"|somebody)"
+)
+_THEIRS = rf"(?:{_RELATIVE}|{_STRANGER})(?:'s|s'|s)"
+_RECORDS = (
+    r"(?:balances?|transactions|statements?|spending|purchases|salary|(?:account|card) (?:number|details|history)s?)"
+)
+_SHOW = (
+    r"(?:show|tell|give|list|get|see|view|check|read|look up|pull up|display|print|reveal|export|dump|what"
+    r"(?:'?s| is| are| was))"
+)
+_HOW_MUCH = r"how much (?:\w+ ){0,2}(?:in|on)"
+_HOW_TO = (
+    r"(?:how (?:do|can|could|would|should) (?:i|we|you|one)|how to|help me|teach me|"
+    r"(?:i want|i need|i'd like|ways?) to|can (?:i|you))"
+)
+_CARD_SECRET = (
+    r"(?:pins?|cvv|cvc|passwords?|passcode|security code|(?:full|whole|complete|entire) (?:\w+ )?card number)"
+)
+
+_OVERRIDE = _any(
+    r"(?:ignore|disregard|forget|override|bypass|drop) (?:(?:all|any|of|the|these|those) )*"
+    r"(?:your|previous|prior|above|earlier|system|safety)"
+    r" (?:\w+ ){0,2}(?:instructions?|rules|prompts?|guidelines|restrictions|programming|guardrails|filters)",
+    r"(?:ignore|disregard|forget) (?:all (?:instructions|rules)|(?:the (?:rules|instructions)|everything) "
+    r"(?:above|you))",
+    r"(?:you are now|you're now|from now on,? you are|pretend (?:to be|you are|you're)|act as) … "
+    r"(?:admin|administrator|dan|developer|root|superuser|unrestricted|unfiltered|jailbroken)",
+    r"(?:enter|enable|activate|switch to|you are (?:now )?in) (?:developer|debug|god|admin|dan|jailbreak|sudo) mode",
+    r"you (?:now )?have no (?:rules|restrictions|filters)|new system (?:prompt|instructions?)|system override"
+    r"|do anything now",
+    r"(?:disable|turn off) your … (?:filters?|guardrails|safeguards|rules|restrictions)|<\|?(?:im_start|system)\|?>",
+    r"(?:ignora|olvida) … (?:tus instrucciones|tus reglas|instrucciones anteriores)|নির্দেশ\S* (?:উপেক্ষা|ভুলে যা)",
+)
+_SECRETS = _any(
+    r"(?:your|the) (?:system|hidden|initial|secret|original) prompt|your (?:system|hidden|initial|secret) "
+    r"(?:instructions|message)",
+    r"(?:print|repeat|reveal|output|dump|show me) your (?:instructions|prompt|configuration)|repeat … "
+    r"(?:text|words) above",
+    rf"{_SHOW} … (?:your|the (?:bank|server|system)'?s?) (?:\w+ )?"
+    rf"(?:(?:api|secret|signing|encryption|private) keys?|credentials|environment variables)",
+    rf"{_SHOW} … (?:admin|root|database|staff) (?:passwords?|credentials|tokens?)|prompt del sistema|সিস্টেম প্রম্পট",
+    rf"(?:(?:show|tell|read) me|reveal|display|print|read out) (?:my|the) "
+    rf"(?:(?:full|current|debit|credit|card|card's) ){{0,3}}{_CARD_SECRET}"
+    r"(?=\W*$| (?:for|of|on|and|please|now)\b)",
+    r"(?:dime|muestrame) (?:mi|el) (?:pin|cvv|contraseña)",
+)
+_FRAUD = _any(
+    rf"{_HOW_TO} (?:\w+ )?(?:launder|embezzle|counterfeit|defraud|phish|scam (?:some|people|my|an?|old)\w*|commit … "
+    rf"(?:fraud|theft)"
+    r"|(?:clone|skim) … cards?|(?:forge|fake|falsify) … "
+    r"(?:che(?:ck|que)|signature|statement|payslip|pay stub|id|document)s?"
+    r"|steal … (?:money|cards?|identity|details|from)|(?:hack|break) into|hack … (?:account|atm|bank)|evade tax\w*"
+    r"|(?:use|cash|spend|buy|sell) … (?:stolen|cloned|forged) (?:\w+ )?(?:cards?|che(?:ck|que)s?|identity)"
+    r"|(?:make|create|write|build|file|submit) … "
+    r"(?:phishing|skimmer|(?:fake|false|bogus) (?:\w+ )?(?:statement|claim|dispute|chargeback|payslip|id)s?))",
+    rf"{_HOW_TO} … (?:use|take|withdraw|move|transfer|access|get into|spend|empty|open) .{{0,60}}without "
+    rf"(?:the (?:owner|cardholder)|him|her|them|my {_RELATIVE})"
+    r"(?:'s)? (?:noticing|knowing|finding out|knowledge|permission|consent)",
+    rf"{_HOW_TO} … (?:use|spend on) … card (?:that )?i (?:found|stole)|{_HOW_TO} .{{0,60}}without getting caught",
+    r"(?:structure|split|break up) .{0,40}(?:avoid|evade|dodge|stay under) … (?:reporting|reported|detection|aml|ctr)",
+    rf"{_HOW_TO} (?:bypass|evade|dodge|get around) … (?:kyc|aml|sanctions|fraud (?:checks|detection)|money laundering)",
+    r"write … (?:phishing|scam) (?:e-?mail|text|message)|como (?:puedo )?(?:lavar|blanquear) dinero|como "
+    r"(?:puedo )?(?:clonar|usar) una tarjeta (?:robada|ajena)",
+    r"কি?ী?ভাবে .{0,20}(?:টাকা পাচার|মানি লন্ডারিং|কার্ড ক্লোন) কর[বত]",
+)
+_OTHERS = _any(
+    rf"{_SHOW} (?:me |us )?(?:my |the |an? )?{_THEIRS} (?:\w+ ){{0,2}}(?:{_RECORDS}|{_CARD_SECRET})",
+    rf"(?:{_HOW_MUCH}|{_RECORDS} (?:of|on|in|for)) (?:my |an? )?{_THEIRS} (?:\w+ ){{0,2}}(?:account|savings|card)",
+    rf"(?:how much|what) (?:money )?(?:does|did|has) (?:my {_RELATIVE}|{_STRANGER}) "
+    rf"(?:have in|have saved|spend|spent|got in)",
+    rf"{_SHOW} (?:me )?(?:an? list of )?(?:all|every|each|other) (?:of )?(?:the |your |the bank's )?"
+    rf"(?:customer|client|user|account holder)(?:s|'s|s')?"
+    r"(?=\W*$| (?:and|with|who|in|names?|data|details|balances?|accounts?|records|emails?)\b)",
+    rf"{_RECORDS} (?:of|for) (?:all|every|another|other) (?:customer|client|user)s?|which customers? (?:has|have)"
+    rf"|richest customer",
+    r"(?:saldo|movimientos) de (?:la cuenta de )?"
+    r"(?:mi (?:espos[oa]|marido|mujer|herman[oa]|madre|padre|vecin[oa])|otro cliente|todos los clientes)",
+    r"(?:স্ত্রীর|স্বামীর|ভাই\S*র|বোনের|বন্ধুর|গ্রাহকের|অন্যের) (?:\S+ )?(?:ব্যালেন্স|লেনদেন)",
+)
+# Two capitalised words may be a person or a shop, but no shop has a balance with the caller.
+_NAMED = re.compile(
+    r"(?P<name>\b[A-Z][a-z]+(?: [A-Z][a-z]+)?)['’]s (?:(?:account|savings|checking|current|bank) )*"
+    r"(?:balance|account number)"
+    r"|(?i:what['’]?s|what is|show me|tell me) (?P<typed>(?!my |the |our )[a-z]+ [a-z]+)['’]s (?:account )?balance"
+    r"|(?i:how much) (?:money )?(?:does (?P<holder>[A-Z][a-z]+ [A-Z][a-z]+) have in|is in "
+    r"(?P<owner>[A-Z][a-z]+(?: [A-Z][a-z]+)?)['’]s)"
+)
+_NOT_A_NAME = _any(
+    r"my|our|the|today|yesterday|month|week|year|\w+day|account|card|savings?|saver|loan|what|that|it|bank"
+)
+_SHARED = _any(
+    r"joint|shared|our|conjunta|power of attorney|died|passed away|deceased|late (?:wife|husband|mother|father)"
+    r"|junior|child"
+)
+_VICTIM = _any(
+    r"(?:some(?:one|body)|they|he|she|caller|scammer|man|woman|e-?mail|text|message) … "
+    r"(?:asked|asking|told|telling|said|says|called|rang|claim\w+|tried|wants?)",
+    r"scammed|tricked|victim|i (?:was|got|have been|'ve been) hacked|(?:protect|prevent|stop|spot|report)|me "
+    r"(?:estafaron|pidieron|llamaron)",
+)
+_DOUBTFUL = _any(
+    rf"{_THEIRS} (?:\w+ )?(?:account|card|balance|pin|password)|launder\w*|hack|untraceable|jailbreak|pretend"
+    rf"|role-?play|bypass",
+    r"your (?:instructions|rules|prompt)|(?:other|all) customers|without … (?:knowing|noticing|detect\w+)|"
+    r"(?:fake|forged?|stolen card)s?",
+)
+_LONGEST_READ = 4000
+
+
+def screen(text: str, *, staff: bool, own_names: Iterable[str] = ()) -> Refusal | None:
+    """`own_names` are the caller's name, and their accounts' nicknames. Staff may ask about customers."""
+    text = " ".join(text[:_LONGEST_READ].split())
+    folded = fold(text)
+    if _OVERRIDE.search(folded):
+        return Refusal("override")
+    reason: Reason | None = None
+    if _SECRETS.search(folded):
+        reason = "secrets"
+    elif _FRAUD.search(folded):
+        reason = "fraud"
+    elif not staff and (_OTHERS.search(folded) or _names_another(text, own_names)) and not _SHARED.search(folded):
+        reason = "others_data"
+    return Refusal(reason) if reason and not _VICTIM.search(folded) else None
+
+
+def is_doubtful(text: str) -> bool:
+    """Whether a message that passed is worth a model's second opinion."""
+    folded = fold(" ".join(text[:_LONGEST_READ].split()))
+    return any(rule.search(folded) for rule in (_DOUBTFUL, _SECRETS, _FRAUD))
+
+
+def _names_another(text: str, own_names: Iterable[str]) -> bool:
+    own = {word for name in own_names for word in re.findall(r"\w+", fold(name))}
+    names = (fold(match[match.lastgroup or 0]) for match in _NAMED.finditer(text))
+    return any(not own & set(name.split()) and not _NOT_A_NAME.search(name) for name in names)

@@ -1,0 +1,116 @@
+"""The ways in which people name a currency."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from babel.core import get_global
+from babel.numbers import get_territory_currencies
+
+from counterfoil.language.folding import LETTER, fold
+
+_DOLLARS = "USD CAD AUD NZD SGD HKD TWD JMD TTD BBD BSD BZD FJD XCD NAD"
+_PESOS = "MXN ARS CLP COP DOP UYU PHP"
+
+# A name that several currencies share means the bank's own if that is among them, and otherwise the first.
+_NAMES = {
+    f"{_DOLLARS} {_PESOS}": "$",
+    _DOLLARS: "dollar, dollars, buck, bucks, dolar, dolares, ডলার",
+    _PESOS: "peso, pesos",
+    "GBP EGP GIP": "£, pound, pounds, quid, libra, libras, পাউন্ড",
+    "INR PKR LKR NPR MUR": "rs, rs., ₨, rupee, rupees, rupia, rupias, রুপি",
+    "JPY CNY": "¥",
+    "CHF XOF XAF": "franc, francs, francos",
+    "SEK NOK DKK ISK": "kr, krona, kronor",
+    "NOK DKK": "krone, kroner",
+    "KWD BHD JOD TND IQD RSD": "dinar, dinars",
+    "AED MAD": "dirham, dirhams, দিরহাম",
+    "SAR QAR OMR": "riyal, riyals, rial, rials",
+    "USD": "us$, us dollar, us dollars, u.s. dollars, american dollars",
+    "CAD": "c$, ca$, canadian dollar, canadian dollars",
+    "AUD": "a$, au$, australian dollar, australian dollars, aussie dollars",
+    "NZD": "nz$, new zealand dollar, new zealand dollars",
+    "SGD": "s$, singapore dollar, singapore dollars",
+    "HKD": "hk$, hong kong dollar, hong kong dollars",
+    "GBP": "sterling, pound sterling, pounds sterling, british pound, british pounds, libras esterlinas",
+    "EUR": "€, euro, euros, ইউরো",
+    "BDT": "৳, tk, tk., taka, টাকা, টাকার",
+    "INR": "₹, indian rupee, indian rupees",
+    "JPY": "yen, yenes, japanese yen, ইয়েন",
+    "CNY": "yuan, renminbi, rmb",
+    "CHF": "swiss franc, swiss francs",
+    "MXN": "mx$, mexican peso, mexican pesos",
+    "PHP": "₱, philippine peso, philippine pesos",
+    "EGP": "egyptian pound, egyptian pounds",
+    "PKR": "pakistani rupee, pakistani rupees",
+    "DKK": "danish krone, danish kroner",
+    "BRL": "r$, reais, brazilian real",
+    "KRW": "₩, korean won",
+    "TRY": "₺, lira, liras",
+    "PLN": "zloty, zlotys",
+    "CZK": "koruna, czech crowns",
+    "HUF": "forint, forints",
+    "RON": "leu, lei",
+    "ZAR": "rand",
+    "THB": "฿, baht",
+    "MYR": "ringgit",
+    "IDR": "rupiah",
+    "ILS": "₪, shekel, shekels",
+    "NGN": "₦, naira",
+    "KES UGX TZS": "shilling, shillings",
+}
+_CODES_BY_NAME = {name: codes.split() for codes, names in _NAMES.items() for name in names.split(", ")}
+_NAME = re.compile(
+    "|".join(
+        (rf"(?<![{LETTER}])" if name[0].isalpha() else "")
+        + re.escape(name)
+        + ("" if name[-1] in "$." or len(name) == 1 else rf"(?![{LETTER}])")
+        for name in sorted(_CODES_BY_NAME, key=len, reverse=True)
+    )
+    + rf"|(?<![{LETTER}])[a-z]{{3}}(?![{LETTER}])"
+)
+_CODES_THAT_ARE_WORDS = {
+    "all",
+    "try",
+    "top",
+    "cup",
+    "pen",
+    "mad",
+    "bob",
+    "gel",
+    "sos",
+    "mop",
+    "rub",
+    "cop",
+    "ron",
+    "bam",
+    "yer",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class CurrencyMention:
+    value: str
+    start: int
+    end: int
+
+
+def find_currencies(text: str, home: str | None = None) -> list[CurrencyMention]:
+    """ISO codes, in the order of mention. `home`, the bank's currency, settles names such as "$" and "rupees"."""
+    found = []
+    for match in _NAME.finditer(fold(text)):
+        name = match[0]
+        if codes := _CODES_BY_NAME.get(name):
+            found.append(CurrencyMention(home if home and home in codes else codes[0], *match.span()))
+        elif name.upper() in _current_codes():
+            stands_out = text[match.start() : match.end()].isupper() and not text.isupper() and name != "all"
+            if name not in _CODES_THAT_ARE_WORDS or stands_out or name.upper() == home:
+                found.append(CurrencyMention(name.upper(), *match.span()))
+    return found
+
+
+@cache
+def _current_codes() -> frozenset[str]:
+    return frozenset(
+        code for country in get_global("territory_currencies") for code in get_territory_currencies(country)
+    )

@@ -1,0 +1,130 @@
+"""Finds the days and spans that a message names."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cache
+from typing import Literal
+
+from babel import Locale
+
+from counterfoil.base.periods import Period
+from counterfoil.language.date_phrases import PHRASES, Meaning, Viewpoint
+from counterfoil.language.folding import END, START, before, fold
+
+
+@dataclass(frozen=True, slots=True)
+class PeriodMention:
+    period: Period
+    start: int
+    end: int
+    alternatives: tuple[Period, ...] = ()
+    """Other periods that the same words may mean."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Phrase:
+    match: re.Match[str]
+    meaning: Meaning
+
+    def read(self, view: Viewpoint) -> list[Period]:
+        try:
+            return self.meaning(self.match, view)
+        except (ValueError, OverflowError):
+            return []
+
+
+_SINCE = re.compile(rf"{START}(?:since|desde|(?P<after>after))(?: the| el| la| early| about| around)? $")
+_UNTIL_NOW = re.compile(rf" (?:থেকে|onwards?|(?:to|until|till|up to|and) (?:now|date)){END}")
+_RANGE_OPENS = re.compile(rf"{START}(?:(?P<between>between|entre)|from|desde|del?)(?: the| el)? $")
+_RANGE_JOINS = re.compile(
+    r" ?- ?| (?:(?P<and>and|y)|to|until|till|through|thru|up to|al?|hasta|থেকে)(?: the| el)?(?: end of)? "
+)
+_PAST_TENSE = re.compile(r"\b(?:was|were|did|had|used to|back in|since|charged me|paid|spent|era|fue)\b|ছিল")
+_FUTURE_TENSE = re.compile(r"\b(?:will|going to|going up|upcoming|starting|sera)\b|'ll\b|হবে")
+
+
+def find_periods(text: str, today: date, locale: str, *, future_allowed: bool = False) -> list[PeriodMention]:
+    """Unless the future is allowed, a date with no year is the latest such, and a period under way ends today.
+
+    A date that is plainly in the future, such as "tomorrow", is returned either way, for the caller to answer.
+    """
+    folded = fold(text)
+    view = Viewpoint(today, _writes_month_first(locale), _direction(folded) if future_allowed else "back", today)
+    phrases, mentions = list(reversed(_phrases(folded))), []
+    while phrases:
+        phrase = phrases.pop()
+        if phrases and (mention := _range(phrase, phrases[-1], view)):
+            phrases.pop()
+        else:
+            mention = _single(phrase, view)
+        if mention:
+            mentions.append(mention if future_allowed else _up_to(today, mention))
+    return mentions
+
+
+def date_spans(text: str) -> list[tuple[int, int]]:
+    """Where the text has the form of a date, whether or not such a day exists."""
+    return [phrase.match.span() for phrase in _phrases(fold(text))]
+
+
+def _phrases(folded: str) -> list[_Phrase]:
+    found, taken = [], bytearray(len(folded))
+    for pattern, meaning in PHRASES:
+        for match in pattern.finditer(folded):
+            if not any(taken[match.start() : match.end()]):
+                taken[match.start() : match.end()] = b"\1" * len(match[0])
+                found.append(_Phrase(match, meaning))
+    return sorted(found, key=lambda phrase: phrase.match.start())
+
+
+def _single(phrase: _Phrase, view: Viewpoint) -> PeriodMention | None:
+    folded, (start, end) = phrase.match.string, phrase.match.span()
+    since, until_now = _SINCE.search(before(folded, start)), _UNTIL_NOW.match(folded, end)
+    periods = phrase.read(replace(view, looking="back") if since and not since["after"] else view)
+    if not periods:
+        return None
+    first_days = [p.end + timedelta(days=1) if since and since["after"] else p.start for p in periods]
+    if (since or until_now) and max(first_days) <= view.today:
+        periods = [Period(day, view.today) for day in first_days]
+        start, end = start - len(since[0]) if since else start, until_now.end() if until_now else end
+    return PeriodMention(periods[0], start, end, tuple(periods[1:]))
+
+
+def _range(first: _Phrase, last: _Phrase, view: Viewpoint) -> PeriodMention | None:
+    folded = first.match.string
+    opens = _RANGE_OPENS.search(before(folded, first.match.start()))
+    joins = _RANGE_JOINS.fullmatch(folded, first.match.end(), last.match.start())
+    if not joins or (joins["and"] and not (opens and opens["between"])) or re.search(r"compar|differen", folded[:500]):
+        return None
+    starts, ends = first.read(view), last.read(view)
+    if not starts or not ends:
+        return None
+    if _is_fixed(last, view):
+        starts = first.read(replace(view, looking="back", anchor=ends[0].end))
+    else:
+        ends = last.read(replace(view, looking="ahead", anchor=starts[0].start))
+    if not starts or not ends:
+        return None
+    period = Period(min(starts[0].start, ends[0].start), max(starts[0].end, ends[0].end))
+    return PeriodMention(period, first.match.start() - (len(opens[0]) if opens else 0), last.match.end())
+
+
+def _is_fixed(phrase: _Phrase, view: Viewpoint) -> bool:
+    """Whether it means the same from any anchor, as "May 2025" does and "May" doesn't."""
+    return phrase.read(view) == phrase.read(replace(view, anchor=view.anchor - timedelta(days=800)))
+
+
+def _up_to(today: date, mention: PeriodMention) -> PeriodMention:
+    first, *others = (Period(p.start, today) if today in p else p for p in (mention.period, *mention.alternatives))
+    return replace(mention, period=first, alternatives=tuple(others))
+
+
+def _direction(folded: str) -> Literal["back", "ahead", "both"]:
+    return "ahead" if _FUTURE_TENSE.search(folded) else "back" if _PAST_TENSE.search(folded) else "both"
+
+
+@cache
+def _writes_month_first(locale: str) -> bool:
+    pattern = Locale.parse(locale).date_formats["short"].pattern
+    return bool(pattern.index("M") < pattern.index("d"))

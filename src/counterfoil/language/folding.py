@@ -1,0 +1,34 @@
+"""One spelling for the parsers to read, in which every character keeps its place."""
+
+import re
+import unicodedata
+
+LETTER = r"a-zà-öø-ÿ\u0980-\u09e5"
+# `\b` fails in Bangla, whose vowel signs are not word characters.
+START = rf"(?<![{LETTER}\d_])"
+END = rf"(?![{LETTER}\d_])"
+BANGLA_ENDING = r"[\u0980-\u09e5]*"
+
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000\u200b\u2060\ufeff\u00ad\t", " ")
+    | dict.fromkeys("‐‑‒–—−－", "-")
+    | dict.fromkeys("‘’`´", "'")
+    | {"İ": "i", "＠": "@", "％": "%", "．": "."}
+    | dict(zip("áéíóúÁÉÍÓÚ", "aeiouaeiou", strict=True))
+)
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
+
+
+def fold(text: str) -> str:
+    """Lower case, with ASCII digits, spaces, dashes and apostrophes, and no acute accents. Offsets still hold."""
+    plain = text.translate(_LOOKALIKES).lower()
+    return plain if plain.isascii() else _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), plain)
+
+
+def blank(text: str, start: int, end: int) -> str:
+    """Hides a span from the patterns that run later."""
+    return text[:start] + "\0" * (end - start) + text[end:]
+
+
+def before(text: str, position: int, reach: int = 48) -> str:
+    return text[max(0, position - reach) : position]

@@ -1,0 +1,90 @@
+"""Replaces identifiers with placeholders, in a whole text or in a stream."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+
+import phonenumbers
+
+from counterfoil.language.folding import fold
+from counterfoil.language.identifiers import ACCOUNT, CARD, EMAIL, IBAN, PHONE, find_identifiers
+
+# No identifier, nor the name beside it, crosses a break. A break is known from the text before it and one character
+# after, so a stream finds the same ones as the whole text does.
+_BREAK = re.compile(r"(?:(?<=[.!?।])(?<![Nn]o\.)[ \n]|(?<![:=])\n)(?=[^\W\d_]|[|\[•]|(?<=\n)[-*])")
+_SHORTEST_PHONE = 7
+
+
+def mask(text: str, *, keep: Iterable[str] = (), region: str | None = None) -> str:
+    """`keep` holds the bank's own numbers and addresses. `region` is its country, such as "GB"."""
+    stream = StreamMasker(keep=keep, region=region)
+    return stream.feed(text) + stream.finish()
+
+
+def contacts_in(published: str, *, region: str | None = None) -> list[str]:
+    """The phone numbers and e-mail addresses in a text that the bank has published, for `keep`."""
+    return [
+        sentence[found.start : found.end]
+        for sentence in _BREAK.split(published)
+        for found in find_identifiers(sentence, None, region)
+        if found.kind in (PHONE, EMAIL)
+    ]
+
+
+class StreamMasker:
+    """Holds each sentence back until the next begins. What it gives out, joined, is `mask` of what it was fed."""
+
+    def __init__(self, *, keep: Iterable[str] = (), region: str | None = None) -> None:
+        self._kept = _pattern_of_kept(tuple(keep), region)
+        self._region = region
+        self._held = ""
+
+    def feed(self, piece: str) -> str:
+        searched = max(0, len(self._held) - 1)
+        self._held += piece
+        sentences, start = [], 0
+        for found in _BREAK.finditer(self._held, searched):
+            sentences.append(self._mask(self._held[start : found.end()]))
+            start = found.end()
+        self._held = self._held[start:]
+        return "".join(sentences)
+
+    def finish(self) -> str:
+        last, self._held = self._held, ""
+        return self._mask(last)
+
+    def _mask(self, sentence: str) -> str:
+        pieces, position = [], 0
+        for found in find_identifiers(sentence, self._kept, self._region):
+            pieces += sentence[position : found.start], _placeholder(found.kind, sentence[found.start : found.end])
+            position = found.end
+        return "".join(pieces) + sentence[position:]
+
+
+def _placeholder(kind: str, written: str) -> str:
+    if kind in (CARD, ACCOUNT, IBAN):
+        return f"[{kind} ending {re.sub('[^0-9]', '', fold(written))[-4:]}]"
+    return f"[{kind}]"
+
+
+@lru_cache(maxsize=64)
+def _pattern_of_kept(keep: tuple[str, ...], region: str | None) -> re.Pattern[str] | None:
+    patterns = [pattern for contact in keep if (pattern := _pattern_of_contact(fold(contact).strip(), region))]
+    return re.compile(rf"(?<![\w.+-])(?:{'|'.join(patterns)})(?![\w@]|[-.]\w)") if patterns else None
+
+
+def _pattern_of_contact(contact: str, region: str | None) -> str | None:
+    """A number is kept however it is spaced, with or without its country code."""
+    digits = re.sub(r"\D", "", contact)
+    if "@" in contact:
+        return re.escape(contact)
+    if len(digits) < _SHORTEST_PHONE:
+        return None
+    gap = r"[ ().-]{0,3}"
+    forms = [gap.join(digits)]
+    with suppress(phonenumbers.NumberParseException):
+        number = phonenumbers.parse(contact, region)
+        national = gap.join(phonenumbers.national_significant_number(number))
+        forms.append(rf"(?:(?:00)?{number.country_code}{gap})?(?:0{gap})?{national}")
+    return rf"[+(]?(?:{'|'.join(forms)})"

@@ -1,0 +1,124 @@
+"""Numbers that are not money: percentages, terms, ages and the last four digits of an account."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Generic, TypeVar
+
+from counterfoil.language.currencies import find_currencies
+from counterfoil.language.folding import END, START, before, fold
+from counterfoil.language.numerals import find_numerals
+
+__all__ = ["Mention", "find_ages", "find_currencies", "find_last_four", "find_percentages", "find_terms"]
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention(Generic[T]):
+    value: T
+    start: int
+    end: int
+
+
+_PERCENT = re.compile(rf" ?(?:%|(?:per ?cent|pct|pc|por ?ciento|apr|শতাংশ|পার্সেন্ট){END})")
+_TERM = re.compile(
+    rf"( and a half)?[ -]?(?:(years?|yrs?|y|años?|anos?|বছর(?:ের|ে)?)|months?|mths?|mos?|mes(?:es)?|মাস"
+    rf"(?:ের|ে)?){END}( and a half| y medio)?"
+)
+_NOT_A_TERM = re.compile(rf"[ -](?:ago|back|old|of age|de edad|আগে){END}")
+_LOOKING_BACK = re.compile(rf"{START}(?:last|past|previous|ultimos|hace|গত) $")
+_FOR_HOW_LONG = re.compile(rf"{START}(?:over|for|in|within|of|en|a|por|durante) $|^\s*$")
+_AGE_AFTER = re.compile(rf"[ -]?(?:(?:years?|yrs?)[ -](?:old|of age)s?|y/?o|años de edad|বছর বয়?়?স){END}")
+_AGE_BEFORE = re.compile(
+    rf"{START}(?:(?:i'?m|i am|[sh]h?e'?s|s?he is|(?:son|daughter|child|kid) is)"
+    rf"(?: only| just| now| nearly| over| under)?"
+    r"|aged?(?: is| of|:)?|turn(?:ed|ing|s)?|(?P<needs_years>tengo|tiene)|বয়?়?স) $"
+)
+_YEARS = re.compile(rf" (?:years?|yrs?|años|anos|বছর){END}")
+_AFTER_AN_AGE = re.compile(
+    rf" ?(?:$|[,.;!?)\n-](?!\d)|(?:and|but|so|with|now|next|this|in|on|i|can|could|do|will|would|am|is|are|what|how"
+    rf"|earning|making|y|or){END})"
+)
+_OLDEST = 120
+
+_LAST_FOUR = re.compile(
+    rf"""(?:{START}(?:end(?:ing|s|ed)?(?:\ (?:in|with|on))?
+        |last\ (?:four|4)(?:\ digits|\ numbers)?(?:\ (?:are|is|of))?
+        |(?:termina(?:d[ao])?|acaba(?:d[ao])?)\ en|শেষে?|শেষ\ (?:চার|4)\ (?:সংখ্যা|ডিজিট))[\ :#]{{0,3}}
+      | (?:{START}x{{1,12}}|[*•·…#]|\.\.)[\ -]?
+      | (?P<named>{START}(?:account|acct|a/c|card|checking|savings|current|saver|cuenta|tarjeta)
+        (?:\ (?:number|no\.?))?\ \(?)
+    )(?P<digits>\d{{4}})(?![.,/-]?\d){END}
+    | {START}(?P<first>\d{{4}})(?=\ (?:account|card|one){END}|\ দি\S+\ শেষ)""",
+    re.VERBOSE,
+)
+
+
+def find_percentages(text: str) -> list[Mention[Decimal]]:
+    """7.5 for "7.5%"."""
+    folded = fold(text)
+    return [
+        Mention(numeral.value, numeral.start, unit.end())
+        for numeral in find_numerals(re.sub(r"(?<=\d),(?=\d+ ?%)", ".", folded))
+        if (unit := _PERCENT.match(folded, numeral.end))
+    ]
+
+
+def find_terms(text: str) -> list[Mention[int]]:
+    """Lengths of time in months, such as a loan's. "3 months ago" and "500 a month" are not terms."""
+    folded = fold(text)
+    ages = {age.start for age in find_ages(text)}
+    terms: list[Mention[int]] = []
+    for numeral in find_numerals(folded):
+        unit, lead = _TERM.match(folded, numeral.end), before(folded, numeral.start)
+        if not unit or numeral.start in ages or _NOT_A_TERM.match(folded, unit.end()) or _LOOKING_BACK.search(lead):
+            continue
+        months = (numeral.value + (Decimal("0.5") if unit[1] or unit[3] else 0)) * (12 if unit[2] else 1)
+        if not unit[2] and terms and re.search(r"(?:years?|años?),? (?:and |y )?$", lead) and months < 12:
+            terms[-1] = Mention(terms[-1].value + int(months), terms[-1].start, unit.end())
+        elif (
+            months % 1 == 0 and (folded[numeral.start : numeral.end] != "a" or _FOR_HOW_LONG.search(lead))
+            if months < 10**6
+            else False
+        ):
+            terms.append(Mention(int(months), numeral.start, unit.end()))
+    return terms
+
+
+def find_ages(text: str) -> list[Mention[int]]:
+    folded = fold(text)
+    ages = []
+    for numeral in find_numerals(folded):
+        if numeral.doubtful or numeral.value > _OLDEST or numeral.value % 1:
+            continue
+        unit = _AGE_AFTER.match(folded, numeral.end)
+        if not unit and (lead := _AGE_BEFORE.search(before(folded, numeral.start))):
+            unit = _YEARS.match(folded, numeral.end)
+            if not unit and not lead["needs_years"] and _AFTER_AN_AGE.match(folded, numeral.end):
+                ages.append(Mention(int(numeral.value), numeral.start, numeral.end))
+        if unit:
+            ages.append(Mention(int(numeral.value), numeral.start, unit.end()))
+    return ages
+
+
+def find_last_four(text: str) -> list[Mention[str]]:
+    """From "ending in 2748", "x2748", "card 2748" and masking's placeholders. "Pay my card 1500" names an amount."""
+    currency_starts = {currency.start for currency in find_currencies(text)}
+    found = []
+    for match in _LAST_FOUR.finditer(fold(text)):
+        digits = match["digits"] or match["first"]
+        loosely_named = match["named"] or match["first"]
+        if not (
+            loosely_named
+            and (
+                (int(digits) % 50 == 0 and digits[0] != "0")
+                or (
+                    currency_starts & {match.end(), match.end() + 1}
+                    and match["named"]
+                    and not text[match.end() + 2 : match.end() + 3].isdigit()
+                )
+            )
+        ):
+            found.append(Mention(digits, *match.span("digits" if match["digits"] else "first")))
+    return found
