@@ -1,0 +1,1 @@
+"""A bank as a folder: reading one, and importing it."""

@@ -1,0 +1,55 @@
+"""Reads the documents and checks the rules that `bank.toml` lists."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from counterfoil.administration.folders.faults import Findings, did_you_mean, quoted
+from counterfoil.administration.folders.manifest import FILE, DocumentEntry, Manifest
+from counterfoil.administration.folders.sheets import find_file
+from counterfoil.base.errors import Invalid, TooLarge
+from counterfoil.identity.scope import Bank
+from counterfoil.knowledge.formats import MAX_FILE_BYTES
+from counterfoil.knowledge.library import Batch, Library, Progress
+from counterfoil.knowledge.uploads import Prepared, Upload
+
+
+def prepare_documents(
+    folder: Path, manifest: Manifest, bank: Bank, library: Library, findings: Findings, progress: Progress | None
+) -> Batch:
+    """One at a time, so that each fault has its entry's line. Of two versions with one date, the later entry holds."""
+    entries = {(entry.name, entry.effective): (line, entry) for line, entry in manifest.documents}
+    prepared: list[Prepared] = []
+    vectors: dict[str, bytes] = {}
+    for done, (line, entry) in enumerate(entries.values(), start=1):
+        try:
+            batch = library.prepare(bank, [_upload(folder, entry)])
+            prepared += batch.prepared
+            vectors |= batch.vectors
+        except (Invalid, TooLarge) as error:
+            findings.fault(FILE, line, str(error))
+        except OSError as error:
+            findings.fault(FILE, line, f"{entry.file} can't be read: {error.strerror}.")
+        if progress:
+            progress("reading", done, len(entries))
+    return Batch(prepared, vectors)
+
+
+def check_rules(manifest: Manifest, published: Iterable[str], findings: Findings) -> None:
+    """A rule whose figures don't stand in its section is no fault: it is stored, warned of, and gives no verdict."""
+    documents = {*published, *(entry.name for _, entry in manifest.documents)}
+    for line, rule in manifest.rules:
+        if rule.document not in documents:
+            hint = did_you_mean(rule.document, documents) or " Add its [[document]]."
+            findings.fault(FILE, line, f"The rule cites {quoted(rule.document)}, but no document has that name.{hint}")
+        try:
+            rule.check_amounts(manifest.settings.currency)
+        except Invalid as error:
+            findings.fault(FILE, line, str(error))
+
+
+def _upload(folder: Path, entry: DocumentEntry) -> Upload:
+    if not (path := find_file(folder, entry.file)):
+        raise Invalid(f"There is no file {entry.file}. Give its path from the folder that holds {FILE}.")
+    with path.open("rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    return Upload(entry.name, path.name, data, entry.effective, entry.audience, entry.staff_sections, origin="import")

@@ -1,0 +1,58 @@
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import groupby
+
+from counterfoil.base.errors import Invalid
+
+MOST_SHOWN_PER_FILE = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    file: str
+    line: int | None
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+
+
+class FaultyFolder(Invalid):
+    def __init__(self, faults: Iterable[Fault]) -> None:
+        self.faults = sorted(set(faults), key=lambda fault: (fault.file, fault.line or 0, fault.cause))
+        count = len(self.faults)
+        lines = [f"The folder has {count} {'fault' if count == 1 else 'faults'}, so nothing was imported."]
+        for file, group in groupby(self.faults, key=lambda fault: fault.file):
+            in_file = list(group)
+            lines += [f"  {fault}" for fault in in_file[:MOST_SHOWN_PER_FILE]]
+            if len(in_file) > MOST_SHOWN_PER_FILE:
+                lines.append(f"  {file}: and {len(in_file) - MOST_SHOWN_PER_FILE} more.")
+        super().__init__("\n".join(lines))
+
+
+class Findings:
+    """Reading goes on past a fault, so that one run names them all."""
+
+    def __init__(self) -> None:
+        self.faults: list[Fault] = []
+        self.warnings: list[Fault] = []
+
+    def fault(self, file: str, line: int | None, cause: str) -> None:
+        self.faults.append(Fault(file, line, cause))
+
+    def warn(self, file: str, line: int | None, cause: str) -> None:
+        self.warnings.append(Fault(file, line, cause))
+
+    def refuse_if_faulty(self) -> None:
+        if self.faults:
+            raise FaultyFolder(self.faults)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    close = get_close_matches(word, list(known), n=1, cutoff=0.7)
+    return f" Did you mean {close[0]}?" if close else ""
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
