@@ -1,0 +1,1 @@
+"""Kestrel Bank, which is fictional: a bank folder, and the generator of its records."""
