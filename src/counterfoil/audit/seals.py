@@ -60,7 +60,7 @@ class Seals:
 
     def _seal_batch(self, bank_id: str) -> bool:
         """Whether more may be waiting."""
-        waiting = select(entries.c["id", "at", "action", "digest"]).where(
+        waiting = select(*entries.c["id", "at", "action", "digest"]).where(
             entries.c.seal.is_(None), entries.c.bank_id == bank_id
         )
         with self._database.write() as connection:

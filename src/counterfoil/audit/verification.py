@@ -91,7 +91,7 @@ class _Walk:
             self._fault(f"Entry {entry_id} was blanked, and no erasure is on record for it.")
 
     def _seals(self) -> Iterator[tuple[int, Any]]:
-        query = select(seals.c["number", "document"]).where(seals.c.bank_id == self._bank_id).order_by(seals.c.number)
+        query = select(*seals.c["number", "document"]).where(seals.c.bank_id == self._bank_id).order_by(seals.c.number)
         page = self._connection.execute(query.limit(500)).all()
         while page:
             yield from ((row.number, row.document) for row in page)

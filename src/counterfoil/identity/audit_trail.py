@@ -86,9 +86,9 @@ def _conditions(only: AuditFilter, zone: ZoneInfo) -> Iterator[ColumnElement[boo
         yield entries.c.actor == only.actor
     if only.subject:
         yield entries.c.subject == only.subject
-    if only.start:
+    if only.start and only.start > date.min:  # the calendar's very ends have no moment in UTC
         yield entries.c.at >= datetime.combine(only.start, time.min, zone)
-    if only.end:
+    if only.end and only.end < date.max:
         yield entries.c.at <= datetime.combine(only.end, time.max, zone)
 
 

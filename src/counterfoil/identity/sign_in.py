@@ -22,7 +22,7 @@ _STANDING = (
     select(
         banks.c.revision,
         banks.c.token_stamp.label("bank_stamp"),
-        users.c["id", "name", "role", "email", "customer_id", "birth_date", "disabled_at", "token_stamp"],
+        *users.c["id", "name", "role", "email", "customer_id", "birth_date", "disabled_at", "token_stamp"],
         exists()
         .where(revoked_tokens.c.bank_id == banks.c.id, revoked_tokens.c.token_id == bindparam("token"))
         .label("revoked"),

@@ -104,7 +104,7 @@ class Jobs:
 
     def failed(self, limit: int = 100) -> list[FailedJob]:
         """The jobs that were given up on, newest first."""
-        query = select(jobs.c["id", "bank_id", "kind", "error", "failed_at"]).where(jobs.c.failed_at.is_not(None))
+        query = select(*jobs.c["id", "bank_id", "kind", "error", "failed_at"]).where(jobs.c.failed_at.is_not(None))
         with self._database.read() as connection:
             return [FailedJob(*row) for row in connection.execute(query.order_by(jobs.c.failed_at.desc()).limit(limit))]
 

@@ -1,0 +1,132 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from counterfoil.base.errors import Conflict, Forbidden, Invalid, NotFound, NotSignedIn
+from counterfoil.identity.people import Person
+from counterfoil.identity.permissions import Permission, permissions_of
+from tests.support.people import make_bank, make_scope
+
+ADA = Person("Ada Okafor", "customer", "ada@example.com", birth_date=date(1990, 1, 2))
+BEN = Person("Ben Ruiz", "customer", "ben@example.com", "C-2", date(1971, 3, 4))
+OLA = Person("Ola Berg", "operator", "ola@example.com")
+
+
+def test_an_unknown_role_has_no_permission_and_an_admin_no_banking():
+    assert not permissions_of("owner")
+    assert not permissions_of("admin") & {Permission.READ_OWN_ACCOUNTS, Permission.READ_RECORDS}
+
+
+@pytest.mark.parametrize("change", [{"role": "visitor"}, {"email": None}, {"email": "ada"}, {"name": "A\0"}])
+def test_a_faulty_person_is_refused(change):
+    with pytest.raises(Invalid):
+        replace(ADA, **change)
+
+
+def test_importing_twice_changes_nothing(users, console):
+    people = [ADA, BEN, Person("No Address", "customer", customer_id="C-3")]
+    first, second = users.upsert(console, people), users.upsert(console, people)
+    assert (first.added, second.added, second.changed) == (3, 0, 0)
+    assert [user.core_id for user in second.users] == [first.users[0].id, "C-2", "C-3"]
+
+
+def test_an_import_undoes_no_admins_work_and_removes_nobody(users, console):
+    users.upsert(console, [ADA, BEN, OLA])
+    users.disable(console, ADA.email)
+    users.set_role(console, OLA.email, "checker")
+    ada, ola = users.upsert(console, [ADA, OLA]).users
+    assert ada.disabled_at
+    assert ola.role == "checker"
+    assert len(users.all(console)) == 3
+    assert users.upsert(console, [replace(OLA, role="admin")]).users[0].role == "admin"
+
+
+@pytest.mark.parametrize("change", [{"name": "Ada Lind"}, {"birth_date": date(1990, 2, 1)}, {"customer_id": "C-1"}])
+def test_a_corrected_person_is_the_same_user(users, console, change):
+    [before] = users.upsert(console, [ADA]).users
+    assert users.upsert(console, [replace(ADA, **change)]).users[0].id == before.id
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [(BEN, replace(BEN, customer_id="C-9")), (ADA, replace(ADA, name="Cy Dunn", birth_date=date(2001, 5, 6)))],
+)
+def test_an_address_that_passes_on_carries_nothing_with_it(users, console, sign_in, earlier, later):
+    first = sign_in.passwords.add_user(console, earlier, "the earlier password")
+    token = sign_in.with_password("larch", earlier.email, "the earlier password")
+    [second] = users.upsert(console, [later]).users
+
+    assert second.id != first.id
+    assert sign_in.scope_for("larch", earlier.email).customer_id == second.core_id != first.core_id
+    with pytest.raises(NotSignedIn):
+        sign_in.scope_of(token)
+    with pytest.raises(NotSignedIn):
+        sign_in.with_password("larch", earlier.email, "the earlier password")
+
+
+def test_two_customers_can_swap_addresses(users, console):
+    ada = replace(ADA, customer_id="C-1")
+    before = users.upsert(console, [ada, BEN]).users
+    after = users.upsert(console, [replace(ada, email=BEN.email), replace(BEN, email=ada.email)]).users
+    assert [user.id for user in after] == [user.id for user in before]
+    assert users.get(console, BEN.email).customer_id == "C-1"
+    assert users.get(console, ada.email).customer_id == "C-2"
+
+
+def test_twins_in_one_import_are_refused(users, console):
+    with pytest.raises(Invalid, match="2 users have the email"):
+        users.upsert(console, [ADA, replace(BEN, email="ADA@example.com")])
+
+
+def test_an_address_is_free_only_once_its_user_is_disabled(users, console):
+    first = users.add(console, ADA)
+    with pytest.raises(Conflict):
+        users.add(console, ADA)
+    users.disable(console, first.id)
+    assert users.add(console, ADA).id != first.id
+
+
+def test_an_admin_finds_no_way_into_banking(database, bank, users, console, sign_in):
+    admin = make_scope(database, bank, "admin")
+    users.upsert(console, [BEN, OLA])
+    with pytest.raises(Forbidden, match="your own role"):
+        users.set_role(admin, admin.user_id, "operator")
+    with pytest.raises(Invalid):
+        users.set_role(admin, OLA.email, "customer")
+    with pytest.raises(Invalid):
+        users.set_role(admin, BEN.email, "operator")
+    with pytest.raises(Forbidden):
+        users.add(admin, ADA)
+    with pytest.raises(Forbidden):
+        sign_in.passwords.reset(admin, BEN.email, "now it is known to me")
+
+
+def test_two_admins_who_remove_each_other_leave_one(database, bank, users, console):
+    one, other = make_scope(database, bank, "admin"), make_scope(database, bank, "admin")
+
+    def remove(scope, colleague):
+        with suppress(Conflict):
+            users.disable(scope, colleague.user_id)
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(remove, (one, other), (other, one)))
+    [left] = [user for user in users.all(console) if not user.disabled_at]
+    with pytest.raises(Conflict, match="last admin"):
+        users.set_role(console, left.id, "operator")
+
+
+def test_users_are_seen_only_by_their_own_banks_admin(database, bank, users, console):
+    ada = users.add(console, ADA)
+    with pytest.raises(NotFound):
+        users.disable(make_scope(database, make_bank(database, "alder"), "admin"), ada.id)
+    with pytest.raises(Forbidden):
+        users.all(make_scope(database, bank, "operator"))
+
+
+def test_erasure_leaves_only_an_id(users, console):
+    erased = users.erase(console, users.add(console, BEN).id)
+    assert (erased.name, erased.email, erased.customer_id, erased.birth_date) == ("", None, None, None)
+    assert erased.disabled_at
