@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from counterfoil.banking.fee_rules import FeeRule
 from counterfoil.knowledge.uploads import Upload
 
 
@@ -21,3 +22,13 @@ Oak Checking costs {fee} a month. We waive it with $400 of direct deposits {join
 
 Sending a wire abroad costs {wire}.
 """
+
+
+def oak_rule(**changes):
+    conditions = [{"fact": "direct_deposits", "at_least": 400}, {"fact": "minimum_daily_balance", "at_least": 2000}]
+    rule = {"product": "Oak Checking", "document": "fees", "section": "Monthly fee", "effective": "2026-01-01"}
+    return FeeRule.model_validate({**rule, "fee": "9.00", "waived_if_any": conditions, **changes})
+
+
+def text_of(clauses):
+    return " ".join(clause.text for clause in clauses)

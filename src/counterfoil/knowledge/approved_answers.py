@@ -71,7 +71,9 @@ class ApprovedAnswers:
 
         record = answer.model_dump_json(include={"question", "wordings", "text", "clause"}, indent=2).encode()
         upload = Upload(name, f"{name}.json", record, answer.effective, answer.audience, origin="answer")
-        prepared = assemble(upload, ParsedDocument(title, clauses), new_id("ver"), scope.today)
+        prepared = assemble(
+            upload, ParsedDocument(title, clauses), new_id("ver"), self._library.catalogue(scope), scope.today
+        )
         prepared = replace(prepared, version=replace(prepared.version, source_clause=answer.clause))
         batch = self._library.embed(scope.bank, [prepared])
         with self._database.write():

@@ -1,9 +1,10 @@
 """Warns of staff text in a public document. It only warns: an admin decides who reads what."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from counterfoil.knowledge.clauses import Clause
+from counterfoil.knowledge.clauses import Clause, Version
+from counterfoil.knowledge.sections import in_section
 
 _STAFF = r"(?:staff|employees?|colleagues?|agents?|tellers?|advis[eo]rs?|personnel|back[- ]office)"
 _CUSTOMERS = r"(?:the |a |any )?(?:customers?|clients?|members?|callers?|cardholders?|public)"
@@ -17,7 +18,8 @@ _INTERNAL_HEADING = re.compile(
     re.IGNORECASE,
 )
 _INTERNAL_TEXT = re.compile(
-    rf"\b(?:internal|{_STAFF})(?: use|['’] eyes)? only\b|\bfor (?:internal|staff) use\b|\bnotes? (?:to|for) {_STAFF}\b"
+    rf"\b(?:internal|{_STAFF})(?:(?: use|['’] eyes) only\b| only(?! \w))"
+    rf"|\bfor (?:internal|staff) use\b|\bnotes? (?:to|for) {_STAFF}\b"
     rf"|\b{_NEVER} (?:tell|inform|advise|alert) {_CUSTOMERS}\b"
     rf"|\b{_NEVER} (?:be )?(?:shar|disclos|reveal|mention|show|distribut|volunteer|quot)\w*(?: \w+){{0,4}}"
     rf" (?:with|to) {_CUSTOMERS}\b"
@@ -26,7 +28,30 @@ _INTERNAL_TEXT = re.compile(
 )
 
 
-def internal_looking(clauses: Iterable[Clause]) -> dict[str, str]:
+def audience_warnings(version: Version, clauses: Sequence[Clause], previous: Version | None) -> list[str]:
+    warnings = [
+        f'The section "{section}" is public but looks internal ("{words}"). Mark it as a staff section if it is.'
+        for section, words in internal_looking(clauses).items()
+    ]
+    if not previous:
+        return warnings
+    if previous.audience == "staff" and version.audience == "public":
+        warnings.append(f"Version {previous.number} is for staff, but this one is public.")
+    warnings += [
+        f'The section "{section}" is for staff in version {previous.number}, but public in this one.'
+        for section in previous.staff_sections
+        if any(clause.audience == "public" for clause in in_section(clauses, section))
+    ]
+    hides_more = version.audience == "staff" or set(version.staff_sections) - set(previous.staff_sections)
+    if previous.audience == "public" and hides_more and previous.effective < version.effective:
+        warnings.append(
+            f"Version {previous.number} stays public for the days before {version.effective}. "
+            "Withdraw it if it holds staff text."
+        )
+    return warnings
+
+
+def internal_looking(clauses: Sequence[Clause]) -> dict[str, str]:
     """Each public section that looks internal, with the words that make it look so."""
     found: dict[str, str] = {}
     for clause in clauses:

@@ -61,6 +61,17 @@ class Catalogue:
     def after(self, document: str, day: date) -> list[Version]:
         return [version for version in self.timeline(document) if version.effective > day]
 
+    def before(self, version: Version) -> Version | None:
+        """The version that this one took over from, or would."""
+        history = self.history(version.document)
+        place = (version.effective, version.number or len(history) + 1)
+        earlier = [other for other in history if (other.effective, other.number) < place]
+        return next((other for other in reversed(earlier) if not other.withdrawn_at), earlier[-1] if earlier else None)
+
+    def current(self, document: str, today: date) -> Version:
+        """The one in force, or else the first to come, or else the last to be withdrawn."""
+        return self.on(document, today) or (self.timeline(document) or self.existing_history(document)[-1:])[0]
+
     def next_number(self, document: str) -> int:
         return len(self.history(document)) + 1
 

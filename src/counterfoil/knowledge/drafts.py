@@ -83,7 +83,7 @@ class Drafts:
             upload = self._upload(scope, draft_id)
             self._set(scope, draft_id, status="reading")
             parsed = read_document(upload.file_name, upload.data)
-            prepared = assemble(upload, parsed, _version_id(draft_id), scope.today)
+            prepared = assemble(upload, parsed, _version_id(draft_id), self._library.catalogue(scope), scope.today)
             self._set(scope, draft_id, status="embedding", reading=_READING.dump_python(parsed, mode="json"))
             batch = self._library.embed(
                 scope.bank, [prepared], lambda _, done, total: self._set(scope, draft_id, progress=done / total)
@@ -113,7 +113,13 @@ class Drafts:
         with self._database.read() as connection:
             reading = connection.scalar(select(drafts.c.reading).where(_is_draft(scope, draft_id)))
         upload = replace(self._upload(scope, draft_id), **(options.model_dump(exclude_none=True) if options else {}))
-        return assemble(upload, _READING.validate_python(reading), _version_id(draft_id), scope.today)
+        return assemble(
+            upload,
+            _READING.validate_python(reading),
+            _version_id(draft_id),
+            self._library.catalogue(scope),
+            scope.today,
+        )
 
     def change(self, scope: Scope, draft_id: str, options: DraftOptions) -> Draft:
         upload = self.prepared(scope, draft_id, options).upload

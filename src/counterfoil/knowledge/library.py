@@ -66,7 +66,7 @@ class Library(Shelf):
             else:
                 try:
                     prepared.append(
-                        assemble(upload, read_document(upload.file_name, upload.data), new_id("ver"), today)
+                        assemble(upload, read_document(upload.file_name, upload.data), new_id("ver"), catalogue, today)
                     )
                 except (Invalid, TooLarge) as fault:
                     faults.append(fault)

@@ -37,14 +37,18 @@ class Change:
 
 
 def compare(old: Sequence[Clause], new: Sequence[Clause]) -> list[Change]:
-    """Changed figures come first. A clause that only moved is no change."""
+    """Changed figures come first, and prices first among them. A clause that only moved is no change."""
     words = {clause.id: _words(clause) for clause in (*old, *new)}
     left, right = {clause.id: clause for clause in old}, {clause.id: clause for clause in new}
     # Sameness within a section comes first, since "No charge" may stand in many, and stop standing in one.
     pairs = _take_equal(left, right, lambda clause: (_path(clause), words[clause.id]))
+    pairs += _take_equal(left, right, lambda clause: (_path(clause), clause.cells[0][1] if clause.cells else object()))
     pairs += _take_equal(left, right, lambda clause: (_path(clause), _without_digits(words[clause.id])))
     pairs += _take_equal(left, right, lambda clause: words[clause.id])
     pairs += _take_alike(left, right, words)
+    # A section of one clause before and after has been rewritten, however little of it is left.
+    alone = _sections_of_one(old) & _sections_of_one(new)
+    pairs += _take_equal(left, right, lambda clause: _path(clause) if _path(clause) in alone else object())
 
     changes = [change for was, now in pairs if (change := _change(was, now, words[was.id] == words[now.id]))]
     changes += [Change("removed", clause, None, old_figures=_figures(clause)) for clause in left.values()]
@@ -79,10 +83,18 @@ def _candidates(old: list[Clause], new: list[Clause], words: dict[str, str]) -> 
     new_sections = np.array([unnumbered(clause.section) for clause in new])
     for clause in old:
         likeness = process.cdist([words[clause.id].split()], new_words, scorer=fuzz.ratio)[0]
-        likeness += _SAME_SECTION_BONUS * (new_sections == unnumbered(clause.section))
+        same_section = new_sections == unnumbered(clause.section)
+        for index in np.flatnonzero(same_section):
+            if _one_extends_the_other(words[clause.id], words[new[index].id]):
+                likeness[index] = max(likeness[index], _LEAST_LIKENESS)
+        likeness += _SAME_SECTION_BONUS * same_section
         for index in np.argsort(-likeness, kind="stable")[:_CANDIDATES]:
             if likeness[index] >= _LEAST_LIKENESS:
                 yield float(likeness[index]), clause.id, new[index].id
+
+
+def _one_extends_the_other(one: str, other: str) -> bool:
+    return (one.startswith(other) or other.startswith(one)) and min(one.count(" "), other.count(" ")) >= 3
 
 
 def _change(old: Clause, new: Clause, same_words: bool) -> Change | None:
@@ -101,7 +113,8 @@ def _change(old: Clause, new: Clause, same_words: bool) -> Change | None:
 
 def _place(change: Change) -> tuple[int, bool, int]:
     clause = change.new or change.old
-    return _ORDER.index(change.kind), not (change.old_figures or change.new_figures), clause.position if clause else 0
+    has_price = any(figure.is_price for text in change.old_figures + change.new_figures for figure in figures_in(text))
+    return _ORDER.index(change.kind), not has_price, clause.position if clause else 0
 
 
 def _body(clause: Clause) -> str:
@@ -114,6 +127,10 @@ def _words(clause: Clause) -> str:
 
 def _without_digits(words: str) -> str:
     return re.sub(r"\d[\d ]*", "0 ", f"{words} ")
+
+
+def _sections_of_one(clauses: Sequence[Clause]) -> set[tuple[str, ...]]:
+    return {path for path, count in Counter(map(_path, clauses)).items() if count == 1}
 
 
 def _path(clause: Clause) -> tuple[str, ...]:

@@ -171,7 +171,7 @@ class RuleBook:
         if not catalogue.history(rule.document):
             hint = did_you_mean(rule.document, catalogue.documents)
             return RuleCheck(None, (), (), f'There is no document named "{rule.document}".{hint}')
-        checks = [self._check(scope, rule, version) for version in versions or [None]]
+        checks = [self._check(scope, rule, version) for version in versions] or [self._check(scope, rule, None)]
         return next((check for check in checks if not check.fault), checks[0])
 
     def _check(self, scope: Scope, rule: FeeRule, version: Version | None) -> RuleCheck:

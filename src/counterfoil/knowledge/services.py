@@ -5,6 +5,9 @@ from counterfoil.knowledge.contradictions import Contradictions
 from counterfoil.knowledge.drafts import READ_DRAFT, Drafts
 from counterfoil.knowledge.fee_rules import FeeRules
 from counterfoil.knowledge.library import Library
+from counterfoil.knowledge.previews import Previews
+from counterfoil.knowledge.reading_room import ReadingRoom
+from counterfoil.knowledge.search.answerer import Answerer
 from counterfoil.knowledge.unanswered import GROUP_QUESTIONS, Unanswered
 from counterfoil.language.encoders import Encoders
 from counterfoil.storage.database import Database
@@ -15,6 +18,9 @@ class Knowledge:
 
     def __init__(self, database: Database, clock: Clock, encoders: Encoders) -> None:
         self.library = Library(database, clock, encoders)
+        self.reading_room = ReadingRoom(self.library)
+        self.answerer = Answerer(self.library, encoders)
+        self.previews = Previews(database, encoders, self.library, self.answerer)
         self.rules = FeeRules(database, clock, self.library)
         self.drafts = Drafts(database, clock, encoders, self.library)
         self.unanswered = Unanswered(database, clock, encoders)

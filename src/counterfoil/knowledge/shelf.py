@@ -100,7 +100,7 @@ class Shelf:
                 return Upcoming(version.effective, change.new)
         return None
 
-    def _revision(self, scope: Scope) -> int | None:
+    def _revision(self, scope: Scope) -> int:
         # Read afresh, not from the scope, so that a withdrawal holds even for a turn that has already begun.
         with self._database.read() as connection:
             return store.revision(connection, scope.bank.id)
@@ -120,7 +120,7 @@ class Shelf:
         with self._database.read() as connection:
             return tuple(store.clauses_of(connection, bank_id, [version_id]))
 
-    def _work_out_edition(self, bank_id: str, revision: int | None, day: date, with_staff_text: bool) -> Edition:
+    def _work_out_edition(self, bank_id: str, revision: int, day: date, with_staff_text: bool) -> Edition:
         catalogue = self._catalogue_at(bank_id, revision)
 
         def source_stands(clause_id: str) -> bool:

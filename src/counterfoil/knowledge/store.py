@@ -25,8 +25,8 @@ _CLAUSES = (
 )
 
 
-def revision(connection: Connection, bank_id: str) -> int | None:
-    return connection.scalar(select(banks.c.revision).where(banks.c.id == bank_id))
+def revision(connection: Connection, bank_id: str) -> int:
+    return int(connection.scalar(select(banks.c.revision).where(banks.c.id == bank_id)) or 0)
 
 
 def take_turn(connection: Connection, bank_id: str) -> None:
@@ -63,7 +63,7 @@ def insert_version(connection: Connection, bank_id: str, version: Version, claus
     connection.execute(tables.clauses.insert(), rows)
 
 
-def _with_tuples(row: Row[Any]) -> dict[str, Any]:
+def _with_tuples(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
     return {name: _frozen(value) for name, value in zip(row._fields, row, strict=True)}
 
 

@@ -93,9 +93,9 @@ class Unanswered:
     def mark(self, scope: Scope, group_id: str, status: GroupStatus, document: str | None = None) -> None:
         """A dismissed group still gathers its questions, out of sight."""
         with self._database.write() as connection:
-            document = self.answer_of(scope, group_id) if document is None else document
+            earlier = self.answer_of(scope, group_id)
             connection.execute(
-                groups.update().where(_is_group(scope, group_id)).values(status=status, document=document)
+                groups.update().where(_is_group(scope, group_id)).values(status=status, document=document or earlier)
             )
             self._audit.record(scope, f"unanswered.{'reopened' if status == 'open' else status}", group_id)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from hashlib import sha256
 
 from counterfoil.base.errors import Invalid
-from counterfoil.knowledge.audiences import internal_looking
+from counterfoil.knowledge.audiences import audience_warnings
 from counterfoil.knowledge.catalogue import Catalogue
 from counterfoil.knowledge.clauses import Audience, Clause, Origin, Version
 from counterfoil.knowledge.formats import ParsedDocument
@@ -78,7 +78,7 @@ class Prepared:
     clauses: tuple[Clause, ...]
 
 
-def assemble(upload: Upload, parsed: ParsedDocument, version_id: str, today: date) -> Prepared:
+def assemble(upload: Upload, parsed: ParsedDocument, version_id: str, catalogue: Catalogue, today: date) -> Prepared:
     title, effective = parsed.title or upload.document, upload.effective or today
     clauses = [
         Clause(
@@ -101,10 +101,6 @@ def assemble(upload: Upload, parsed: ParsedDocument, version_id: str, today: dat
         for position, clause in enumerate(parsed.clauses)
     ]
     clauses = _kept_for_staff(clauses, upload)
-    internal = [
-        f'The section "{section}" is public but looks internal ("{words}"). Mark it as a staff section if it is.'
-        for section, words in internal_looking(clauses).items()
-    ]
     version = Version(
         id=version_id,
         document=upload.document,
@@ -117,9 +113,10 @@ def assemble(upload: Upload, parsed: ParsedDocument, version_id: str, today: dat
         file_name=upload.file_name,
         file_digest=upload.digest,
         clause_count=len(clauses),
-        warnings=(*parsed.warnings, *internal),
+        warnings=tuple(parsed.warnings),
     )
-    return Prepared(upload, version, tuple(clauses))
+    warnings = audience_warnings(version, clauses, catalogue.on(upload.document, effective))
+    return Prepared(upload, replace(version, warnings=(*version.warnings, *warnings)), tuple(clauses))
 
 
 def _kept_for_staff(clauses: list[Clause], upload: Upload) -> list[Clause]:

@@ -63,7 +63,7 @@ class VectorStore:
         query = select(vectors.c.text_digest, vectors.c.vector).where(
             vectors.c.bank_id == bank.id, vectors.c.encoder == self.encoder_name(bank)
         )
-        found = {}
+        found: dict[str, bytes] = {}
         with self._database.read() as connection:
             for start in range(0, len(digests), _LOOKED_UP_AT_ONCE):
                 batch = query.where(vectors.c.text_digest.in_(digests[start : start + _LOOKED_UP_AT_ONCE]))

@@ -1,0 +1,73 @@
+"""What publishing a draft would change: in its clauses, in the fee rules, and in answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Scope
+from counterfoil.knowledge.audiences import internal_looking
+from counterfoil.knowledge.clauses import Audience, Clause, Version
+from counterfoil.knowledge.matching import compare
+from counterfoil.knowledge.reading_room import Difference
+from counterfoil.knowledge.rule_book import RuleBook
+from counterfoil.knowledge.search.answerer import Answerer
+from counterfoil.knowledge.search.finding import Finding
+from counterfoil.knowledge.shelf import Shelf
+from counterfoil.knowledge.uploads import Prepared
+from counterfoil.language.encoders import Encoders
+from counterfoil.storage.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    version: Version
+    clauses: Sequence[Clause]
+    difference: Difference | None
+    """None for a document's first version."""
+    rule_warnings: Sequence[str]
+    internal_sections: Sequence[str]
+    """Public sections that look as if they belong in `staff_sections`."""
+
+
+@dataclass(frozen=True, slots=True)
+class TriedQuestion:
+    question: str
+    without: Finding
+    with_draft: Finding
+    changed: bool
+    """Whether the words of the answer differ."""
+
+
+class Previews:
+    def __init__(self, database: Database, encoders: Encoders, shelf: Shelf, answerer: Answerer) -> None:
+        self._database = database
+        self._shelf = shelf
+        self._answerer = answerer
+        # An admin tries one question after another, and each would otherwise index the whole bank again.
+        self._answerer_with = lru_cache(2)(lambda prepared: Answerer(shelf.including([prepared]), encoders))
+
+    def of(self, scope: Scope, prepared: Prepared) -> Preview:
+        version, clauses = prepared.version, prepared.clauses
+        warnings = RuleBook(self._database, self._shelf.including([prepared])).warnings(scope, [version.document])
+        old = self._shelf.catalogue(scope).before(version)
+        difference = Difference(old, version, compare(self._shelf.clauses_of(scope, old), clauses)) if old else None
+        return Preview(version, clauses, difference, warnings, list(internal_looking(clauses)))
+
+    def ask(
+        self, scope: Scope, prepared: Prepared, questions: Sequence[str], audience: Audience = "public"
+    ) -> list[TriedQuestion]:
+        """As a visitor or a member of staff would be answered on the draft's first day, or today if that has passed."""
+        scope.require(Permission.MANAGE_DOCUMENTS)
+        day = max(scope.today, prepared.version.effective)
+        asker = replace(scope, today=day, role="visitor" if audience == "public" else scope.role)
+        tried = []
+        for question in questions:
+            without = self._answerer.answer(asker, question)
+            with_draft = self._answerer_with(prepared).answer(asker, question)
+            tried.append(TriedQuestion(question, without, with_draft, _words(without) != _words(with_draft)))
+        return tried
+
+
+def _words(finding: Finding) -> list[str]:
+    return [*(passage.quote for passage in finding.passages + finding.conflicting), *finding.products_to_choose]

@@ -1,0 +1,127 @@
+"""Documents laid out for a person: a citation in its context, a document's history, what a version changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from counterfoil.base.errors import Conflict
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Scope
+from counterfoil.knowledge.catalogue import Catalogue, Status
+from counterfoil.knowledge.clauses import Clause, Version
+from counterfoil.knowledge.matching import Change, compare
+from counterfoil.knowledge.sections import unnumbered
+from counterfoil.knowledge.shelf import Shelf, Upcoming
+
+
+@dataclass(frozen=True, slots=True)
+class CitedClause:
+    clause: Clause
+    version: int
+    status: Status
+    replaced_on: date | None
+    """When a later version took over, or will."""
+    upcoming: Upcoming | None
+    source_clause: str | None
+    """The clause that an approved answer points at."""
+    context: tuple[Clause, ...]
+    """The clause among its neighbours, in reading order."""
+
+
+@dataclass(frozen=True, slots=True)
+class ListedVersion:
+    version: Version
+    status: Status
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    name: str
+    title: str
+    status: Status
+    versions: tuple[ListedVersion, ...]
+    """The latest date first."""
+
+
+@dataclass(frozen=True, slots=True)
+class VersionText:
+    version: Version
+    clauses: Sequence[Clause]
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    old: Version | None
+    new: Version
+    changes: Sequence[Change]
+
+
+class ReadingRoom:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+
+    def open_citation(self, scope: Scope, clause_id: str, around: int = 40) -> CitedClause:
+        clause = self._shelf.clause(scope, clause_id)
+        catalogue = self._shelf.catalogue(scope)
+        version = catalogue.by_id[clause.version_id]
+        status = catalogue.status(version, scope.today)
+        later = [other for other in catalogue.timeline(version.document) if catalogue.before(other) == version]
+        context = [
+            neighbour
+            for neighbour in self._still_shown(scope, catalogue, version)
+            if abs(neighbour.position - clause.position) <= around and neighbour != clause
+        ]
+        return CitedClause(
+            clause,
+            version.number,
+            status,
+            replaced_on=later[0].effective if later else None,
+            upcoming=self._shelf.upcoming(scope, clause) if status == "in_force" else None,
+            source_clause=version.source_clause,
+            context=tuple(sorted([clause, *context], key=lambda one: one.position)),
+        )
+
+    def documents(self, scope: Scope) -> list[Document]:
+        scope.require(Permission.MANAGE_DOCUMENTS)
+        catalogue = self._shelf.catalogue(scope)
+        return [self._document(scope, catalogue, name) for name in catalogue.documents]
+
+    def document(self, scope: Scope, name: str) -> Document:
+        scope.require(Permission.MANAGE_DOCUMENTS)
+        return self._document(scope, self._shelf.catalogue(scope), name)
+
+    def version(self, scope: Scope, document: str, number: int | None = None) -> Version:
+        """Without a number, the current one."""
+        scope.require(Permission.MANAGE_DOCUMENTS)
+        catalogue = self._shelf.catalogue(scope)
+        return catalogue.current(document, scope.today) if number is None else catalogue.numbered(document, number)
+
+    def text(self, scope: Scope, document: str, number: int | None = None) -> VersionText:
+        version = self.version(scope, document, number)
+        return VersionText(version, self._shelf.clauses_of(scope, version))
+
+    def difference(self, scope: Scope, document: str, old: int | None = None, new: int | None = None) -> Difference:
+        """Without `new`, the version with the latest date. Without `old`, the version before it."""
+        scope.require(Permission.MANAGE_DOCUMENTS)
+        catalogue = self._shelf.catalogue(scope)
+        after = self.text(scope, document, catalogue.current(document, date.max).number if new is None else new)
+        before = catalogue.before(after.version) if old is None else catalogue.numbered(document, old)
+        if not before:
+            raise Conflict(f'"{document}" has no version before version {after.version.number} to compare it with.')
+        return Difference(before, after.version, compare(self._shelf.clauses_of(scope, before), after.clauses))
+
+    def _document(self, scope: Scope, catalogue: Catalogue, name: str) -> Document:
+        current, history = catalogue.current(name, scope.today), reversed(catalogue.history(name))
+        versions = tuple(ListedVersion(version, catalogue.status(version, scope.today)) for version in history)
+        return Document(name, current.title, catalogue.status(current, scope.today), versions)
+
+    def _still_shown(self, scope: Scope, catalogue: Catalogue, version: Version) -> list[Clause]:
+        """An old citation must not be a way into text that has since been withdrawn or kept for staff."""
+        clauses = self._shelf.clauses_of(scope, version)
+        current = catalogue.current(version.document, max(scope.today, version.effective))
+        if scope.can(Permission.READ_STAFF_DOCUMENTS) or (version == current and not version.withdrawn_at):
+            return clauses
+        if version.withdrawn_at:
+            return []
+        public_now = {unnumbered(clause.section) for clause in self._shelf.clauses_of(scope, current)}
+        return [clause for clause in clauses if unnumbered(clause.section) in public_now]

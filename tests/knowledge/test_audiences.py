@@ -1,0 +1,67 @@
+import pytest
+
+from counterfoil.base.errors import Invalid, NotFound
+from tests.support.documents import fee_schedule, markdown, text_of
+from tests.support.people import make_scope
+
+GOODWILL = fee_schedule() + "\n## 4. Goodwill\n\nRefund up to $77.\n\n### Approval\n\nAbove that, ask the desk.\n"
+
+
+def warnings_of(library, admin, upload):
+    return library.add(admin, [upload])[0].version.warnings
+
+
+@pytest.mark.parametrize(
+    "upload",
+    [
+        markdown(GOODWILL, staff_sections=("goodwill",)),
+        markdown(GOODWILL, staff_sections=("Fee schedule > Goodwill",)),
+        markdown(GOODWILL.replace("Goodwill", "Goodwill [staff]")),
+    ],
+)
+def test_a_staff_section_and_its_subsections_reach_only_staff(library, admin, visitor, database, upload):
+    library.add(admin, [upload])
+    operator = make_scope(database, admin.bank, "operator")
+
+    assert [clause.section for clause in library.in_force(visitor)] == ["Monthly fee", "Wires"]
+    assert "$77" in text_of(library.in_force(operator))
+    with pytest.raises(NotFound):
+        library.clause(visitor, library.in_force(operator)[-1].id)
+
+
+def test_a_misspelt_staff_section_publishes_nothing(library, admin):
+    with pytest.raises(Invalid, match=r'Did you mean "4\. Goodwill"'):
+        library.add(admin, [markdown(GOODWILL, staff_sections=("Godwill",))])
+    assert library.in_force(admin) == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "looks_internal"),
+    [
+        ("Internal notes", "Refund up to $77.", True),
+        ("Refunds (confidential)", "Refund up to $77.", True),
+        ("Guidance for branch staff", "Refund up to $77.", True),
+        ("Refunds", "Refund up to $77. Do not share this limit with customers.", True),
+        ("Refunds", "For internal use. Refund up to $77.", True),
+        ("Internal transfers", "They are free.", False),
+        ("Keeping your PIN confidential", "Never share it with anyone.", False),
+        ("Calls", "Our staff only ask for your name.", False),
+        ("Complaints", "We run an internal review within ten days.", False),
+    ],
+)
+def test_a_public_section_that_looks_internal_is_warned_of(library, admin, heading, text, looks_internal):
+    warnings = warnings_of(library, admin, markdown(f"{fee_schedule()}\n## {heading}\n\n{text}"))
+
+    assert [heading in warning for warning in warnings] == [True] * looks_internal
+
+
+def test_a_staff_document_may_look_internal(library, admin):
+    assert not warnings_of(library, admin, markdown("# Internal notes\n\nRefund up to $77.", audience="staff"))
+
+
+@pytest.mark.parametrize("hidden", [{"audience": "staff"}, {"staff_sections": ("Goodwill",)}])
+def test_a_change_of_audience_between_versions_is_warned_of(library, admin, hidden):
+    library.add(admin, [markdown(GOODWILL, effective="2026-01-01")])
+
+    assert "stays public" in warnings_of(library, admin, markdown(GOODWILL, effective="2026-02-01", **hidden))[0]
+    assert "is for staff" in warnings_of(library, admin, markdown(GOODWILL, effective="2026-03-01"))[0]

@@ -1,0 +1,63 @@
+from datetime import date
+
+import pytest
+
+from counterfoil.base.errors import Conflict, Forbidden
+from tests.support.documents import fee_schedule, markdown, text_of
+
+
+@pytest.fixture
+def room(knowledge):
+    return knowledge.reading_room
+
+
+@pytest.fixture
+def cited(library, admin, visitor):
+    library.add(admin, [markdown(fee_schedule(), effective="2026-01-01")])
+    return library.in_force(visitor)[0].id
+
+
+def test_an_old_citation_opens_in_the_version_that_was_cited(room, library, admin, visitor, cited):
+    library.add(admin, [markdown(fee_schedule("$10", wire="$35"), effective="2026-06-01")])
+
+    opened = room.open_citation(visitor, cited)
+
+    assert (opened.status, opened.replaced_on, opened.version) == ("superseded", date(2026, 6, 1), 1)
+    assert "$9" in opened.clause.text
+    assert "$30" in text_of(opened.context)
+
+
+def test_a_withdrawn_citation_opens_alone_except_for_staff(room, library, admin, visitor, cited):
+    library.withdraw(admin, "fees")
+
+    opened = room.open_citation(visitor, cited)
+
+    assert (opened.status, opened.context) == ("withdrawn", (opened.clause,))
+    assert len(room.open_citation(admin, cited).context) == 2
+
+
+@pytest.mark.parametrize("hidden", [{"audience": "staff"}, {"staff_sections": ("Wires",)}])
+def test_an_old_citation_is_no_way_into_what_is_now_for_staff(room, library, admin, visitor, cited, hidden):
+    library.add(admin, [markdown(fee_schedule(), effective="2026-06-01", **hidden)])
+
+    assert "$30" not in text_of(room.open_citation(visitor, cited).context)
+    assert "$30" not in text_of(room.open_citation(visitor, library.in_force(visitor, date(2026, 2, 1))[0].id).context)
+
+
+def test_a_history_says_what_became_of_each_version(room, library, admin, visitor, cited):
+    for fee, day in (("$10", "2026-06-01"), ("$11", "2027-01-01"), ("$99", "2028-01-01")):
+        library.add(admin, [markdown(fee_schedule(fee), effective=day)])
+    library.withdraw(admin, "fees", 4)
+
+    (document,) = room.documents(admin)
+
+    assert [one.status for one in document.versions] == ["withdrawn", "upcoming", "in_force", "superseded"]
+    (change,) = room.difference(admin, "fees").changes
+    assert (change.old_figures, change.new_figures) == (("$10",), ("$11",))
+    with pytest.raises(Forbidden):
+        room.documents(visitor)
+
+
+def test_a_first_version_has_nothing_to_differ_from(room, admin, cited):
+    with pytest.raises(Conflict, match="no version before"):
+        room.difference(admin, "fees")
