@@ -1,6 +1,7 @@
 """The stream that every format is read into, and from which clauses are made."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 # Unicode sets these two aside for a program's own use, so no document holds them.
@@ -43,6 +44,7 @@ class Row:
     cells: list[str]
     page: int | None = None
     is_header: bool = False
+    """It names the columns; or, if it holds a single text, is styled as a heading."""
 
 
 @dataclass(slots=True)
@@ -74,3 +76,22 @@ class Content:
     blocks: list[Block]
     title: str | None = None
     warnings: list[str] = field(default_factory=list)
+
+
+def cell_text(blocks: Iterable[Block]) -> str:
+    """What a cell holds. A finished paragraph ends its line; lists and short entries run on."""
+    text = ""
+    for block in blocks:
+        rows = block.rows if isinstance(block, Table) else []
+        part = "; ".join(" ".join(row.cells) for row in rows) if isinstance(block, Table) else block.text
+        if not (part := " ".join(part.split())):
+            continue
+        if text.endswith(".") and not isinstance(block, ListItem):
+            text += "\n"
+        elif text:
+            is_entry = isinstance(block, ListItem) or any(character.isdigit() for character in part)
+            text += (
+                "; " if is_entry and text[-1] not in ".,;:+" and not part[0].islower() and part[0] not in "(+" else " "
+            )
+        text += part
+    return text

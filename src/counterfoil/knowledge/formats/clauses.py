@@ -5,24 +5,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from counterfoil.knowledge.formats.blocks import Answer, Block, Footnote, Heading, ListItem, Paragraph, Table
-from counterfoil.knowledge.formats.footnotes import Footnotes, as_footnote, plain
+from counterfoil.knowledge.formats.footnotes import Footnotes, plain, with_footnotes
 from counterfoil.knowledge.formats.parsed import ClauseKind, ParsedClause
 from counterfoil.knowledge.formats.sentences import PIECE_LENGTH, split_pieces, split_sentences
-from counterfoil.knowledge.formats.tables import Statement, is_value, read_table
+from counterfoil.knowledge.formats.tables import Statement, read_table
+from counterfoil.knowledge.formats.wording import CLAUSE_NUMBER, is_question
 
-CLAUSE_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})+|[A-Z]?\d{1,3}(?=[.)]))[.)]?\s+(?=[^\W\d_a-z]|[\"“‘'(])")
-_STAFF_MARKER = re.compile(
+STAFF_MARKER = re.compile(
     r"\s*(?:\[\s*(?:staff|internal)(?:[ -]only)?\s*\]|\(\s*(?:staff|internal)(?: use)?[ -]only\s*\))", re.IGNORECASE
 )
 _QUESTION_PREFIX = re.compile(r"Q(?:uestion)?\s?\d*\s?[:.)]\s*")
 _ANSWER_PREFIX = re.compile(r"^A(?:ns|nswer)?\s?\d*\s?[:.]\s+")
-_PLAIN_COLUMN = re.compile(
-    r"(?:(?:type|name|details?|description)s? ?(?:of )?|(?:service|item|particular|fee|charge|transaction|feature|"
-    r"product|term|categor(?:y|ie))s? ?)*",
-    re.IGNORECASE,
-)
-_LONGEST_QUESTION = 250
-_QUESTION_LEVEL = 99
+_RUN_IN_HEADING = re.compile(r"(?!Note|Important|Example|Please)((?:[^\s.:]+ ){0,6}[^\s.:]{4,}) ?: (?=[A-Z$£€\d])")
+_QUESTION_LEVEL = 999
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +29,7 @@ class _Section:
 
 
 def make_clauses(blocks: Iterable[Block]) -> list[ParsedClause]:
-    return _Writer([as_footnote(block) for block in blocks]).write()
-
-
-def is_question(text: str) -> bool:
-    text = plain(text)
-    return text.endswith(("?", "？", "؟")) and len(text) <= _LONGEST_QUESTION
+    return _Writer(with_footnotes(list(blocks))).write()
 
 
 class _Writer:
@@ -90,7 +80,7 @@ class _Writer:
         following = self._next()
         is_empty = following is None or (isinstance(following, Heading) and following.level <= heading.level)
         self._open(heading.text, heading.level, heading.page)
-        if is_empty and is_value(heading.text) and len(heading.text.split()) > 2:
+        if is_empty and any(map(str.isdigit, heading.text.strip()[4:])) and len(heading.text.split()) > 2:
             # A fact set in large type, with nothing under it, would otherwise be lost.
             section = self._sections.pop()
             self._add(heading.text, None, heading.page, staff_only=section.staff_only)
@@ -98,7 +88,7 @@ class _Writer:
     def _open(self, text: str, level: int, page: int | None) -> None:
         while self._sections and self._sections[-1].level >= level:
             self._sections.pop()
-        text, markers = _STAFF_MARKER.subn("", self._footnotes.mark(text))
+        text, markers = STAFF_MARKER.subn("", self._footnotes.mark(text))
         notes = self._footnotes.cited_by(text, self._position, page)
         name = plain(text).rstrip(": ")
         if prefix := _QUESTION_PREFIX.match(name):
@@ -113,10 +103,15 @@ class _Writer:
             return
         if found := CLAUSE_NUMBER.match(text):
             text, number = text[found.end() :], found[1]
+        outer = list(self._sections)
+        if len(text) > PIECE_LENGTH and (subject := _RUN_IN_HEADING.match(text)):
+            # Its later pieces would not say what they are about.
+            self._open(subject[1], _QUESTION_LEVEL + 1, paragraph.page)
         if isinstance(following, ListItem) and _leads_in(text, following):
             self._list(text, number, paragraph.page)
         else:
             self._add(text, number, paragraph.page)
+        self._sections = outer
 
     def _list(self, lead_in: str, number: str | None, page: int | None) -> None:
         items = []
@@ -147,14 +142,14 @@ class _Writer:
     def _row(self, row: Statement) -> None:
         row = replace(row, cells=tuple((self._footnotes.mark(c), self._footnotes.mark(v)) for c, v in row.cells))
         outer = list(self._sections)
-        subject = row.cells[0][0]
-        named = [] if _PLAIN_COLUMN.fullmatch(plain(subject)) else [subject]
-        for depth, heading in enumerate([*row.headings[:-1], *named, *row.headings[-1:]], _QUESTION_LEVEL + 1):
+        for depth, heading in enumerate(row.headings, _QUESTION_LEVEL + 1):
             self._open(heading, depth, row.page)
         if len(row.cells) == 1:
-            self._add(row.cells[0][1], row.number, row.page)
+            for paragraph in row.cells[0][1].split("\n"):
+                self._block += 1
+                self._add(paragraph, row.number, row.page)
         else:
-            cells = tuple((plain(column), plain(_STAFF_MARKER.sub("", value))) for column, value in row.cells)
+            cells = tuple((plain(column), plain(STAFF_MARKER.sub("", value))) for column, value in row.cells)
             lead_in = f"{row.label}:" if row.label and not is_question(row.label) else row.label
             self._add(row.values, row.number, row.page, lead_in=lead_in, kind="row", cells=cells)
         self._sections = outer
@@ -170,16 +165,16 @@ class _Writer:
         cells: tuple[tuple[str, str], ...] = (),
         staff_only: bool = False,
     ) -> None:
-        headings = tuple(dict.fromkeys(section.text for section in self._sections if section.text))
+        headings = tuple({section.text.casefold(): section.text for section in self._sections if section.text}.values())
         if kind == "text" and headings and is_question(headings[-1]):
             kind, text = "answer", _ANSWER_PREFIX.sub("", text)
         if number is None:
             number = next((found[1] for name in headings[::-1] if (found := CLAUSE_NUMBER.match(name))), None)
-        marked = bool(_STAFF_MARKER.search(f"{lead_in} {text}"))
+        marked = bool(STAFF_MARKER.search(f"{lead_in} {text}"))
         staff_only = staff_only or marked or any(section.staff_only for section in self._sections)
         inherited = [note for section in self._sections for note in section.notes]
         for piece in split_pieces(" ".join(self._footnotes.mark(text).split())):
-            quote = _STAFF_MARKER.sub("", f"{self._footnotes.mark(lead_in)} {piece}")
+            quote = STAFF_MARKER.sub("", f"{self._footnotes.mark(lead_in)} {piece}")
             notes = tuple(dict.fromkeys(self._footnotes.cited_by(quote, self._position, page) + inherited))
             if any(character.isalnum() for character in plain(quote)):
                 self._clauses.append(
@@ -191,7 +186,7 @@ def _introduces(text: str) -> bool:
     """A question alone on its line, or a short line that ends in the staff marker, is a heading in all but style."""
     if is_question(text):
         return len(split_sentences(text)) <= 2
-    rest, markers = _STAFF_MARKER.subn("", text)
+    rest, markers = STAFF_MARKER.subn("", text)
     return bool(markers) and len(rest) <= 80 and not rest.endswith(".")
 
 

@@ -5,17 +5,21 @@ from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 
-from counterfoil.knowledge.formats.blocks import MARKER, Block, Footnote, Paragraph, marker
+from counterfoil.knowledge.formats.blocks import MARKER, Block, Footnote, ListItem, Paragraph, Table, marker
 
 _RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _RAISED = re.compile(r"⁽?([⁰¹²³⁴-⁹]+(?:[,˒][⁰¹²³⁴-⁹]+)*)⁾?")
 _SYMBOLS = r"\*{1,4}|[†‡]{1,3}|\^{1,2}|\#{1,2}"
 _TYPED = re.compile(
-    rf" ?\[\^?(\w{{1,20}})\]|(?<=\S) ?({_SYMBOLS})(?![\w*#])|(?<=\S)\((\d{{1,2}})\)|(?<!\S)({_SYMBOLS})"
+    rf" ?\[\^?(\w{{1,20}})\]|(?<=\S) ?({_SYMBOLS})(?![\w*#])|"
+    rf"(?<=\S)\((\d{{1,2}})\)| \((\d{{1,2}})\)(?=[;:]|$)|(?<!\S)({_SYMBOLS})"
 )
 _DEFINITION = re.compile(
     rf"(?:{MARKER.pattern}|\[\^(\w+)\]:|\[(\d{{1,2}})\]:?|({_SYMBOLS})(?![\d*]))[.):]?\s*(?P<text>\S.*)", re.DOTALL
 )
+_NUMBERED = re.compile(r"(?:Note )?\(?(\d{1,2})[.):]?\s+(?=[A-Z])")
+_BRACKETED = re.compile(r"[(\[](\d{1,2})[)\]]")
+_NOTES = re.compile(r"(?:foot|end)?notes?:?", re.IGNORECASE)
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[.,](?: |$))")
 
@@ -25,6 +29,52 @@ def as_footnote(block: Block) -> Block:
     if isinstance(block, Paragraph) and (found := _DEFINITION.match(_mark_raised(block.text.strip()))):
         return Footnote(next(label for label in found.groups() if label), found["text"], block.page)
     return block
+
+
+def with_footnotes(blocks: list[Block]) -> list[Block]:
+    """Also finds those that stand in a table's own cells, and those written as a numbered list."""
+    found: list[Block] = []
+    waiting: set[str] = set()
+    for block in blocks:
+        parts = [block, *_lift_notes(block, waiting)] if isinstance(block, Table) else [as_footnote(block)]
+        if waiting and isinstance(block, Paragraph | ListItem) and _comes_before_notes(found[-1]):
+            text = f"{block.number}. {block.text}" if isinstance(block, ListItem) and block.number else block.text
+            parts = [_numbered_note(text, block.page, waiting) or parts[0]]
+        for part in parts:
+            if isinstance(part, Footnote):
+                waiting.discard(part.label)
+            elif not isinstance(part, Table):
+                waiting.update(MARKER.findall(_mark_raised(part.text)))
+        found.extend(parts)
+    return found
+
+
+def _comes_before_notes(block: Block) -> bool:
+    return isinstance(block, Table | Footnote) or bool(_NOTES.fullmatch(block.text))
+
+
+def _lift_notes(table: Table, waiting: set[str]) -> list[Footnote]:
+    notes: dict[str, Footnote] = {}
+    for row in table.rows:
+        is_alone = len(set(filter(None, row.cells))) == 1 and not row.is_header
+        for index, cell in enumerate(row.cells):
+            kept = []
+            for count, text in enumerate(cell.split("\n")):
+                note = None
+                if is_alone or count:
+                    note = _numbered_note(text, row.page, waiting) or as_footnote(Paragraph(text, row.page))
+                if isinstance(note, Footnote):
+                    notes[text] = note
+                else:
+                    kept.append(text)
+                    waiting.update(MARKER.findall(_mark_raised(text)) + _BRACKETED.findall(text))
+            row.cells[index] = "\n".join(kept)
+    return list(notes.values())
+
+
+def _numbered_note(text: str, page: int | None, waiting: set[str]) -> Footnote | None:
+    found = _NUMBERED.match(text)
+    return Footnote(found[1], text[found.end() :], page) if found and found[1] in waiting else None
 
 
 def plain(text: str) -> str:

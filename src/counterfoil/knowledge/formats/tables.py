@@ -7,16 +7,19 @@ from itertools import groupby
 
 from counterfoil.knowledge.formats.blocks import Row, Table
 from counterfoil.knowledge.formats.footnotes import plain
+from counterfoil.knowledge.formats.wording import BULLETS, is_value
 
-_CURRENCY = r"[$£€¥₹৳₦₱₩₪฿¢]"
-_FIGURE = re.compile(rf"{_CURRENCY}\s?\d|\d\s?(?:%|{_CURRENCY})|\d[.,]\d\d\b|\b[A-Z]{{3}} ?\d|\b[A-Z][a-z]?\.?\d\d")
-_BARE_VALUE = re.compile(
-    r"(?!(?:19|20)\d\d$)[\d.,\s]+|free(?: of charge)?|none|nil|n/?a|no (?:charge|fee)s?|waived|yes|no|[-–—✓✔✗]",
+_SERIAL = re.compile(r"\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)]?", re.IGNORECASE)
+_SERIAL_COLUMN = re.compile(r"|#|(?:s[lr]?\W*)?no?\.?|s[lr]\.?|item(?: no\.?)?|ref\.?|clause|id", re.IGNORECASE)
+_SUB_ITEM = re.compile(rf"(?:[{BULLETS}]|[-–] )\s*")
+_PLAIN_SUBJECT = re.compile(
+    r"(?:(?:type|name|detail|description|service|item|particular|fee|charge|transaction|feature|product|term|"
+    r"section|category)s? ?(?:of |/ ?)?)*",
     re.IGNORECASE,
 )
-_SERIAL = re.compile(r"\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)]?", re.IGNORECASE)
-_SERIAL_COLUMN = re.compile(r"|#|(?:s[lr]?\W*)?no?\.?|item(?: no\.?)?|ref\.?|clause|id", re.IGNORECASE)
+_PLAIN_PRICE = re.compile(r"(?:fee|charge|price|cost|amount|value|detail|description)s?", re.IGNORECASE)
 _LONGEST_NAME = 90
+_LONGEST_VALUE = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,24 +37,16 @@ class Statement:
 
     @property
     def values(self) -> str:
+        if len(self.cells) == 2 and _PLAIN_PRICE.fullmatch(plain(self.cells[1][0])):
+            return self.cells[1][1]
         return "; ".join(_named(column, value) for column, value in self.cells[1:])
-
-
-def is_value(cell: str) -> bool:
-    """Whether a cell states a price, a rate or the like, and so is no column's name."""
-    text = plain(cell)
-    return bool(_FIGURE.search(text) or _BARE_VALUE.fullmatch(text))
 
 
 def names_columns(cells: list[str]) -> bool:
     """Whether a row could be a header."""
     names = [cell for cell in cells[1:] if cell]
-    return (
-        bool(names)
-        and not _is_banner(cells)
-        and all(len(cell) <= _LONGEST_NAME for cell in cells)
-        and not any(map(is_value, names))
-    )
+    is_brief = all(len(cell) <= _LONGEST_NAME for cell in cells)
+    return bool(names) and is_brief and not _is_banner(cells) and not any(map(is_value, names))
 
 
 def read_table(table: Table) -> Iterator[Statement]:
@@ -59,27 +54,74 @@ def read_table(table: Table) -> Iterator[Statement]:
     if not rows:
         return
     _find_header(rows)
-    columns = [""] * len(rows[0].cells)
-    title: tuple[str, ...] = ()
-    group: tuple[str, ...] = ()
-    above: list[str] = []
-    for index, row in enumerate(rows):
-        before, after = rows[index - 1] if index else None, rows[index + 1] if index + 1 < len(rows) else None
+    place = _Place([""] * len(rows[0].cells))
+    for before, row, after in zip([None, *rows], rows, [*rows[1:], None], strict=False):
         if _is_banner(row.cells) and after and _is_subheading(row.cells):
-            text = " ".join(dict.fromkeys(filter(None, row.cells)))
-            if after.is_header or _is_banner(after.cells):
-                title, group = (text,), ()
-            else:
-                group = (text,)
-            above = []
+            place.enter_group(row, after)
         elif row.is_header and not _is_banner(row.cells):
-            stacked = before is not None and before.is_header and not _is_banner(before.cells)
-            names = _stack(columns, row.cells) if stacked else row.cells
-            group = group if names == columns else ()
-            columns, above = names, []
+            place.name_columns(row, before)
         else:
-            above = _with_labels_from(above, row.cells)
-            yield _statement(columns, above, title + group, row.page)
+            yield place.read(row, [other.cells for other in (before, after) if other])
+
+
+class _Place:
+    """What the rows so far say about the next one."""
+
+    def __init__(self, columns: list[str]) -> None:
+        self._columns = columns
+        self._title = ""
+        self._group = ""
+        self._parent = ""
+        """The label over a run of bulleted or indented rows."""
+        self._above: list[str] = []
+
+    def enter_group(self, row: Row, after: Row) -> None:
+        text = " ".join(dict.fromkeys(filter(None, row.cells)))
+        self._above, self._parent = [], ""
+        if _SUB_ITEM.match(after.cells[0]) and not _SUB_ITEM.match(text):
+            self._parent = text
+            self._group = self._group if not row.is_header else ""
+        elif _is_subheading(after.cells) if _is_banner(after.cells) else after.is_header:
+            self._title, self._group = text, ""
+        else:
+            self._group = text
+
+    def name_columns(self, row: Row, before: Row | None) -> None:
+        names = row.cells
+        if before and before.is_header and not _is_banner(before.cells):
+            names = [_stacked(top, bottom) for top, bottom in zip(self._columns, names, strict=True)]
+        elif names == self._columns:
+            return
+        elif before and not _is_banner(before.cells):
+            self._title = ""
+        self._columns, self._group, self._parent, self._above = names, "", "", []
+
+    def read(self, row: Row, neighbours: list[list[str]]) -> Statement:
+        columns, cells, number = self._columns, self._with_labels(row.cells), None
+        self._above = cells
+        if len(cells) > 2 and _SERIAL.fullmatch(cells[0]) and _SERIAL_COLUMN.fullmatch(columns[0]) and any(cells[2:]):
+            number, columns, cells, neighbours = cells[0].rstrip("."), columns[1:], cells[1:], []
+        if bullet := _SUB_ITEM.match(cells[0]):
+            cells = [f"{self._parent.rstrip(': ')} – {cells[0][bullet.end() :]}".lstrip(" –"), *cells[1:]]
+        else:
+            self._parent = cells[0]
+        subject = "" if _PLAIN_SUBJECT.fullmatch(plain(columns[0])) else columns[0]
+        if _is_prose(cells):
+            side, text = cells[0], next(filter(None, cells[::-1]))
+            headings = (self._title, self._group, subject if side == text else side)
+            return Statement((("", text),), headings, number, row.page)
+        side_count = int(_has_side_heading(cells, neighbours))
+        headings = (self._title, subject, self._group)
+        spans = [pair for pair, _ in groupby(zip(columns[side_count:], cells[side_count:], strict=True))]
+        pairs = (spans[0], *(pair for pair in spans[1:] if pair[1] and pair[1] != spans[0][1]))
+        return Statement(pairs, (*headings, *cells[:side_count]), number, row.page)
+
+    def _with_labels(self, cells: list[str]) -> list[str]:
+        """A label left blank is the one above it."""
+        labels = self._above[:1]
+        if len(self._above) > 2 and not is_value(self._above[1]) and any(cells[2:]) and cells[0] in ("", labels[0]):
+            labels = self._above[:2]
+        return [cell or label for cell, label in zip(cells, labels, strict=False)] + cells[len(labels) :]
 
 
 def _squared(rows: list[Row]) -> list[Row]:
@@ -94,12 +136,15 @@ def _squared(rows: list[Row]) -> list[Row]:
 
 def _find_header(rows: list[Row]) -> None:
     full = [row for row in rows if not _is_banner(row.cells)]
-    if len(full) == 1:
-        full[0].is_header = False
-    elif full and not any(row.is_header for row in rows) and names_columns(full[0].cells):
+    if all(row.is_header for row in full):
+        for row in full:
+            row.is_header = False
+    elif len(full) > 1 and not full[0].is_header and names_columns(first := full[0].cells):
         values_follow = any(is_value(cell) for row in full[1:4] for cell in row.cells[1:])
-        brief = all(len(cell.split()) <= 3 for cell in full[0].cells)
-        full[0].is_header = (values_follow and (brief or len(full[0].cells) > 2)) or (brief and len(full[0].cells) > 2)
+        is_brief = all(len(cell.split()) <= 3 for cell in first)
+        is_wide = len(set(first)) > 2
+        is_known = _PLAIN_SUBJECT.fullmatch(first[0]) or _PLAIN_PRICE.match(first[-1])
+        full[0].is_header = bool(is_known and is_brief) or (is_wide and (values_follow or is_brief))
     header = next((row.cells for row in full if row.is_header), None)
     for row in full:
         row.is_header = row.is_header or row.cells == header
@@ -108,35 +153,34 @@ def _find_header(rows: list[Row]) -> None:
 def _is_banner(cells: list[str]) -> bool:
     """One text across the row, perhaps after its number."""
     texts = list(dict.fromkeys(filter(None, cells)))
-    numbered = len(texts) == 2 and len(cells) > 2 and _SERIAL.fullmatch(cells[0]) and texts[1] == cells[1]
-    return bool(numbered and not is_value(texts[1])) or (len(texts) == 1 and bool(cells[0] or all(cells[1:2])))
+    if len(texts) == 2 and len(cells) > 2 and _SERIAL.fullmatch(cells[0]) and texts[1] == cells[1]:
+        return not is_value(texts[1])
+    return len(texts) == 1 and bool(cells[0])
 
 
 def _is_subheading(cells: list[str]) -> bool:
     text = plain(max(cells, key=len))
-    return len(cells) > 1 and len(text) <= 120 and not text.endswith(".") and not _BARE_VALUE.fullmatch(text)
+    return len(cells) > 1 and len(text) <= 120 and not text.endswith(".") and any(map(str.isalpha, text))
 
 
-def _stack(upper: list[str], lower: list[str]) -> list[str]:
-    return [f"{top} {bottom}".strip() if top != bottom else top for top, bottom in zip(upper, lower, strict=True)]
+def _is_prose(cells: list[str]) -> bool:
+    """Running text in a box, perhaps with its heading at the side."""
+    if len(set(filter(None, cells))) == 1:
+        return True
+    is_spanning = len(cells) > 2 and len(cells[1]) > 100 and cells[1].endswith(".")
+    return len(set(cells[1:])) == 1 and (is_spanning or len(cells[1]) > _LONGEST_VALUE)
 
 
-def _with_labels_from(above: list[str], cells: list[str]) -> list[str]:
-    """A label left blank is the one above it."""
-    blank = next(index for index, cell in enumerate(cells) if cell)
-    labels = ["" if is_value(cell) and index else cell for index, cell in enumerate(above[:blank])]
-    return labels + cells[blank:] if above else cells
+def _has_side_heading(cells: list[str], neighbours: list[list[str]]) -> bool:
+    """Whether the first cell is empty, or names a group of rows whose own labels come second."""
+    if len(cells) < 3 or not any(map(str.isalpha, cells[1])) or is_value(cells[1]) or cells[0] == cells[1]:
+        return False
+    is_shared = any(other[0] in (cells[0], "") and other[1] not in (cells[1], other[2]) for other in neighbours)
+    return not cells[0] or (is_shared and len(set(filter(None, cells[1:]))) > 1)
 
 
-def _statement(columns: list[str], cells: list[str], headings: tuple[str, ...], page: int | None) -> Statement:
-    number = None
-    if len(cells) > 2 and _SERIAL.fullmatch(cells[0]) and _SERIAL_COLUMN.fullmatch(columns[0]) and any(cells[2:]):
-        number, columns, cells = cells[0].rstrip("."), columns[1:], cells[1:]
-    if len(set(filter(None, cells))) == 1 and cells[0]:
-        return Statement((("", cells[0]),), headings, number, page)
-    spans = [pair for pair, _ in groupby(zip(columns, cells, strict=True))]
-    pairs = [spans[0], *(pair for pair in spans[1:] if pair[1] and pair[1] != spans[0][1])]
-    return Statement(tuple(pairs), headings, number, page)
+def _stacked(top: str, bottom: str) -> str:
+    return top if top == bottom else f"{top} {bottom}".strip()
 
 
 def _named(column: str, value: str) -> str:

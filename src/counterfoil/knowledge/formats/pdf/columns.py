@@ -1,0 +1,99 @@
+"""Reading order: a page is cut at each gutter whose two sides read on their own."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from counterfoil.knowledge.formats.pdf.grids import Grid
+from counterfoil.knowledge.formats.pdf.page import Box, Line, Phrase, into_lines
+from counterfoil.knowledge.formats.wording import carries_on, is_finished, is_value, opens_with_value
+
+Item = Phrase | Grid
+
+_NARROWEST_GUTTER = 5.0
+
+
+def into_columns(items: list[Item]) -> Iterator[list[Item]]:
+    splits = sorted(_splits(items), key=lambda sides: -Box.around(i.box for i in sides[0] + sides[1]).height)
+    for left, right in splits:
+        if _are_independent(left, right):
+            inside = {id(item) for item in left + right}
+            middle = Box.around(item.box for item in left + right).y
+            rest = [item for item in items if id(item) not in inside]
+            above, below = [i for i in rest if i.box.y < middle], [i for i in rest if i.box.y >= middle]
+            for part in (above, left, right, below):
+                yield from into_columns(part)
+            return
+    if items:
+        yield items
+
+
+def _splits(items: list[Item]) -> Iterator[tuple[list[Item], list[Item]]]:
+    """The two sides of each stretch of a left margin that nothing crosses."""
+    edges = Counter(round(item.box.left) for item in items)
+    margins = {x for x in edges if edges[x - 1] + edges[x] + edges[x + 1] >= 2}
+    margins |= {round(item.box.left) for item in items if isinstance(item, Grid)}
+    for margin in sorted(margins):
+        x = margin - 2
+        crossing = [item.box for item in items if item.box.left < x and item.box.right > margin - _NARROWEST_GUTTER]
+        levels = sorted(box.y for box in crossing)
+        stretches: dict[int, tuple[list[Item], list[Item]]] = defaultdict(lambda: ([], []))
+        for item in items:
+            box = item.box
+            if box.left >= x or box.right <= margin - _NARROWEST_GUTTER:
+                after = bisect_right(levels, box.y)
+                if not any(box.top < level < box.bottom for level in levels[max(after - 1, 0) : after + 1]):
+                    stretches[after][box.left >= x].append(item)
+        for after, (left, right) in stretches.items():
+            if left and right:
+                yield (_without_next_heading(left, right) if after < len(levels) else left), right
+
+
+def _without_next_heading(left: list[Item], right: list[Item]) -> list[Item]:
+    """A short line under both columns belongs to the full-width text that follows."""
+    last = max(left, key=lambda item: item.box.y)
+    others = [item for item in left if item is not last]
+    is_apart = last.box.top - max(item.box.bottom for item in others + right) > 0.5 * last.box.height
+    return others if others and is_apart else left
+
+
+def _are_independent(left: list[Item], right: list[Item]) -> bool:
+    """The other case is a table with no rules, whose sides make sense only together."""
+    boxes = [Box.around(item.box for item in side) for side in (left, right)]
+    if boxes[0].shared_height(boxes[1]) <= 0:
+        return False
+    if any(_is_mostly_grids(side, box) for side, box in zip((left, right), boxes, strict=True)):
+        return True
+    first, second = (into_lines(item for item in side if isinstance(item, Phrase)) for side in (left, right))
+    if len(first) < 3 or len(second) < 2:
+        return False
+    if _share([opens_with_value(line.phrases[0].text) for line in second]) > 0.25:
+        return False
+    priced = [_share([_is_priced(line) for line in lines]) for lines in (first, second)]
+    if min(priced) >= 0.4 and boxes[1].width > 0.6 * boxes[0].width:
+        return True
+    whole = [_share([_is_priced(line) or _is_prose(line) for line in lines]) for lines in (first, second)]
+    return min(whole) >= 0.5 and not _start_together(first, second)
+
+
+def _is_mostly_grids(side: list[Item], box: Box) -> bool:
+    return sum(item.box.height for item in side if isinstance(item, Grid)) > 0.4 * box.height
+
+
+def _is_priced(line: Line) -> bool:
+    return len(line.phrases) > 1 and any(is_value(phrase.text) for phrase in line.phrases[1:])
+
+
+def _is_prose(line: Line) -> bool:
+    return any(len(phrase.words) >= 5 for phrase in line.phrases) or line.text.endswith(".")
+
+
+def _start_together(left: list[Line], right: list[Line]) -> bool:
+    """In a table, an entry on the right starts level with one on the left, and those on the left are no sentences."""
+    starts = [line.baseline for line in left if not carries_on(line.text)]
+    level = [any(abs(line.baseline - y) < 2 for y in starts) for line in right if not carries_on(line.text)]
+    return _share(level) > 0.6 and sum(is_finished(line.text) for line in left) < 0.3 * len(starts)
+
+
+def _share(facts: list[bool]) -> float:
+    return sum(facts) / max(len(facts), 1)

@@ -1,0 +1,64 @@
+"""Running heads, feet and page numbers."""
+
+import re
+from collections import defaultdict
+
+from counterfoil.knowledge.formats.pdf.page import Line, Page, Phrase, into_lines
+from counterfoil.knowledge.formats.wording import is_value
+
+_PAGE_NUMBER = re.compile(r"(?:page\s*)?[-–]?\s*\d{1,3}\s*[-–]?(?:\s*(?:of|/)\s*\d{1,3})?", re.IGNORECASE)
+_MARGIN = 0.12
+_MOST_LINES = 4
+
+
+def without_furniture(pages: list[Page], phrases: list[list[Phrase]]) -> list[list[Phrase]]:
+    """Furniture stands in the margin, apart from the text, and at the same height on other pages."""
+    margins = [_margins(page, into_lines(found)) for page, found in zip(pages, phrases, strict=True)]
+    places: dict[str, list[tuple[int, float]]] = defaultdict(list)
+    for page, lines in zip(pages, margins, strict=True):
+        for phrase in (phrase for line in lines for phrase in line.phrases):
+            places[_pattern(phrase)].append((page.number, phrase.box.y))
+
+    def is_furniture(phrase: Phrase, line: Line) -> bool:
+        repeats = {number for number, y in places[_pattern(phrase)] if abs(y - phrase.box.y) < 6}
+        is_alone = len(line.phrases) == 1 or not phrase.text.isdigit()
+        is_repeated = len(repeats) >= max(2, min(len(pages) * 0.4, 4))
+        return is_repeated or bool(is_alone and _PAGE_NUMBER.fullmatch(phrase.text))
+
+    kept = []
+    for found, lines in zip(phrases, margins, strict=True):
+        furniture = {id(phrase) for line in lines for phrase in line.phrases if is_furniture(phrase, line)}
+        kept.append([phrase for phrase in found if id(phrase) not in furniture])
+    return kept
+
+
+def _pattern(phrase: Phrase) -> str:
+    return re.sub(r"\d+", "0", phrase.text.casefold())
+
+
+def _margins(page: Page, lines: list[Line]) -> list[Line]:
+    head = [line for line in lines[:_MOST_LINES] if line.box.y < page.box.height * _MARGIN]
+    foot = [line for line in lines[::-1][:_MOST_LINES] if line.box.y > page.box.height * (1 - _MARGIN)]
+    numbers = [line for line in foot[:1] if line.text.isdigit() and line.box.y > page.box.height * 0.93]
+    return _set_apart(head, lines) + (_set_apart(foot, lines[::-1]) or numbers)
+
+
+def _set_apart(outer: list[Line], lines: list[Line]) -> list[Line]:
+    """The outer lines as far as the last clear gap. A table's repeated header, or a repeated footnote, is text."""
+    count = 0
+    for index, line in enumerate(outer):
+        following = lines[index + 1] if index + 1 < len(lines) else None
+        is_row = len(line.phrases) > 1 and any(is_value(p.text) and not p.text.isdigit() for p in line.phrases[1:])
+        if is_row or line.text.startswith(("\ufdd0", "*", "†")) or (following and _heads_columns(line, following)):
+            break
+        if following is None or -line.box.shared_height(following.box) > 0.7 * line.style.size:
+            count = index + 1
+    return outer[:count]
+
+
+def _heads_columns(line: Line, following: Line) -> bool:
+    return (
+        len(line.phrases) == len(following.phrases) > 1
+        and 0 < following.box.top - line.box.bottom < 2 * line.style.size
+        and any(is_value(phrase.text) for phrase in following.phrases[1:])
+    )

@@ -1,0 +1,185 @@
+"""Pages of words become one stream of blocks."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from counterfoil.knowledge.formats.blocks import MARKER, Block, Footnote, Heading, ListItem, Paragraph, Row, Table
+from counterfoil.knowledge.formats.footnotes import as_footnote, plain
+from counterfoil.knowledge.formats.pdf import aligned
+from counterfoil.knowledge.formats.pdf.columns import Item, into_columns
+from counterfoil.knowledge.formats.pdf.furniture import without_furniture
+from counterfoil.knowledge.formats.pdf.grids import Cell, Grid, find_grids
+from counterfoil.knowledge.formats.pdf.page import Line, Page, Phrase, into_lines, usual_style
+from counterfoil.knowledge.formats.pdf.phrases import find_phrases
+from counterfoil.knowledge.formats.pdf.prose import Typography, as_block, into_paragraphs
+from counterfoil.knowledge.formats.sentences import split_sentences
+from counterfoil.knowledge.formats.tables import names_columns
+from counterfoil.knowledge.formats.wording import (
+    BULLETS,
+    ITEM_START,
+    carries_on,
+    is_finished,
+    is_unfinished,
+    join_lines,
+    opens_with_value,
+)
+
+_PAGE_NUMBER = re.compile(r"\d{1,3}")
+
+
+def read_layout(pages: list[Page]) -> list[Block]:
+    phrases = without_furniture(pages, [find_phrases(page) for page in pages])
+    everything = [phrase for found in phrases for phrase in found]
+    if not everything:
+        return []
+    markers = frozenset(label for phrase in everything for label in MARKER.findall(phrase.text))
+    typography = Typography(usual_style(word for phrase in everything for word in phrase.words), markers)
+    blocks: list[Block] = []
+    for page, found in zip(pages, phrases, strict=True):
+        grids, loose = find_grids(page.rules, found)
+        columns = into_columns([*grids, *loose])
+        read = [[as_footnote(block) for block in _column(column, page, typography)] for column in columns]
+        if not _lists_contents([block for column in read for block in column], len(pages)):
+            for column in read:
+                _append(blocks, column)
+    return _with_headers_carried(_with_subtitles_placed(blocks))
+
+
+def _column(items: list[Item], page: Page, typography: Typography) -> Iterator[Block]:
+    margin = min(item.box.left for item in items)
+    for _, group in groupby(sorted(items, key=lambda item: item.box.y), key=type):
+        run = list(group)
+        yield from (_grid(item, page, typography) for item in run if isinstance(item, Grid))
+        lines, done = into_lines(item for item in run if isinstance(item, Phrase)), 0
+        for start, end in [*aligned.find_tables(lines, typography.is_heading), (len(lines), len(lines))]:
+            for paragraph in into_paragraphs(lines[done:start], typography):
+                yield as_block(paragraph, typography, page.number, margin)
+            if start < end:
+                yield _table(aligned.into_rows(aligned.into_strips(lines[start:end]), page.rules), page, typography)
+            done = end
+
+
+def _grid(grid: Grid, page: Page, typography: Typography) -> Table:
+    return _table([part for row in grid.rows for part in _unstacked(row)], page, typography)
+
+
+def _unstacked(row: list[Cell]) -> list[list[Cell]]:
+    """One drawn row may hold several entries, each value level with its label."""
+    lines = into_lines({id(phrase): phrase for cell in row for phrase in cell}.values())
+    owners = [{id(phrase) for phrase in cell} for cell in row]
+    strips = [aligned.Strip(line, [[p for p in line.phrases if id(p) in own] for own in owners]) for line in lines]
+    entries = [
+        texts
+        for texts in (strip.texts for strip in strips)
+        if texts[0] and not carries_on(texts[0]) and any(opens_with_value(t) and t != texts[0] for t in texts[1:])
+    ]
+    goes_on = any(is_unfinished(text) for texts in entries[:-1] for text in texts)
+    return aligned.into_rows(strips, []) if len(entries) > 1 and not goes_on else [row]
+
+
+def _table(rows: list[list[Cell]], page: Page, typography: Typography) -> Table:
+    table = Table([Row([_cell_text(cell, typography) for cell in row], page.number) for row in rows])
+    _mark_indented(rows, table)
+    at_top = True
+    for cells, row in zip(rows, table.rows, strict=True):
+        if len(set(filter(None, row.cells))) > 1:
+            named = [cell for cell in cells[1:] if cell]
+            stands_out = all(typography.stands_out(Line(cell)) or Line(cell).is_bold for cell in named)
+            row.is_header = stands_out and names_columns(row.cells) and (at_top or len(named) > 1)
+            at_top = at_top and row.is_header
+        else:
+            row.is_header = bool(cells[0]) and typography.stands_out(Line(cells[0]))
+    return table
+
+
+def _mark_indented(rows: list[list[Cell]], table: Table) -> None:
+    """An indented label depends on the one above it, as a bulleted one does. Centred labels start anywhere."""
+    lefts = [round(cells[0][0].box.left) if cells[0] else None for cells in rows]
+    margin = min((left for left in lefts if left is not None), default=0)
+    is_flush = lefts.count(margin) >= max(len(set(lefts)) - 1, 1)
+    for left, row in zip(lefts[1:], table.rows[1:], strict=True):
+        is_indented = left is not None and 5 < left - margin < 40 and lefts.count(left) > 1
+        if is_flush and is_indented and len(set(filter(None, row.cells))) > 1 and row.cells[0][:1].isalpha():
+            row.cells[0] = f"• {row.cells[0]}"
+
+
+def _cell_text(cell: Cell, typography: Typography) -> str:
+    """Paragraphs go on separate lines, and a list stays with its lead-in."""
+    text = ""
+    for paragraph in into_paragraphs(into_lines(cell), typography):
+        for line in paragraph:
+            is_item = line.text[0] in BULLETS and bool(text)
+            is_another_price = len(text) < 120 and opens_with_value(line.text) and opens_with_value(text)
+            if line is paragraph[0] and plain(text).endswith((".", "*")) and not ITEM_START.match(line.text):
+                text += "\n"
+            elif (is_item or is_another_price) and not is_finished(text) and not is_unfinished(text):
+                text += ";"
+            text = join_lines([text, line.text.lstrip(BULLETS + " ") if is_item else line.text]).replace("\n ", "\n")
+    return text
+
+
+def _lists_contents(blocks: list[Block], page_count: int) -> bool:
+    """A table of contents names every subject and answers nothing."""
+    rows = [row for block in blocks if isinstance(block, Table) for row in block.rows]
+    last_cells = [next(filter(None, row.cells[::-1]), "") for row in rows]
+    numbers = [int(cell) for cell in last_cells if _PAGE_NUMBER.fullmatch(cell)]
+    prose = sum(len(block.text) for block in blocks if isinstance(block, Paragraph | ListItem))
+    rising = sum(one <= other for one, other in pairwise(numbers))
+    return (
+        len(numbers) >= max(5, 0.7 * len(rows))
+        and rising >= 0.9 * (len(numbers) - 1)
+        and max(numbers) <= 2 * page_count
+        and prose < 300
+    )
+
+
+def _append(blocks: list[Block], column: list[Block]) -> None:
+    """Mends the sentence or the table that the end of a column broke."""
+    last = next((block for block in reversed(blocks) if not isinstance(block, Footnote)), None)
+    match last, column[0]:
+        case Paragraph() | ListItem(), Paragraph() as first:
+            assert isinstance(last, Paragraph | ListItem)
+            if not is_finished(last.text) and (carries_on(first.text) or is_unfinished(last.text)):
+                rest, *others = split_sentences(first.text)
+                last.text = join_lines([last.text, rest])
+                column = [Paragraph(" ".join(others), first.page), *column[1:]] if others else column[1:]
+        case Table(rows=above), Table(rows=below) if len(above[-1].cells) == len(below[0].cells):
+            if all(carries_on(cell) for cell in below[0].cells if cell):
+                broken = zip(above[-1].cells, below.pop(0).cells, strict=True)
+                above[-1].cells = [join_lines(list(halves)) for halves in broken]
+            above.extend(below)
+            column = column[1:]
+    blocks.extend(column)
+
+
+def _with_subtitles_placed(blocks: list[Block]) -> list[Block]:
+    """Brackets under a heading are part of it, and a dated line under the title heads nothing."""
+    placed: list[Block] = []
+    for block in blocks:
+        above = placed[-1] if placed else None
+        if isinstance(above, Heading) and isinstance(block, Heading | Paragraph):
+            if re.fullmatch(r"\([^()]{3,60}\)", block.text):
+                above.text += f" {block.text}"
+                continue
+            if len(placed) < 3 and re.search(r"\b(?:19|20)\d\d\b", block.text):
+                block = Paragraph(block.text, block.page)
+        placed.append(block)
+    return placed
+
+
+def _with_headers_carried(blocks: list[Block]) -> list[Block]:
+    """Under a mere subheading, a table of several unnamed value columns goes on from the one above."""
+    header: list[Row] = []
+    for block in blocks:
+        if isinstance(block, Table):
+            own = [row for row in block.rows[:3] if row.is_header and names_columns(row.cells)]
+            if own or names_columns(block.rows[0].cells):
+                header = own or block.rows[:1]
+            elif header and len(header[0].cells) == len(block.rows[0].cells) > 2:
+                block.rows[:0] = [Row(["", *row.cells[1:]], row.page, is_header=True) for row in header]
+            else:
+                header = []
+        elif not isinstance(block, Heading | Footnote):
+            header = []
+    return blocks

@@ -1,0 +1,118 @@
+"""Words become phrases, which end at a wide gap, a rule or a dot leader. Raised figures become footnote markers."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from counterfoil.knowledge.formats.pdf.page import Box, Page, Phrase, Word, into_lines, side_by_side
+from counterfoil.knowledge.formats.wording import BULLETS, is_value, raised
+
+_LEADER = re.compile(r"[._·]{4,}|…{2,}\.*")
+_LABEL = re.compile(rf"[{BULLETS}o*†‡–-]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivxIVX]{{1,4}})[.)]|[QA]\d*[:.]|\ufdd0.*\ufdd1")
+_SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
+_SIGN = re.compile(r"[A-Z]{0,2}[$£€¥₹৳]|%")
+_WIDE_GAP = 3.4
+"""In spaces."""
+
+
+def find_phrases(page: Page) -> list[Phrase]:
+    uprights = sorted(rule for rule in page.rules if not rule.width)
+    phrases = []
+    for run in _runs(_without_leaders(page.words)):
+        phrases.extend(_cut(_with_markers(run), uprights))
+    return [phrase for line in into_lines(phrases) for phrase in _rejoined(list(line.phrases), uprights)]
+
+
+def _without_leaders(words: list[Word]) -> Iterator[Word]:
+    dots = [word.text in (".", "…") for word in words]
+    for index, word in enumerate(words):
+        if dots[index] and sum(dots[max(index - 2, 0) : index + 3]) >= 3:
+            continue
+        if not _LEADER.search(word.text):
+            yield word
+            continue
+        head, *_, tail = _LEADER.split(word.text)
+        # A letter is about twice as wide as a dot.
+        letter = word.box.width / (len(word.text) + len(head + tail)) * 2
+        if head:
+            yield replace(word, text=head, box=word.box._replace(right=word.box.left + letter * len(head)))
+        if tail:
+            yield replace(word, text=tail, box=word.box._replace(left=word.box.right - letter * len(tail)))
+
+
+def _runs(words: Iterator[Word]) -> list[list[Word]]:
+    """Each word joins the run that ends just to its left, so columns need not share their baselines."""
+    runs: list[list[Word]] = []
+    open_runs: list[list[Word]] = []
+    for count, word in enumerate(sorted(words, key=lambda word: word.box.left)):
+        if count % 50 == 0:
+            open_runs = [run for run in open_runs if word.box.left - run[-1].box.right < 3 * run[-1].style.size]
+        y, size = word.box.y, word.style.size
+        near = [run for run in open_runs if abs(run[-1].box.y - y) < 2 * size and _follows(run[-1], word)]
+        if near:
+            min(near, key=lambda run: abs(run[-1].box.y - y)).append(word)
+        else:
+            runs.append([word])
+            open_runs.append(runs[-1])
+    return runs
+
+
+def _follows(last: Word, word: Word) -> bool:
+    gap, small, large = word.box.left - last.box.right, *sorted((last.box.height, word.box.height))
+    level = last.box.shared_height(word.box) > (0.3 if small < 0.85 * large else 0.6) * small
+    return level and -0.5 * large < gap < _WIDE_GAP * max(last.style.space, word.style.space)
+
+
+def _with_markers(run: list[Word]) -> list[Word]:
+    words: list[Word] = []
+    for index, word in enumerate(run):
+        host = max(run[max(index - 2, 0) : index + 3], key=lambda other: other.style.size)
+        lift = host.box.bottom - word.box.bottom
+        if word.style.size <= 0.87 * host.style.size and lift > 0.2 * host.style.size:
+            text = raised(word.text)
+            word = Word(text, word.box._replace(top=host.box.top, bottom=host.box.bottom), host.style, word.spaced)
+        if word.text:
+            words.append(word)
+    return words
+
+
+def _cut(run: list[Word], uprights: list[Box]) -> Iterator[Phrase]:
+    """Tight columns show as a gap before a figure that is wider than the line's other spaces."""
+    gaps = [word.box.left - before.box.right for before, word in pairwise(run)]
+    plain_gaps = [gap for gap, word in zip(gaps, run[1:], strict=True) if gap > 1 and not is_value(word.text)]
+    start = 0
+    for index, gap in enumerate(gaps, 1):
+        before, word = run[index - 1], run[index]
+        space = max(word.style.space, min(plain_gaps, default=0))
+        tight = gap > 1.6 * space and is_value(word.text) and not before.text.endswith((".", ":", ","))
+        if tight or _is_ruled(before.box, word.box, uprights):
+            yield Phrase(run[start:index])
+            start = index
+    if run:
+        yield Phrase(run[start:])
+
+
+def _is_ruled(left: Box, right: Box, uprights: list[Box]) -> bool:
+    between = uprights[bisect_left(uprights, (left.right - 1,)) : bisect_left(uprights, (right.left + 1,))]
+    return any(rule.top < right.y < rule.bottom for rule in between)
+
+
+def _rejoined(phrases: list[Phrase], uprights: list[Box]) -> list[Phrase]:
+    """Bullets, numbers and currency signs join their text, and so do the words of a loosely justified line."""
+    gaps = [right.box.left - left.box.right for left, right in pairwise(phrases)]
+    joined = phrases[:1]
+    for index, phrase in enumerate(phrases[1:]):
+        last, gap, size = joined[-1], gaps[index], phrase.style.size
+        is_even = sum(abs(other - gap) < 0.3 for other in gaps) >= 2 and gap < 2.5 * size
+        is_justified = is_even and len(phrase.words) == 1 and sum(carried.text.islower() for carried in phrases) >= 2
+        is_number = _SECTION_NUMBER.fullmatch(last.text) and len(joined) == 1 and not is_value(phrase.text[:8])
+        is_label = (_LABEL.fullmatch(last.text) or is_number) and gap < 4.5 * size and phrase.text not in "-–✓"
+        is_sign = (_SIGN.fullmatch(last.text) and phrase.text[0].isdigit()) or phrase.text == "%"
+        wanted = is_justified or is_label or is_sign
+        if wanted and side_by_side(last.box, phrase.box) and not _is_ruled(last.box, phrase.box, uprights):
+            joined[-1] = Phrase(_with_markers([*last.words, *phrase.words]))
+        else:
+            joined.append(phrase)
+    return joined

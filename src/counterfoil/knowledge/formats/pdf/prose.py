@@ -1,0 +1,122 @@
+"""Lines become paragraphs, list items and headings."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from counterfoil.knowledge.formats.blocks import Block, Footnote, Heading, ListItem, Paragraph
+from counterfoil.knowledge.formats.footnotes import plain
+from counterfoil.knowledge.formats.pdf.page import Line, Style
+from counterfoil.knowledge.formats.wording import (
+    CLAUSE_NUMBER,
+    ITEM_START,
+    carries_on,
+    is_finished,
+    is_question,
+    is_unfinished,
+    join_lines,
+)
+
+_NOTE_START = re.compile(r"\(?(\d{1,2}|[a-z])[.)]?\s+(?=[^\W\d]|\d)")
+_LONGEST_HEADING = 140
+
+
+@dataclass(frozen=True, slots=True)
+class Typography:
+    """What is usual in one document."""
+
+    body: Style
+    markers: frozenset[str]
+
+    def stands_out(self, line: Line) -> bool:
+        sizes = [word.style.size for word in line.words if word.text[0].isalpha()]
+        if not sizes or line.style.size < 0.9 * self.body.size:
+            return False
+        is_larger = line.style.size >= 1.15 * self.body.size and min(sizes) > self.body.size
+        is_coloured = len({word.style.colour for word in line.words}) == 1 and _differ(line.style, self.body)
+        return is_larger or (line.is_bold and not self.body.bold) or (is_coloured and "www." not in line.text)
+
+    def is_heading(self, line: Line) -> bool:
+        return self.stands_out(line) and not line.text.endswith(".")
+
+    def level(self, line: Line, text: str) -> int:
+        """Only the order of levels matters: larger type first, then capitals, colour, weight and a shorter number."""
+        number = CLAUSE_NUMBER.match(text)
+        depth = number[1].count(".") if number else 0 if re.match(r"[A-Z]+\. ", text) else 4
+        depth += bool(number) + 4 * bool(re.match(r"[a-z][.)] ", text))
+        plainness = 4 * (not text.isupper()) + 2 * (not _differ(line.style, self.body)) + (not line.is_bold)
+        return -round(line.style.size) * 100 + plainness * 10 + depth
+
+
+def _differ(one: Style, other: Style) -> bool:
+    return any(abs(a - b) > 0.35 for a, b in zip(one.colour, other.colour, strict=False))
+
+
+def into_paragraphs(lines: list[Line], typography: Typography) -> list[list[Line]]:
+    if not lines:
+        return []
+    pitches = sorted((below.baseline - above.baseline) / below.style.size for above, below in pairwise(lines))
+    wrapped = sorted((b.baseline - a.baseline) / b.style.size for a, b in pairwise(lines) if carries_on(b.text))
+    leading = wrapped[len(wrapped) // 2] if wrapped else min([*pitches[len(pitches) // 4 :][:1], 1.4])
+    right = max(line.box.right for line in lines)
+    paragraphs = [[lines[0]]]
+    for line in lines[1:]:
+        if _continues(paragraphs[-1], line, leading, right, typography):
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+    return paragraphs
+
+
+def _continues(paragraph: list[Line], line: Line, leading: float, right: float, typography: Typography) -> bool:
+    above = paragraph[-1]
+    size = max(line.style.size, above.style.size)
+    pitch = (line.baseline - above.baseline) / size
+    is_full = above.box.right + line.words[0].box.width + 1.5 * size > right
+    if line.text.startswith(("\ufdd0", "*", "†", "‡")) or _note_label(line, typography):
+        return False
+    if ITEM_START.match(line.text) or CLAUSE_NUMBER.match(line.text):
+        # A sentence may wrap just before "(b)" or a figure.
+        return is_full and is_unfinished(above.text) and line.text[0] in "(0123456789" and not _is_item(paragraph[0])
+    if carries_on(line.text) and not is_finished(above.text):
+        return pitch < max(leading * 1.5, 1.9) and (line.text[0] != "(" or abs(line.style.size - above.style.size) < 2)
+    if pitch > leading * 1.15 or abs(line.style.size - above.style.size) > 0.25 * size:
+        return False
+    if typography.stands_out(above) != typography.stands_out(line):
+        return is_full and not is_finished(above.text) and (len(paragraph) > 1 or is_unfinished(above.text))
+    if typography.stands_out(line):
+        return line.style == above.style and not is_question(above.text)
+    if _is_item(paragraph[0]) and line.box.left < paragraph[0].box.left + 1 and is_finished(above.text):
+        return False
+    return is_full or is_unfinished(above.text)
+
+
+def _is_item(line: Line) -> bool:
+    return bool(ITEM_START.match(line.text))
+
+
+def _note_label(line: Line, typography: Typography) -> re.Match[str] | None:
+    """Small print that opens with a figure that is raised elsewhere."""
+    found = _NOTE_START.match(line.text)
+    return found if found and found[1] in typography.markers and line.style.size < typography.body.size else None
+
+
+def as_block(lines: list[Line], typography: Typography, page: int, margin: float) -> Block:
+    first, text = lines[0], join_lines([line.text for line in lines])
+    if label := _note_label(first, typography):
+        return Footnote(label[1], text[label.end() :], page)
+    item = ITEM_START.match(text)
+    number = (item["number"] or item["dotted"]) if item else None
+    if _is_heading(lines, plain(text), typography) and (not item or number) and text[0] not in "\ufdd0*†":
+        return Heading(text, typography.level(first, text), page)
+    if item:
+        return ListItem(text[item.end() :], round((first.box.left - margin) / 6), number, page)
+    return Paragraph(text, page)
+
+
+def _is_heading(lines: list[Line], text: str, typography: Typography) -> bool:
+    if all(map(typography.stands_out, lines)):
+        is_sentence = text.endswith((".", ",", ";")) and len(text.split()) > 5
+        return is_question(text) or (len(text) <= _LONGEST_HEADING and not is_sentence)
+    is_capitals = text.isupper() and sum(map(str.isalpha, text)) > 0.7 * len(text) > 3
+    return is_capitals and len(lines) == 1 and len(text) <= 70 and not is_finished(text)

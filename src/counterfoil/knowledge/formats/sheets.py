@@ -1,0 +1,102 @@
+"""Rows of cells, from CSV or Excel: fee tables, or lists of questions and answers."""
+
+import re
+from collections.abc import Iterator
+
+from counterfoil.base.errors import Invalid
+from counterfoil.base.text_files import decode, read_rows
+from counterfoil.knowledge.formats.blocks import Answer, Block, Content, Heading, Paragraph, Row, Table
+from counterfoil.knowledge.formats.tables import names_columns
+from counterfoil.knowledge.formats.wording import is_finished, is_question, is_value
+
+_QUESTION = re.compile(r"(?:faq |customer )?(?:q|questions?|query|faq|frage|pregunta)(?: text)?", re.IGNORECASE)
+_ANSWER = re.compile(r"(?:faq |approved )?(?:a|answers?|response|reply|réponse|antwort|respuesta)(?: text)?", re.I)
+_TOPIC = re.compile(r"class|category|topic|section|subject|product|group", re.IGNORECASE)
+_AUDIENCE = re.compile(r"audience|visibility", re.IGNORECASE)
+_STAFF = re.compile(r"(?:staff|internal)(?:[ -]only)?", re.IGNORECASE)
+_TOPIC_LEVEL = 20
+
+
+def read_csv(data: bytes) -> Content:
+    rows = read_rows(decode(data))
+    _check_widths(rows)
+    return sheet_content([cells for _, cells in rows])
+
+
+def _check_widths(rows: list[tuple[int, list[str]]]) -> None:
+    """A comma in an unquoted cell moves every later value under the wrong name."""
+    header = next((cells for _, cells in rows if len(list(filter(None, cells))) > 1), [])
+    if not (header and names_columns(header)):
+        return
+    wider = [line for line, cells in rows if any(cells[len(header) :])]
+    if 0 < len(wider) <= len(rows) / 2:
+        raise Invalid(
+            f"Line {wider[0]} has more cells than the header's {len(header)}. "
+            "Put quotes around any cell that holds the delimiter, or name every column."
+        )
+
+
+def sheet_content(rows: list[list[str]], name: str = "") -> Content:
+    rows = [row for row in rows if any(row)]
+    width = max(map(len, rows), default=0)
+    rows = [row + [""] * (width - len(row)) for row in rows]
+    start = next((index for index, row in enumerate(rows) if len(_texts(row)) > 1), len(rows))
+    blocks: list[Block] = [Heading(name, 1)] if name else []
+    for level, row in enumerate(rows[:start], 2):
+        text = _texts(row)[0]
+        is_title = level < 5 and start < len(rows) and not (is_finished(text) or is_value(text))
+        blocks.append(Heading(text, level) if is_title else Paragraph(text))
+    content, body = Content(blocks), _marked_for_staff(rows[start:])
+    if body:
+        blocks.extend(_answers(body, content.warnings) or [_table(body)])
+    return content
+
+
+def _texts(row: list[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, row)))
+
+
+def _column(header: list[str], name: re.Pattern[str]) -> int | None:
+    return next((i for i, cell in enumerate(header) if name.fullmatch(cell.replace("_", " ").strip(" :"))), None)
+
+
+def _marked_for_staff(rows: list[list[str]]) -> list[list[str]]:
+    """An audience column becomes the staff marker, on the row's longest cell."""
+    if not rows or (audience := _column(rows[0], _AUDIENCE)) is None:
+        return rows
+    for row in rows:
+        if _STAFF.fullmatch(row.pop(audience)):
+            row[row.index(max(row, key=len))] += " [staff]"
+    return rows
+
+
+def _answers(rows: list[list[str]], warnings: list[str]) -> list[Block]:
+    question, answer, topic = (_column(rows[0], name) for name in (_QUESTION, _ANSWER, _TOPIC))
+    if question is not None and answer is not None:
+        rows = [row for row in rows if row != rows[0]]
+    elif len(rows[0]) == 2 and sum(is_question(row[0]) for row in rows) >= 0.6 * len(rows):
+        question, answer, topic = 0, 1, None
+    else:
+        return []
+    unanswered = [row[question] for row in rows if row[question] and not row[answer]]
+    if unanswered:
+        warnings.append(f'Questions with no answer were left out: {len(unanswered)}, such as "{unanswered[0][:80]}".')
+    entries = [("" if topic is None else row[topic], row[question], row[answer]) for row in rows if row[answer]]
+    return list(_under_topics(list(dict.fromkeys(entries))))
+
+
+def _under_topics(entries: list[tuple[str, str, str]]) -> Iterator[Block]:
+    for topic, question, answer in entries:
+        yield Heading(topic, _TOPIC_LEVEL)
+        yield Answer(question, answer)
+
+
+def _table(rows: list[list[str]]) -> Table:
+    """The first row names the columns, and so does a later one that has words where its neighbours have values."""
+    table = Table([Row([" ".join(cell.split()) for cell in row]) for row in rows])
+    table.rows[0].is_header = names_columns(rows[0])
+    for above, row, below in zip(table.rows, table.rows[1:], table.rows[2:], strict=False):
+        repeats_a_name = bool(set(_texts(row.cells)) & set(table.rows[0].cells)) and table.rows[0].is_header
+        is_placed = (repeats_a_name or len(_texts(above.cells)) == 1) and any(map(is_value, below.cells[1:]))
+        row.is_header = is_placed and names_columns(row.cells) and (repeats_a_name or len(_texts(row.cells)) > 2)
+    return table

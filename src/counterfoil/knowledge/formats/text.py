@@ -1,0 +1,157 @@
+"""Plain text, which is often hard-wrapped, and often what is left of a PDF."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
+
+from counterfoil.base.text_files import decode
+from counterfoil.knowledge.formats.blocks import Block, Content, Heading, ListItem, Paragraph, Row, Table
+from counterfoil.knowledge.formats.wording import (
+    CLAUSE_NUMBER,
+    ITEM_START,
+    carries_on,
+    is_finished,
+    is_question,
+    is_unfinished,
+    is_value,
+    join_lines,
+)
+
+_UNDERLINE = re.compile(r"\s*[-=_*~+|][-=_*~+|: ]{2,}")
+_CELL_GAP = re.compile(r"\s*(?:\t|\||\.{4,}|(?:\. ){3,})[\s.]*|(?<!\.) {2,}| {3,}")
+_CONTENTS_LINE = re.compile(r"\.{4} ?[0-9]{1,3}$")
+_DIVISION = re.compile(
+    r"(?:(?P<major>part|title|titre|chapter|chapitre|schedule|annexe?)|section|article) [\dIVX]+\b", re.IGNORECASE
+)
+_NOTE_START = re.compile(r"[*†‡¹²³⁴-⁹]|\[\^?\d+\]|[QA]\d*[:.] ")
+_STAR_BULLET = re.compile(r"^(\s*)\* (?=\S)")
+_LONGEST_HEADING = 90
+
+
+def read_text(data: bytes) -> Content:
+    return Content(text_blocks(decode(data)))
+
+
+def is_double_spaced(text: str) -> bool:
+    """Converters put a blank line after every printed line, so that most "paragraphs" break off mid-sentence."""
+    parts = [part.strip() for part in text[:100_000].split("\n\n") if part.strip()]
+    broken = sum("\n" not in one and not is_finished(one) and other[0].islower() for one, other in pairwise(parts))
+    return broken >= max(2, 0.2 * len(parts))
+
+
+def text_blocks(text: str) -> list[Block]:
+    if is_double_spaced(text):
+        text = text.replace("\n\n", "\n")
+    lines = _without_page_marks([line.rstrip() for line in text.replace("\f", "\n").split("\n")])
+    if sum(bool(_STAR_BULLET.match(line)) for line in lines) > 1:
+        lines = [_STAR_BULLET.sub(r"\1• ", line) for line in lines]
+    widths = sorted(len(line) for line in lines if line) or [0]
+    full = min(0.75 * widths[len(widths) * 9 // 10], 60)
+    stanzas = (list(stanza) for filled, stanza in groupby(lines, key=bool) if filled)
+    return unbroken(block for stanza in stanzas for block in _stanza(stanza, full))
+
+
+def unbroken(blocks: Iterable[Block]) -> list[Block]:
+    """Joins the halves of each sentence that a blank line broke."""
+    joined: list[Block] = []
+    for block in blocks:
+        last = joined[-1] if joined else None
+        rest = block.text if isinstance(block, Paragraph) and block.text[:1].islower() else ""
+        if carries_on(rest) and isinstance(last, Paragraph | ListItem) and not is_finished(last.text[-20:]):
+            last.text = join_lines([last.text, rest])
+        else:
+            joined.append(block)
+    return joined
+
+
+def _without_page_marks(lines: list[str]) -> list[str]:
+    """Drops a table of contents, and lone numbers that count up through the text."""
+    lone = [(index, int(line)) for index, line in enumerate(lines) if re.fullmatch(r"\s*[0-9]{1,3}", line)]
+    steps = [pair for pair in pairwise(lone) if pair[1][1] == pair[0][1] + 1 and pair[1][0] - pair[0][0] > 5]
+    dropped = {index for step in steps for index, _ in step} if len(steps) > 1 else set()
+    entries = [
+        i for i, line in enumerate(lines) if len(line) < 300 and "...." in line and _CONTENTS_LINE.fullmatch(line)
+    ]
+    pages = [int(lines[index].rpartition(".")[2]) for index in entries]
+    if dropped and sum(one <= other for one, other in pairwise(pages)) >= max(4, 0.8 * len(pages)):
+        dropped.update(entries)
+    return [line for index, line in enumerate(lines) if index not in dropped]
+
+
+def _stanza(lines: list[str], full: float) -> Iterator[Block]:
+    if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]) and len(_cells(lines[0])) == 1:
+        yield Heading(lines[0].strip(), 1 if "=" in lines[1] else 3)
+        lines = lines[2:]
+    lines = [line for line in lines if not _UNDERLINE.fullmatch(line)]
+    for is_split, run in groupby(lines, key=lambda line: len(_cells(line)) > 1):
+        part = list(run)
+        if is_split and (len(part) > 1 or any(map(is_value, _cells(part[0])[1:]))):
+            yield _table(part)
+        else:
+            yield from (_block(paragraph) for paragraph in _paragraphs(part, full))
+
+
+def _cells(line: str) -> list[str]:
+    line = line.strip(" |")
+    start = ITEM_START.match(line) or CLAUSE_NUMBER.match(line)
+    lead = " ".join(start[0].split()) + " " if start else ""
+    first, *others = _CELL_GAP.split(line[start.end() if start else 0 :])
+    return [lead + first, *others]
+
+
+def _table(lines: list[str]) -> Table:
+    """A row with a gap in it is dealt into the fullest row's columns by where its cells stand."""
+
+    def placed(line: str) -> Iterator[tuple[float, str]]:
+        end = 0
+        for cell in _cells(line):
+            end = max(line.find(cell, end), end) + len(cell)
+            yield end - len(cell) / 2, cell
+
+    columns = [middle for middle, _ in placed(max(lines, key=lambda line: len(_cells(line))))]
+    rows = []
+    for line in lines:
+        cells = _cells(line)
+        if len(cells) < len(columns) and "\t" not in line:
+            cells = [""] * len(columns)
+            for middle, cell in placed(line):
+                nearest = min((abs(column - middle), index) for index, column in enumerate(columns))[1]
+                cells[nearest] = f"{cells[nearest]} {cell}".strip()
+        rows.append(Row(cells))
+    return Table(rows)
+
+
+def _paragraphs(lines: list[str], full: float) -> list[list[str]]:
+    paragraphs = [lines[:1]]
+    for above, line in pairwise(lines):
+        text = line.strip()
+        is_numbered = (CLAUSE_NUMBER.match(text) or _DIVISION.match(text)) and not is_unfinished(above)
+        if ITEM_START.match(text) or _NOTE_START.match(text) or is_numbered or is_question(above):
+            paragraphs.append([line])
+        elif carries_on(text) or is_unfinished(above) or (full <= len(above) <= 130 and not _is_entry(above, text)):
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+    return paragraphs
+
+
+def _is_entry(above: str, line: str) -> bool:
+    """Lines such as "Stop payment: $30" stand alone, and a heading in capitals ends where the capitals do."""
+    return (": " in above and ": " in line and is_value(above) and is_value(line)) or above.isupper() > line.isupper()
+
+
+def _block(lines: list[str]) -> Block:
+    text = join_lines([line.strip() for line in lines])
+    item, division = ITEM_START.match(text), _DIVISION.match(text)
+    is_short = len(text) <= _LONGEST_HEADING * (2 if division else 1) and (len(lines) == 1 or division)
+    is_label = is_short and not (is_finished(text) or is_unfinished(text) or is_value(text) or _NOTE_START.match(text))
+    if is_label and division:
+        return Heading(text, 2 if division["major"] else 4)
+    if is_label and (number := CLAUSE_NUMBER.match(text)) and (not item or len(text.split()) <= 6):
+        return Heading(text, 5 + number[1].count("."))
+    if item:
+        indent = len(lines[0]) - len(lines[0].lstrip())
+        return ListItem(text[item.end() :], indent // 2, item["number"] or item["dotted"])
+    if is_label and text[0].isupper() and ": " not in text and len(text.split()) <= 8:
+        return Heading(text, 3 if text.isupper() else 9)
+    return Paragraph(text)

@@ -1,0 +1,97 @@
+"""What the wording of a line says about the layout that it came from."""
+
+import re
+
+from counterfoil.knowledge.formats.blocks import ListItem, marker
+from counterfoil.knowledge.formats.footnotes import plain
+
+BULLETS = "•·▪■□●○◦‣⁃►▶➢➤✓✔❖◆♦→»"
+ITEM_START = re.compile(
+    rf"(?:[{BULLETS}]\s*|[-–—o]\s+|"
+    r"\(?(?P<number>\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)\s*|(?P<dotted>\d{1,2}|[a-z]|[ivx]{2,4})\.\s+)(?=\S)"
+)
+CLAUSE_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})+|[A-Z]?\d{1,3}(?=[.)]))[.)]?\s+(?=[^\W\d_a-z]|[\"“‘'(])")
+_OPEN_END = re.compile(
+    r"(?:[,/&+(–-]|\b(?:a|an|the|of|to|for|in|on|at|by|or|and|if|per|with|from|than|is|are|below|above|over|under|"
+    r"plus|min|max|minimum|maximum|de|du|des|la|le|les|et|ou|à|y|und|der))$",
+    re.IGNORECASE,
+)
+_CURRENCY = r"[$£€¥₹৳₦₱₩₪฿¢]"
+_FIGURE = re.compile(
+    rf"{_CURRENCY}\s?\d|\d\s?(?:%|{_CURRENCY})|\d[.,]\d\d\b|"
+    r"\b(?:[A-Z]{3} ?|R|P|K|Rs\.? ?|Tk\.? ?)(?!20\d\d\b)\d|"
+    r"\d ?[A-Z]{3}$|\d/-"
+)
+_FIGURE_FIRST = re.compile(
+    rf"(?:[Uu]p to |[Ff]rom )?(?:[A-Z]{{0,3}} ?{_CURRENCY} ?\d|\d[\d.,/ ]*(?:%|{_CURRENCY})|"
+    r"\d[\d,]*[.,]\d\d\b(?!\.| [A-Z][a-z])|"
+    r"(?:[A-Z]{3}|R|P|K|Rs\.?|Tk\.?) ?\d)|(?:Free|FREE|Nil|NIL|Waived|No (?:charge|fee))\b"
+)
+_BARE_VALUE = re.compile(
+    r"(?!(?:19|20)\d\d$)\d[\d.,\s]*|free(?: of charge)?|none|nil|n/?a|no (?:charge|fee)s?|"
+    r"waived|yes|no|gratuit|\d+ free|[-–—✓✔✗]",
+    re.IGNORECASE,
+)
+_RAISED_LABEL = re.compile(r"[(\[]?(?:\d{1,2}|[a-z]|[*†‡§#^+]+)[)\]]?(?:,\s?\w{1,2})*,?|,")
+_LONGEST_QUESTION = 250
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell states a price, a rate or the like, and so is no column's name."""
+    text = plain(cell)
+    return bool(_FIGURE.search(text) or _BARE_VALUE.fullmatch(text))
+
+
+def opens_with_value(cell: str) -> bool:
+    text = plain(cell)
+    return bool(_FIGURE_FIRST.match(text) or _BARE_VALUE.fullmatch(text))
+
+
+def raised(text: str) -> str:
+    """Superscript is a footnote's marker, unless it is an ordinal's ending or a trade mark."""
+    return marker(text) if _RAISED_LABEL.fullmatch(text.strip()) else text
+
+
+def looks_like_heading(text: str) -> bool:
+    """For a line that is bold, and has no other sign of being one."""
+    return is_question(text) or (len(text) <= 120 and not plain(text).endswith(".") and "\t" not in text.strip())
+
+
+def as_list_item(text: str) -> ListItem | None:
+    """An item whose bullet or letter was typed."""
+    start = ITEM_START.match(text := text.strip())
+    if not start or CLAUSE_NUMBER.match(text):
+        return None
+    return ListItem(text[start.end() :], 0, start["number"] or start["dotted"])
+
+
+def is_question(text: str) -> bool:
+    text = plain(text)
+    return text.endswith(("?", "？", "؟")) and len(text) <= _LONGEST_QUESTION
+
+
+def is_finished(text: str) -> bool:
+    return plain(text).rstrip("”’\"')*").endswith((".", "!", "?", ":", ";", "।", "。"))
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether more must follow: it ends in a joining word, or inside brackets."""
+    text = plain(text)
+    return bool(_OPEN_END.search(text[-12:])) or text.count("(") > text.count(")")
+
+
+def carries_on(text: str) -> bool:
+    """Whether it opens as the rest of something does."""
+    text = plain(text)
+    return (text[:1].islower() and not text[1:2].isupper() and not ITEM_START.match(text)) or (
+        text.startswith(("(", "+", "&", "/")) and not ITEM_START.match(text)
+    )
+
+
+def join_lines(lines: list[str]) -> str:
+    """A hyphen at a line's end stays, since "non-refundable" with none would be another word to a search."""
+    text = ""
+    for line in filter(None, lines):
+        is_broken = text.endswith("\u00ad") or (text.endswith("-") and text[-2:-1].isalpha())
+        text += line if is_broken or not text else f" {line}"
+    return text
