@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from counterfoil.language.encoders import Vectors
 
-SHARPNESS = 2.0
+SHARPNESS = 2.0  # how fast an example's vote fades with distance
 
 
 def likeness(cosines: Vectors) -> Vectors:
@@ -35,4 +35,5 @@ class Model:
         scores = likeness(self.examples @ vector) @ self.example_weights
         scores += self.rarities[known] @ self.gram_weights[known] / length
         odds: Vectors = np.exp(scores - scores.max())
-        return odds / odds.sum()
+        odds /= odds.sum()
+        return odds

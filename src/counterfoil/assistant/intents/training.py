@@ -18,7 +18,8 @@ from counterfoil.assistant.intents.model import Model, likeness
 from counterfoil.language.encoders import Vectors
 
 GRAM_SHARE = 0.5  # how much spelling counts, where meaning counts 1
-RIDGE = 0.2
+RIDGE = 0.2  # higher trusts each single example less
+SCALES = (4, 20)  # bounded, since a few examples can be told apart perfectly, or not at all
 ROWS_AT_ONCE = 256
 
 
@@ -67,4 +68,4 @@ def _calibrating_scale(scores: Vectors, labels: NDArray[np.intp]) -> float:
     def surprise(scale: float) -> float:
         return -float(log_softmax(scale * scores, axis=1)[np.arange(len(labels)), labels].mean())
 
-    return float(minimize_scalar(surprise, bounds=(4, 16), method="bounded", options={"xatol": 0.01}).x)
+    return float(minimize_scalar(surprise, bounds=SCALES, method="bounded", options={"xatol": 0.01}).x)
