@@ -52,7 +52,11 @@ def test_a_corrected_person_is_the_same_user(users, console, change):
 
 @pytest.mark.parametrize(
     ("earlier", "later"),
-    [(BEN, replace(BEN, customer_id="C-9")), (ADA, replace(ADA, name="Cy Dunn", birth_date=date(2001, 5, 6)))],
+    [
+        (BEN, replace(BEN, customer_id="C-9")),
+        (ADA, replace(ADA, name="Cy Dunn", birth_date=date(2001, 5, 6))),
+        (ADA, Person("Cy Dunn", "customer", ADA.email)),
+    ],
 )
 def test_an_address_that_passes_on_carries_nothing_with_it(users, console, sign_in, earlier, later):
     first = sign_in.passwords.add_user(console, earlier, "the earlier password")

@@ -43,8 +43,11 @@ def _is_same(holder: UserRow, person: Person) -> bool:
     """An address can pass to somebody else. A new name or a corrected birth date alone is no sign of that."""
     if holder["customer_id"] and person.customer_id:
         return False
-    born_apart = holder["birth_date"] and person.birth_date and holder["birth_date"] != person.birth_date
-    return not born_apart or holder["name"].casefold() == person.name.casefold()
+    was, now = (set(name.casefold().split()) for name in (holder["name"], person.name))
+    if holder["birth_date"] and person.birth_date:
+        return holder["birth_date"] == person.birth_date or was == now
+    had_no_name = was <= {holder["email"]}
+    return holder["role"] != "customer" or had_no_name or not was.isdisjoint(now)
 
 
 def _take_address(holder: UserRow, email: str | None, now: datetime) -> None:
