@@ -46,6 +46,21 @@ def test_an_answer_that_points_at_a_clause_holds_only_while_its_words_do(knowled
 
     library.add(admin, [markdown(fee_schedule(wire="$45"), effective="2026-06-01")])
     assert answers_in_force(library, visitor) == []
+    assert knowledge.reading_room.documents(admin)[0].status == "lapsed"
+
+
+def test_the_same_words_under_another_heading_do_not_keep_an_answer_alive(approve, library, admin, visitor):
+    approve(question=REMITTANCE, clause=library.in_force(visitor)[1].id)
+    library.add(admin, [markdown(fee_schedule().replace("Wires", "Business wires"), effective="2026-06-01")])
+
+    assert answers_in_force(library, visitor) == []
+
+
+def test_an_answer_tells_of_a_coming_change_to_its_clause(approve, library, admin, visitor):
+    approve(question=REMITTANCE, clause=library.in_force(visitor)[1].id)
+    library.add(admin, [markdown(fee_schedule(wire="$45"), effective="2027-01-01")])
+
+    assert "$45" in library.upcoming(visitor, library.in_force(visitor)[0]).clause.text
 
 
 def test_an_answer_goes_when_its_clause_is_withdrawn(approve, library, admin, visitor):

@@ -10,7 +10,8 @@ from counterfoil.base.errors import NotFound
 from counterfoil.knowledge.clauses import Version
 from counterfoil.knowledge.sections import did_you_mean
 
-Status: TypeAlias = Literal["in_force", "upcoming", "superseded", "withdrawn"]
+Status: TypeAlias = Literal["in_force", "upcoming", "superseded", "withdrawn", "lapsed"]
+"""An approved answer has lapsed when the clause that it points at has changed or gone."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,8 @@ from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.knowledge import store, tables
 from counterfoil.knowledge.clauses import Version
-from counterfoil.knowledge.rule_book import RuleBook, RuleStanding, StoredRule, warnings_of
-from counterfoil.knowledge.sections import fold
+from counterfoil.knowledge.rule_book import RuleBook, RuleStanding, StoredRule, Suspension, warnings_of
+from counterfoil.knowledge.sections import did_you_mean, fold
 from counterfoil.knowledge.shelf import Shelf
 from counterfoil.storage.database import Database
 
@@ -64,6 +64,19 @@ class FeeRules(RuleBook):
         if found := next((standing for standing in self.standings(scope) if standing.id == rule_id), None):
             return found
         raise NotFound("There is no such fee rule. It may have been mended or withdrawn.")
+
+    def next_to_confirm(self, scope: Scope, product: str) -> tuple[RuleStanding, Suspension, Version] | None:
+        """The product's present or coming suspension that is first by date, or else a past one."""
+        standings = [one for one in self.standings(scope) if fold(one.rule.product) == fold(product)]
+        if not standings:
+            raise NotFound(f'There is no fee rule for "{product}".{did_you_mean(product, self.products(scope))}')
+        waiting = [(one, pause) for one in standings for pause in one.suspensions]
+        for standing, pause in sorted(waiting, key=lambda pair: pair[1].is_over(scope.today)):
+            if pause.can_confirm and pause.version:
+                return standing, pause, pause.version
+        if warnings := warnings_of(standings, scope.today):
+            raise Conflict(warnings[0])
+        return None
 
     def confirm(self, scope: Scope, rule_id: str, version_number: int) -> RuleStanding:
         """The caller vouches that the rule says what its section says in that version of its document."""

@@ -51,7 +51,7 @@ class VersionText:
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    old: Version | None
+    old: Version
     new: Version
     changes: Sequence[Change]
 
@@ -64,7 +64,7 @@ class ReadingRoom:
         clause = self._shelf.clause(scope, clause_id)
         catalogue = self._shelf.catalogue(scope)
         version = catalogue.by_id[clause.version_id]
-        status = catalogue.status(version, scope.today)
+        status = self._status(scope, catalogue, version)
         later = [other for other in catalogue.timeline(version.document) if catalogue.before(other) == version]
         context = [
             neighbour
@@ -112,8 +112,14 @@ class ReadingRoom:
 
     def _document(self, scope: Scope, catalogue: Catalogue, name: str) -> Document:
         current, history = catalogue.current(name, scope.today), reversed(catalogue.history(name))
-        versions = tuple(ListedVersion(version, catalogue.status(version, scope.today)) for version in history)
-        return Document(name, current.title, catalogue.status(current, scope.today), versions)
+        versions = tuple(ListedVersion(version, self._status(scope, catalogue, version)) for version in history)
+        return Document(name, current.title, self._status(scope, catalogue, current), versions)
+
+    def _status(self, scope: Scope, catalogue: Catalogue, version: Version) -> Status:
+        status = catalogue.status(version, scope.today)
+        if status == "in_force" and version.source_clause and version.id not in self._shelf.edition(scope).version_ids:
+            return "lapsed"
+        return status
 
     def _still_shown(self, scope: Scope, catalogue: Catalogue, version: Version) -> list[Clause]:
         """An old citation must not be a way into text that has since been withdrawn or kept for staff."""

@@ -59,9 +59,14 @@ class Suspension:
     until: date | None
     """The first day that it no longer covers."""
     version: Version | None
+    passages: tuple[Passage, ...]
+    """What the section says in that version."""
     reason: str
     can_confirm: bool
     """False where the rule itself has to be mended."""
+
+    def is_over(self, today: date) -> bool:
+        return self.until is not None and self.until <= today
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,11 +161,12 @@ class RuleBook:
         days = [day for day in sorted({first, *dates}) if first <= day < (ends or date.max)]
         for day, until in zip(days, [*days[1:], ends], strict=False):
             check = self._check(scope, rule, catalogue.on(rule.document, day))
+            passages = tuple(clause.cite() for clause in check.clauses)
             if check.fault:
-                yield Suspension(day, until, check.version, check.fault, can_confirm=False)
+                yield Suspension(day, until, check.version, passages, check.fault, can_confirm=False)
             elif not self._is_confirmed(scope, catalogue, stored, check.version):
                 reason = f'The words of "{rule.section}" in {rule.document} are not those it was confirmed against.'
-                yield Suspension(day, until, check.version, reason, can_confirm=True)
+                yield Suspension(day, until, check.version, passages, reason, can_confirm=True)
 
     def _first_check(self, scope: Scope, catalogue: Catalogue, rule: FeeRule) -> RuleCheck:
         """A rule is written from the version of its first day, or else the first later one that has its figures."""
@@ -219,7 +225,7 @@ class RuleBook:
 
 
 def warnings_of(standings: Sequence[RuleStanding], today: date) -> list[str]:
-    return [one.warning(pause) for one in standings for pause in one.suspensions if (pause.until or date.max) > today]
+    return [one.warning(pause) for one in standings for pause in one.suspensions if not pause.is_over(today)]
 
 
 def _timeline(rules: Sequence[StoredRule]) -> list[StoredRule]:

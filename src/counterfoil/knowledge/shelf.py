@@ -15,7 +15,7 @@ from counterfoil.knowledge import store
 from counterfoil.knowledge.catalogue import Catalogue, Edition
 from counterfoil.knowledge.clauses import Clause, Version
 from counterfoil.knowledge.matching import Change, compare
-from counterfoil.knowledge.sections import Section, plain
+from counterfoil.knowledge.sections import Section, plain, unnumbered
 from counterfoil.knowledge.uploads import Prepared
 from counterfoil.knowledge.vectors import VectorStore
 from counterfoil.storage.database import Database
@@ -90,7 +90,11 @@ class Shelf:
 
     def upcoming(self, scope: Scope, clause: Clause, after: date | None = None) -> Upcoming | None:
         """The first change that a version dated after that day, or today, makes to the clause."""
-        for version in self.catalogue(scope).after(clause.document, max(after or scope.today, clause.effective)):
+        catalogue, day = self.catalogue(scope), max(after or scope.today, clause.effective)
+        pointed_at = catalogue.by_id[clause.version_id].source_clause
+        if pointed_at and not catalogue.after(clause.document, day):
+            clause = self._source(scope.bank.id, catalogue, pointed_at, day, _reads_staff_text(scope)) or clause
+        for version in catalogue.after(clause.document, day):
             if version.audience == "staff" and not _reads_staff_text(scope):
                 return None
             change = self._changes(scope.bank.id, clause.version_id, version.id, _reads_staff_text(scope)).get(
@@ -123,22 +127,28 @@ class Shelf:
     def _work_out_edition(self, bank_id: str, revision: int, day: date, with_staff_text: bool) -> Edition:
         catalogue = self._catalogue_at(bank_id, revision)
 
-        def source_stands(clause_id: str) -> bool:
-            with self._database.read() as connection:
-                source = store.clause(connection, bank_id, clause_id)
-            if not source or not (holding := catalogue.on(source.document, day)):
-                return False
-            standing = _readable(self._clauses_of(bank_id, holding.id), with_staff_text)
-            return plain(source.text_with_notes) in (plain(clause.text_with_notes) for clause in standing)
-
         version_ids = frozenset(
             version.id
             for document in catalogue.documents
             if (version := catalogue.on(document, day))
             and (with_staff_text or version.audience == "public")
-            and (not version.source_clause or source_stands(version.source_clause))
+            and (
+                not version.source_clause
+                or self._source(bank_id, catalogue, version.source_clause, day, with_staff_text)
+            )
         )
         return Edition(bank_id, version_ids, with_staff_text)
+
+    def _source(
+        self, bank_id: str, catalogue: Catalogue, clause_id: str, day: date, with_staff_text: bool
+    ) -> Clause | None:
+        """The clause that an approved answer points at, as that day's version has it, if it has it unchanged."""
+        with self._database.read() as connection:
+            source = store.clause(connection, bank_id, clause_id)
+        if not source or not (holding := catalogue.on(source.document, day)):
+            return None
+        standing = _readable(self._clauses_of(bank_id, holding.id), with_staff_text)
+        return next((clause for clause in standing if _words(clause) == _words(source)), None)
 
     def _work_out_changes(self, bank_id: str, old_id: str, new_id: str, with_staff_text: bool) -> dict[str, Change]:
         old, new = (_readable(self._clauses_of(bank_id, id_), with_staff_text) for id_ in (old_id, new_id))
@@ -147,6 +157,10 @@ class Shelf:
 
 def _reads_staff_text(scope: Scope) -> bool:
     return scope.can(Permission.READ_STAFF_DOCUMENTS)
+
+
+def _words(clause: Clause) -> tuple[str, str]:
+    return unnumbered(clause.section), plain(clause.text_with_notes)
 
 
 def _readable(clauses: Iterable[Clause], with_staff_text: bool) -> list[Clause]:

@@ -1,5 +1,6 @@
 """From a file to a version and its clauses, in memory."""
 
+import re
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -13,6 +14,7 @@ from counterfoil.knowledge.formats import ParsedDocument
 from counterfoil.knowledge.sections import did_you_mean, in_section, section_names
 
 LONGEST_NAME = 200
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _DIGITS_AS_LETTERS = str.maketrans("0123456789ae", "ghjkmnpqrstv")  # masking must never mistake an id for a number
 
 
@@ -31,11 +33,11 @@ class Upload:
 
     def __post_init__(self) -> None:
         name = self.document
-        if not name.strip(". ") or name != name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
+        if not name.strip(". ") or name != name.strip() or len(name) > LONGEST_NAME or _UNPRINTABLE.search(name):
             raise Invalid(f"{name!r} can't name a document. Use 1 to {LONGEST_NAME} letters, digits, spaces or dashes.")
         if "/" in name:
             raise Invalid(f"{name!r} can't name a document. Leave out the slash.")
-        if not self.file_name.isprintable():
+        if _UNPRINTABLE.search(self.file_name):
             raise Invalid(f"{self.file_name!r} has unprintable characters in its name. Rename the file.")
         if self.audience not in ("public", "staff"):
             raise Invalid(f"{self.audience!r} is not an audience. Use public or staff.")

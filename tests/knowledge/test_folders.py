@@ -1,0 +1,38 @@
+import pytest
+
+from counterfoil.base.errors import Invalid, NotFound
+from counterfoil.knowledge.folders import find_documents
+
+
+def make(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("Text.")
+
+
+def test_a_folder_gives_its_documents_at_any_depth_and_names_what_it_leaves_out(tmp_path):
+    make(tmp_path, "fees.MD", "cards/terms.txt", "logo.svg", ".git/notes.md", "~$fees.docx")
+
+    found = find_documents([tmp_path, tmp_path / "fees.MD"])
+
+    assert sorted(found.documents) == ["fees", "terms"]
+    assert found.passed_over == [tmp_path / "logo.svg"]
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "message"),
+    [
+        (["a/fees.md", "b/fees.txt"], None, 'both be named "fees"'),
+        (["fees.md", "terms.md"], "tariff", "names one document"),
+        (["logo.svg"], None, "holds no documents"),
+    ],
+)
+def test_a_folder_that_is_unclear_is_refused(tmp_path, files, name, message):
+    make(tmp_path, *files)
+    with pytest.raises(Invalid, match=message):
+        find_documents([tmp_path], name)
+
+
+def test_a_missing_path_is_named(tmp_path):
+    with pytest.raises(NotFound, match="nowhere"):
+        find_documents([tmp_path / "nowhere"])
