@@ -1,0 +1,71 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+
+from counterfoil.base.errors import Forbidden, NotFound
+from counterfoil.cases.case import CaseStatus
+from tests.support.people import make_scope
+
+
+def test_a_dispute_keeps_its_time_of_first_notice_when_the_transaction_is_found(cases, customer, clock):
+    first = cases.open_dispute(customer, "unrecognised", "Not mine", conversation_id="con_a")
+    clock.advance(timedelta(hours=1))
+    later = cases.open_dispute(customer, "unrecognised", "That one", conversation_id="con_a", transaction_id="T1")
+    assert (first.is_new, later.is_new) == (True, False)
+    [case] = cases.mine(customer)
+    assert (case.id, case.transaction_id, case.noticed_at) == (first.case.id, "T1", first.case.noticed_at)
+    assert case.due_at - case.noticed_at == timedelta(hours=24)
+
+
+def test_one_transaction_has_one_case_across_conversations(cases, customer):
+    first = cases.open_dispute(customer, "duplicate", "", conversation_id="con_a", transaction_id="T1")
+    again = cases.open_dispute(customer, "wrong_amount", "", conversation_id="con_b", transaction_id="T1")
+    assert again.case == first.case
+
+
+def test_a_second_transaction_is_a_second_matter(cases, customer):
+    for transaction in ("T1", "T2", None):
+        cases.open_dispute(customer, "unrecognised", "", conversation_id="con_a", transaction_id=transaction)
+    assert {case.transaction_id for case in cases.mine(customer)} == {"T1", "T2"}
+
+
+@pytest.mark.parametrize("matter", ["dispute", "hand_off", "request"])
+def test_a_race_opens_one_case(cases, customer, matter):
+    def open_one(n):
+        if matter == "dispute":
+            return cases.open_dispute(customer, "x", "", conversation_id="con_a", transaction_id=[None, "T1"][n % 2])
+        if matter == "hand_off":
+            return cases.hand_off(customer, "asked", "", conversation_id="con_a")
+        return cases.request(customer, "lock_card", "", key="apr_a", change={"card": "C1"})
+
+    with ThreadPoolExecutor(8) as pool:
+        opened = list(pool.map(open_one, range(8)))
+    assert sum(each.is_new for each in opened) == len(cases.mine(customer)) == 1
+
+
+def test_a_closed_hand_off_does_not_swallow_the_next(cases, queue, customer, operator):
+    first = cases.hand_off(customer, "asked", "", conversation_id="con_a").case
+    queue.set_status(operator, first.id, CaseStatus.CLOSED)
+    assert cases.hand_off(customer, "complaint", "", conversation_id="con_a").is_new
+
+
+def test_a_joint_holder_sees_nothing_of_the_others_case(cases, database, bank, customer):
+    partner = make_scope(database, bank)
+    theirs = cases.open_dispute(customer, "unrecognised", "", transaction_id="T1").case
+    assert cases.mine(partner) == []
+    with pytest.raises(NotFound):
+        cases.get(partner, theirs.id)
+    assert cases.open_dispute(partner, "unrecognised", "", transaction_id="T1").case.id != theirs.id
+
+
+def test_the_summary_is_masked_but_for_the_banks_own_number(cases, customer):
+    case = cases.hand_off(customer, "asked", "Card 4111 1111 1111 1111, and 1-800-555-0100 was busy").case
+    assert cases.get(customer, case.id.lower()).summary == "Card [card ending 1111], and 1-800-555-0100 was busy"
+
+
+def test_a_visitor_can_ask_for_a_person_but_not_for_a_change(cases, database, bank):
+    visitor = make_scope(database, bank, "visitor")
+    assert cases.hand_off(visitor, "asked", "").is_new
+    with pytest.raises(Forbidden):
+        cases.request(visitor, "transfer", "", key="apr_a", change={})
