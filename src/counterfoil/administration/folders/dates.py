@@ -76,6 +76,8 @@ class Dates:
         text = _TIME.sub("", text)
         if parts := _YEAR_FIRST.fullmatch(text):
             year, month, day = (int(part) for part in parts.groups() if part)
+            if year < 100:
+                raise ValueError
             return year, month, day
         if parts := _NUMERIC.fullmatch(text):
             return self._in_order(parts)
@@ -118,7 +120,9 @@ def _readings(
 ) -> dict[DateOrder, tuple[int, int, int]]:
     first, second, third = int(parts[1]), int(parts[3]), int(parts[4])
     possible: dict[DateOrder, tuple[int, int, int]] = {"dmy": (third, second, first), "mdy": (third, first, second)}
-    if stated == "ymd" or parts[2] == "-" or _writes_year_first(locale):
+    if parts[2] == "." and stated != "mdy" and _first_field(locale) == "d":
+        del possible["mdy"]  # where the day comes first, no spreadsheet writes the month first with dots
+    if stated == "ymd" or parts[2] == "-" or _first_field(locale) == "y":
         possible["ymd"] = (first, second, third)
     readings = {}
     for order, (year, month, day) in possible.items():
@@ -129,8 +133,8 @@ def _readings(
 
 
 @cache
-def _writes_year_first(locale: str) -> bool:
-    return get_date_format("short", locale).pattern.startswith("y")
+def _first_field(locale: str) -> str:
+    return get_date_format("short", locale).pattern[0]
 
 
 @cache

@@ -38,7 +38,7 @@ def check_rules(manifest: Manifest, published: Iterable[str], findings: Findings
     """A rule whose figures don't stand in its section is no fault: it is stored, warned of, and gives no verdict."""
     documents = {*published, *(entry.name for _, entry in manifest.documents)}
     for line, rule in manifest.rules:
-        if rule.document not in documents:
+        if rule.document not in documents and manifest.lists_every_document:
             hint = did_you_mean(rule.document, documents) or " Add its [[document]]."
             findings.fault(FILE, line, f"The rule cites {quoted(rule.document)}, but no document has that name.{hint}")
         try:

@@ -1,6 +1,7 @@
 """The CSV files of a bank folder, and the `[csv]` table that fits a core system's own export to them."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -18,7 +19,7 @@ from counterfoil.identity.permissions import ROLES
 
 def plain(name: str) -> str:
     """`Direct Debit`, `direct-debit` and `DirectDebit` are one name."""
-    return re.sub(r"[\W_]+", "", name.casefold()) or name
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()) or name
 
 
 @dataclass(frozen=True, slots=True)

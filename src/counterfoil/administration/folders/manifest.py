@@ -47,21 +47,34 @@ class Manifest:
     """Each with its line, like the rules."""
     rules: list[tuple[int | None, FeeRule]]
     lines: Mapping[Place, int]
+    lists_every_document: bool
+    """False if a fault hid an entry."""
 
 
 def read_manifest(folder: Path, findings: Findings) -> Manifest:
-    """A fault in the settings ends the reading, since every other file is read by them."""
+    """Only a fault in what the other files are read by, such as the currency, ends the reading."""
     values, text = _load(folder)
     lines = _lines_of(text)
     reader = _Reader(lines, findings)
     slug = reader.slug(values.pop("slug", None))
     csv = reader.model(CsvOptions, values.pop("csv", {}), ("csv",))
-    documents = reader.entries(DocumentEntry, "document", values.pop("document", []))
+    listed = values.pop("document", [])
+    documents = reader.entries(DocumentEntry, "document", listed)
     rules = reader.entries(FeeRule, "rule", values.pop("rule", []))
+    basics = {key: values[key] for key in ("currency", "locale", "timezone") if key in values}
     settings = reader.model(BankSettings, {"name": slug or "?"} | values, ())
+    settings = settings or reader.model(BankSettings, {"name": "?"} | basics, ())
     if not (settings and csv):
         raise FaultyFolder(findings.faults)
-    return Manifest(slug, settings, csv, documents, rules, lines)
+    return Manifest(
+        slug,
+        settings,
+        csv,
+        documents,
+        rules,
+        lines,
+        lists_every_document=isinstance(listed, list) and len(documents) == len(listed),
+    )
 
 
 def _load(folder: Path) -> tuple[dict[str, Any], str]:
@@ -69,7 +82,7 @@ def _load(folder: Path) -> tuple[dict[str, Any], str]:
         cause = f"has no {FILE}" if folder.is_dir() else "is not a folder"
         raise Invalid(f"{folder} {cause}. Name a bank's folder, or start one with: counterfoil bank init FOLDER")
     try:
-        text = decode(path.read_bytes())
+        text = decode(path.read_bytes()).replace("\N{NO-BREAK SPACE}", " ")
         return tomllib.loads(text, parse_float=Decimal), text
     except Invalid as error:
         raise FaultyFolder([Fault(FILE, None, str(error))]) from None

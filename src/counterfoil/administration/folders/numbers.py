@@ -15,6 +15,7 @@ DecimalMark = Literal[".", ","]
 
 _DASHES = str.maketrans("−–—‐‑’٫٬", "-----'.,")
 _PLAIN = re.compile(r"-?\d{1,18}\.\d\d", re.ASCII)
+_SCIENTIFIC = re.compile(r"-?\d([.,]\d+)?[eE][+-]?0?\d")  # a spreadsheet rounds larger ones, so they are refused
 _PARTS = re.compile(r"(?P<before>[^\d]*?)(?P<figure>[.,]?\d(?:[\d.,' ]*\d)?)(?P<after>\D*)")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"\d*|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")  # the last is lakhs and crores
@@ -45,6 +46,8 @@ class Numbers:
     def read(self, text: str, *, three_decimals_usual: bool) -> Decimal:
         if self._stated != "," and _PLAIN.fullmatch(text):
             return Decimal(text)
+        if _SCIENTIFIC.fullmatch(text):
+            return Decimal(text.replace(",", "."))
         parts = _PARTS.fullmatch(_normal(text))
         if not parts:
             raise _not_a_number(text)

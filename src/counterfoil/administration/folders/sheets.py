@@ -14,6 +14,7 @@ _MOST_TITLE_ROWS = 30
 _FOOTER = re.compile(
     r"#|((grand |sub)?totals?|sum|end of|generated|exported|printed|source|notes?)\b|\(?\d+ (rows?|records?)\b", re.I
 )
+_RULED_LINE = re.compile(r"[-=_+ ]{3,}|```")
 _AS_TEXT = re.compile(r"=\"(.*)\"|'(\d+)")  # how a spreadsheet is made to keep leading zeros
 
 
@@ -39,6 +40,8 @@ def read_sheet(folder: Path, name: str, options: FileOptions, findings: Findings
         if path is None and options.file:
             raise Invalid(f"There is no such file. Mend file under [csv.{name}] in bank.toml.")
         rows = read_rows(decode(path.read_bytes())) if path else []
+        if path and not rows:
+            raise Invalid("The file is empty, as a failed export leaves it. Export it again, or remove it.")
     except (Invalid, OSError) as error:
         findings.fault(file, None, getattr(error, "strerror", None) or str(error))
         return Sheet(file, layout, options, [], is_whole=False)
@@ -58,7 +61,11 @@ def read_sheet(folder: Path, name: str, options: FileOptions, findings: Findings
         hint = "".join(did_you_mean(cell.lower(), set(layout.columns) - {*filter(None, columns)}) for cell in unused)
         findings.warn(file, line, f"These columns are not used: {', '.join(unused)}.{hint}")
 
-    body = [(line, cells) for line, cells in rows[top + 1 :] if cells != header]
+    body = [
+        (line, cells)
+        for line, cells in rows[top + 1 :]
+        if cells != header and not _RULED_LINE.fullmatch("".join(cells))
+    ]
     while body and _is_footer(body[-1][1], len(layout.required)):
         findings.warn(file, body.pop()[0], "This looks like a total or a note, and was left out.")
     width = max(at for at, cell in enumerate(header, 1) if cell)
