@@ -1,16 +1,17 @@
 import os
-from datetime import date
 
 import pytest
+from fastapi.testclient import TestClient
 from hypothesis import settings as hypothesis_settings
 
+from counterfoil.api.server import create_api
 from counterfoil.base.clock import Clock
+from counterfoil.demo.install import install_kestrel
 from counterfoil.storage.database import Database
 from counterfoil.storage.migrations import migrate
+from tests.support.apps import TODAY, make_app
 from tests.support.databases import SQLiteFiles
 from tests.support.postgres import Postgres, find_programs
-
-TODAY = date(2026, 10, 18)
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -83,3 +84,32 @@ def clock():
 @pytest.fixture(scope="session")
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture
+def app(database_url, tmp_path, clock):
+    """With no bank yet."""
+    with make_app(database_url, tmp_path, clock=clock) as app:
+        yield app
+
+
+@pytest.fixture(scope="session")
+def kestrel_url(databases, migrated_url, tmp_path_factory):
+    url = databases.create_database(like=migrated_url)
+    with make_app(url, tmp_path_factory.mktemp("home")) as app:
+        install_kestrel(app)
+    return url
+
+
+@pytest.fixture
+def kestrel(databases, kestrel_url, tmp_path, clock):
+    """An app with its own copy of the demo bank."""
+    url = databases.create_database(like=kestrel_url)
+    with make_app(url, tmp_path, clock=clock) as app:
+        yield app
+    databases.drop_database(url)
+
+
+@pytest.fixture
+def client(kestrel):
+    return TestClient(create_api(kestrel))

@@ -18,6 +18,7 @@ class Settings(BaseSettings):
     cache: Path = Field(default_factory=lambda: user_cache_path("counterfoil"))
     database_url: str | None = Field(default=None, repr=False)
     secret_key: SecretStr | None = None
+    previous_secret_key: SecretStr | None = None
 
     models_dir: Path | None = None
     embedder: str = "sentence-transformers/all-MiniLM-L6-v2"

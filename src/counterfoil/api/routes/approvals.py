@@ -1,0 +1,56 @@
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
+
+from counterfoil.api.bodies import Body, Storable
+from counterfoil.api.dependencies import Caller, Services
+from counterfoil.approvals.approval import UNSETTLED, Approval
+
+router = APIRouter(prefix="/approvals", tags=["approvals"])
+
+
+class Approvals(BaseModel):
+    items: list[Approval]
+
+
+class Consent(Body):
+    digest: Storable
+
+
+class Rejection(Body):
+    reason: Annotated[Storable, Field(max_length=500)] | None = None
+
+
+@router.get("")
+def list_approvals(
+    app: Services,
+    scope: Caller,
+    view: Literal["own", "to_check"] = "own",
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
+) -> Approvals:
+    find = app.proposals.own if view == "own" else app.proposals.awaiting_check
+    return Approvals(items=find(scope, limit, offset))
+
+
+@router.get("/{approval_id}")
+def get_approval(app: Services, scope: Caller, approval_id: str) -> Approval:
+    return app.proposals.get(scope, approval_id)
+
+
+@router.post("/{approval_id}/approve", responses={202: {"model": Approval, "description": "The outcome is unknown"}})
+async def approve(app: Services, scope: Caller, approval_id: str, body: Consent, response: Response) -> Approval:
+    approval = await app.redemption.approve(scope, approval_id, body.digest)
+    response.status_code = 202 if approval.status in UNSETTLED else 200
+    return approval
+
+
+@router.post("/{approval_id}/reject")
+def reject(app: Services, scope: Caller, approval_id: str, body: Rejection | None = None) -> Approval:
+    return app.redemption.reject(scope, approval_id, body.reason if body else None)
+
+
+@router.post("/{approval_id}/submit")
+def submit_draft(app: Services, scope: Caller, approval_id: str) -> Approval:
+    return app.proposals.submit(scope, approval_id)

@@ -1,0 +1,46 @@
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from pkgutil import iter_modules
+
+import anyio
+from fastapi import FastAPI
+
+from counterfoil import __version__
+from counterfoil.api import routes
+from counterfoil.api.problems import Problem, answer_failures
+from counterfoil.api.request_sizes import RequestSizes
+from counterfoil.app import App
+from counterfoil.base.threads import in_thread
+
+
+def create_api(app: App) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        await in_thread(app.warm_up)
+        async with anyio.create_task_group() as group:
+            group.start_soon(app.worker.run)
+            yield
+            group.cancel_scope.cancel()
+
+    api = FastAPI(
+        title="Counterfoil",
+        version=__version__,
+        lifespan=lifespan,
+        openapi_url="/api/v1/openapi.json",
+        docs_url=None,  # both viewers load their scripts from a CDN
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+        responses={"default": {"model": Problem, "description": "Problem details"}},
+    )
+    api.state.services = app
+    api.add_middleware(RequestSizes)
+    answer_failures(api)
+    for module in iter_modules(routes.__path__):
+        api.include_router(import_module(f"{routes.__name__}.{module.name}").router, prefix="/api/v1")
+
+    @api.get("/healthz", tags=["operations"])
+    async def ready() -> dict[str, str]:
+        return {"status": "ready"}
+
+    return api

@@ -1,0 +1,142 @@
+"""Builds the object graph. The doors ask it for services, and nothing else knows how they fit together."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from types import TracebackType
+from typing import Self
+
+from counterfoil.administration.folders.importer import BankImporter
+from counterfoil.approvals.approval import Approval
+from counterfoil.approvals.own_actions import OwnActions
+from counterfoil.approvals.proposals import Proposals
+from counterfoil.approvals.redemption import Executor, Redemption
+from counterfoil.assistant import skills as built_in_skills
+from counterfoil.assistant.assistant import Assistant
+from counterfoil.assistant.intents import Classifiers
+from counterfoil.assistant.repertoire import Repertoires
+from counterfoil.assistant.skill import Skill, skills_in
+from counterfoil.assistant.turn import Rooms
+from counterfoil.audit.log import AuditLog
+from counterfoil.audit.seals import Seals
+from counterfoil.banking.cores import Cores
+from counterfoil.banking.loading import LedgerLoader
+from counterfoil.base.clock import Clock
+from counterfoil.base.settings import Settings
+from counterfoil.base.threads import Lane
+from counterfoil.cases.cases import Cases
+from counterfoil.cases.contacts import Contacts
+from counterfoil.cases.notices import Notices
+from counterfoil.cases.queue import CaseQueue
+from counterfoil.cases.tokens import HandOffTokens
+from counterfoil.conversations.conversations import Conversations
+from counterfoil.conversations.feedback import Feedback
+from counterfoil.conversations.transcripts import Transcripts
+from counterfoil.identity.audit_trail import AuditTrail
+from counterfoil.identity.banks import Banks
+from counterfoil.identity.customer_tokens import CustomerSignIn
+from counterfoil.identity.keys import Keys
+from counterfoil.identity.oidc import StaffSignIn
+from counterfoil.identity.scope import Scope
+from counterfoil.identity.sign_in import SignIn
+from counterfoil.identity.users import Users
+from counterfoil.jobs.queue import Jobs
+from counterfoil.jobs.worker import Handler, Worker
+from counterfoil.knowledge.services import Knowledge
+from counterfoil.language.encoders import Encoders
+from counterfoil.storage.database import Database
+from counterfoil.storage.migrations import migrate
+
+
+class App:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        demo: bool = False,
+        clock: Clock | None = None,
+        encoders: Encoders | None = None,
+        repertoires: Repertoires | None = None,
+        skills: Sequence[Skill] = (),
+    ) -> None:
+        """A trial that builds many apps hands each the same `encoders` and `repertoires`, which are slow to load."""
+        self.settings = settings
+        self.clock = clock = clock or Clock(settings.today)
+        self.database = database = Database(settings.database)
+        migrate(database)
+        self.encoders = encoders or Encoders(settings)
+        self.jobs = Jobs(database, clock)
+        self.audit = AuditLog(database, clock)
+
+        self.keys = keys = Keys.load(settings, database)
+        self.seals = Seals(database, clock, keys.signer)
+        self.audit_trail = AuditTrail(database)
+        self.banks = Banks(database, clock)
+        self.users = Users(database, clock)
+        self.sign_in = SignIn(database, clock, keys, demo=demo)
+        self.staff_sign_in = StaffSignIn(database, clock, keys, self.sign_in)
+        self.customer_sign_in = CustomerSignIn(database, clock, self.sign_in)
+
+        self.cores = Cores(database, clock)
+        self.loader = LedgerLoader(database)
+        self.knowledge = Knowledge(database, clock, self.encoders)
+        self.importer = BankImporter(database, clock, self.knowledge.library, self.knowledge.rules)
+
+        self.conversations = Conversations(database, clock)
+        self.transcripts = Transcripts(database, clock, self.audit)
+        self.feedback = Feedback(database)
+
+        self.cases = Cases(database, clock, self.audit, self.jobs)
+        self.case_queue = CaseQueue(database, clock, self.audit, self.sign_in)
+        self.contacts = Contacts(database, clock, self.audit, self.jobs, keys)
+        self.hand_off_tokens = HandOffTokens(database, clock, self.audit, self.banks, keys)
+
+        self.proposals = Proposals(database, clock, self.audit)
+        self.redemption = Redemption(database, clock, self.audit, self.proposals, self._executor_for)
+
+        self.reranking = Lane("the search of documents", threads=1, queue=64)
+        self.repertoires = repertoires or Repertoires(
+            [*skills_in(built_in_skills), *skills], Classifiers(self.encoders, settings.cache / "intents")
+        )
+        rooms = Rooms(
+            cores=self.cores,
+            knowledge=self.knowledge,
+            reranking=self.reranking,
+            proposals=self.proposals,
+            cases=self.cases,
+            hand_off_tokens=self.hand_off_tokens,
+            transcripts=self.transcripts,
+            feedback=self.feedback,
+        )
+        embedding = Lane("understanding", threads=2, queue=256)
+        self.assistant = Assistant(rooms, self.conversations, self.repertoires, embedding, clock)
+        self.worker = self._worker()
+
+    def warm_up(self) -> None:
+        """Loads the models and each bank's index, so that no customer waits for them."""
+        self.encoders.embedder()
+        self.encoders.reranker()
+        for bank in self.banks.all():
+            visitor = self.sign_in.scope_for(bank.id, None)
+            self.repertoires.for_scope(visitor).guess("hello")
+            self.knowledge.answerer.warm_up(visitor)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, at: TracebackType | None) -> None:
+        self.database.close()
+
+    def _executor_for(self, scope: Scope, approval: Approval) -> Executor:
+        return OwnActions(self.cores, self.cases)
+
+    def _worker(self) -> Worker:
+        notices = Notices(
+            self.database, self.clock, self.banks, self.keys, self.hand_off_tokens, self.settings.smtp_url
+        )
+        recurring: dict[str, tuple[timedelta, Handler]] = {
+            "audit.seal": (timedelta(seconds=10), lambda _: self.seals.seal_all()),
+            "approvals.reconcile": (timedelta(seconds=20), lambda _: self.redemption.reconcile(self.sign_in.scope_for)),
+        }
+        handlers = {kind: handler for kind, (_, handler) in recurring.items()}
+        every = {kind: pause for kind, (pause, _) in recurring.items()}
+        return Worker(self.jobs, {**handlers, **self.knowledge.job_handlers, **notices.handlers}, every=every)

@@ -1,0 +1,144 @@
+"""A person's decision on a proposal. Only the HTTP door holds this, so nothing that the assistant runs can reach it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from hmac import compare_digest
+from typing import Literal, Protocol
+
+from sqlalchemy import select, update
+
+from counterfoil.approvals.approval import UNSETTLED, Approval, NotRedeemable, Status
+from counterfoil.approvals.proposals import Proposals
+from counterfoil.approvals.tables import approvals
+from counterfoil.audit.log import AuditLog
+from counterfoil.base.clock import Clock
+from counterfoil.base.errors import CounterfoilError, Forbidden, Unavailable
+from counterfoil.base.threads import in_thread
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Scope
+from counterfoil.identity.strong_sign_in import require_strong_sign_in
+from counterfoil.language.masking import mask
+from counterfoil.storage.database import Database
+
+_LEFT_ALONE_FOR = timedelta(seconds=30)  # longer than any call's time-out, so its own request has given up
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    status: Literal[Status.DONE, Status.SUBMITTED, Status.FAILED, Status.UNKNOWN]
+    reference: str | None = None
+    reason: str | None = None
+
+
+class Executor(Protocol):
+    """Makes one kind of change, with the approval's id as the idempotency key. `Unavailable` means "not known"."""
+
+    async def execute(self, scope: Scope, approval: Approval) -> Outcome:
+        """Checks the records again and makes the change, or refuses with a failed outcome."""
+
+    async def look_up(self, scope: Scope, approval: Approval) -> Outcome | None:
+        """What came of an earlier `execute`. None only where it is certain that sending it again is safe."""
+
+
+class Redemption:
+    def __init__(
+        self,
+        database: Database,
+        clock: Clock,
+        audit: AuditLog,
+        proposals: Proposals,
+        executor_for: Callable[[Scope, Approval], Executor],
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._audit = audit
+        self._proposals = proposals
+        self._executor_for = executor_for
+
+    async def approve(self, scope: Scope, approval_id: str, digest: str) -> Approval:
+        """Returns the approval once it is carried out, and for as long as its outcome is unknown."""
+        approval, claimed = await in_thread(self._claim, scope, approval_id, digest)
+        if claimed or approval.status in UNSETTLED:
+            approval = await self._carry_out(scope, approval, first_time=claimed)
+        if approval.status in UNSETTLED or (claimed and approval.status is not Status.FAILED):
+            return approval
+        raise NotRedeemable(approval)
+
+    def reject(self, scope: Scope, approval_id: str, reason: str | None = None) -> Approval:
+        self._proposals.get(scope, approval_id)
+        reason = reason and mask(reason)
+        with self._database.write():
+            rejected = self._decide(scope, approval_id, Status.REJECTED, reason)
+            approval = self._proposals.get(scope, approval_id)
+            if not rejected:
+                raise NotRedeemable(approval)
+            self._audit.record(scope, "approval.rejected", approval_id)
+        return approval
+
+    async def reconcile(self, scope_for: Callable[[str, str], Scope]) -> None:
+        """Settles, each as its approver, the approvals that a crash or an outage left open."""
+        for approval in await in_thread(self._unsettled):
+            try:
+                scope = await in_thread(scope_for, approval.bank_id, str(approval.decider))
+            except CounterfoilError:
+                continue  # nothing is sent in the name of a disabled user; it stays unknown, for staff to see
+            await self._carry_out(scope, approval, first_time=False)
+
+    def _claim(self, scope: Scope, approval_id: str, digest: str) -> tuple[Approval, bool]:
+        """Commits pending → executing. Of any number of callers, on any replica, one gets True."""
+        approval = self._proposals.get(scope, approval_id)
+        if approval.needs_checker and approval.proposer == scope.user_id:
+            raise Forbidden("You made this request, so another person must check it.")
+        scope.require(Permission.CHECK_CHANGES if approval.needs_checker else Permission.ACT_ON_OWN_ACCOUNTS)
+        require_strong_sign_in(scope, self._clock.now())
+        true_digest = approval.true_digest()
+        if approval.digest != true_digest or not compare_digest(digest.encode(), true_digest.encode()):
+            self._audit.record(scope, "approval.digest_differed", approval_id)
+            raise NotRedeemable(approval, "This is not the change that was shown. Load it again, and read it.")
+        with self._database.write():
+            claimed = self._decide(scope, approval_id, Status.EXECUTING)
+            if claimed:
+                self._audit.record(scope, "approval.approved", approval_id, digest=true_digest)
+        return (approval if claimed else self._proposals.get(scope, approval_id)), claimed
+
+    def _decide(self, scope: Scope, approval_id: str, status: Status, reason: str | None = None) -> bool:
+        now = self._clock.now()
+        live = (approvals.c.status == Status.PENDING) & (approvals.c.expires_at > now)
+        if status is Status.REJECTED:
+            live |= approvals.c.status == Status.DRAFT
+        change = (
+            update(approvals)
+            .where(approvals.c.id == approval_id, live)
+            .values(status=status, decider=scope.user_id, decided_at=now, reason=reason)
+        )
+        with self._database.write() as connection:
+            return bool(connection.execute(change).rowcount)
+
+    async def _carry_out(self, scope: Scope, approval: Approval, *, first_time: bool) -> Approval:
+        try:
+            executor = self._executor_for(scope, approval)
+            earlier = None if first_time else await executor.look_up(scope, approval)
+            outcome = earlier or await executor.execute(scope, approval)
+        except Unavailable:
+            outcome = Outcome(Status.UNKNOWN)
+        return await in_thread(self._settle, scope, approval, outcome)
+
+    def _settle(self, scope: Scope, approval: Approval, outcome: Outcome) -> Approval:
+        # Two callers can settle at once. If either saw the change made, it was made.
+        replaceable = {*UNSETTLED, Status.FAILED} if outcome.status is Status.DONE else {*UNSETTLED} - {outcome.status}
+        change = (
+            update(approvals)
+            .where(approvals.c.id == approval.id, approvals.c.status.in_(replaceable))
+            .values(status=outcome.status, reference=outcome.reference, reason=outcome.reason)
+        )
+        with self._database.write() as connection:
+            if connection.execute(change).rowcount:
+                self._audit.record(scope, "approval.settled", approval.id, status=outcome.status)
+            return self._proposals.get(scope, approval.id)
+
+    def _unsettled(self) -> list[Approval]:
+        abandoned = approvals.c.decided_at < self._clock.now() - _LEFT_ALONE_FOR
+        with self._database.read() as connection:
+            rows = connection.execute(select(approvals).where(approvals.c.status.in_(UNSETTLED), abandoned))
+            return [Approval.model_validate(row) for row in rows]

@@ -1,0 +1,166 @@
+"""One turn, in one direction: screen → understand → gather → compose → verify → record."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeAlias
+from weakref import WeakValueDictionary
+
+from counterfoil.assistant.answer import Answer
+from counterfoil.assistant.books import Books
+from counterfoil.assistant.compose import Composer, at_length
+from counterfoil.assistant.conductor import Conductor, cannot_reach
+from counterfoil.assistant.dialogue import Dialogue, Task
+from counterfoil.assistant.evidence import Evidence
+from counterfoil.assistant.repertoire import Repertoire, Repertoires
+from counterfoil.assistant.replies import Trace, closing_question, receipt_of, reply_of
+from counterfoil.assistant.screening import published_by, screen
+from counterfoil.assistant.slots.slot import Utterance
+from counterfoil.assistant.slots.vocabulary import vocabulary_for
+from counterfoil.assistant.turn import Rooms, Turn
+from counterfoil.assistant.understanding import Listener
+from counterfoil.assistant.verifier import values
+from counterfoil.base.clock import Clock
+from counterfoil.base.errors import Conflict, Unavailable
+from counterfoil.base.threads import Lane, in_thread
+from counterfoil.conversations.conversations import Conversation, Conversations
+from counterfoil.conversations.feedback import AnswerLength
+from counterfoil.conversations.reply import Disposition, Reply
+from counterfoil.conversations.transcripts import Exchange
+from counterfoil.identity.scope import Scope
+from counterfoil.language.messages import Message
+from counterfoil.language.voice import Voice
+
+LONGEST_CONVERSATION = 500
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    step: str
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Verified and masked, and never taken back. A turn's pieces, put together, are its reply's `text`."""
+
+    text: str
+
+
+TurnEvent: TypeAlias = Progress | Text | Reply
+
+
+@dataclass(frozen=True, slots=True)
+class _Opening:
+    conversation: Conversation
+    length: AnswerLength
+    repertoire: Repertoire
+    earlier_reply: Reply | None
+
+
+class Assistant:
+    def __init__(
+        self, rooms: Rooms, conversations: Conversations, repertoires: Repertoires, embedding: Lane, clock: Clock
+    ) -> None:
+        self._rooms = rooms
+        self._conversations = conversations
+        self._repertoires = repertoires
+        self._embedding = embedding
+        self._clock = clock
+        self._in_progress: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+
+    async def reply(self, scope: Scope, conversation_id: str, text: str, client_id: str | None = None) -> Reply:
+        *_, reply = [event async for event in self.converse(scope, conversation_id, text, client_id)]
+        assert isinstance(reply, Reply)
+        return reply
+
+    async def converse(
+        self, scope: Scope, conversation_id: str, text: str, client_id: str | None = None
+    ) -> AsyncGenerator[TurnEvent, None]:
+        """Ends with the reply. A message that can't be taken raises before the first event."""
+        async with self._in_progress.setdefault((scope.user_id, conversation_id), asyncio.Lock()):
+            opening = await in_thread(self._open, scope, conversation_id, client_id)
+            if opening.earlier_reply:
+                yield Text(opening.earlier_reply.text)
+                yield opening.earlier_reply
+                return
+            trace, dialogue = Trace(), Dialogue.model_validate(opening.conversation.dialogue)
+
+            with trace.step("screen"):
+                screened = screen(scope, text, dialogue.language)
+            turn = self._begin(scope, opening, screened.language)
+            conductor = Conductor(opening.repertoire, turn, dialogue.but(language=screened.language))
+            if answer := screened.stopped:
+                turn.evidence.note("screened_out", reason=screened.reason)
+                conductor.dialogue = conductor.dialogue.but(offer=None)
+            else:
+                yield Progress("gather")
+                vocabulary = vocabulary_for(scope.bank.settings.languages)
+                answer = await self._gather(
+                    conductor, Utterance(screened.text, scope, turn.books, vocabulary, raw=text), trace
+                )
+
+            with trace.step("verify"):
+                answer = _verified(turn, answer, trace)
+            with trace.step("compose"):
+                composer = Composer(turn.voice, [*published_by(scope.bank.settings), *turn.evidence.published])
+                written = composer.write([*at_length(answer.parts, turn.length), *closing_question(answer)])
+                is_first = opening.conversation.length == 0
+                reply = reply_of(turn, answer, written, composer, self._clock.now(), is_first=is_first)
+
+            await in_thread(
+                self._rooms.transcripts.record,
+                scope,
+                opening.conversation,
+                Exchange(question=screened.text, reply=reply),
+                receipt_of(turn, reply, trace),
+                dialogue=conductor.dialogue.model_dump(mode="json", exclude_defaults=True),
+                client_id=client_id,
+            )
+            yield Text(reply.text)
+            yield reply
+
+    def _open(self, scope: Scope, conversation_id: str, client_id: str | None) -> _Opening:
+        conversation = self._conversations.get(scope, conversation_id)
+        earlier_reply = self._rooms.transcripts.resent(scope, conversation_id, client_id) if client_id else None
+        if conversation.length >= LONGEST_CONVERSATION and not earlier_reply:
+            raise Conflict(f"This conversation has reached {LONGEST_CONVERSATION} messages. Start a new one.")
+        length = self._rooms.feedback.preference(scope)
+        return _Opening(conversation, length, self._repertoires.for_scope(scope), earlier_reply)
+
+    def _begin(self, scope: Scope, opening: _Opening, language: str) -> Turn:
+        settings, evidence = scope.bank.settings, Evidence()
+        evidence.given("the calendar", scope.today)
+        evidence.given("the bank's settings", (settings.name, settings.helpline, settings.largest_transfer))
+        books = Books(self._rooms.cores, scope, evidence)
+        voice = Voice(language, settings.locale)
+        return Turn(scope, self._rooms, opening.conversation.id, evidence, books, voice, opening.length, Task(skill=""))
+
+    async def _gather(self, conductor: Conductor, utterance: Utterance, trace: Trace) -> Answer:
+        guess = partial(self._embedding.run, conductor.repertoire.guess)
+        try:
+            with trace.step("understand"):
+                understood = await Listener(conductor.repertoire, guess, conductor.dialogue, utterance).understand()
+        except Unavailable as error:
+            conductor.dialogue = conductor.dialogue.but(offer=None)
+            return cannot_reach(conductor.turn, error)
+        guesses = understood.guesses
+        with trace.step("gather"):
+            answer = await conductor.perform(understood.commands, agreed=bool(guesses and guesses.best == "yes"))
+        trace.skills = conductor.skills_run
+        trace.confidence = round(guesses.confidence, 3) if guesses else None
+        return answer
+
+
+def _verified(turn: Turn, answer: Answer, trace: Trace) -> Answer:
+    try:
+        trace.facts = values.trace(answer, turn.evidence)
+    except values.Unsupported as fault:
+        _log.error("The verifier stopped a reply of %s: no evidence for %s.", trace.skills, fault)
+        turn.evidence.note("verifier_stopped", engine="embedded", cause=str(fault))
+        sorry = Message("I couldn't check my answer against the bank's records, so I won't give it.")
+        return replace(Answer([sorry, turn.helpline()], Disposition.UNAVAILABLE), route=answer.route, case=answer.case)
+    return answer

@@ -1,0 +1,77 @@
+"""The caller's own records, for one turn. What is read here becomes evidence, and is recorded as a read."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from counterfoil.assistant.evidence import Evidence
+from counterfoil.banking.core import Caller, Capability, CoreBanking
+from counterfoil.banking.cores import Cores
+from counterfoil.banking.records import Account, Branch, Card, DailyBalance, Rate, Transaction
+from counterfoil.base.periods import Period
+from counterfoil.identity.scope import Scope
+
+_PAGE = 1000
+
+
+class Books:
+    def __init__(self, cores: Cores, scope: Scope, evidence: Evidence) -> None:
+        self._cores = cores
+        self._scope = scope
+        self._caller = Caller.of(scope)
+        self._evidence = evidence
+        self._accounts: Sequence[Account] | None = None
+        self._cards: Sequence[Card] | None = None
+
+    @property
+    def core(self) -> CoreBanking:
+        return self._cores.for_bank(self._scope.bank)
+
+    async def accounts(self) -> Sequence[Account]:
+        """For naming and choosing, which is no read: only their names become evidence. See `balance`."""
+        if self._accounts is None:
+            self._accounts = await self.core.accounts(self._caller) if self._caller.customer else ()
+            names = [(account.nickname, account.product, account.last4, account.history) for account in self._accounts]
+            self._evidence.looked_up("accounts", names)
+        return self._accounts
+
+    def balance(self, account: Account) -> Account:
+        """Makes the account's figures usable in the reply."""
+        return self._evidence.looked_up("balance", account, account=account.id)
+
+    async def transactions(
+        self, account: Account, period: Period | None = None, *, limit: int | None = None
+    ) -> list[Transaction]:
+        """Of every status, newest first: all of the period's, or the first `limit`."""
+        found: list[Transaction] = []
+        cursor = None
+        while True:
+            wanted = _PAGE if limit is None else min(_PAGE, limit - len(found))
+            page = await self.core.transactions(self._caller, account.id, period, cursor=cursor, limit=wanted)
+            found += page.items
+            cursor = page.next_cursor
+            if not cursor or not page.items or len(found) == limit:
+                return self._evidence.looked_up("transactions", found, account=account.id)
+
+    async def daily_balances(self, account: Account, period: Period) -> Sequence[DailyBalance]:
+        balances = await self.core.daily_balances(self._caller, account.id, period)
+        return self._evidence.looked_up("daily_balances", balances, account=account.id)
+
+    async def cards(self) -> Sequence[Card]:
+        if self._cards is None:
+            self._cards = await self.core.cards(self._caller) if self._caller.customer else ()
+            self._evidence.looked_up("cards", self._cards)
+        return self._cards
+
+    async def cards_if_offered(self) -> Sequence[Card]:
+        return await self.cards() if Capability.CARDS in self.core.capabilities else ()
+
+    async def birth_date(self) -> date | None:
+        return self._evidence.looked_up("birth_date", await self.core.birth_date(self._caller))
+
+    async def rates(self) -> Sequence[Rate]:
+        return self._evidence.looked_up("rates", await self.core.rates(self._caller))
+
+    async def branches(self) -> Sequence[Branch]:
+        branches = await self.core.branches(self._caller)
+        self._evidence.published += [branch.phone for branch in branches if branch.phone]
+        return self._evidence.looked_up("branches", branches)

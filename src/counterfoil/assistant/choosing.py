@@ -1,0 +1,118 @@
+"""From the accounts that a message mentions to the ones that a skill may use."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeVar
+
+from counterfoil.assistant.answer import Answer, Interruption, refusal
+from counterfoil.assistant.slots.accounts import ACCOUNTS
+from counterfoil.assistant.slots.mentions import Mention
+from counterfoil.assistant.slots.slot import Slot
+from counterfoil.assistant.turn import Turn
+from counterfoil.banking.records import Account, AccountKind
+from counterfoil.conversations.reply import Disposition
+from counterfoil.language.messages import Listing, Message
+
+T = TypeVar("T")
+
+
+def named(account: Account) -> Message:
+    return Message("{name} ending {last4}", name=account.name, last4=account.last4)
+
+
+def named_all(accounts: Sequence[Account]) -> Listing:
+    return Listing([named(account) for account in accounts])
+
+
+async def open_accounts(turn: Turn, kinds: Collection[AccountKind] = ()) -> list[Account]:
+    accounts = await turn.books.accounts()
+    return [account for account in accounts if account.status == "active" and (not kinds or account.kind in kinds)]
+
+
+async def accounts_to_read(turn: Turn, usual: Sequence[Account] | None = None, *, one: bool = False) -> list[Account]:
+    """The accounts named in `ACCOUNTS`. If none is, the `usual` ones (all open ones), or a choice of `one` of them.
+
+    Every skill that reads an account gets it here, so this is where a bank's `confirm_account_reads` is kept.
+    """
+    everything = await open_accounts(turn)
+    usual = everything if usual is None else usual
+    mentions = turn.get(ACCOUNTS)
+    if mentions is None and one and len(usual) > 1:
+        mentions = (Mention(tuple(account.id for account in usual)),)
+    if turn.task.confirmed:
+        return _still_as_confirmed(turn, everything)
+    chosen = list(usual)
+    if mentions:
+        chosen = [await _resolve_among(turn, mentions, place, everything) for place in range(len(mentions))]
+    if not chosen:
+        raise Interruption(
+            Answer([Message("I can't see an open account of that kind for you.")], Disposition.NOT_FOUND)
+        )
+    chosen = list({account.id: account for account in chosen}.values())
+    if turn.scope.bank.settings.confirm_account_reads:
+        raise _confirmation(turn, chosen)
+    return chosen
+
+
+async def resolve(
+    turn: Turn,
+    slot: Slot[T],
+    mention: Mention,
+    offered: Sequence[Account],
+    question: Message,
+    as_value: Callable[[Mention], T],
+) -> Account:
+    """The one open account that `mention` means. Otherwise the turn ends, saying why, with `offered` as choices."""
+    known = [account for account in await turn.books.accounts() if account.id in mention.ids]
+    fitting = [account for account in known if account.status == "active"]
+    fitting = [account for account in fitting if account in offered] or fitting
+    if len(fitting) == 1:
+        return fitting[0]
+    disposition = Disposition.CLARIFY
+    if mention.chosen:
+        disposition = _stale(turn, mention.ids)
+    elif known and not fitting:
+        disposition = Disposition.REFUSED
+        turn.preface.append(Message("Your {account} is closed.", account=named(known[0])))
+    elif not known:
+        turn.preface.append(Message("I can't find that account among yours."))
+    choices = [(named(account), as_value(Mention((account.id,), chosen=True))) for account in fitting or offered]
+    if not choices:
+        raise refusal(Message("You have no other account that I can use for this."))
+    raise turn.ask(slot, question, choices, disposition)
+
+
+async def _resolve_among(turn: Turn, mentions: tuple[Mention, ...], place: int, offered: Sequence[Account]) -> Account:
+    def in_place(choice: Mention) -> tuple[Mention, ...]:
+        return (*mentions[:place], choice, *mentions[place + 1 :])
+
+    return await resolve(turn, ACCOUNTS, mentions[place], offered, Message("Which account do you mean?"), in_place)
+
+
+def _confirmation(turn: Turn, accounts: Sequence[Account]) -> Interruption:
+    turn.evidence.note("read_proposed", accounts=[account.id for account in accounts])
+    return Interruption(
+        Answer(
+            [Message("Shall I look at your {accounts}?", accounts=named_all(accounts))],
+            Disposition.CLARIFY,
+            offer=turn.task.but(confirmed={account.id: account.revision for account in accounts}),
+            prompts=[Message("Yes"), Message("No")],
+        )
+    )
+
+
+def _still_as_confirmed(turn: Turn, owned_and_open: Sequence[Account]) -> list[Account]:
+    confirmed = turn.task.confirmed
+    unchanged = [account for account in owned_and_open if confirmed.get(account.id) == account.revision]
+    if len(unchanged) == len(confirmed):
+        return unchanged
+    disposition = _stale(turn, confirmed)
+    if not owned_and_open:
+        raise refusal(Message("You have no other account that I can use for this."))
+    choices = [(named(account), (Mention((account.id,), chosen=True),)) for account in owned_and_open]
+    raise turn.ask(ACCOUNTS, Message("Which account do you mean?"), choices, disposition)
+
+
+def _stale(turn: Turn, accounts: Collection[str]) -> Disposition:
+    turn.evidence.note("stale_account", accounts=list(accounts))
+    turn.preface.append(Message("That account has changed since I named it, so I haven't used it."))
+    return Disposition.REFUSED

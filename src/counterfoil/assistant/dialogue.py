@@ -1,0 +1,147 @@
+"""A conversation's tasks, and the pure functions that change them. Repair is written here, once, for every skill."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Self, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+from counterfoil.conversations.reply import Route
+
+PATIENCE = 2  # how many digressions an unfinished task outlasts
+
+
+class _State(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Option(_State):
+    label: str
+    value: JsonValue
+
+
+class Question(_State):
+    slot: str
+    text: str
+    options: tuple[Option, ...] = ()
+
+
+class Filling(_State):
+    """Slot values, as JSON. One that could be read in several ways is in `doubts`, until the person says which."""
+
+    slots: dict[str, JsonValue] = {}
+    doubts: dict[str, list[JsonValue]] = {}
+
+    @property
+    def names(self) -> set[str]:
+        return {*self.slots, *self.doubts}
+
+
+class Task(Filling):
+    skill: str
+    intent: str = ""
+    route: Route | None = None
+    """Set where the task is a step of another skill's talk, like locking a card in a dispute."""
+    earlier: dict[str, JsonValue] = {}
+    """The slots before the latest follow-up."""
+    question: Question | None = None
+    approval: str | None = None
+    confirmed: dict[str, str] = {}
+    """The accounts that the person agreed to have read, each with the revision that it had when named."""
+    otherwise: Task | None = None
+    """Run in this task's place if it finds nothing."""
+    digressions: int = 0
+
+    def filled(self, filling: Filling) -> Task:
+        def kept(values: dict[str, Any]) -> dict[str, Any]:
+            return {name: value for name, value in values.items() if name not in filling.names}
+
+        slots, doubts = kept(self.slots) | filling.slots, kept(self.doubts) | filling.doubts
+        return self.but(slots=slots, doubts=doubts, earlier=self.slots, question=None, approval=None, confirmed={})
+
+
+class Dialogue(_State):
+    waiting: tuple[Task, ...] = ()
+    """Tasks that have asked a question, the newest last."""
+    last: Task | None = None
+    """The task that ran in the latest turn, which a follow-up refers to."""
+    proposed: Task | None = None
+    """The task behind the latest approval card."""
+    offer: Task | None = None
+    unclear: int = 0
+    language: str | None = None
+
+    @property
+    def amendable(self) -> list[Task]:
+        """What "make it 200" could be about, likeliest first."""
+        tasks = [task for task in (self.last, *reversed(self.waiting), self.proposed) if task]
+        return [task for place, task in enumerate(tasks) if task not in tasks[:place]]
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    task: Task
+
+
+@dataclass(frozen=True, slots=True)
+class Amend:
+    """Fills a missing slot, corrects one, or asks the same again with one changed."""
+
+    task: Task
+    filling: Filling
+
+
+@dataclass(frozen=True, slots=True)
+class Cancel:
+    pass
+
+
+Command: TypeAlias = Start | Amend | Cancel
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    dialogue: Dialogue
+    run: Task | None = None
+    void: str | None = None
+    """The approval that this command takes back."""
+
+
+def apply(dialogue: Dialogue, command: Command) -> Move:
+    """An offer lasts for one turn, so a yes after the topic has changed starts nothing."""
+    match command:
+        case Start(task):
+            others = tuple(other for other in dialogue.waiting if other.skill != task.skill)
+            return Move(dialogue.but(waiting=others, offer=None), task)
+        case Amend(task, filling):
+            return Move(_without(dialogue, task), task.filled(filling), task.approval)
+        case Cancel():
+            if dialogue.last and (dialogue.offer or dialogue.last.question) and not dialogue.last.approval:
+                return Move(_without(dialogue, dialogue.last).but(last=None))
+            emptied = dialogue.but(waiting=(), last=None, proposed=None, offer=None)
+            return Move(emptied, void=dialogue.proposed.approval if dialogue.proposed else None)
+
+
+def settle(dialogue: Dialogue, task: Task, offer: Task | None) -> Dialogue:
+    """Takes in a task that has just run."""
+    patient = [
+        other.but(digressions=other.digressions + 1) for other in dialogue.waiting if other.digressions < PATIENCE
+    ]
+    return dialogue.but(
+        waiting=(*patient, task.but(digressions=0)) if task.question else tuple(patient),
+        last=task.but(digressions=0),
+        proposed=task.but(digressions=0) if task.approval else dialogue.proposed,
+        offer=offer,
+    )
+
+
+def _without(dialogue: Dialogue, task: Task) -> Dialogue:
+    return dialogue.but(
+        waiting=tuple(other for other in dialogue.waiting if other != task),
+        proposed=None if dialogue.proposed == task else dialogue.proposed,
+        offer=None,
+    )

@@ -1,0 +1,86 @@
+"""All that one turn has learnt. A reply may state nothing else."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from datetime import date
+from decimal import Decimal
+from typing import TypeVar
+
+from pydantic import BaseModel, JsonValue
+
+from counterfoil.base.money import Money
+from counterfoil.base.periods import Period
+from counterfoil.conversations.receipt import Event
+from counterfoil.conversations.reply import Read
+from counterfoil.knowledge.clauses import Passage
+from counterfoil.language.messages import Percent, Value
+
+T = TypeVar("T")
+
+
+@dataclass
+class Evidence:
+    clauses: dict[str, list[Passage]] = field(default_factory=dict)
+    """By clause id, each quote of it that was found."""
+    candidates: list[Passage] = field(default_factory=list)
+    """Clauses that came close. The embedded engine doesn't use them; a language model may."""
+    reads: list[Read] = field(default_factory=list)
+    tools: list[str] = field(default_factory=list)
+    sums: list[str] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    published: list[str] = field(default_factory=list)
+    """The bank's own numbers, such as a branch's phone, which masking leaves readable."""
+    _holdings: list[tuple[str, object]] = field(default_factory=list)
+
+    def given(self, source: str, held: T) -> T:
+        """Admits what needed no look-up: the customer's own figures, or the bank's settings."""
+        self._holdings.append((source, held))
+        return held
+
+    def looked_up(self, tool: str, records: T, *, account: str | None = None) -> T:
+        """Admits what a tool returned. Naming the `account` records a read of it."""
+        if tool not in self.tools:
+            self.tools.append(tool)
+        if account and (read := Read(tool=tool, account=account)) not in self.reads:
+            self.reads.append(read)
+        return self.given(tool, records)
+
+    def worked_out(self, what: str, result: T) -> T:
+        """Admits what code computed from other evidence. `what` says how, for the receipt."""
+        if what not in self.sums:
+            self.sums.append(what)
+        return self.given(what, result)
+
+    def found(self, *passages: Passage) -> None:
+        for passage in passages:
+            self.clauses.setdefault(passage.clause, []).append(passage)
+            self.given(f"{passage.title}, {passage.section}", passage)
+
+    def note(self, kind: str, **details: JsonValue) -> None:
+        self.events.append(Event(kind=kind, details=details))
+
+    def values(self) -> Iterator[tuple[str, Value]]:
+        """Every admitted value with its source, latest first, which is where a reply's values mostly are."""
+        for source, held in reversed(self._holdings):
+            for value in _values_in(held):
+                yield source, value
+
+
+def _values_in(held: object) -> Iterator[Value]:
+    if isinstance(held, str | int | Decimal | Money | Percent | date):
+        yield held
+    elif isinstance(held, Period):
+        yield from (held, held.start, held.end)
+    else:
+        for member in _members(held):
+            yield from _values_in(member)
+
+
+def _members(held: object) -> list[object]:
+    if isinstance(held, Mapping):
+        return [len(held), *held.keys(), *held.values()]
+    if isinstance(held, list | tuple | set | frozenset):
+        return [len(held), *held]
+    if isinstance(held, BaseModel):
+        return list(dict(held).values())
+    return [getattr(held, member.name) for member in fields(held)] if is_dataclass(held) else []

@@ -1,0 +1,1 @@
+"""Each kind of value that a message can carry, with its one parser. Skills never parse text."""

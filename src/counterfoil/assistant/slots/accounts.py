@@ -1,0 +1,82 @@
+from typing import Literal
+
+from counterfoil.assistant.slots.mentions import Mention, Placed, find_mentions
+from counterfoil.assistant.slots.phrases import closing_phrase, find_phrases, opening_phrase
+from counterfoil.assistant.slots.slot import Found, Slot, Utterance
+
+Side = Literal["from", "to"]
+_OTHER: dict[Side, Side] = {"from": "to", "to": "from"}
+
+
+async def _accounts(utterance: Utterance) -> Found[tuple[Mention, ...]] | None:
+    placed = _not_negated(utterance, await find_mentions(utterance))
+    every = list(find_phrases(utterance.words, utterance.vocabulary["all"]))
+    if not placed:
+        plural = list(find_phrases(utterance.words, utterance.vocabulary["accounts"]))
+        return Found((), [*every, *plural]) if plural or (every and utterance.awaiting == "accounts") else None
+    mentions = []
+    for name in placed:
+        after = [word for word in utterance.words if word.start >= name.end]
+        if name.mention.ids and opening_phrase(after, utterance.vocabulary["accounts"]):
+            mentions += [Mention((account,), name.mention.certain) for account in await _open(utterance, name.mention)]
+        else:
+            mentions.append(name.mention)
+    return Found(tuple(mentions), [*every, *((name.start, name.end) for name in placed)])
+
+
+async def _open(utterance: Utterance, mention: Mention) -> list[str]:
+    accounts = await utterance.books.accounts()
+    return [account.id for account in accounts if account.id in mention.ids and account.status == "active"]
+
+
+def _not_negated(utterance: Utterance, placed: list[Placed]) -> list[Placed]:
+    """Drops "savings" from "checking, not savings"."""
+    vocabulary = utterance.vocabulary
+    skipped = vocabulary["articles"] | vocabulary["from"] | vocabulary["to"]
+    words = [word for word in utterance.words if word.text not in skipped]
+    return [
+        name
+        for name in placed
+        if not closing_phrase([word for word in words if word.end <= name.start], vocabulary["negations"])
+    ]
+
+
+async def _sides(utterance: Utterance) -> dict[Side, Placed]:
+    """An account with no "from" or "to" takes the side that was asked for, or else the one left over."""
+    sides: dict[Side, Placed] = {}
+    unmarked = []
+    for name in _not_negated(utterance, await find_mentions(utterance)):
+        side = _marked_side(utterance, name)
+        if side and side not in sides:
+            sides[side] = name
+        elif side == "to" and "from" not in sides:  # "the money in savings, into checking"
+            sides = {"from": sides["to"], "to": name}
+        elif not side:
+            unmarked.append(name)
+    order: list[Side] = ["from", "to"] if len(unmarked) > 1 or utterance.awaiting == "source" else ["to", "from"]
+    return sides | dict(zip((side for side in order if side not in sides), unmarked, strict=False))
+
+
+def _marked_side(utterance: Utterance, name: Placed) -> Side | None:
+    vocabulary = utterance.vocabulary
+    skipped = vocabulary["articles"]
+    before = [word for word in utterance.words if word.end <= name.start and word.text not in skipped]
+    after = [word for word in utterance.words if word.start >= name.end][:2]
+    for side in _OTHER:
+        if any(word.text in vocabulary[f"{side}_after"] for word in after):
+            return side
+    return next((side for side in _OTHER if closing_phrase(before, vocabulary[side])), None)
+
+
+def _side(name: str, side: Side) -> Slot[Mention]:
+    async def parse(utterance: Utterance) -> Found[Mention] | None:
+        placed = (await _sides(utterance)).get(side)
+        return Found(placed.mention, [(placed.start, placed.end)]) if placed else None
+
+    return Slot(name, Mention, parse)
+
+
+ACCOUNTS: Slot[tuple[Mention, ...]] = Slot("accounts", tuple[Mention, ...], _accounts)
+"""Empty for "all my accounts"."""
+SOURCE = _side("source", "from")
+TARGET = _side("target", "to")

@@ -1,0 +1,151 @@
+"""Turns a message into commands for the dialogue."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+
+from counterfoil.assistant.dialogue import Amend, Cancel, Command, Dialogue, Filling, Start, Task
+from counterfoil.assistant.repertoire import DIALOGUE_INTENTS, Guesses, Repertoire
+from counterfoil.assistant.skill import Skill
+from counterfoil.assistant.slots.options import picked_option
+from counterfoil.assistant.slots.phrases import has_phrase, opening_phrase
+from counterfoil.assistant.slots.requests import ways_to_split
+from counterfoil.assistant.slots.slot import Reading, Utterance, read_slots
+from counterfoil.conversations.reply import Route
+
+POLICY, OFF_TOPIC = "policy", "off_topic"
+
+_UNSURE = 0.3  # below this, the best guess is only tried after the documents
+_SURE = 0.7
+_WORTH_A_LOOK = 0.12  # how likely a policy question must be for the documents to be tried before a dead end
+_SHORT = 5  # words
+
+
+@dataclass(frozen=True, slots=True)
+class Understood:
+    commands: list[Command]
+    """Empty if the message asks for nothing that can be made out."""
+    guesses: Guesses | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Listener:
+    repertoire: Repertoire
+    guess: Callable[[str], Awaitable[Guesses]]
+    dialogue: Dialogue
+    utterance: Utterance
+
+    async def understand(self) -> Understood:
+        for task in self.dialogue.waiting[-1:]:
+            if task.question and (option := picked_option(self.utterance, task.question.options)):
+                return Understood([Amend(task, Filling(slots={task.question.slot: option.value}))])
+        if not self.utterance.words:
+            return Understood([])
+        guesses = await self.guess(self.utterance.text)
+        if command := await self._amendment(guesses) or await self._dialogue_move(guesses):
+            return Understood([command], guesses)
+        if guesses.best in DIALOGUE_INTENTS and not self._has_a_subject(guesses):
+            return Understood([], guesses)
+        tasks = await self._two_requests(guesses) or [await self._request(guesses)]
+        return Understood([Start(task) for task in tasks], guesses)
+
+    async def _amendment(self, guesses: Guesses) -> Amend | None:
+        for task in self.dialogue.amendable:
+            skill = self.repertoire.skills.get(task.skill)
+            if skill is None:
+                continue
+            if skill.reverses and guesses.best == "swap":
+                return Amend(task, _reversed(task, *skill.reverses))
+            awaiting = task.question.slot if task.question else None
+            reading = await read_slots(skill.slots, replace(self.utterance, awaiting=awaiting))
+            if self._continues(task, skill, reading, guesses):
+                return Amend(task, reading.filling)
+        return None
+
+    def _continues(self, task: Task, skill: Skill, reading: Reading, guesses: Guesses) -> bool:
+        utterance, best = self.utterance, guesses.best
+        is_latest = task == self.dialogue.last
+        if reading.spans and not utterance.words_outside(reading.spans):
+            return True
+        if is_latest and max(guesses.of_intent, key=guesses.of_intent.__getitem__) in skill.continued_by:
+            return True
+        if best == skill.name:
+            return self._restates(task, skill, reading)
+        if not reading.filling.names:
+            return False
+        if reading.spans or is_latest:
+            if best == "fragment" or (reading.spans and guesses["fragment"] >= _UNSURE):
+                return True
+            vague = guesses.confidence < _SURE or best == OFF_TOPIC
+            terse = len(utterance.words) <= _SHORT and best not in DIALOGUE_INTENTS
+            answers = task.question is not None and task.question.slot in reading.filling.names
+            return vague and ((terse and (answers or self._follows_up())) or (answers and bool(reading.spans)))
+        return False
+
+    def _restates(self, task: Task, skill: Skill, reading: Reading) -> bool:
+        """The same skill again: is it the same request with a change, or a new one?"""
+        if task.question:
+            return True
+        corrects = has_phrase(self.utterance.words, self.utterance.vocabulary["corrections"])
+        if task.approval:
+            return bool(reading.spans) and (corrects or not set(task.slots) <= reading.filling.names)
+        return task == self.dialogue.last and (self._follows_up() or (corrects and bool(reading.spans)))
+
+    def _follows_up(self) -> bool:
+        return bool(opening_phrase(self.utterance.words, self.utterance.vocabulary["follow_ups"]))
+
+    async def _dialogue_move(self, guesses: Guesses) -> Command | None:
+        dialogue, best = self.dialogue, guesses.best
+        if offer := dialogue.offer:
+            if best == "yes":
+                return Start(offer)
+            if best == offer.skill and not offer.confirmed:
+                reading = await read_slots(self.repertoire.skills[best].slots, self.utterance)
+                return Start(offer.filled(reading.filling))
+        is_open = dialogue.offer or dialogue.waiting or dialogue.proposed
+        if (best == "cancel" and (is_open or guesses.confidence >= _SURE)) or (best == "no" and is_open):
+            return Cancel()
+        return None
+
+    def _has_a_subject(self, guesses: Guesses) -> bool:
+        """ "What about overdrafts?" follows up nothing here, but the documents may still answer it."""
+        return guesses.confidence < _SURE or (guesses.best == "fragment" and bool(self.utterance.words_outside([])))
+
+    async def _request(self, guesses: Guesses) -> Task:
+        skills, scope = self.repertoire.skills, self.utterance.scope
+        skill = skills[max(skills, key=guesses.__getitem__)]
+        task = await self._task(skill, guesses, self.utterance)
+        if skill.name == POLICY:
+            return task
+        unsure = guesses[skill.name] < _UNSURE
+        dead_end = skill.route is Route.NONE or not scope.can(skill.permission) or scope.customer_id is None
+        if not unsure and not (dead_end and guesses[POLICY] >= _WORTH_A_LOOK):
+            return task
+        lookup = await self._task(skills[POLICY], guesses, self.utterance)
+        return lookup if unsure and guesses.best in DIALOGUE_INTENTS else lookup.but(otherwise=task)
+
+    async def _two_requests(self, whole: Guesses) -> list[Task]:
+        skills = self.repertoire.skills
+        if whole.best in skills and skills[whole.best].route in (Route.DISPUTE, Route.HUMAN):
+            return []
+        for parts in ways_to_split(self.utterance):
+            guessed = [await self.guess(part.text) for part in parts]
+            names = [guesses.best for guesses in guessed]
+            distinct = len(set(names)) == len(names) and whole.best in names
+            if distinct and all(self._is_a_request(guesses) for guesses in guessed):
+                return [await self._task(skills[g.best], g, part) for g, part in zip(guessed, parts, strict=True)]
+        return []
+
+    def _is_a_request(self, guesses: Guesses) -> bool:
+        skill = self.repertoire.skills.get(guesses.best)
+        return bool(skill and skill.route not in (Route.NONE, Route.SMALLTALK)) and guesses.confidence >= _SURE
+
+    async def _task(self, skill: Skill, guesses: Guesses, utterance: Utterance) -> Task:
+        task = Task(skill=skill.name, intent=max(skill.intents, key=guesses.of_intent.__getitem__))
+        if not utterance.scope.can(skill.permission):
+            return task
+        return task.filled((await read_slots(skill.slots, utterance)).filling)
+
+
+def _reversed(task: Task, one: str, other: str) -> Filling:
+    pairs = ((one, other), (other, one))
+    return Filling(slots={new: task.slots.get(old) for new, old in pairs})

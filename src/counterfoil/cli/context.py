@@ -1,0 +1,25 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from counterfoil.app import App
+    from counterfoil.identity.scope import Scope
+
+BankOption = Annotated[
+    str | None, typer.Option("--bank", metavar="SLUG", help="May be left out where there is one bank.")
+]
+
+
+def open_app(*, demo: bool = False) -> App:
+    from counterfoil.app import App
+    from counterfoil.base.settings import Settings
+
+    return App(Settings.from_environment(), demo=demo)
+
+
+def console_scope(app: App, bank: str | None) -> Scope:
+    """Whoever can run commands on the server is its admin."""
+    return app.banks.console_scope(bank)

@@ -1,0 +1,102 @@
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, insert, select, update
+
+from counterfoil.base.clock import Clock
+from counterfoil.base.errors import NotFound
+from counterfoil.base.ids import new_id
+from counterfoil.conversations.reply import Shape
+from counterfoil.conversations.tables import conversations
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Scope
+from counterfoil.language.masking import mask
+from counterfoil.storage.database import Database
+
+LONGEST_TITLE = 80
+
+
+class NoSuchConversation(NotFound):
+    def __init__(self) -> None:
+        super().__init__("You have no conversation with that id. Start one with POST /api/v1/conversations.")
+
+
+class Heading(Shape):
+    id: str
+    title: str
+    updated_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    id: str
+    length: int
+    dialogue: dict[str, Any]
+
+
+def owned_by(scope: Scope) -> ColumnElement[bool]:
+    scope.require(Permission.CHAT)
+    return and_(conversations.c.bank_id == scope.bank.id, conversations.c.user_id == scope.user_id)
+
+
+class Conversations:
+    """A person's own list of conversations."""
+
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+
+    def start(self, scope: Scope) -> Heading:
+        scope.require(Permission.CHAT)
+        heading = Heading(id=new_id("con"), title="", updated_at=self._clock.now())
+        empty = {"dialogue": {}, "length": 0, "created_at": heading.updated_at}
+        with self._database.write() as connection:
+            owner = {"bank_id": scope.bank.id, "user_id": scope.user_id}
+            connection.execute(insert(conversations), owner | heading.model_dump() | empty)
+        return heading
+
+    def get(self, scope: Scope, conversation_id: str) -> Conversation:
+        query = select(conversations.c.id, conversations.c.length, conversations.c.dialogue).where(
+            owned_by(scope), conversations.c.id == conversation_id, conversations.c.deleted_at.is_(None)
+        )
+        with self._database.read() as connection:
+            row = connection.execute(query).first()
+        if row is None:
+            raise NoSuchConversation
+        return Conversation(*row)
+
+    def recent(self, scope: Scope, limit: int = 50, before: datetime | None = None) -> list[Heading]:
+        query = (
+            select(conversations.c.id, conversations.c.title, conversations.c.updated_at)
+            .where(owned_by(scope), conversations.c.deleted_at.is_(None), conversations.c.length > 0)
+            .order_by(conversations.c.updated_at.desc())
+            .limit(limit)
+        )
+        if before:
+            query = query.where(conversations.c.updated_at < before)
+        with self._database.read() as connection:
+            return [Heading.model_validate(row) for row in connection.execute(query)]
+
+    def rename(self, scope: Scope, conversation_id: str, title: str) -> Heading:
+        return self._change(scope, conversation_id, title=mask(title)[:LONGEST_TITLE])
+
+    def delete(self, scope: Scope, conversation_id: str) -> None:
+        """Hides it from its owner, who can undo that. The bank's retention period decides when it is erased."""
+        self._change(scope, conversation_id, deleted_at=self._clock.now())
+
+    def restore(self, scope: Scope, conversation_id: str) -> Heading:
+        return self._change(scope, conversation_id, deleted_at=None)
+
+    def _change(self, scope: Scope, conversation_id: str, **values: object) -> Heading:
+        change = (
+            update(conversations)
+            .where(owned_by(scope), conversations.c.id == conversation_id)
+            .values(values)
+            .returning(conversations.c.id, conversations.c.title, conversations.c.updated_at)
+        )
+        with self._database.write() as connection:
+            row = connection.execute(change).first()
+        if row is None:
+            raise NoSuchConversation
+        return Heading.model_validate(row)

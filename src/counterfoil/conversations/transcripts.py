@@ -1,0 +1,152 @@
+"""What was said in a conversation. Callers hand in masked text; nothing here ever sees the raw message."""
+
+import secrets
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, insert, select, update
+
+from counterfoil.audit.digests import digest_of
+from counterfoil.audit.log import AuditLog
+from counterfoil.base.clock import Clock
+from counterfoil.base.errors import Conflict, NotFound
+from counterfoil.base.ids import new_id, new_reference
+from counterfoil.conversations.conversations import LONGEST_TITLE, Conversation, NoSuchConversation, owned_by
+from counterfoil.conversations.receipt import Receipt
+from counterfoil.conversations.reply import Disposition, Reply, Route, Shape, TextBlock
+from counterfoil.conversations.tables import cited_clauses, conversations, exchanges
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Scope
+from counterfoil.storage.database import Database
+
+
+class ConversationMovedOn(Conflict):
+    def __init__(self) -> None:
+        super().__init__("Another message in this conversation was answered meanwhile. Send this one again.")
+
+
+class NoSuchReply(NotFound):
+    def __init__(self) -> None:
+        super().__init__("You have no reply with that id.")
+
+
+class Exchange(Shape):
+    question: str | None
+    """None where a member of staff wrote without being asked."""
+    reply: Reply
+    helpful: bool | None = None
+
+
+class Transcripts:
+    def __init__(self, database: Database, clock: Clock, audit: AuditLog) -> None:
+        self._database = database
+        self._clock = clock
+        self._audit = audit
+
+    def record(
+        self,
+        scope: Scope,
+        conversation: Conversation,
+        exchange: Exchange,
+        receipt: Receipt,
+        *,
+        dialogue: dict[str, Any],
+        client_id: str | None = None,
+    ) -> None:
+        """Stores the exchange and the dialogue's new state together, unless another turn got there first."""
+        values = {"length": conversation.length + 1, "dialogue": dialogue, "updated_at": exchange.reply.created_at}
+        if not conversation.length:
+            values["title"] = " ".join((exchange.question or "").split())[:LONGEST_TITLE]
+        unchanged = conversations.c.length == conversation.length
+        advance = update(conversations).where(owned_by(scope), conversations.c.id == conversation.id, unchanged)
+        with self._database.write() as connection:
+            if not connection.execute(advance, values).rowcount:
+                raise ConversationMovedOn
+            self._append(connection, scope, conversation.id, conversation.length, exchange, receipt, client_id)
+
+    def add_staff_reply(self, scope: Scope, conversation_id: str, masked_text: str) -> Reply:
+        """The caller has checked that the conversation belongs to a case."""
+        scope.require(Permission.WORK_CASES)
+        reply = Reply(
+            id=new_id("rep"),
+            reference=new_reference(),
+            created_at=self._clock.now(),
+            author="person",
+            disposition=Disposition.ANSWERED,
+            route=Route.HUMAN,
+            text=masked_text,
+            blocks=[TextBlock(text=masked_text)],
+        )
+        advance = (
+            update(conversations)
+            .where(conversations.c.bank_id == scope.bank.id, conversations.c.id == conversation_id)
+            .values(length=conversations.c.length + 1, updated_at=reply.created_at, deleted_at=None)
+            .returning(conversations.c.length)
+        )
+        with self._database.write() as connection:
+            length = connection.scalar(advance)
+            if length is None:
+                raise NoSuchConversation
+            self._append(connection, scope, conversation_id, length - 1, Exchange(question=None, reply=reply))
+        return reply
+
+    def own(self, scope: Scope, conversation_id: str, *, after: int = 0) -> list[Exchange]:
+        """The conversation, less its first `after` exchanges."""
+        return self._find(owned_by(scope), conversations.c.id == conversation_id, exchanges.c.position >= after)
+
+    def for_staff(self, scope: Scope, conversation_id: str) -> list[Exchange]:
+        """The caller has checked that the conversation belongs to a case."""
+        scope.require(Permission.WORK_CASES)
+        return self._find(conversations.c.bank_id == scope.bank.id, conversations.c.id == conversation_id)
+
+    def resent(self, scope: Scope, conversation_id: str, client_id: str) -> Reply | None:
+        found = self._find(owned_by(scope), conversations.c.id == conversation_id, exchanges.c.client_id == client_id)
+        return found[0].reply if found else None
+
+    def receipt(self, scope: Scope, reply_id: str) -> Receipt:
+        query = select(exchanges.c.receipt).join(conversations).where(owned_by(scope), exchanges.c.id == reply_id)
+        with self._database.read() as connection:
+            receipt = connection.scalar(query)
+        if receipt is None:
+            raise NoSuchReply
+        return Receipt.model_validate(receipt)
+
+    def _find(self, *conditions: ColumnElement[bool]) -> list[Exchange]:
+        query = select(exchanges.c.question, exchanges.c.reply, exchanges.c.helpful).join(conversations)
+        with self._database.read() as connection:
+            rows = connection.execute(query.where(*conditions).order_by(exchanges.c.position))
+            return [Exchange.model_validate(row) for row in rows]
+
+    def _append(
+        self,
+        connection: Connection,
+        scope: Scope,
+        conversation_id: str,
+        position: int,
+        exchange: Exchange,
+        receipt: Receipt | None = None,
+        client_id: str | None = None,
+    ) -> None:
+        reply = exchange.reply
+        sealed = {
+            "salt": secrets.token_hex(16),
+            "question": exchange.question,
+            "reply": reply.model_dump(mode="json"),
+            "receipt": receipt.model_dump(mode="json") if receipt else None,
+        }
+        row = {
+            "id": reply.id,
+            "bank_id": scope.bank.id,
+            "conversation_id": conversation_id,
+            "position": position,
+            "client_id": client_id,
+            "reference": reply.reference,
+            "disposition": reply.disposition,
+            "route": reply.route,
+            "milliseconds": sum(step.milliseconds for step in receipt.steps) if receipt else 0,
+            "created_at": reply.created_at,
+        }
+        connection.execute(insert(exchanges), row | sealed)
+        if clauses := {citation.clause for citation in reply.citations}:
+            cited = [{"bank_id": scope.bank.id, "exchange_id": reply.id, "clause_id": clause} for clause in clauses]
+            connection.execute(insert(cited_clauses), cited)
+        self._audit.record(scope, "reply.recorded", reply.id, digest=digest_of(sealed))
