@@ -7,15 +7,17 @@ from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
-from counterfoil.base.errors import Invalid
+from counterfoil.base.errors import Conflict, Invalid
 from counterfoil.cases.case import Case, CaseKind, CaseStatus, case_from, get_case, masked
 from counterfoil.cases.tables import case_notes, cases
+from counterfoil.conversations.reply import Reply
+from counterfoil.conversations.transcripts import Exchange, Transcripts
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.identity.sign_in import SignIn
 from counterfoil.storage.database import Database
 
-LONGEST_NOTE = 4000
+LONGEST_TEXT = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,7 @@ class CaseQueue:
         self._clock = clock
         self._audit = audit
         self._sign_in = sign_in
+        self._transcripts = Transcripts(database, clock, audit)
 
     def page(
         self,
@@ -103,9 +106,7 @@ class CaseQueue:
     def add_note(self, scope: Scope, case_id: str, text: str) -> Note:
         """Notes are for staff. The customer never sees them."""
         scope.require(Permission.WORK_CASES)
-        if not 0 < len(text.strip()) <= LONGEST_NOTE:
-            raise Invalid(f"A note takes from 1 to {LONGEST_NOTE} characters.")
-        note = Note(scope.user_id, scope.name, masked(scope.bank, text.strip()), self._clock.now())
+        note = Note(scope.user_id, scope.name, _written(scope, text), self._clock.now())
         with self._database.write() as connection:
             case = get_case(connection, scope.bank.id, case_id)
             connection.execute(insert(case_notes).values(bank_id=scope.bank.id, case_id=case.id, **asdict(note)))
@@ -120,6 +121,28 @@ class CaseQueue:
             rows = connection.execute(query.where(case_notes.c.case_id == case.id))
             return [Note(row.author, row.author_name, row.text, row.written_at) for row in rows]
 
+    def transcript(self, scope: Scope, case_id: str) -> list[Exchange]:
+        """A case is the only way for these staff into a customer's conversation."""
+        scope.require(Permission.WORK_CASES)
+        with self._database.write() as connection:
+            case = get_case(connection, scope.bank.id, case_id)
+            self._audit.record(scope, "case.transcript_read", case.id)
+        return self._transcripts.for_staff(scope, case.conversation_id) if case.conversation_id else []
+
+    def reply(self, scope: Scope, case_id: str, text: str) -> Reply:
+        """It appears in the customer's conversation as a person's, and puts the case in progress."""
+        scope.require(Permission.WORK_CASES)
+        with self._database.write() as connection:
+            case = get_case(connection, scope.bank.id, case_id)
+            if case.status is CaseStatus.CLOSED:
+                raise Conflict("This case is closed. Reopen it to write to the customer.")
+            if not case.conversation_id:
+                raise Conflict("This case has no conversation to write in. Reach the customer another way.")
+            reply = self._transcripts.add_staff_reply(scope, case.conversation_id, _written(scope, text))
+            taken_up = {"status": CaseStatus.IN_PROGRESS, "assignee": case.assignee or scope.user_id}
+            self._change(connection, scope, case.id, "case.replied", **taken_up)
+        return reply
+
     def _change(self, connection: Connection, scope: Scope, case_id: str, action: str, **values: object) -> Waiting:
         case = get_case(connection, scope.bank.id, case_id)
         connection.execute(update(cases).where(cases.c.bank_id == scope.bank.id, cases.c.id == case.id).values(values))
@@ -130,3 +153,9 @@ class CaseQueue:
     def _waiting(self, case: Case) -> Waiting:
         until = case.closed_at or self._clock.now()
         return Waiting(case, until - case.noticed_at, until > case.due_at)
+
+
+def _written(scope: Scope, text: str) -> str:
+    if not 0 < len(text.strip()) <= LONGEST_TEXT:
+        raise Invalid(f"Write from 1 to {LONGEST_TEXT} characters.")
+    return masked(scope.bank, text.strip())

@@ -1,0 +1,75 @@
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from counterfoil.cli.context import BankOption, open_app
+
+cli = typer.Typer()
+group = typer.Typer(help="Create, import and list banks.", no_args_is_help=True)
+cli.add_typer(group, name="bank")
+
+
+@group.command()
+def init(folder: Annotated[Path, typer.Argument(help="Where to write it. Its name becomes the slug.")]) -> None:
+    """Write a starter folder, whose bank.toml explains every setting."""
+    from counterfoil.administration.folders.starter import write_starter
+
+    write_starter(folder)
+    typer.echo(f"Wrote a small bank to {folder}. Edit its bank.toml, then run:")
+    typer.echo(f"  counterfoil bank import {shlex.quote(str(folder))}")
+
+
+@group.command()
+def create(
+    slug: Annotated[str, typer.Argument(help="A short name, such as first-bank.")],
+    name: Annotated[str | None, typer.Option(help="The name that customers read. Default: from the slug.")] = None,
+) -> None:
+    """Create an empty bank, with default settings."""
+    from counterfoil.administration.folders.starter import name_from
+    from counterfoil.identity.bank_settings import BankSettings
+    from counterfoil.identity.banks import check_slug
+
+    settings = BankSettings(name=(name or "").strip() or name_from(check_slug(slug)))
+    with open_app() as app:
+        bank = app.banks.create(slug, settings)
+    typer.echo(f"Created {bank.id}. Give it documents with: counterfoil docs add --bank {bank.id} PATH")
+
+
+@group.command("import")
+def import_folder(folder: Annotated[Path, typer.Argument(help="The folder that holds bank.toml.")]) -> None:
+    """Create or update a bank from its folder. All or nothing; twice changes nothing."""
+    with open_app() as app:
+        imported = app.importer.import_folder(folder)
+    for warning in imported.warnings:
+        typer.echo(f"Warning: {warning}", err=True)
+    if imported.is_new or imported.changes:
+        typer.echo(f"{'Created' if imported.is_new else 'Updated'} {imported.bank.id}.")
+    else:
+        typer.echo(f"{imported.bank.id} is up to date. Nothing changed.")
+    for kind, count in imported.changes.items():
+        typer.echo(f"  {kind:<13}{count:>9,}")
+
+
+@group.command("list")
+def list_banks() -> None:
+    """List the banks."""
+    with open_app() as app:
+        banks = app.banks.all()
+    if not banks:
+        typer.echo("There is no bank yet. Start one with: counterfoil bank init FOLDER", err=True)
+    width = max((len(bank.id) for bank in banks), default=0)
+    for bank in banks:
+        settings = bank.settings
+        typer.echo(f"{bank.id:<{width}}  {settings.currency}  {settings.mode:<10}  {settings.name}")
+
+
+@group.command()
+def webhook_secret(bank: BankOption = None) -> None:
+    """Print the key with which a bank's webhooks are signed."""
+    from counterfoil.cases.notices import webhook_secret
+    from counterfoil.remote.webhooks import printable_secret
+
+    with open_app() as app:
+        typer.echo(printable_secret(webhook_secret(app.keys, app.banks.only(bank).id)))
