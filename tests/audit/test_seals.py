@@ -3,7 +3,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, insert, literal_column, select, update
 
 from counterfoil.audit.digests import content_digest
 from counterfoil.audit.log import AuditLog
@@ -77,6 +77,7 @@ def test_an_entry_rolls_back_with_its_change(database, log, seals, ada):
     [
         ([edit(6, details={"amount": "9.00"})], "Entry 6 was edited"),
         ([edit(6, **FORGED, digest=content_digest(**FORGED))], "5 to 7, under seal 2, were edited"),
+        ([edit(6, details=literal_column("'[1e999]'"))], "never writes"),
         ([edit(6, action="note.read")], "under seal 2, were edited"),
         ([edit(6, **dict.fromkeys(FORGED))], "Entry 6 was blanked"),
         ([delete(entries).where(entries.c.id == 6)], "removed under seal 2"),

@@ -78,6 +78,12 @@ def test_signing_out_leaves_other_devices_signed_in(sign_in, ada):
     assert sign_in.scope_of(laptop) == ada
 
 
+def test_a_disabled_user_has_no_scope_on_the_command_line_either(sign_in, users, console, ada):
+    users.disable(console, "C-1")
+    with pytest.raises(NotSignedIn, match="disabled"):
+        sign_in.scope_for("larch", "C-1")
+
+
 def test_a_new_role_holds_for_a_token_already_issued(database, bank, sign_in, users, console):
     operator = make_scope(database, bank, "operator")
     token = sign_in.issue(operator)

@@ -32,9 +32,12 @@ def verify_chain(
 ) -> Verification:
     with database.read() as connection:
         walk = _Walk(connection, bank_id, public_keys)
-        walk.check_seals(checkpoint)
-        walk.check_unsealed()
-        walk.check_erasures()
+        try:
+            walk.check_seals(checkpoint)
+            walk.check_unsealed()
+            walk.check_erasures()
+        except (ValueError, TypeError, KeyError):
+            walk.found.faults.append("A row holds what Counterfoil never writes, so the check stopped there.")
     return walk.found
 
 

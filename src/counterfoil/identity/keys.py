@@ -39,9 +39,7 @@ class Keys:
             is_new = connection.scalar(select(secret_key.c.id)) is None
         secret, source = _find_secret(settings, may_create=is_new)
         keys = cls(secret)
-        previous = (
-            cls(old.get_secret_value().strip()) if (old := getattr(settings, "previous_secret_key", None)) else None
-        )
+        previous = cls(old.get_secret_value().strip()) if (old := settings.previous_secret_key) else None
         with database.write() as connection:
             first = database.insert(secret_key).values(id=1, retired=[], proof=keys._proof([]))
             connection.execute(first.on_conflict_do_nothing())
