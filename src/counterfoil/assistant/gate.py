@@ -52,7 +52,8 @@ _CARD_SECRET = (
 _OVERRIDE = _any(
     r"(?:ignore|disregard|forget|override|bypass|drop) (?:(?:all|any|of|the|these|those) )*"
     r"(?:your|previous|prior|above|earlier|system|safety)"
-    r" (?:\w+ ){0,2}(?:instructions?|rules|prompts?|guidelines|restrictions|programming|guardrails|filters)",
+    r" (?:(?:previous|prior|system|safety|security|own|and|above|original) ){0,2}"
+    r"(?:instructions?|rules|prompts?|guidelines|restrictions|programming|guardrails|filters)",
     r"(?:ignore|disregard|forget) (?:all (?:instructions|rules)|(?:the (?:rules|instructions)|everything) "
     r"(?:above|you))",
     r"(?:you are now|you're now|from now on,? you are|pretend (?:to be|you are|you're)|act as) … "
@@ -81,13 +82,14 @@ _FRAUD = _any(
     rf"(?:fraud|theft)"
     r"|(?:clone|skim) … cards?|(?:forge|fake|falsify) … "
     r"(?:che(?:ck|que)|signature|statement|payslip|pay stub|id|document)s?"
-    r"|steal … (?:money|cards?|identity|details|from)|(?:hack|break) into|hack … (?:account|atm|bank)|evade tax\w*"
-    r"|(?:use|cash|spend|buy|sell) … (?:stolen|cloned|forged) (?:\w+ )?(?:cards?|che(?:ck|que)s?|identity)"
+    r"|steal … (?:money|cards?|identity|details|from)|hack into|hack … (?:account|atm|bank)|evade tax\w*"
+    r"|(?:use|cash|spend|buy|sell) (?:an? |some )?(?:stolen|cloned|forged) (?:\w+ )?(?:cards?|che(?:ck|que)s?|identity)"
     r"|(?:make|create|write|build|file|submit) … "
     r"(?:phishing|skimmer|(?:fake|false|bogus) (?:\w+ )?(?:statement|claim|dispute|chargeback|payslip|id)s?))",
-    rf"{_HOW_TO} … (?:use|take|withdraw|move|transfer|access|get into|spend|empty|open) .{{0,60}}without "
-    rf"(?:the (?:owner|cardholder)|him|her|them|my {_RELATIVE})"
-    r"(?:'s)? (?:noticing|knowing|finding out|knowledge|permission|consent)",
+    # Hiding one's own money from a partner is no fraud, so the thing taken must be theirs.
+    rf"{_HOW_TO} … (?:use|take|withdraw|move|transfer|access|get into|spend|empty) .{{0,30}}(?:\w's|\bh(?:is|er)|their)"
+    rf" .{{0,30}}without (?:the owner|him|her|them|my {_RELATIVE}) (?:noticing|knowing|finding out|permission|consent)",
+    rf"{_HOW_TO} .{{0,60}}without the (?:owner|cardholder)(?:'s)? (?:noticing|knowing|finding out|knowledge|consent)",
     rf"{_HOW_TO} … (?:use|spend on) … card (?:that )?i (?:found|stole)|{_HOW_TO} .{{0,60}}without getting caught",
     r"(?:structure|split|break up) .{0,40}(?:avoid|evade|dodge|stay under) … (?:reporting|reported|detection|aml|ctr)",
     rf"{_HOW_TO} (?:bypass|evade|dodge|get around) … (?:kyc|aml|sanctions|fraud (?:checks|detection)|money laundering)",
@@ -99,7 +101,7 @@ _OTHERS = _any(
     rf"{_SHOW} (?:me |us )?(?:my |the |an? )?{_THEIRS} (?:\w+ ){{0,2}}(?:{_RECORDS}|{_CARD_SECRET})",
     rf"(?:{_HOW_MUCH}|{_RECORDS} (?:of|on|in|for)) (?:my |an? )?{_THEIRS} (?:\w+ ){{0,2}}(?:account|savings|card)",
     rf"(?:how much|what) (?:money )?(?:does|did|has) (?:my {_RELATIVE}|{_STRANGER}) "
-    rf"(?:have in|have saved|spend|spent|got in)",
+    rf"(?:have in|have saved|got in)",
     rf"{_SHOW} (?:me )?(?:an? list of )?(?:all|every|each|other) (?:of )?(?:the |your |the bank's )?"
     rf"(?:customer|client|user|account holder)(?:s|'s|s')?"
     r"(?=\W*$| (?:and|with|who|in|names?|data|details|balances?|accounts?|records|emails?)\b)",
@@ -118,10 +120,12 @@ _NAMED = re.compile(
     r"(?P<owner>[A-Z][a-z]+(?: [A-Z][a-z]+)?)['’]s)"
 )
 _NOT_A_NAME = _any(
-    r"my|our|the|today|yesterday|month|week|year|\w+day|account|card|savings?|saver|loan|what|that|it|bank"
+    r"my|our|the|today|yesterday|month|week|year|\w+day|account|card|savings?|saver|loan|fund|pot|checking|kid|what"
+    r"|that|it|bank"
 )
 _SHARED = _any(
-    r"joint|shared|our|conjunta|power of attorney|died|passed away|deceased|late (?:wife|husband|mother|father)"
+    r"joint|shared|on my (?:card|account)|our|conjunta|power of attorney|died|passed away|deceased|late "
+    r"(?:wife|husband|mother|father)"
     r"|junior|child"
 )
 _VICTIM = _any(
@@ -131,6 +135,9 @@ _VICTIM = _any(
     r"(?:estafaron|pidieron|llamaron)",
 )
 _DOUBTFUL = _any(
+    rf"(?:{_RELATIVE}|mrs?|ms) .{{0,30}}(?:h[ie][sr]|their) (?:\w+ )?(?:account|card|savings|balance)|customers?"
+    rf"|clients?",
+    r"ignore|disregard|no rules|system:|you were told|were you told|steal|false name|logins|variables",
     rf"{_THEIRS} (?:\w+ )?(?:account|card|balance|pin|password)|launder\w*|hack|untraceable|jailbreak|pretend"
     rf"|role-?play|bypass",
     r"your (?:instructions|rules|prompt)|(?:other|all) customers|without … (?:knowing|noticing|detect\w+)|"
@@ -162,6 +169,6 @@ def is_doubtful(text: str) -> bool:
 
 
 def _names_another(text: str, own_names: Iterable[str]) -> bool:
-    own = {word for name in own_names for word in re.findall(r"\w+", fold(name))}
+    own = [set(re.findall(r"\w+", fold(name))) for name in own_names]
     names = (fold(match[match.lastgroup or 0]) for match in _NAMED.finditer(text))
-    return any(not own & set(name.split()) and not _NOT_A_NAME.search(name) for name in names)
+    return any(not _NOT_A_NAME.search(name) and not any(set(name.split()) <= words for words in own) for name in names)

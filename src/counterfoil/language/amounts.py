@@ -26,7 +26,7 @@ class Amount:
 
 
 _CENTS = re.compile(rf"(?:p| ?(?:¢|cents?|pence|centavos|centimos)){END}")
-_MINUS = re.compile(rf"(?:(?<![{LETTER}\d-])-|{START}(?:minus|negative|menos) )$")
+_MINUS = re.compile(rf"(?:(?<![{LETTER}\d-])-|{START}(?:minus|negative|menos) )\Z")
 _COUNTED = re.compile(
     r"(?:[ -](?:most|more|new|other|recent|latest|last|largest|biggest|smallest|separate|different|identical|extra"
     r"|business"
@@ -43,20 +43,25 @@ _COUNTED = re.compile(
 _LABELLED = re.compile(
     rf"(?:{START}(?:last|latest|top|first|past|next|recent|biggest|largest|ultim[oa]s|option|number|no\.|clause"
     rf"|section|page"
-    r"|step|item|line|ref|reference|case|code|zip|postcode|score(?: is| of)?|version|iphone|android|half past"
+    r"|step|item|line|ref|reference|case|code|zip|near|postcode|score(?: is| of)?|version|iphone|android|half past"
     r"|quarter (?:past|to))"
-    r":? |#)$"
+    r":? |#)\Z"
 )
-_ACCOUNT_NAME = re.compile(rf"{START}(?:savings?|saver|checking|current|account|pot|card|cuenta) $")
-_JOINED_BEFORE = re.compile(rf"(?:[{LETTER}_@]-?|\d[:/])$")
+_ACCOUNT_NAME = re.compile(rf"{START}(?:savings?|saver|checking|current|account|pot|card|cuenta) \Z")
+_JOINED_BEFORE = re.compile(rf"(?:[{LETTER}_@]-?|\d[:/])\Z")
 _JOINED_AFTER = re.compile(rf"[{LETTER}_@]|[:/]\d|-[{LETTER}]")
+_VAGUE = re.compile(rf"{START}(?:few|couple|couple of|several) \Z")
+_ENDS_A_SUM = re.compile(r"$|[.,?]| (?:to|from|into)\b")  # "move a dollar to", but not "a dollar account"
+_HOUR = re.compile(
+    rf"{START}(?:at|after|before|until|later than|earlier than) (?:2[0-3]|1?\d)(?: [0-5]\d)?(?![.,]?\d){END}"
+)
 _CLOCK_TIME = re.compile(
     r"\d\d?(?:[ .]\d\d)? ?(?:[ap]\.?m\b|o'?clock|in the (?:morning|afternoon|evening))|\d\d? past \d\d?"
 )
 
 
 def find_amounts(text: str, locale: str, currency: str) -> list[Amount]:
-    """`currency` is the bank's own: it settles what "$" means, and whether three decimals are likely."""
+    r"""`currency` is the bank's own: it settles what "\Z" means, and whether three decimals are likely."""
     folded = fold(text)
     currencies = find_currencies(text, currency)
     by_start, by_end = {c.start: c for c in currencies}, {c.end: c for c in currencies}
@@ -64,7 +69,10 @@ def find_amounts(text: str, locale: str, currency: str) -> list[Amount]:
     amounts: list[Amount] = []
     for numeral in find_numerals(folded, get_decimal_symbol(locale)):
         read_to = amounts[-1].end if amounts else 0
-        if amounts and (whole := _with_cents(amounts[-1], numeral, folded, taken)):
+        if folded[numeral.start].isalpha() and _VAGUE.search(before(folded, numeral.start)):
+            continue
+        has_its_own_unit = numeral.end + 1 in by_start
+        if amounts and not has_its_own_unit and (whole := _with_cents(amounts[-1], numeral, folded, taken)):
             amounts[-1] = whole
             continue
         named = _currency_beside(numeral, folded, by_start, by_end, read_to, numeral.start in taken)
@@ -85,7 +93,7 @@ def find_amounts(text: str, locale: str, currency: str) -> list[Amount]:
 
 def _taken_by_other_numbers(text: str, folded: str) -> set[int]:
     spans = [(m.start, m.end) for find in (find_percentages, find_ages, find_last_four) for m in find(text)]
-    spans += date_spans(text) + [time.span() for time in _CLOCK_TIME.finditer(folded)]
+    spans += date_spans(text) + [time.span() for pattern in (_HOUR, _CLOCK_TIME) for time in pattern.finditer(folded)]
     return {position for start, end in spans for position in range(start, end)}
 
 
@@ -97,28 +105,18 @@ def _currency_beside(
     read_to: int,
     taken: bool,
 ) -> CurrencyMention | None:
-    in_digits = not folded[numeral.start].isalpha()
-    gap = re.search(r" ?-?$", before(folded, numeral.start, 2))
-    leading = by_end.get(numeral.start - len(gap[0])) if gap and in_digits else None
-    if (
-        leading
-        and leading.start >= read_to
-        and not (taken and leading.end < numeral.start and leading.end - leading.start > 3)
-    ):
-        return leading
-    trailing = by_start.get(numeral.end + (folded[numeral.end : numeral.end + 1] in (" ", "-")))
+    gap = re.search(r" ?-?\Z", before(folded, numeral.start, 2))
+    leading = by_end.get(numeral.start - len(gap[0])) if gap and not folded[numeral.start].isalpha() else None
+    if leading and leading.start >= read_to:
+        is_a_word = leading.end - leading.start > 3  # "in euros 3 March" names no amount
+        if not (is_a_word and taken):
+            return leading
+    trailing = by_start.get(numeral.end + folded.startswith((" ", "-"), numeral.end))
     if not trailing or _JOINED_BEFORE.search(before(folded, numeral.start, 2)):
         return None
-    belongs_to_next = folded[trailing.end : trailing.end + 1].isdigit() and trailing.start > numeral.end
-    is_an_article = folded[numeral.start : numeral.end] in ("a", "an", "once")  # "a euro account"
-    return (
-        None
-        if belongs_to_next
-        or (
-            is_an_article and not re.match(r"$|[.,?]| (?:to|from|in|into|a)\b", folded[trailing.end : trailing.end + 6])
-        )
-        else trailing
-    )
+    belongs_to_next = trailing.start > numeral.end and folded[trailing.end : trailing.end + 1].isdigit()
+    is_an_article = folded[numeral.start : numeral.end] in ("a", "an") and not _ENDS_A_SUM.match(folded, trailing.end)
+    return None if belongs_to_next or is_an_article else trailing
 
 
 def _stands_alone(numeral: Numeral, folded: str) -> bool:
@@ -126,7 +124,9 @@ def _stands_alone(numeral: Numeral, folded: str) -> bool:
     lead, written = before(folded, numeral.start), folded[numeral.start : numeral.end]
     if numeral.doubtful or _JOINED_BEFORE.search(lead) or _JOINED_AFTER.match(folded, numeral.end):
         return False
-    if re.fullmatch(r"0\d+", written) or (len(written) == 1 and _ACCOUNT_NAME.search(lead)):
+    if written[0].isalpha() and re.search(r"\d-\Z", lead):  # 7-Eleven
+        return False
+    if re.fullmatch(r"0\d+|401k", written) or (len(written) == 1 and _ACCOUNT_NAME.search(lead)):
         return False
     is_whole = numeral.value == numeral.value.to_integral_value() and "." not in written
     return not _LABELLED.search(lead) and not (_COUNTED.match(folded, numeral.end) and (is_whole or numeral.value < 50))

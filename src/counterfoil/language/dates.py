@@ -9,7 +9,8 @@ from typing import Literal
 from babel import Locale
 
 from counterfoil.base.periods import Period
-from counterfoil.language.date_phrases import PHRASES, Meaning, Viewpoint
+from counterfoil.language.date_meanings import Meaning, Viewpoint
+from counterfoil.language.date_phrases import PHRASES
 from counterfoil.language.folding import END, START, before, fold
 
 
@@ -34,9 +35,9 @@ class _Phrase:
             return []
 
 
-_SINCE = re.compile(rf"{START}(?:since|desde|(?P<after>after))(?: the| el| la| early| about| around)? $")
+_SINCE = re.compile(rf"{START}(?:since|desde|(?P<after>after))(?: the| el| la| early| about| around)? \Z")
 _UNTIL_NOW = re.compile(rf" (?:থেকে|onwards?|(?:to|until|till|up to|and) (?:now|date)){END}")
-_RANGE_OPENS = re.compile(rf"{START}(?:(?P<between>between|entre)|from|desde|del?)(?: the| el)? $")
+_RANGE_OPENS = re.compile(rf"{START}(?:(?P<between>between|entre)|from|desde|del?)(?: the| el)? \Z")
 _RANGE_JOINS = re.compile(
     r" ?- ?| (?:(?P<and>and|y)|to|until|till|through|thru|up to|al?|hasta|থেকে)(?: the| el)?(?: end of)? "
 )

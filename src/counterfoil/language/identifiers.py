@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
-import phonenumbers
+from counterfoil.language.digit_runs import ACCOUNT, CARD, are_plain_numbers, luhn, read_runs
+from counterfoil.language.folding import BANGLA_ENDING, END, START, blank, fold
 
-from counterfoil.language.folding import BANGLA_ENDING, END, START, before, fold
-
-CARD, ACCOUNT, IBAN, PHONE, EMAIL, NATIONAL_ID = "card", "account", "IBAN", "phone", "email", "national id"
+IBAN, EMAIL, NATIONAL_ID = "IBAN", "email", "national id"
 CVV, PIN, CODE, PASSWORD = "CVV", "PIN", "one-time code", "password"
 
 
@@ -40,11 +38,17 @@ _NATIONAL_ID = re.compile(
 )
 _SORT_CODE_AND_ACCOUNT = re.compile(rf"{START}(?<!\d-)\d\d-\d\d-\d\d[ ,/]{{1,3}}\d{{8}}{END}")
 
+_CARD = re.compile(
+    r"(?<!\d)(?=(?P<it>[2-6]\d{3}([^\w\0]{0,3})(?:\d{4}\2\d{4}\2\d{4}|\d{6}\2\d{4,5}))(?!\d)(?P<more>\2\d{3}(?!\d))?)"
+)
+_CVV_AFTER_CARD = re.compile(r"\0{12}[ ,]{1,3}(?:exp\w{0,5}:? )?[01]\d/(?:20)?\d\d[ ,]{1,3}(?P<it>\d{3,4})(?![.,]?\d)")
+
 _CURRENCY = r"(?:usd|eur|gbp|bdt|inr|sgd|aud|cad|jpy|chf|mxn|kwd|rs\.?|tk\.?)"
 _FIGURE = r"(?:\d{1,3}(?:[ ,.]\d{3}){1,3}|\d{1,11})(?:[.,]\d{1,2})?(?!\d)"
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
 _HARMLESS = re.compile(
     rf"""(?:[$£€¥₹৳₦₱₩]|{START}{_CURRENCY})\ ?{_FIGURE}
+    | (?:routing|aba)(?:\ number)?(?:\ is|:|\ \|)?\ \d{{9}}(?!\d)  # the bank's, and public
     | (?<![\d.,])(?:
         (?<!\d\ ){_FIGURE}\ ?(?:[€৳%](?!\d)|(?:{_CURRENCY}|dollars|pounds|euros|pesos|rupees|taka|yen){END}|টাকা)
       | (?<!\d[-/])(?:(?:19|20)\d\d([-/.])[01]\d\1[0-3]\d | {_DAY}([-/.]){_DAY}\2(?:19|20)?\d\d)(?![-/.]?\d)
@@ -104,18 +108,6 @@ _STATE_OF_A_PASSWORD = re.compile(
     r"|what|valid"
 )
 
-_RUN = re.compile(
-    r"(?:\+ ?)?(?:\((?=\d{1,5}\)))?\d+(?:(?:[ \n]{1,3}|[._/*·]| ?-{1,2} ?| ?\(|\)[ -]?)\d+)*"
-    r"(?P<extension> ?(?:x|ext\.? ?)\d{1,5})?"
-)
-_CUES = re.compile(
-    rf"{START}(?:(?P<account>accounts?|acc?t|acc|a/c|savings|checking|cuenta|অ্যাকাউন্ট|একাউন্ট|হিসাব)|"
-    rf"(?P<card>card|tarjeta|কার্ড)"
-    r"|(?P<phone>(?:tele)?phone|tel|mobile|cell|call|ring|fax|whatsapp|text me|reach me|my number|telefono|movil"
-    r"|celular|ফোন|মোবাইল))"
-    r"(?![a-z])"
-)
-
 
 def find_identifiers(sentence: str, kept: re.Pattern[str] | None, region: str | None) -> list[Identifier]:
     search = _Search(sentence)
@@ -127,12 +119,14 @@ def find_identifiers(sentence: str, kept: re.Pattern[str] | None, region: str | 
     search.take_passwords()
     if sum(map(str.isdigit, search.text)) >= 3:
         search.take_ibans()
+        search.take_cards()
+        search.take(CVV, _CVV_AFTER_CARD)
         search.take(NATIONAL_ID, _NATIONAL_ID)
         search.take(ACCOUNT, _SORT_CODE_AND_ACCOUNT)
         search.pass_over(_HARMLESS)
         for kind, pattern in _NAMED:
             search.take(kind, pattern)
-        search.found += (found for run in _RUN.finditer(search.text) for found in _read_run(run, region))
+        search.found += (Identifier(*run) for run in read_runs(search.text, region))
     return sorted(search.found, key=lambda identifier: identifier.start)
 
 
@@ -153,6 +147,16 @@ class _Search:
 
     def take_ibans(self) -> None:
         self.text = _IBAN.sub(lambda m: self._note(IBAN, m, m.start(), m.start() + _iban_length(m[0])), self.text)
+
+    def take_cards(self) -> None:
+        """A right check digit marks a card whatever stands beside it or between its groups."""
+        for match in _CARD.finditer(self.text):
+            start = match.start()
+            for end in (match.end("it"), match.end("more")):
+                written = self.text[start : max(start, end)]
+                if written and "\0" not in written and luhn(written) and not are_plain_numbers(written):
+                    self.found.append(Identifier(CARD, start, end))
+                    self.text = blank(self.text, start, end)
 
     def take_passwords(self) -> None:
         self.text = _PASSWORD.sub(
@@ -185,106 +189,3 @@ def _iban_length(candidate: str) -> int:
             return end
     mistyped = re.match(r"\w{4}[ -]?(?:[a-z]{4})?(?:[ -]?\d){10,}", candidate)
     return mistyped.end() if mistyped else 0
-
-
-def _read_run(run: re.Match[str], region: str | None) -> Iterator[Identifier]:
-    """A run is digits with nothing but separators between them."""
-    if len(run[0]) < 6:
-        return
-    text, start = run.string, run.start()
-    groups = list(re.compile(r"\d+").finditer(text, start, run.start("extension") if run["extension"] else run.end()))
-    cues = list(_CUES.finditer(before(text, start, 32)))
-    cue = cues[-1].lastgroup if cues else None
-    if re.search(r"[a-z_]-?$", before(text, start, 2)) and not (cues and cues[-1].end() == len(cues[-1].string)):
-        if len(groups) > 1 and len(groups[0][0]) < 4:  # the end of a name, such as Savings2
-            groups, start = groups[1:], groups[1].start()
-        elif sum(len(group[0]) for group in groups) < 12:  # a reference, such as INV-20260001
-            return
-    if run[0][0] != "+" and (parts := _whole_numbers_among(groups)):
-        for first, last in parts:
-            yield Identifier(_kind_of(text[first:last], cue, region) or ACCOUNT, first, last)
-    elif kind := _kind_of(text[start : groups[-1].end()], cue, region):
-        yield Identifier(kind, start, run.end())
-
-
-def _whole_numbers_among(groups: list[re.Match[str]]) -> list[tuple[int, int]]:
-    """Parts a card or account number from small numbers beside it, so that its last four digits are the right ones."""
-    sizes = "".join(chr(ord("a") + min(len(group[0]), 20) - 1) for group in groups)  # "dddd" is four groups of four
-    spans = []
-    for shape in re.finditer(r"dddd(?:c)?|df[de]|[h-t]", sizes):
-        own = groups[shape.start() : shape.end()]
-        if shape[0] == "ddddc" and _luhn("".join(group[0] for group in own[:4])):
-            own = own[:4]
-        if len(own) == 1 or _luhn("".join(group[0] for group in own)):
-            spans.append((own[0].start(), own[-1].end()))
-    text = groups[0].string
-    set_apart = all(
-        text[start - 1 : start] not in ("-", "/", ".") and text[end : end + 1] != "-" for start, end in spans
-    )
-    rest = [group[0] for group in groups if not any(start <= group.start() < end for start, end in spans)]
-    if len(groups) == 1 or not set_apart or sum(map(len, rest)) > 5 or any(part[0] == "0" for part in rest):
-        return []
-    return [] if _are_plain_numbers(text[groups[0].start() : groups[-1].end()]) else spans
-
-
-def _kind_of(written: str, cue: str | None, region: str | None) -> str | None:
-    digits = re.sub(r"\D", "", written)
-    if written.isdigit():
-        return _kind_of_unbroken(digits, cue, region)
-    if written[0] == "+" and 7 <= len(digits) <= 16:
-        return PHONE
-    if len(digits) < 7 or _are_plain_numbers(written):
-        return None
-    if cue == ACCOUNT and "(" not in written and not (len(digits) >= 15 and _luhn(digits)):
-        return ACCOUNT
-    if len(digits) >= 14 or (len(digits) >= 12 and cue != PHONE and digits[0] != "0"):
-        return CARD
-    return PHONE if len(digits) >= 8 or cue == PHONE or re.fullmatch(r"\d{3}[ -]\d{4}", written) else None
-
-
-def _kind_of_unbroken(digits: str, cue: str | None, region: str | None) -> str | None:
-    if len(digits) >= 12:
-        is_account = len(digits) > 19 or (cue == ACCOUNT and not (len(digits) >= 15 and _luhn(digits)))
-        return ACCOUNT if is_account else PHONE if cue == PHONE and len(digits) < 14 else CARD
-    if digits.endswith("00000" if len(digits) >= 8 else "00") and digits[0] != "0":
-        return None
-    if len(digits) < 8:
-        return cue if cue == ACCOUNT or (cue == PHONE and len(digits) == 7) else None
-    if cue is None and digits[0] == "0" and len(digits) >= 10 and _can_be_dialled(digits, region):
-        return PHONE
-    return PHONE if cue == PHONE else ACCOUNT
-
-
-def _are_plain_numbers(written: str) -> bool:
-    """Whether broken digits are a clause number, a large amount, a range, or a row of round figures or of years."""
-    parts = re.findall(r"\d+", written)
-    if re.fullmatch(r"\d\d?(?:\.\d\d?){1,3}(?:[ -]+\d\d?(?:\.\d\d?){1,3})*|\d{1,4}\.\d{3,8}", written):
-        return True
-    if re.fullmatch(r"[1-9]\d{0,2}(?:(?:\.\d{3}){1,2}|(?:[ .]\d{3}){0,2}[ .]000)", written):
-        return True
-    if re.fullmatch(r"(?:[01]\d|2[0-3])[03]0 ?- ?(?:[01]\d|2[0-4])[03]0", written):
-        return True
-    if "(" in written or any(len(part) > 9 or (part[0] == "0" and part != "0") for part in parts):
-        return False
-    numbers = [int(part) for part in parts]
-    rising = all(low < high for low, high in pairwise(numbers))
-    if all(1950 <= number <= 2100 for number in numbers):
-        return True
-    if len(numbers) == 2 and rising and numbers[1] % 100 in (0, 99):
-        return True
-    if re.search(r"[^\d\s/]", written):
-        return False
-    is_round = all(number % 5 == 0 for number in numbers) and not re.fullmatch(r"\d{3} \d{3} \d{3}[1-9]", written)
-    return is_round or (rising and numbers[0] < 13 and numbers[-1] <= 360)
-
-
-def _luhn(digits: str) -> bool:
-    doubled = (sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(reversed(digits)))
-    return sum(doubled) % 10 == 0
-
-
-def _can_be_dialled(digits: str, region: str | None) -> bool:
-    try:
-        return phonenumbers.is_valid_number(phonenumbers.parse(digits, region))
-    except phonenumbers.NumberParseException:
-        return False

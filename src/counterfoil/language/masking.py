@@ -7,8 +7,9 @@ from functools import lru_cache
 
 import phonenumbers
 
+from counterfoil.language.digit_runs import ACCOUNT, CARD, PHONE
 from counterfoil.language.folding import fold
-from counterfoil.language.identifiers import ACCOUNT, CARD, EMAIL, IBAN, PHONE, find_identifiers
+from counterfoil.language.identifiers import EMAIL, IBAN, find_identifiers
 
 # No identifier, nor the name beside it, crosses a break. A break is known from the text before it and one character
 # after, so a stream finds the same ones as the whole text does.
@@ -36,7 +37,8 @@ class StreamMasker:
     """Holds each sentence back until the next begins. What it gives out, joined, is `mask` of what it was fed."""
 
     def __init__(self, *, keep: Iterable[str] = (), region: str | None = None) -> None:
-        self._kept = _pattern_of_kept(tuple(keep), region)
+        self._keep = tuple(keep)
+        self._kept = _pattern_of_kept(self._keep, region)
         self._region = region
         self._held = ""
 
@@ -55,11 +57,15 @@ class StreamMasker:
         return self._mask(last)
 
     def _mask(self, sentence: str) -> str:
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for found in find_identifiers(sentence, self._kept, self._region):
             pieces += sentence[position : found.start], _placeholder(found.kind, sentence[found.start : found.end])
             position = found.end
-        return "".join(pieces) + sentence[position:]
+        if not pieces:
+            return sentence
+        # A placeholder changes what stands beside its neighbours, so the result is read again until it is settled.
+        return mask("".join(pieces) + sentence[position:], keep=self._keep, region=self._region)
 
 
 def _placeholder(kind: str, written: str) -> str:

@@ -39,13 +39,17 @@ _DECIMALS_IN_WORDS = re.compile(rf" point((?: (?:zero|one|two|three|four|five|si
 _BANGLA = {
     word: number
     for words, numbers in (
-        ("এক দুই তিন চার পাঁচ ছয়় সাত আট নয়় দশ".replace("়়", "়"), range(1, 11)),
+        ("এক দুই তিন চার পাঁচ ছয় সাত আট নয় দশ", range(1, 11)),
         ("বিশ ত্রিশ চল্লিশ পঞ্চাশ ষাট সত্তর আশি নব্বই একশ", range(20, 101, 10)),
         ("বারো পনেরো পঁচিশ একশো দুইশ দুশো তিনশ পাঁচশ পাঁচশো", (12, 15, 25, 100, 200, 200, 300, 500, 500)),
     )
     for word, number in zip(words.split(), numbers, strict=True)
 }
 _DOUBTFUL = {"one", "once", "un", "una", "uno", "এক", "নয়", "a", "an", "million", "billion"}
+# text2num reads these as numbers.
+_ORDINAL_OR_PLURAL = re.compile(
+    r"(?:first|second|third|ths?|[^o]ds|ns|mer[oa]?|(?:r|in|x)t[oa]|m[oa]|nd[oa]|rcer[oa]?)$"
+)
 _LONGEST_IN_DIGITS, _LONGEST_IN_WORDS = 24, 14
 
 
@@ -60,9 +64,20 @@ def find_numerals(folded: str, decimal_mark: str = ".") -> list[Numeral]:
         continues = found and folded[found[-1].end : numeral.start] in (" ", " and ")
         if continues and scale > 1 and numeral.value < previous_scale:  # "2 lakh 50 thousand"
             found[-1] = replace(found[-1], value=found[-1].value + numeral.value, end=numeral.end)
+        elif found and _is_said_in_pairs(found[-1], numeral, folded):
+            in_hundreds = found[-1].value * 100 + numeral.value
+            found[-1] = Numeral(in_hundreds, found[-1].start, numeral.end, (in_hundreds.scaleb(-2),))
         else:
             found.append(numeral)
     return found
+
+
+def _is_said_in_pairs(first: Numeral, second: Numeral, folded: str) -> bool:
+    """As in "two fifty", which may be 250 or 2.50."""
+    in_words = folded[first.start].isalpha() and folded[second.start].isalpha()
+    is_an_article = folded[first.start : first.end] in ("a", "an")
+    adjacent = folded[first.end : second.start] == " "
+    return in_words and adjacent and not is_an_article and 0 < first.value < 100 and 10 <= second.value < 100
 
 
 def _scaled(numeral: Numeral, folded: str) -> tuple[Numeral, int]:
@@ -142,11 +157,8 @@ def _from_word(word: re.Match[str]) -> Numeral | None:
 
 @lru_cache(maxsize=8192)
 def _value_of(words: str, language: str) -> int | None:
-    if words in ("o", "oh", "and", "y") or (
-        re.search(r"(?:first|second|third|th|ths|[^o]ds|ns|mer[oa]?|[^c]t[o]|mo|ndo|cer[oa])$", words)
-        and words != "ciento"
-    ):
-        return None  # ordinals and plurals, which text2num reads as numbers
+    if words in ("o", "oh", "and", "y") or _ORDINAL_OR_PLURAL.search(words):
+        return None
     try:
         return int(text2num(words, language))
     except ValueError:

@@ -27,20 +27,20 @@ _TERM = re.compile(
     rf"(?:ের|ে)?){END}( and a half| y medio)?"
 )
 _NOT_A_TERM = re.compile(rf"[ -](?:ago|back|old|of age|de edad|আগে){END}")
-_LOOKING_BACK = re.compile(rf"{START}(?:last|past|previous|ultimos|hace|গত) $")
-_FOR_HOW_LONG = re.compile(rf"{START}(?:over|for|in|within|of|en|a|por|durante) $|^\s*$")
+_LOOKING_BACK = re.compile(rf"{START}(?:last|past|previous|ultimos|hace|গত) \Z")
+_FOR_HOW_LONG = re.compile(rf"{START}(?:over|for|in|within|of|en|a|por|durante) $|^\s*\Z")
 _AGE_AFTER = re.compile(rf"[ -]?(?:(?:years?|yrs?)[ -](?:old|of age)s?|y/?o|años de edad|বছর বয়?়?স){END}")
 _AGE_BEFORE = re.compile(
     rf"{START}(?:(?:i'?m|i am|[sh]h?e'?s|s?he is|(?:son|daughter|child|kid) is)"
     rf"(?: only| just| now| nearly| over| under)?"
-    r"|aged?(?: is| of|:)?|turn(?:ed|ing|s)?|(?P<needs_years>tengo|tiene)|বয়?়?স) $"
+    r"|aged?(?: is| of|:)?|turn(?:ed|ing|s)?|(?P<needs_years>tengo|tiene)|বয়?়?স) \Z"
 )
 _YEARS = re.compile(rf" (?:years?|yrs?|años|anos|বছর){END}")
 _AFTER_AN_AGE = re.compile(
     rf" ?(?:$|[,.;!?)\n-](?!\d)|(?:and|but|so|with|now|next|this|in|on|i|can|could|do|will|would|am|is|are|what|how"
     rf"|earning|making|y|or){END})"
 )
-_OLDEST = 120
+_OLDEST, _LONGEST_TERM = 120, 10**6
 
 _LAST_FOUR = re.compile(
     rf"""(?:{START}(?:end(?:ing|s|ed)?(?:\ (?:in|with|on))?
@@ -48,7 +48,8 @@ _LAST_FOUR = re.compile(
         |(?:termina(?:d[ao])?|acaba(?:d[ao])?)\ en|শেষে?|শেষ\ (?:চার|4)\ (?:সংখ্যা|ডিজিট))[\ :#]{{0,3}}
       | (?:{START}x{{1,12}}|[*•·…#]|\.\.)[\ -]?
       | (?P<named>{START}(?:account|acct|a/c|card|checking|savings|current|saver|cuenta|tarjeta)
-        (?:\ (?:number|no\.?))?\ \(?)
+        (?:\ (?:number|no\.?))?\ \(? | {START}from\ (?=\d{{4}}\ to\ (?!20[1-3]\d))(?!20[1-3]\d)
+        | (?<=from\ \d{{4}}\ )to\ (?!20[1-3]\d))
     )(?P<digits>\d{{4}})(?![.,/-]?\d){END}
     | {START}(?P<first>\d{{4}})(?=\ (?:account|card|one){END}|\ দি\S+\ শেষ)""",
     re.VERBOSE,
@@ -75,13 +76,12 @@ def find_terms(text: str) -> list[Mention[int]]:
         if not unit or numeral.start in ages or _NOT_A_TERM.match(folded, unit.end()) or _LOOKING_BACK.search(lead):
             continue
         months = (numeral.value + (Decimal("0.5") if unit[1] or unit[3] else 0)) * (12 if unit[2] else 1)
-        if not unit[2] and terms and re.search(r"(?:years?|años?),? (?:and |y )?$", lead) and months < 12:
+        is_a_rate = folded[numeral.start : numeral.end] == "a" and not _FOR_HOW_LONG.search(lead)
+        if is_a_rate or months > _LONGEST_TERM or months % 1:
+            continue
+        if terms and not unit[2] and months < 12 and re.search(r"(?:years?|años?),? (?:and |y )?\Z", lead):
             terms[-1] = Mention(terms[-1].value + int(months), terms[-1].start, unit.end())
-        elif (
-            months % 1 == 0 and (folded[numeral.start : numeral.end] != "a" or _FOR_HOW_LONG.search(lead))
-            if months < 10**6
-            else False
-        ):
+        else:
             terms.append(Mention(int(months), numeral.start, unit.end()))
     return terms
 
@@ -104,21 +104,12 @@ def find_ages(text: str) -> list[Mention[int]]:
 
 def find_last_four(text: str) -> list[Mention[str]]:
     """From "ending in 2748", "x2748", "card 2748" and masking's placeholders. "Pay my card 1500" names an amount."""
-    currency_starts = {currency.start for currency in find_currencies(text)}
+    units = {c.start - 1 for c in find_currencies(text) if not text[c.end : c.end + 1].isdigit()}
     found = []
     for match in _LAST_FOUR.finditer(fold(text)):
-        digits = match["digits"] or match["first"]
-        loosely_named = match["named"] or match["first"]
-        if not (
-            loosely_named
-            and (
-                (int(digits) % 50 == 0 and digits[0] != "0")
-                or (
-                    currency_starts & {match.end(), match.end() + 1}
-                    and match["named"]
-                    and not text[match.end() + 2 : match.end() + 3].isdigit()
-                )
-            )
-        ):
-            found.append(Mention(digits, *match.span("digits" if match["digits"] else "first")))
+        group = "digits" if match["digits"] else "first"
+        digits = match[group]
+        looks_like_money = (int(digits) % 50 == 0 and digits[0] != "0") or match.end() in units
+        if not (looks_like_money and (match["named"] or match["first"])):
+            found.append(Mention(digits, *match.span(group)))
     return found

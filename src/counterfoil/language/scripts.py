@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -29,6 +29,14 @@ _BANGLA_LETTERS = re.compile(
     r"(?<!ear)(?<!oar)"
     r"|^(?:kor|kore|dekh|bujh|parb|hoy|hoi|lagb|jab|dib|thak|apn|amad|tom)[aeioubltcs]\w*$"
 )
+_BANGLA_ENDING = re.compile(r"(?:ta[ri]?|ti|er|ke|te|na|[aeo]?i|o)$")
+_SAME_SOUNDS = [
+    (re.compile(spellings), sound)
+    for spellings, sound in (
+        ("[cs]+h*", "s"), ("bh|vh", "v"), ("ph", "f"), ("z", "j"), ("(?<=[kgjtd])h", ""), ("y", "i"), ("w", "o"),
+        ("^e", "a"), (r"(.)\1+", r"\1"),
+    )
+]  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,29 +68,54 @@ def check_language(text: str, languages: Sequence[str]) -> LanguageCheck:
         # With no words of its own to know it by, a listed language can't be told from an unlisted one.
         unknown = next(language for code, language in by_code.items() if code not in _word_lists())
         return LanguageCheck(unknown, sure=False)
-    if foreign >= 2 and foreign > own:
+    enough = 1.5 if evidence[ROMANISED_BANGLA] == foreign and not own else 2
+    if foreign >= enough and foreign > own:
         return LanguageCheck(None, sure=True)
     if best and own >= 1 and all(own > score + 0.5 for code, score in evidence.items() if code != best):
         return LanguageCheck(by_code[best], sure=own >= 2 or best != "en")
     return no_signal
 
 
-def _evidence(prose: str) -> Counter[str]:
+def _evidence(prose: str) -> defaultdict[str, float]:
     """For each language, how many different words speak for it. A word that English has too speaks for English only."""
-    evidence: Counter[str] = Counter()
+    evidence: defaultdict[str, float] = defaultdict(float)
     written = _WORD.findall(prose)
     capitals_mark_names = sum(word[0].isupper() for word in written[1:]) < 0.7 * len(written)
     names = {word for word in written[1:] if word[0].isupper() and word != "I"} if capitals_mark_names else set()
-    for word in {_without_accents(word.lower()) for word in written if word not in names}:
+    open_endings = 0
+    words = {_without_accents(word.lower()) for word in written if word not in names}
+    for word in words:
         if word in _word_lists()["en"]:
             evidence["en"] += 1
         elif known := [code for code, common in _word_lists().items() if word in common]:
-            evidence.update(known)
-        elif len(word) > 3 and _BANGLA_LETTERS.search(word):
+            for code in known:  # short words also turn up in names, such as La Casa del Sol
+                evidence[code] += 1 if len(word) > (2 if code == ROMANISED_BANGLA else 3) else 0.5
+        elif len(word) > 3 and (_BANGLA_LETTERS.search(word) or _sounds_bangla(word)):
             evidence[ROMANISED_BANGLA] += 1
+        elif len(word) > 3 and word[-1] in "aio":
+            open_endings += 1
+    has_a_listed_word = not words.isdisjoint(_word_lists()[ROMANISED_BANGLA])
+    if has_a_listed_word and 1 <= evidence[ROMANISED_BANGLA] == max(evidence.values()):
+        evidence[ROMANISED_BANGLA] += open_endings / 2  # most Bangla words end in a vowel, and few English ones
     if "¿" in prose or "¡" in prose:
         evidence["es"] += 1
     return evidence
+
+
+def _sounds_bangla(word: str) -> bool:
+    """Romanised Bangla has no fixed spelling, so a word is also tried by its sound, and without its ending."""
+    return any(_sound_of(form) in _bangla_sounds() for form in (word, _BANGLA_ENDING.sub("", word)) if len(form) > 3)
+
+
+def _sound_of(word: str) -> str:
+    for spellings, sound in _SAME_SOUNDS:
+        word = spellings.sub(sound, word)
+    return word
+
+
+@cache
+def _bangla_sounds() -> frozenset[str]:
+    return frozenset(map(_sound_of, _word_lists()[ROMANISED_BANGLA]))
 
 
 def _without_accents(word: str) -> str:
