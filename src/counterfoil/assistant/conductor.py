@@ -61,9 +61,14 @@ class Conductor:
         return self._with_reminder(answer)
 
     def _is_an_action(self, command: Command) -> bool:
-        return not isinstance(command, Cancel) and self.repertoire.skills[command.task.skill].route is Route.ACTION
+        return not isinstance(command, Cancel) and self._route_of(command.task) is Route.ACTION
+
+    def _route_of(self, task: Task) -> Route:
+        skill = self.repertoire.skills.get((task.within or task).skill)
+        return skill.route if skill else Route.NONE
 
     async def _perform(self, command: Command) -> Answer:
+        in_dispute = self.dialogue.talk and self._route_of(self.dialogue.talk) is Route.DISPUTE
         move = apply(self.dialogue, command)
         self.dialogue = move.dialogue
         too_late: list[Part] = []
@@ -75,6 +80,8 @@ class Conductor:
         if move.run is None:
             if too_late:
                 return Answer([*too_late, self.turn.helpline()], Disposition.REFUSED, Route.ACTION)
+            if in_dispute:
+                return Answer([Message("All right. Your case stays open.")], Disposition.CANCELLED, Route.DISPUTE)
             return Answer([Message("All right, I've dropped that.")], Disposition.CANCELLED, Route.NONE)
         answer = await self._run(move.run)
         answer.parts[:0] = too_late
@@ -88,7 +95,7 @@ class Conductor:
             return await self._run(task.otherwise)
         self.skills_run.append(skill.name)
         answer.parts[:0] = turn.preface
-        answer.route = task.route or answer.route or skill.route
+        answer.route = answer.route or self._route_of(task)
         question = None
         if asking := answer.asking:
             options = (Option(label=turn.voice.say(choice.label), value=choice.value) for choice in asking.choices)
@@ -102,7 +109,7 @@ class Conductor:
         dialogue, turn = self.dialogue, self.turn
         if agreed and dialogue.proposed and dialogue.proposed.approval:
             approval = await in_thread(turn.rooms.proposals.get, turn.scope, dialogue.proposed.approval)
-            route = dialogue.proposed.route or Route.ACTION
+            route = self._route_of(dialogue.proposed)
             if approval.status in OPEN:
                 only_the_card = Message("Nothing changes on a typed yes. It has to be approved on the card.")
                 return Answer([only_the_card], Disposition.PROPOSED, route, approval=approval)
@@ -122,7 +129,7 @@ class Conductor:
 
     def _offer_a_person(self, answer: Answer) -> Answer:
         self.dialogue = self.dialogue.but(unclear=0, offer=Task(skill="person", intent="person"))
-        offer = Message("I'm sorry that I haven't been able to help. Shall I pass this to a person?")
+        offer = Message("I haven't been able to help so far. Shall I pass this to a person?")
         prompts = [Message("Yes"), Message("No")]
         if answer.disposition is Disposition.CLARIFY:
             return Answer([offer], Disposition.CLARIFY, Route.HUMAN, prompts=prompts)

@@ -7,8 +7,6 @@ from typing import Any, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
-from counterfoil.conversations.reply import Route
-
 PATIENCE = 2  # how many digressions an unfinished task outlasts
 
 
@@ -44,8 +42,8 @@ class Filling(_State):
 class Task(Filling):
     skill: str
     intent: str = ""
-    route: Route | None = None
-    """Set where the task is a step of another skill's talk, like locking a card in a dispute."""
+    within: Task | None = None
+    """The talk that this task is a step of, as locking a card may be of a dispute."""
     earlier: dict[str, JsonValue] = {}
     """The slots before the latest follow-up."""
     question: Question | None = None
@@ -76,9 +74,14 @@ class Dialogue(_State):
     language: str | None = None
 
     @property
+    def talk(self) -> Task | None:
+        """What the latest turn was about."""
+        return self.last and (self.last.within or self.last)
+
+    @property
     def amendable(self) -> list[Task]:
         """What "make it 200" could be about, likeliest first."""
-        tasks = [task for task in (self.last, *reversed(self.waiting), self.proposed) if task]
+        tasks = [task for task in (self.last, self.talk, *reversed(self.waiting), self.proposed) if task]
         return [task for place, task in enumerate(tasks) if task not in tasks[:place]]
 
 

@@ -26,6 +26,10 @@ class Guesses:
         return max(self.of_skill, key=self.of_skill.__getitem__)
 
     @property
+    def best_intent(self) -> str:
+        return max(self.of_intent, key=self.of_intent.__getitem__)
+
+    @property
     def confidence(self) -> float:
         return self.of_skill[self.best]
 

@@ -49,6 +49,8 @@ class Listener:
         return Understood([Start(task) for task in tasks], guesses)
 
     async def _amendment(self, guesses: Guesses) -> Amend | None:
+        """Where several tasks could be meant, one whose slots the message plainly fills comes first."""
+        loose = None
         for task in self.dialogue.amendable:
             skill = self.repertoire.skills.get(task.skill)
             if skill is None:
@@ -58,15 +60,17 @@ class Listener:
             awaiting = task.question.slot if task.question else None
             reading = await read_slots(skill.slots, replace(self.utterance, awaiting=awaiting))
             if self._continues(task, skill, reading, guesses):
-                return Amend(task, reading.filling)
-        return None
+                if reading.spans:
+                    return Amend(task, reading.filling)
+                loose = loose or Amend(task, reading.filling)
+        return loose
 
     def _continues(self, task: Task, skill: Skill, reading: Reading, guesses: Guesses) -> bool:
         utterance, best = self.utterance, guesses.best
         is_latest = task == self.dialogue.last
         if reading.spans and not utterance.words_outside(reading.spans):
             return True
-        if is_latest and max(guesses.of_intent, key=guesses.of_intent.__getitem__) in skill.continued_by:
+        if task == self.dialogue.talk and guesses.best_intent in skill.continued_by:
             return True
         if best == skill.name:
             return self._restates(task, skill, reading)

@@ -13,7 +13,7 @@ async def _accounts(utterance: Utterance) -> Found[tuple[Mention, ...]] | None:
     every = list(find_phrases(utterance.words, utterance.vocabulary["all"]))
     if not placed:
         plural = list(find_phrases(utterance.words, utterance.vocabulary["accounts"]))
-        return Found((), [*every, *plural]) if plural or (every and utterance.awaiting == "accounts") else None
+        return Found((), [*every, *plural]) if plural or (every and not utterance.words_outside(every)) else None
     mentions = []
     for name in placed:
         after = [word for word in utterance.words if word.start >= name.end]

@@ -70,12 +70,16 @@ class Found(Generic[T]):
 Parser: TypeAlias = Callable[[Utterance], Awaitable[Found[T] | None]]
 
 
+async def _only_by_choice(_: Utterance) -> None:
+    return None
+
+
 class Slot(Generic[T]):
     def __init__(
         self,
         name: str,
         kind: Any,
-        parse: Parser[T],
+        parse: Parser[T] = _only_by_choice,
         *,
         label: Callable[[T], Argument] | None = None,
         open_ended: bool = False,

@@ -1,0 +1,195 @@
+"""A report of trouble. The case opens before anything else can fail, and nothing here predicts its outcome."""
+
+from dataclasses import replace
+from zoneinfo import ZoneInfo
+
+from counterfoil.assistant.answer import Answer, Aside, Interruption, Part
+from counterfoil.assistant.choosing import accounts_to_read, named
+from counterfoil.assistant.dialogue import Task
+from counterfoil.assistant.skill import skill
+from counterfoil.assistant.skills.card_locks import card_name, propose_lock
+from counterfoil.assistant.skills.people import is_visitor, shown, summary_of
+from counterfoil.assistant.slots.cards import CARD, CardMention
+from counterfoil.assistant.slots.filters import BOUNDS, PERIODS
+from counterfoil.assistant.slots.slot import Slot
+from counterfoil.assistant.slots.subject import SUBJECT
+from counterfoil.assistant.slots.values import QUERY
+from counterfoil.assistant.slots.vocabulary import vocabulary_for
+from counterfoil.assistant.turn import Turn
+from counterfoil.banking.activity import duplicates
+from counterfoil.banking.core import Capability, NotOffered
+from counterfoil.banking.records import Card, Transaction
+from counterfoil.base.periods import Period
+from counterfoil.base.threads import in_thread
+from counterfoil.cases.cases import Opened
+from counterfoil.conversations.reply import Disposition, Route
+from counterfoil.identity.permissions import Permission
+from counterfoil.language.messages import Argument, Message
+
+_LOOK_BACK_DAYS = 120
+_CHOICES = 5
+_ABOUT_A_CHARGE = ("unrecognised_charge", "duplicate_charge")
+
+CHARGE: Slot[str] = Slot("charge", str)
+"""A transaction's id, or empty for "none of these"."""
+
+
+@skill(
+    Route.DISPUTE,
+    QUERY,
+    SUBJECT,
+    BOUNDS,
+    PERIODS,
+    CARD,
+    permission=Permission.OPEN_CASES,
+    intents=(*_ABOUT_A_CHARGE, "lost_card", "scam"),
+    continued_by=("what_next", "refunds", "duplicates"),
+)
+async def dispute(turn: Turn) -> Answer:
+    opened = await _open(turn)
+    turn.preface += _acknowledgement(turn, opened)
+    try:
+        answer = await _investigate(turn, opened)
+    except Interruption as interruption:
+        answer = interruption.answer
+    except NotOffered:
+        answer = Answer([], Disposition.HANDED_OFF)
+    return replace(answer, case=shown(turn, opened.case))
+
+
+async def _open(turn: Turn, charge: Transaction | None = None) -> Opened:
+    opened = await in_thread(
+        turn.rooms.cases.open_dispute,
+        turn.scope,
+        turn.task.intent,
+        await summary_of(turn),
+        conversation_id=turn.conversation_id,
+        transaction_id=charge.id if charge else None,
+    )
+    turn.evidence.looked_up("open_dispute", opened.case)
+    return opened
+
+
+def _acknowledgement(turn: Turn, opened: Opened) -> list[Part]:
+    settings, case = turn.scope.bank.settings, opened.case
+    parts: list[Part] = [Message("Your case is {case}, and the bank's staff have it.", case=case.id)]
+    if opened.is_new:
+        time = turn.evidence.given("the clock", f"{case.noticed_at.astimezone(ZoneInfo(settings.timezone)):%H:%M %Z}")
+        parts = [
+            Message(
+                "I'm sorry. I've opened case {case}, and noted that you told us at {time}.", case=case.id, time=time
+            )
+        ]
+    if settings.helpline:
+        parts.append(Message("If money is at risk now, call {helpline} straight away.", helpline=settings.helpline))
+    if turn.task.intent == "scam" and opened.is_new:
+        parts.append(Aside(Message("Stop all contact with them, and give nobody a PIN, password or security code.")))
+    return parts
+
+
+async def _investigate(turn: Turn, opened: Opened) -> Answer:
+    if is_visitor(turn):
+        sign_in = Message("Sign in so that I can look at your cards, or leave your details in the contact form.")
+        return Answer([sign_in], Disposition.HANDED_OFF)
+    about_a_charge = turn.task.intent in _ABOUT_A_CHARGE
+    charge = await _find_charge(turn, opened, must=about_a_charge) if about_a_charge or turn.get(BOUNDS) else None
+    turn.forget(CHARGE, SUBJECT, BOUNDS, PERIODS)
+    parts: list[Part] = []
+    if charge:
+        parts += await _attach(turn, opened, charge)
+    if charge or about_a_charge or not opened.is_new:
+        parts.append(Message("A person will look into it. I can't tell you what they will decide."))
+    cards = await _lockable(turn, charge)
+    if turn.task.intent == "lost_card" and cards:
+        turn.preface += parts
+        return await _lock_now(turn, cards)
+    return _offer_lock(turn, parts, cards)
+
+
+async def _find_charge(turn: Turn, opened: Opened, *, must: bool) -> Transaction | None:
+    """The one payment that the customer's words fit. If they fit none or several, it asks, unless the case has one."""
+    if (picked := turn.get(CHARGE)) == "":
+        return None
+    periods = turn.get(PERIODS) or ()
+    recent = Period.days_to(turn.scope.today, _LOOK_BACK_DAYS)
+    searched = Period(min(period.start for period in (recent, *periods)), recent.end)
+    rows = [row for account in await accounts_to_read(turn) for row in await turn.books.transactions(account, searched)]
+    rows = sorted((row for row in rows if _can_be_disputed(row)), key=lambda row: row.date, reverse=True)
+    fitting = [row for row in rows if row.id == picked] if picked else _described(turn, rows)
+    if fitting and len(fitting) == 1:
+        return fitting[0]
+    if not must or not rows or (opened.case.transaction_id and not fitting):
+        return None
+    if fitting == []:
+        turn.preface.append(Message("I can't find a payment like that, so here are the latest."))
+    choices: list[tuple[Argument, str]] = [(_label(row), row.id) for row in (fitting or rows)[:_CHOICES]]
+    raise turn.ask(CHARGE, Message("Which payment is it?"), [*choices, (Message("None of these"), "")])
+
+
+def _can_be_disputed(row: Transaction) -> bool:
+    return row.amount.minor < 0 and row.status in ("posted", "pending")
+
+
+def _described(turn: Turn, rows: list[Transaction]) -> list[Transaction] | None:
+    """None if the message describes nothing. A remembered date is often wrong, so it only ever narrows."""
+    subject, bounds, periods = turn.get(SUBJECT), turn.get(BOUNDS), turn.get(PERIODS)
+    match = subject.among(rows, vocabulary_for(turn.scope.bank.settings.languages)) if subject else None
+    fitting = None
+    if match and match.merchants:
+        fitting = [row for row in rows if match.fits(row)]
+    if bounds:
+        fitting = [row for row in fitting or rows if bounds.fits(row)] or fitting or []
+    if turn.task.intent == "duplicate_charge":
+        fitting = [run[-1] for run in duplicates(rows if fitting is None else fitting)] or fitting
+    if periods and fitting != []:
+        fitting = [row for row in fitting or rows if row.date in periods[0]] or fitting
+    return fitting
+
+
+def _label(row: Transaction) -> Message:
+    return Message("{amount} to {payee} on {date}", amount=-row.amount, payee=row.label, date=row.date)
+
+
+async def _attach(turn: Turn, first: Opened, charge: Transaction) -> list[Part]:
+    case = (await _open(turn, charge)).case
+    account = next(account for account in await turn.books.accounts() if account.id == charge.account)
+    found = Message("The payment is {payment}, from your {account}.", payment=_label(charge), account=named(account))
+    if case.id == first.case.id:
+        return [found]
+    return [found, Message("That payment has its own case, {case}.", case=case.id)]
+
+
+async def _lockable(turn: Turn, charge: Transaction | None) -> list[Card]:
+    settings = turn.scope.bank.settings
+    can_lock = settings.core == "snapshot" or Capability.CARD_LOCKS in turn.books.core.capabilities
+    if not can_lock or "lock_card" in settings.skills_off:
+        return []
+    cards = [card for card in await turn.books.cards_if_offered() if card.status == "active"]
+    if charge:
+        return [
+            card for card in cards if card.id == charge.card or (not charge.card and card.account == charge.account)
+        ]
+    mention = turn.get(CARD)
+    return [card for card in cards if not mention or not mention.ids or card.id in mention.ids]
+
+
+async def _lock_now(turn: Turn, cards: list[Card]) -> Answer:
+    if len(cards) > 1:
+        choices = [(card_name(card), CardMention((card.id,))) for card in cards]
+        raise turn.ask(CARD, Message("Which card shall I lock?"), choices)
+    return await propose_lock(turn, cards[0])
+
+
+def _offer_lock(turn: Turn, parts: list[Part], cards: list[Card]) -> Answer:
+    if not cards:
+        return Answer(parts, Disposition.HANDED_OFF)
+    slots = {CARD.name: CARD.dump(CardMention(tuple(card.id for card in cards)))}
+    question = Message("Would you like to lock a card meanwhile?")
+    if len(cards) == 1:
+        question = Message("Would you like to lock your {card} meanwhile?", card=card_name(cards[0]))
+    return Answer(
+        [*parts, question],
+        Disposition.HANDED_OFF,
+        offer=Task(skill="lock_card", intent="lock_card", within=turn.task, slots=slots),
+        prompts=[Message("Yes"), Message("No")],
+    )
