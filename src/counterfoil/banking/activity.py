@@ -8,14 +8,14 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import Literal, TypeVar
 
-from counterfoil.banking.records import Transaction
+from counterfoil.banking.records import Account, Transaction, TransactionKind
 from counterfoil.base.money import Money
-from counterfoil.base.periods import add_months
+from counterfoil.base.periods import Period, add_months
 
 K = TypeVar("K", bound=Hashable)
 Cadence = Literal["weekly", "fortnightly", "monthly", "quarterly", "yearly"]
 
-PAYMENT_KINDS = ("purchase", "direct_debit")
+PAYMENT_KINDS: tuple[TransactionKind, ...] = ("purchase", "direct_debit")
 
 # The days between two payments, allowing for weekends and holidays.
 _GAPS: dict[Cadence, range] = {
@@ -28,6 +28,16 @@ _GAPS: dict[Cadence, range] = {
 _MONTHS: dict[Cadence, int] = {"monthly": 1, "quarterly": 3, "yearly": 12}
 _A_YEAR: dict[Cadence, int] = {"weekly": 52, "fortnightly": 26, "monthly": 12, "quarterly": 4, "yearly": 1}
 _DUPLICATE_WINDOW = timedelta(days=1)
+
+
+def covered(accounts: Sequence[Account], period: Period) -> Period | None:
+    """The days of `period` for which nothing is missing from any of the accounts."""
+    start, end = max(period.start, min(account.history.start for account in accounts)), period.end
+    for account in accounts:
+        if account.opened is None or account.opened < account.history.start:
+            start = max(start, account.history.start)
+        end = min(end, account.history.end)
+    return Period(start, end) if start <= end else None
 
 
 def total(rows: Iterable[Transaction], currency: str) -> Money:

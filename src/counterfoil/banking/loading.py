@@ -58,6 +58,13 @@ class LedgerLoader:
         with self._database.read() as connection:
             return set(connection.scalars(select(tables.accounts.c.id).filter_by(bank_id=scope.bank.id)))
 
+    def history(self, scope: Scope) -> Period | None:
+        """The days that the imported transactions cover."""
+        scope.require(Permission.MANAGE_BANK)
+        with self._database.read() as connection:
+            row = connection.execute(select(tables.ledger_histories).filter_by(bank_id=scope.bank.id)).first()
+        return Period(row.first_day, row.last_day) if row and row.first_day else None
+
     def load(self, scope: Scope, records: Records) -> Loaded:
         scope.require(Permission.MANAGE_BANK)
         with self._database.write() as connection:

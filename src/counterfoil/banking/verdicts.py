@@ -7,9 +7,7 @@ from decimal import Decimal
 from enum import IntEnum
 from typing import Literal
 
-from counterfoil.banking.core import Caller, Capability, CoreBanking
 from counterfoil.banking.fee_rules import BALANCE_FACTS, KINDS_COUNTED, Condition, FeeRule
-from counterfoil.banking.reading import all_transactions
 from counterfoil.banking.records import Account, DailyBalance, Transaction
 from counterfoil.base.money import Money
 from counterfoil.base.periods import Period, add_months
@@ -55,6 +53,7 @@ class Judgement:
     is_over: bool
     any_of: tuple[Check, ...]
     all_of: tuple[Check, ...]
+    balances: Sequence[DailyBalance]
 
     @property
     def checks(self) -> tuple[Check, ...]:
@@ -90,17 +89,6 @@ def period_of(rule: FeeRule, account: Account, day: date) -> Period | None:
     return Period(previous + _DAY, closing)
 
 
-async def read_facts(core: CoreBanking, caller: Caller, rule: FeeRule, account: Account, period: Period) -> Facts:
-    """Reads only what the rule asks about."""
-    asked = {condition.fact for condition in rule.conditions}
-    transactions = balances = None
-    if asked & KINDS_COUNTED.keys() and Capability.TRANSACTIONS in core.capabilities:
-        transactions = await all_transactions(core, caller, [account], period)
-    if asked & set(BALANCE_FACTS) and Capability.DAILY_BALANCES in core.capabilities:
-        balances = await core.daily_balances(caller, account.id, period)
-    return Facts(transactions, balances, await core.birth_date(caller) if "age" in asked else None)
-
-
 def judge(rule: FeeRule, account: Account, period: Period, facts: Facts, today: date) -> Judgement:
     bench = _Bench(account, period, facts, today)
     return Judgement(
@@ -111,6 +99,7 @@ def judge(rule: FeeRule, account: Account, period: Period, facts: Facts, today: 
         is_over=bench.is_over,
         any_of=tuple(map(bench.check, rule.waived_if_any)),
         all_of=tuple(map(bench.check, rule.waived_if_all)),
+        balances=facts.balances or (),
     )
 
 

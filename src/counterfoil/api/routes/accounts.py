@@ -1,0 +1,127 @@
+import datetime as dt
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
+
+from counterfoil.api.dependencies import Caller, Services
+from counterfoil.banking import core
+from counterfoil.banking.records import (
+    Account,
+    AccountKind,
+    AccountStatus,
+    Transaction,
+    TransactionKind,
+    TransactionStatus,
+)
+from counterfoil.base.errors import Invalid, NotFound
+from counterfoil.base.money import Money
+from counterfoil.base.periods import Period
+from counterfoil.identity.permissions import Permission
+
+router = APIRouter(prefix="/accounts", tags=["accounts"])
+
+
+class AccountView(BaseModel):
+    """Money is a decimal string. A balance that is owed is negative."""
+
+    id: str
+    kind: AccountKind
+    product: str
+    nickname: str | None
+    last4: str
+    status: AccountStatus
+    currency: str
+    balance: str
+    pending: str | None
+    available: str | None
+    credit_limit: str | None
+    history_from: dt.date
+    as_of: dt.date = Field(description="The day that the records run to. For a snapshot it is before today.")
+
+    @classmethod
+    def of(cls, account: Account) -> "AccountView":
+        return cls(
+            id=account.id,
+            kind=account.kind,
+            product=account.product,
+            nickname=account.nickname,
+            last4=account.last4,
+            status=account.status,
+            currency=account.currency,
+            balance=str(account.balance),
+            pending=_written(account.pending),
+            available=_written(account.available),
+            credit_limit=_written(account.credit_limit),
+            history_from=account.history.start,
+            as_of=account.history.end,
+        )
+
+
+class Accounts(BaseModel):
+    items: list[AccountView]
+
+
+class TransactionView(BaseModel):
+    id: str
+    date: dt.date
+    amount: str = Field(description="Money in is positive.")
+    currency: str
+    kind: TransactionKind
+    status: TransactionStatus
+    merchant: str | None
+    category: str | None
+    description: str
+
+    @classmethod
+    def of(cls, row: Transaction) -> "TransactionView":
+        return cls(
+            id=row.id,
+            date=row.date,
+            amount=str(row.amount),
+            currency=row.amount.currency,
+            kind=row.kind,
+            status=row.status,
+            merchant=row.merchant,
+            category=row.category,
+            description=row.description,
+        )
+
+
+class Transactions(BaseModel):
+    items: list[TransactionView]
+    next_cursor: str | None
+
+
+@router.get("")
+async def list_accounts(app: Services, scope: Caller) -> Accounts:
+    """The caller's own and joint accounts, the closed ones too."""
+    scope.require(Permission.READ_OWN_ACCOUNTS)
+    accounts = await app.cores.for_bank(scope.bank).accounts(core.Caller.of(scope))
+    return Accounts(items=[AccountView.of(account) for account in accounts])
+
+
+@router.get("/{account_id:path}/transactions")
+async def list_transactions(
+    app: Services,
+    scope: Caller,
+    account_id: str,
+    start: dt.date | None = None,
+    end: dt.date | None = None,
+    cursor: Annotated[str | None, Query(max_length=500, pattern=r"^[^\x00]+$")] = None,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+) -> Transactions:
+    """Newest first. `start` and `end` are both included. Pass an answer's `next_cursor` to get the next page."""
+    scope.require(Permission.READ_OWN_ACCOUNTS)
+    if start and end and start > end:
+        raise Invalid("start is after end. Swap them.")
+    bank, caller = app.cores.for_bank(scope.bank), core.Caller.of(scope)
+    if all(account.id != account_id for account in await bank.accounts(caller)):
+        raise NotFound("There is no such account.")
+    period = Period(start or dt.date.min, end or scope.today) if start or end else None
+    page = await bank.transactions(caller, account_id, period, cursor=cursor, limit=limit)
+    return Transactions(items=[TransactionView.of(row) for row in page.items], next_cursor=page.next_cursor)
+
+
+def _written(money: Money | None) -> str | None:
+    return None if money is None else str(money)

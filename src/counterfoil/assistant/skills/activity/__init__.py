@@ -1,0 +1,1 @@
+"""Questions about the transactions on a customer's own accounts."""

@@ -1,0 +1,89 @@
+from collections.abc import Sequence
+
+from counterfoil.assistant.answer import Answer, Aside, Part, Table
+from counterfoil.assistant.choosing import accounts_to_read
+from counterfoil.assistant.skill import skill
+from counterfoil.assistant.skills.activity.survey import SEARCHED_DAYS, described, look_back, subject_in
+from counterfoil.assistant.slots.accounts import ACCOUNTS
+from counterfoil.assistant.slots.filters import phrase_flag
+from counterfoil.assistant.slots.subject import SUBJECT
+from counterfoil.assistant.turn import Turn
+from counterfoil.banking.activity import Cadence, Series, recurring
+from counterfoil.banking.records import Transaction
+from counterfoil.base.money import Money
+from counterfoil.conversations.reply import Route
+from counterfoil.identity.permissions import Permission
+from counterfoil.language.messages import Argument, Message
+
+RISES = phrase_flag("rises")
+
+_HOW_OFTEN: dict[Cadence | None, Message] = {
+    "weekly": Message("weekly"),
+    "fortnightly": Message("every two weeks"),
+    "monthly": Message("monthly"),
+    "quarterly": Message("quarterly"),
+    "yearly": Message("yearly"),
+    None: Message("direct debit"),
+}
+
+
+@skill(Route.ACCOUNT, ACCOUNTS, SUBJECT, RISES, permission=Permission.READ_OWN_ACCOUNTS)
+async def recurring_payments(turn: Turn) -> Answer:
+    found = await look_back(turn, await accounts_to_read(turn), SEARCHED_DAYS)
+    every = recurring(found.rows, found.period.end)
+    match = subject_in(turn, [series.latest for series in every])
+    # Banks draw the line between subscriptions and bills in different places, so only a merchant narrows the list.
+    chosen = [series for series in every if not match or not match.merchants or match.fits(series.latest)]
+    if not chosen:
+        return Answer(
+            [
+                Message(
+                    "I found no regular payments on your {accounts} for {period}.",
+                    accounts=found.names,
+                    period=found.period,
+                )
+            ]
+        )
+    changes = [series.last_change for series in chosen if series.last_change]
+    rises = [_rise(turn, old, new) for old, new in changes if abs(new.amount) > abs(old.amount)]
+    if turn.get(RISES) and rises:
+        checked = Message(
+            "I compared the regular payments on your {accounts} for {period}.",
+            accounts=found.names,
+            period=found.period,
+        )
+        return Answer([*rises, checked], prompts=[Message("List my regular payments")])
+    heading = Message(
+        "These payments recur on your {accounts}, going by {period}.", accounts=found.names, period=found.period
+    )
+    parts: list[Part] = [heading, _table(turn, chosen), *rises]
+    if turn.get(RISES):
+        parts.insert(0, Message("I found no price rise."))
+    if len(chosen) > 1 and all(series.a_month for series in chosen):
+        a_month = sum((series.a_month for series in chosen if series.a_month), Money(0, found.currency))
+        a_month = turn.evidence.worked_out("each latest payment, spread over a month", a_month)
+        parts.append(Aside(Message("Together they come to about {amount} a month.", amount=a_month)))
+    return Answer(parts)
+
+
+def _table(turn: Turn, chosen: Sequence[Series]) -> Table:
+    def next_due(series: Series) -> Argument:
+        due = turn.evidence.worked_out("the rhythm of the earlier payments", series.next_due)
+        last = Message("last paid {date}", date=series.latest.date)
+        return Message("next around {date}", date=due) if due and due >= turn.scope.today else last
+
+    return Table(
+        [Message("Paid to"), Message("Amount"), Message("How often"), Message("When")],
+        [[described(one.latest), abs(one.latest.amount), _HOW_OFTEN[one.cadence], next_due(one)] for one in chosen],
+    )
+
+
+def _rise(turn: Turn, old: Transaction, new: Transaction) -> Message:
+    return Message(
+        "{label} went up by {rise}, from {old} to {new}, on {date}.",
+        label=described(new),
+        rise=turn.evidence.worked_out("the new price less the old", old.amount - new.amount),
+        old=abs(old.amount),
+        new=abs(new.amount),
+        date=new.date,
+    )

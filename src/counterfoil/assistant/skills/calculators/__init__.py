@@ -1,0 +1,1 @@
+"""Indicative figures. Each reply shows its inputs, and promises nothing."""
