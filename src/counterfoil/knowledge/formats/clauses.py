@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 from counterfoil.knowledge.formats.blocks import Answer, Block, Footnote, Heading, ListItem, Paragraph, Table
 from counterfoil.knowledge.formats.footnotes import Footnotes, plain, with_footnotes
+from counterfoil.knowledge.formats.lists import are_separate_prices, families, joined_number, leads_in, run_together
 from counterfoil.knowledge.formats.parsed import ClauseKind, ParsedClause
 from counterfoil.knowledge.formats.sentences import PIECE_LENGTH, split_pieces, split_sentences
 from counterfoil.knowledge.formats.tables import Statement, read_table
-from counterfoil.knowledge.formats.wording import CLAUSE_NUMBER, is_question
+from counterfoil.knowledge.formats.wording import CLAUSE_NUMBER, carries_on, is_finished, is_question, is_unfinished
 
 STAFF_MARKER = re.compile(
     r"\s*(?:\[\s*(?:staff|internal)(?:[ -]only)?\s*\]|\(\s*(?:staff|internal)(?: use)?[ -]only\s*\))", re.IGNORECASE
@@ -88,10 +89,12 @@ class _Writer:
     def _open(self, text: str, level: int, page: int | None) -> None:
         while self._sections and self._sections[-1].level >= level:
             self._sections.pop()
+        if self._sections and is_question(text) and is_question(self._sections[-1].text):
+            self._sections[-1] = replace(self._sections[-1], text="")
         text, markers = STAFF_MARKER.subn("", self._footnotes.mark(text))
         notes = self._footnotes.cited_by(text, self._position, page)
         name = plain(text).rstrip(": ")
-        if prefix := _QUESTION_PREFIX.match(name):
+        if (prefix := _QUESTION_PREFIX.match(name)) and (is_question(name) or ":" in prefix[0]):
             name = name[prefix.end() :]
         self._sections.append(_Section(level, name, tuple(notes), bool(markers)))
 
@@ -107,7 +110,7 @@ class _Writer:
         if len(text) > PIECE_LENGTH and (subject := _RUN_IN_HEADING.match(text)):
             # Its later pieces would not say what they are about.
             self._open(subject[1], _QUESTION_LEVEL + 1, paragraph.page)
-        if isinstance(following, ListItem) and _leads_in(text, following):
+        if isinstance(following, ListItem) and leads_in(text, following):
             self._list(text, number, paragraph.page)
         else:
             self._add(text, number, paragraph.page)
@@ -123,8 +126,11 @@ class _Writer:
     def _items(self, lead_in: str, items: list[ListItem], number: str | None, page: int | None) -> None:
         """A short list is one clause, since its items may be joint conditions. In a long one each has the lead-in."""
         *earlier, last = split_sentences(lead_in)
-        whole = f"{last} {_run_together(items)}".strip()
-        if lead_in and len(whole) <= PIECE_LENGTH * 1.3:
+        if last and not is_finished(last) and not is_unfinished(last) and not carries_on(items[0].text):
+            last += ":"
+        whole = f"{last} {run_together(items)}".strip()
+        answers = bool(self._sections) and is_question(self._sections[-1].text)
+        if (lead_in or answers) and len(whole) <= PIECE_LENGTH * 1.3 and not are_separate_prices(last, items):
             self._add(" ".join([*earlier, whole]), number, page)
             return
         if earlier:
@@ -132,8 +138,8 @@ class _Writer:
         if len(last) > PIECE_LENGTH * 0.7:
             self._add(last, number, page)
             last = ""
-        for item, children in _families(items):
-            own_number = _joined_number(number, item.number)
+        for item, children in families(items):
+            own_number = joined_number(number, item.number)
             if children:
                 self._items(f"{last} {item.text}".strip(), children, own_number, item.page)
             else:
@@ -188,32 +194,3 @@ def _introduces(text: str) -> bool:
         return len(split_sentences(text)) <= 2
     rest, markers = STAFF_MARKER.subn("", text)
     return bool(markers) and len(rest) <= 80 and not rest.endswith(".")
-
-
-def _leads_in(text: str, first: ListItem) -> bool:
-    return not plain(text).endswith((".", "!")) or first.text[:1].islower() or "following" in text[-120:]
-
-
-def _families(items: list[ListItem]) -> list[tuple[ListItem, list[ListItem]]]:
-    families: list[tuple[ListItem, list[ListItem]]] = []
-    for item in items:
-        if families and item.depth > families[-1][0].depth:
-            families[-1][1].append(item)
-        else:
-            families.append((item, []))
-    return families
-
-
-def _run_together(items: list[ListItem]) -> str:
-    parts = []
-    for item in items:
-        text = item.text.strip()
-        closed = re.search(r"(?:[.,;:!?]|\b(?:and|or))$", plain(text), re.IGNORECASE) or item is items[-1]
-        parts.append(text if closed else f"{text};")
-    return " ".join(parts)
-
-
-def _joined_number(outer: str | None, own: str | None) -> str | None:
-    if outer and own and not own.startswith(f"{outer}."):
-        return f"{outer}({own})"
-    return own or outer

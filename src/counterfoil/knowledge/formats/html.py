@@ -160,8 +160,9 @@ def _paragraphs(nodes: Iterable[PageElement]) -> Iterator[Block]:
     for is_break, group in groupby(nodes, key=lambda node: isinstance(node, Tag) and node.name == "br"):
         line = [node for node in group if _text(node).strip() or isinstance(node, NavigableString)]
         text = " ".join("".join(map(_text, line)).split())
-        if text and not is_break:
-            printed = [node for node in line if plain(_text(node)).strip(": ")]
+        printed = [node for node in line if plain(_text(node)).strip(": ")]
+        is_control = all(isinstance(node, Tag) and node.name == "a" for node in printed) and len(text.split()) <= 5
+        if text and not is_break and not (is_control and text.replace("&", "").replace(" ", "").isalpha()):
             is_bold = all(isinstance(node, Tag) and node.name in ("b", "strong") for node in printed)
             is_heading = is_bold and looks_like_heading(text)
             yield Heading(text, _LABEL_LEVEL + 1) if is_heading else as_list_item(text) or Paragraph(text)

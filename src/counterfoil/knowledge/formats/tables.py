@@ -49,6 +49,17 @@ def names_columns(cells: list[str]) -> bool:
     return bool(names) and is_brief and not _is_banner(cells) and not any(map(is_value, names))
 
 
+def opens_with_header(rows: list[Row]) -> bool:
+    """For a table that doesn't say so. Of two columns, the first row is as often an entry as a header."""
+    if len(rows) < 2 or not names_columns(first := rows[0].cells):
+        return False
+    values_follow = any(is_value(cell) for row in rows[1:4] for cell in row.cells[1:])
+    is_brief = all(len(cell.split()) <= 3 for cell in first)
+    if len(set(first)) > 2:
+        return values_follow or is_brief
+    return is_brief and bool(_PLAIN_SUBJECT.fullmatch(first[0]) or _PLAIN_PRICE.match(first[-1]))
+
+
 def read_table(table: Table) -> Iterator[Statement]:
     rows = _squared(table.rows)
     if not rows:
@@ -139,12 +150,8 @@ def _find_header(rows: list[Row]) -> None:
     if all(row.is_header for row in full):
         for row in full:
             row.is_header = False
-    elif len(full) > 1 and not full[0].is_header and names_columns(first := full[0].cells):
-        values_follow = any(is_value(cell) for row in full[1:4] for cell in row.cells[1:])
-        is_brief = all(len(cell.split()) <= 3 for cell in first)
-        is_wide = len(set(first)) > 2
-        is_known = _PLAIN_SUBJECT.fullmatch(first[0]) or _PLAIN_PRICE.match(first[-1])
-        full[0].is_header = bool(is_known and is_brief) or (is_wide and (values_follow or is_brief))
+    elif opens_with_header(full):
+        full[0].is_header = True
     header = next((row.cells for row in full if row.is_header), None)
     for row in full:
         row.is_header = row.is_header or row.cells == header

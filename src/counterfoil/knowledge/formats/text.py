@@ -56,12 +56,17 @@ def unbroken(blocks: Iterable[Block]) -> list[Block]:
     joined: list[Block] = []
     for block in blocks:
         last = joined[-1] if joined else None
-        rest = block.text if isinstance(block, Paragraph) and block.text[:1].islower() else ""
-        if carries_on(rest) and isinstance(last, Paragraph | ListItem) and not is_finished(last.text[-20:]):
+        rest = block.text if isinstance(block, Paragraph) else ""
+        if rest and isinstance(last, Paragraph | ListItem) and _is_broken(last.text[-20:], rest):
             last.text = join_lines([last.text, rest])
         else:
             joined.append(block)
     return joined
+
+
+def _is_broken(end: str, start: str) -> bool:
+    hangs = end[-1:].islower() and is_unfinished(end.rpartition(" ")[2]) and start[0].isalpha()
+    return hangs or (start[0].islower() and carries_on(start) and not is_finished(end))
 
 
 def _without_page_marks(lines: list[str]) -> list[str]:
@@ -69,9 +74,7 @@ def _without_page_marks(lines: list[str]) -> list[str]:
     lone = [(index, int(line)) for index, line in enumerate(lines) if re.fullmatch(r"\s*[0-9]{1,3}", line)]
     steps = [pair for pair in pairwise(lone) if pair[1][1] == pair[0][1] + 1 and pair[1][0] - pair[0][0] > 5]
     dropped = {index for step in steps for index, _ in step} if len(steps) > 1 else set()
-    entries = [
-        i for i, line in enumerate(lines) if len(line) < 300 and "...." in line and _CONTENTS_LINE.fullmatch(line)
-    ]
+    entries = [index for index, line in enumerate(lines) if _CONTENTS_LINE.search(line[-10:])]
     pages = [int(lines[index].rpartition(".")[2]) for index in entries]
     if dropped and sum(one <= other for one, other in pairwise(pages)) >= max(4, 0.8 * len(pages)):
         dropped.update(entries)

@@ -10,7 +10,10 @@ ITEM_START = re.compile(
     rf"(?:[{BULLETS}]\s*|[-–—o]\s+|"
     r"\(?(?P<number>\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)\s*|(?P<dotted>\d{1,2}|[a-z]|[ivx]{2,4})\.\s+)(?=\S)"
 )
-CLAUSE_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})+|[A-Z]?\d{1,3}(?=[.)]))[.)]?\s+(?=[^\W\d_a-z]|[\"“‘'(])")
+CLAUSE_NUMBER = re.compile(
+    r"(\d{1,3}(?:\.\d{1,3})+|[A-Z]?\d{1,3}(?=[.)]))[.)]?\s+"
+    r"(?!(?:USD|EUR|GBP|CHF|[ACHNS][ADGKUZ]D|INR|ZAR|JPY|AED|APR|APY|AER|EAR|AM|PM)\b)(?=[^\W\d_a-z]|[\"“‘'(])"
+)
 _OPEN_END = re.compile(
     r"(?:[,/&+(–-]|\b(?:a|an|the|of|to|for|in|on|at|by|or|and|if|per|with|from|than|is|are|below|above|over|under|"
     r"plus|min|max|minimum|maximum|de|du|des|la|le|les|et|ou|à|y|und|der))$",

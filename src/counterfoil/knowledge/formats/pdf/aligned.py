@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from counterfoil.knowledge.formats.pdf.page import Box, Line, Phrase
+from counterfoil.knowledge.formats.pdf.page import Box, Line, Phrase, Word
 from counterfoil.knowledge.formats.wording import (
     ITEM_START,
     carries_on,
@@ -36,26 +36,26 @@ def text_of(cell: Cell) -> str:
 
 def find_tables(lines: list[Line], is_heading: Callable[[Line], bool]) -> Iterator[tuple[int, int]]:
     """The start and end of each run of lines that is set in columns."""
-    end = 0
+    end_before = 0
     for first, line in enumerate(lines):
-        if first < end or not _is_split(lines, first):
+        if first < end_before or not _is_split(lines, first):
             continue
         wall = line.phrases[1].box.left if len(line.phrases) > 1 else max(line.box.left, lines[first + 1].box.left)
-        start = first
-        while start > end and _belongs(lines[start - 1], lines[start], wall) and not is_heading(lines[start - 1]):
-            if is_finished(lines[start - 1].text.rstrip(":")) or first - start >= 2 or _gap(lines, start) > 1:
+        start, end, walls = first, first + 1, [wall]
+        while start > end_before and first - start < 2 and _belongs(lines[start - 1], lines[start], walls):
+            above = lines[start - 1]
+            if is_heading(above) or is_finished(above.text.rstrip(":")) or _gap(lines, start) > 1:
                 break
             start -= 1
-        end = first + 1
-        while end < len(lines) and _belongs(lines[end], lines[end - 1], wall):
-            if len(lines[end].phrases) > 1:
-                wall = max(wall, lines[end].phrases[1].box.left)
-            elif is_heading(lines[end]) and not _wraps(lines[end - 1], lines[end]):
+        while end < len(lines) and _belongs(lines[end], lines[end - 1], walls):
+            walls += [phrase.box.left for phrase in lines[end].phrases[1:2]]
+            if len(lines[end].phrases) == 1 and is_heading(lines[end]) and not _wraps(lines[end - 1], lines[end]):
                 break
             end += 1
         while end - 1 > first and not _is_split(lines, end - 1) and _gap(lines, end - 1) > 0.8:
             end -= 1
         yield start, end
+        end_before = end
 
 
 def _is_split(lines: list[Line], index: int) -> bool:
@@ -71,11 +71,13 @@ def _gap(lines: list[Line], index: int) -> float:
     return (lines[index].box.top - lines[index - 1].box.bottom) / lines[index].style.size
 
 
-def _belongs(line: Line, neighbour: Line, wall: float) -> bool:
+def _belongs(line: Line, neighbour: Line, walls: list[float]) -> bool:
+    """Whether a line keeps to one side of where the second column starts."""
     size = neighbour.style.size
     if -line.box.shared_height(neighbour.box) > 3 * size or line.text.startswith(("\ufdd0", "*", "†")):
         return False
-    return len(line.phrases) > 1 or line.box.right < wall or line.box.left > max(wall * 0.75, wall - 12 * size)
+    is_beyond = line.box.left > max(min(walls) * 0.75, min(walls) - 12 * size)
+    return len(line.phrases) > 1 or line.box.right < max(walls) or is_beyond
 
 
 def _wraps(above: Line, line: Line) -> bool:
@@ -135,9 +137,13 @@ def _cut_at(phrase: Phrase, columns: list[Box]) -> Iterator[Phrase]:
     def column_of(box: Box) -> int:
         return max(range(len(columns)), key=lambda index: columns[index].shared_width(box))
 
+    def is_flush(word: Word) -> bool:
+        return any(min(abs(word.box.left - c.left), abs(word.box.right - c.right)) < 0.2 for c in columns)
+
     start = 0
     for index, (before, word) in enumerate(pairwise(phrase.words), 1):
-        if word.box.left - before.box.right > 1.5 * word.style.space and column_of(before.box) != column_of(word.box):
+        is_apart = word.box.left - before.box.right > 1.5 * word.style.space or (is_flush(before) and is_flush(word))
+        if is_apart and column_of(before.box) != column_of(word.box):
             yield Phrase(phrase.words[start:index])
             start = index
     yield Phrase(phrase.words[start:])
@@ -150,7 +156,7 @@ def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
     leading = min([pitch for pitch in pitches if pitch > 0.95 * strips[0].line.style.size], default=0)
     leading = min(leading, 1.45 * max(strip.line.style.size for strip in strips))
     parted = [is_ruled or pitch > 1.25 * leading for pitch, is_ruled in zip(pitches, ruled, strict=True)]
-    entries = [is_parted for is_parted, strip in zip(parted, strips[1:], strict=True) if _is_entry(strip.texts)]
+    entries = [is_parted for is_parted, strip in zip(parted, strips[1:], strict=True) if is_entry(strip.texts)]
     rows_are_parted = bool(entries) and sum(entries) > 0.8 * len(entries)
     rows = [[list(cell) for cell in strips[0].cells]]
     for index, strip in enumerate(strips[1:]):
@@ -158,8 +164,8 @@ def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
         if pitches[index] < 0.8 * strip.line.style.size:
             is_new = False
         elif parted[index]:
-            is_new = ruled[index] or not carries_on(strip.line.text) or _is_entry(strip.texts)
-        elif rows_are_parted and not _is_entry(strip.texts):
+            is_new = ruled[index] or not carries_on(strip.line.text) or is_entry(strip.texts)
+        elif rows_are_parted and not is_entry(strip.texts):
             is_new = False
         else:
             is_new = _starts_row(row, strips, index + 1)
@@ -176,8 +182,8 @@ def _is_ruled(above: Line, below: Line, rules: list[Box]) -> bool:
     return sum(max(rule.shared_width(width), 0) for rule in between) > 0.9 * width.width
 
 
-def _is_entry(texts: list[str]) -> bool:
-    return bool(texts[0]) and not carries_on(texts[0]) and any(map(opens_with_value, texts[1:]))
+def is_entry(texts: list[str]) -> bool:
+    return bool(texts[0]) and not carries_on(texts[0]) and any(opens_with_value(t) and t != texts[0] for t in texts[1:])
 
 
 def _starts_row(row: list[str], strips: list[Strip], index: int) -> bool:

@@ -13,16 +13,16 @@ Item = Phrase | Grid
 _NARROWEST_GUTTER = 5.0
 
 
-def into_columns(items: list[Item]) -> Iterator[list[Item]]:
+def into_columns(items: list[Item], rules: list[Box]) -> Iterator[list[Item]]:
     splits = sorted(_splits(items), key=lambda sides: -Box.around(i.box for i in sides[0] + sides[1]).height)
     for left, right in splits:
-        if _are_independent(left, right):
+        if _are_independent(left, right, rules):
             inside = {id(item) for item in left + right}
             middle = Box.around(item.box for item in left + right).y
             rest = [item for item in items if id(item) not in inside]
             above, below = [i for i in rest if i.box.y < middle], [i for i in rest if i.box.y >= middle]
             for part in (above, left, right, below):
-                yield from into_columns(part)
+                yield from into_columns(part, rules)
             return
     if items:
         yield items
@@ -57,7 +57,7 @@ def _without_next_heading(left: list[Item], right: list[Item]) -> list[Item]:
     return others if others and is_apart else left
 
 
-def _are_independent(left: list[Item], right: list[Item]) -> bool:
+def _are_independent(left: list[Item], right: list[Item], rules: list[Box]) -> bool:
     """The other case is a table with no rules, whose sides make sense only together."""
     boxes = [Box.around(item.box for item in side) for side in (left, right)]
     if boxes[0].shared_height(boxes[1]) <= 0:
@@ -67,8 +67,14 @@ def _are_independent(left: list[Item], right: list[Item]) -> bool:
     first, second = (into_lines(item for item in side if isinstance(item, Phrase)) for side in (left, right))
     if len(first) < 3 or len(second) < 2:
         return False
-    if _share([opens_with_value(line.phrases[0].text) for line in second]) > 0.25:
+    nearest = [line for line in second if line.box.left < boxes[1].left + 4 * line.style.size]
+    if _share([opens_with_value(line.phrases[0].text) for line in nearest]) > 0.25:
         return False
+    is_ruled = any(
+        boxes[0].right <= r.left <= r.right <= boxes[1].left and r.height > boxes[1].height / 2 for r in rules
+    )
+    if is_ruled and _share([any(abs(one.baseline - two.baseline) < 1 for one in first) for two in second]) < 0.4:
+        return True
     priced = [_share([_is_priced(line) for line in lines]) for lines in (first, second)]
     if min(priced) >= 0.4 and boxes[1].width > 0.6 * boxes[0].width:
         return True

@@ -19,21 +19,25 @@ def without_furniture(pages: list[Page], phrases: list[list[Phrase]]) -> list[li
         for phrase in (phrase for line in lines for phrase in line.phrases):
             places[_pattern(phrase)].append((page.number, phrase.box.y))
 
+    def repeats(phrase: Phrase) -> int:
+        return len({number for number, y in places.get(_pattern(phrase), []) if abs(y - phrase.box.y) < 6})
+
     def is_furniture(phrase: Phrase, line: Line) -> bool:
-        repeats = {number for number, y in places[_pattern(phrase)] if abs(y - phrase.box.y) < 6}
         is_alone = len(line.phrases) == 1 or not phrase.text.isdigit()
-        is_repeated = len(repeats) >= max(2, min(len(pages) * 0.4, 4))
+        is_repeated = repeats(phrase) >= max(2, min(len(pages) * 0.4, 4))
         return is_repeated or bool(is_alone and _PAGE_NUMBER.fullmatch(phrase.text))
 
     kept = []
     for found, lines in zip(phrases, margins, strict=True):
         furniture = {id(phrase) for line in lines for phrase in line.phrases if is_furniture(phrase, line)}
-        kept.append([phrase for phrase in found if id(phrase) not in furniture])
+        # On a full page the text may come right up to it.
+        kept.append([phrase for phrase in found if id(phrase) not in furniture and repeats(phrase) < 4])
     return kept
 
 
 def _pattern(phrase: Phrase) -> str:
-    return re.sub(r"\d+", "0", phrase.text.casefold())
+    text = phrase.text.casefold()
+    return text if is_value(text) and not text.isdigit() else re.sub(r"\d+", "0", text)
 
 
 def _margins(page: Page, lines: list[Line]) -> list[Line]:

@@ -79,7 +79,7 @@ def _words(glyphs: list[LTChar], place: _Place) -> list[Word]:
         if spot in drawn or box.height < 1:
             continue
         drawn.add(spot)
-        style = _style(str(glyph.fontname), round(box.height * 2) / 2, _colour(glyph.graphicstate.ncolor))
+        style = _style(str(glyph.fontname), round(box.height * 2) / 2, _colour(glyph))
         spaced = space is not None and space.left + 0.05 * box.height < box.left < space.right + box.height
         last = words[-1] if words else None
         if last and not spaced and last.style == style and _adjoins(last.box, box):
@@ -114,10 +114,11 @@ def _style(font: str, size: float, colour: tuple[float, ...]) -> Style:
     return Style(size, bool(_BOLD.search(font)), colour, bool(_MONOSPACED.search(font)))
 
 
-def _colour(paint: object) -> tuple[float, ...]:
-    match paint:
+def _colour(glyph: LTChar) -> tuple[float, ...]:
+    match paint := glyph.graphicstate.ncolor:
         case int() | float():
-            return (round(paint, 1),) * 3
+            is_ink = glyph.ncs.name in ("Separation", "DeviceN")
+            return (round(1 - paint if is_ink else paint, 1),) * 3
         case (float() | int() as red, float() | int() as green, float() | int() as blue):
             return round(red, 1), round(green, 1), round(blue, 1)
         case (float() | int() as cyan, float() | int() as magenta, float() | int() as yellow, float() | int() as key):

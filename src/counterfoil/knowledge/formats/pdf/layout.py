@@ -14,7 +14,7 @@ from counterfoil.knowledge.formats.pdf.page import Line, Page, Phrase, into_line
 from counterfoil.knowledge.formats.pdf.phrases import find_phrases
 from counterfoil.knowledge.formats.pdf.prose import Typography, as_block, into_paragraphs
 from counterfoil.knowledge.formats.sentences import split_sentences
-from counterfoil.knowledge.formats.tables import names_columns
+from counterfoil.knowledge.formats.tables import names_columns, opens_with_header
 from counterfoil.knowledge.formats.wording import (
     BULLETS,
     ITEM_START,
@@ -38,7 +38,7 @@ def read_layout(pages: list[Page]) -> list[Block]:
     blocks: list[Block] = []
     for page, found in zip(pages, phrases, strict=True):
         grids, loose = find_grids(page.rules, found)
-        columns = into_columns([*grids, *loose])
+        columns = into_columns([*grids, *loose], page.rules)
         read = [[as_footnote(block) for block in _column(column, page, typography)] for column in columns]
         if not _lists_contents([block for column in read for block in column], len(pages)):
             for column in read:
@@ -69,12 +69,8 @@ def _unstacked(row: list[Cell]) -> list[list[Cell]]:
     lines = into_lines({id(phrase): phrase for cell in row for phrase in cell}.values())
     owners = [{id(phrase) for phrase in cell} for cell in row]
     strips = [aligned.Strip(line, [[p for p in line.phrases if id(p) in own] for own in owners]) for line in lines]
-    entries = [
-        texts
-        for texts in (strip.texts for strip in strips)
-        if texts[0] and not carries_on(texts[0]) and any(opens_with_value(t) and t != texts[0] for t in texts[1:])
-    ]
-    goes_on = any(is_unfinished(text) for texts in entries[:-1] for text in texts)
+    entries = [index for index, strip in enumerate(strips) if aligned.is_entry(strip.texts)]
+    goes_on = any(is_unfinished(text) for index in entries[1:] for text in strips[index - 1].texts)
     return aligned.into_rows(strips, []) if len(entries) > 1 and not goes_on else [row]
 
 
@@ -145,7 +141,9 @@ def _append(blocks: list[Block], column: list[Block]) -> None:
                 last.text = join_lines([last.text, rest])
                 column = [Paragraph(" ".join(others), first.page), *column[1:]] if others else column[1:]
         case Table(rows=above), Table(rows=below) if len(above[-1].cells) == len(below[0].cells):
-            if all(carries_on(cell) for cell in below[0].cells if cell):
+            if opens_with_header(below) and not any(row.cells == below[0].cells for row in above):
+                below[0].is_header = True
+            elif all(carries_on(cell) for cell in below[0].cells if cell):
                 broken = zip(above[-1].cells, below.pop(0).cells, strict=True)
                 above[-1].cells = [join_lines(list(halves)) for halves in broken]
             above.extend(below)

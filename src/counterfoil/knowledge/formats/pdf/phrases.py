@@ -31,7 +31,7 @@ def _without_leaders(words: list[Word]) -> Iterator[Word]:
         if dots[index] and sum(dots[max(index - 2, 0) : index + 3]) >= 3:
             continue
         if not _LEADER.search(word.text):
-            yield word
+            yield replace(word, text=word.text.rstrip(".") or ".") if sum(dots[index + 1 : index + 4]) == 3 else word
             continue
         head, *_, tail = _LEADER.split(word.text)
         # A letter is about twice as wide as a dot.

@@ -40,12 +40,14 @@ class Typography:
         return self.stands_out(line) and not line.text.endswith(".")
 
     def level(self, line: Line, text: str) -> int:
-        """Only the order of levels matters: larger type first, then capitals, colour, weight and a shorter number."""
+        """Only the order of levels matters: larger type first, then a banner, capitals, colour and weight."""
         number = CLAUSE_NUMBER.match(text)
         depth = number[1].count(".") if number else 0 if re.match(r"[A-Z]+\. ", text) else 4
         depth += bool(number) + 4 * bool(re.match(r"[a-z][.)] ", text))
-        plainness = 4 * (not text.isupper()) + 2 * (not _differ(line.style, self.body)) + (not line.is_bold)
-        return -round(line.style.size) * 100 + plainness * 10 + depth
+        is_banner = min(line.style.colour, default=0) > 0.9
+        marks = (is_banner, text.isupper() and len(text) > 4, _differ(line.style, self.body), line.is_bold)
+        plainness = sum(weight for weight, mark in zip((8, 4, 2, 1), marks, strict=True) if not mark)
+        return -round(line.style.size) * 200 + plainness * 10 + depth
 
 
 def _differ(one: Style, other: Style) -> bool:
@@ -117,6 +119,8 @@ def as_block(lines: list[Line], typography: Typography, page: int, margin: float
 def _is_heading(lines: list[Line], text: str, typography: Typography) -> bool:
     if all(map(typography.stands_out, lines)):
         is_sentence = text.endswith((".", ",", ";")) and len(text.split()) > 5
-        return is_question(text) or (len(text) <= _LONGEST_HEADING and not is_sentence)
+        # A list of questions may have statements among them, such as "I can't sign in."
+        is_prompt = lines[0].is_bold and _differ(lines[0].style, typography.body) and text.startswith(("I ", "My "))
+        return is_question(text) or is_prompt or (len(text) <= _LONGEST_HEADING and not is_sentence)
     is_capitals = text.isupper() and sum(map(str.isalpha, text)) > 0.7 * len(text) > 3
     return is_capitals and len(lines) == 1 and len(text) <= 70 and not is_finished(text)

@@ -1,0 +1,39 @@
+import pytest
+
+from counterfoil.base.errors import Invalid
+from counterfoil.base.text_files import decode, read_rows
+
+WESTERN = "Frais d’opération: £5 – 3 € à la journée\nÜberweisung\n"
+CYRILLIC = "Плата за обслуживание счёта списывается в последний день каждого месяца.\n" * 3
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman"]
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_any_encoding_and_line_end_reads_the_same(encoding, line_end):
+    assert decode(WESTERN.replace("\n", line_end).encode(encoding)) == WESTERN
+
+
+def test_another_scripts_code_page_is_detected():
+    assert decode(CYRILLIC.encode("cp1251")) == CYRILLIC
+
+
+def test_binary_data_is_refused():
+    with pytest.raises(Invalid, match="not a text file"):
+        decode(bytes(range(128)) * 3)
+
+
+@pytest.mark.parametrize("delimiter", [";", "\t", "|"])
+def test_decimal_commas_do_not_hide_the_delimiter(delimiter):
+    text = "Fees, 2026\n\nitem;fee\nWire, abroad;2,50\nDraft;1,00\n".replace(";", delimiter)
+    assert read_rows(text)[1:] == [(3, ["item", "fee"]), (4, ["Wire, abroad", "2,50"]), (5, ["Draft", "1,00"])]
+
+
+def test_rows_keep_their_line_numbers_after_a_sep_line_and_a_cell_of_two_lines():
+    assert read_rows('sep=;\na;"b\nc"\n;\n d ; e,f\n') == [(2, ["a", "b\nc"]), (5, ["d", "e,f"])]
+
+
+def test_a_quote_that_is_never_closed_is_named():
+    with pytest.raises(Invalid, match="Line 2"):
+        read_rows('a,b\nc,"d\ne,f\ng,h\n')

@@ -1,0 +1,217 @@
+import pytest
+from reportlab.lib import colors
+from reportlab.platypus import FrameBreak, PageBreak, Table
+
+from counterfoil.knowledge.formats import Limits, read_document
+from counterfoil.knowledge.formats.clauses import make_clauses
+from counterfoil.knowledge.formats.pdf import read_pdf
+from tests.support.pdfs import Drawing, body, flowed, heading
+
+FEES = [["Service", "Basic", "Gold"], ["Cash abroad", "£2.25", "Free"], ["Bank draft", "£15.00", "£7.50"]]
+FEE_CLAUSES = ["Cash abroad: Basic £2.25; Gold Free", "Bank draft: Basic £15.00; Gold £7.50"]
+BOLD_HEADER = ("FONTNAME", (0, 0), (-1, 0), "Helvetica-Bold")
+GRID = ("GRID", (0, 0), (-1, -1), 0.5, colors.black)
+LOOKS = {
+    "ruled": [GRID],
+    "borderless": [],
+    "bold header": [BOLD_HEADER],
+    "rules between rows": [("LINEBELOW", (0, 0), (-1, -1), 0.5, colors.grey)],
+    "rules between columns": [("BOX", (0, 0), (-1, -1), 1, colors.black), ("LINEAFTER", (0, 0), (-1, -1), 1, "grey")],
+    "open sides": [("INNERGRID", (0, 0), (-1, -1), 0.5, colors.black)],
+    "striped": [("ROWBACKGROUNDS", (0, 0), (-1, -1), [colors.lightgrey, colors.white]), BOLD_HEADER],
+    "set right": [("ALIGN", (1, 0), (-1, -1), "RIGHT")],
+    "centred": [("ALIGN", (0, 0), (-1, -1), "CENTER"), BOLD_HEADER],
+}
+TERMS = [
+    "We may close an account that has been unused for two years, after we have written to you at the last address "
+    "that you gave us. Any money in it stays yours.",
+    "Interest is worked out on the cleared balance at the end of each day, and we add it to the account on the first "
+    "working day of the next month.",
+    "If you think that a payment was taken by mistake, you must tell us within thirteen months. We will look into it "
+    "and reply within fifteen working days.",
+    "A joint holder may give us instructions alone, unless either of you has told us of a dispute, in which case we "
+    "will need both of you to agree.",
+]
+
+
+def clauses(pdf):
+    return make_clauses(read_pdf(pdf, Limits()).blocks)
+
+
+def texts(pdf):
+    return [clause.text for clause in clauses(pdf)]
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_each_value_keeps_its_columns_name(look):
+    found = clauses(flowed([heading("Charges"), Table(FEES, [200, 90, 90], style=LOOKS[look])]))
+    assert [clause.text for clause in found] == FEE_CLAUSES
+    assert found[0].cells == (("Service", "Cash abroad"), ("Basic", "£2.25"), ("Gold", "Free"))
+    assert (found[0].headings, found[0].page, found[0].kind) == (("Charges",), 1, "row")
+
+
+@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("level", ["TOP", "MIDDLE", "BOTTOM"])
+def test_wrapped_cells_stay_in_their_row(look, level):
+    rows = [
+        ["Copy of a statement from more than six years ago", "$9.00 for each page"],
+        ["Stop payment", "$30.00 for each request, unless the cheque was lost or stolen in the post"],
+        ["Returned item", "$12.00"],
+        ["Transfer to an account at Another Bank Overseas", "$41.00 plus any charge made by the receiving bank"],
+    ]
+    cells = [["Service", "Fee"], *([body(cell) for cell in row] for row in rows)]
+    table = Table(cells, [120, 130], style=[*LOOKS[look], ("VALIGN", (0, 0), (-1, -1), level)])
+    assert texts(flowed([table])) == [f"{label}: {fee}" for label, fee in rows]
+
+
+@pytest.mark.parametrize("look", ["ruled", "borderless", "striped"])
+@pytest.mark.parametrize("repeated", [0, 1])
+def test_a_table_over_pages_keeps_its_header(look, repeated):
+    rows = [[f"Box size {size}", f"${size}.10", f"${size}.90"] for size in range(1, 40)]
+    table = Table([FEES[0], *rows], [150, 80, 80], style=LOOKS[look], repeatRows=repeated)
+    found = clauses(flowed([table], size=(420, 400), running_head="Larch Bank tariff"))
+    assert [clause.text for clause in found] == [f"{box}: Basic {one}; Gold {two}" for box, one, two in rows]
+    assert found[-1].page == 3
+
+
+@pytest.mark.parametrize("look", ["ruled", "borderless", "rules between rows", "striped"])
+def test_tables_side_by_side_are_read_apart(look):
+    left = [["Cards", "Fee"], ["New card", "$5.00"], ["New PIN", "$1.00"], ["Courier", "$20.00"]]
+    right = [["Cheques", "Fee"], ["New book", "$8.00"], ["Stop", "$30.00"], ["Copy", "$2.00"]]
+    page = Drawing()
+    page.flowable(40, 150, Table(left, [150, 80], style=LOOKS[look]))
+    page.flowable(300, 150, Table(right, [150, 80], style=LOOKS[look]))
+    assert [(clause.headings, clause.text) for clause in clauses(page.pdf())] == [
+        ((table[0][0],), f"{label}: {fee}") for table in (left, right) for label, fee in table[1:]
+    ]
+
+
+@pytest.mark.parametrize(("columns", "size"), [(2, (595, 842)), (3, (595, 842)), (4, (1190, 842))])
+@pytest.mark.parametrize("alignment", [0, 4], ids=["ragged", "justified"])
+def test_columns_and_spreads_are_read_in_order(columns, size, alignment):
+    story, expected = [], []
+    for column in range(columns):
+        terms = TERMS[column:] + TERMS[:column]
+        story += [heading(f"Part {'ABCD'[column]}"), *(body(term, alignment=alignment) for term in terms), FrameBreak()]
+        expected += [(f"Part {'ABCD'[column]}", term) for term in terms]
+    found = clauses(flowed(story[:-1], columns=columns, size=size))
+    assert [(clause.headings[-1], clause.text) for clause in found] == expected
+
+
+@pytest.mark.parametrize("look", ["ruled", "borderless"])
+@pytest.mark.parametrize("table_first", [True, False])
+def test_a_table_beside_prose_is_read_apart(look, table_first):
+    table, prose = [Table(FEES, [110, 60, 60], style=LOOKS[look])], [body(term) for term in TERMS]
+    story = [*table, FrameBreak(), *prose] if table_first else [*prose, FrameBreak(), *table]
+    assert texts(flowed(story, columns=2)) == (FEE_CLAUSES + TERMS if table_first else TERMS + FEE_CLAUSES)
+
+
+def test_running_heads_go_and_a_sentence_survives_the_page_break():
+    found = clauses(flowed([body(term) for term in TERMS * 3], size=(260, 235), running_head="Larch Bank terms"))
+    assert " ".join(clause.text for clause in found) == " ".join(TERMS * 3)
+    assert all(clause.text.endswith(".") for clause in found)
+    assert found[-1].page > 2
+
+
+@pytest.mark.parametrize("leader", [".", ". "])
+def test_dot_leaders_part_a_label_from_its_fee(leader):
+    page = Drawing()
+    for y, (label, fee) in zip((200, 212), [("Money order", "$4.00"), ("Notary", "Free")], strict=True):
+        page.text(60, y, label + leader * 30 + fee)
+    assert texts(page.pdf()) == ["Money order: $4.00", "Notary: Free"]
+
+
+def test_tight_columns_keep_their_names():
+    page = Drawing()
+    page.rows([60, 88, 109], 200, [["Item", "Web", "Desk"], ["Wire", "$25", "$45"], ["Draft", "$10", "$12"]])
+    assert texts(page.pdf()) == ["Wire: Web $25; Desk $45", "Draft: Web $10; Desk $12"]
+
+
+def test_columns_that_cannot_be_told_apart_are_warned_of():
+    (warning,) = read_document("fees.pdf", flowed([body("Wire $25 $45")])).warnings
+    assert "page 1" in warning
+    assert "Wire $25 $45" in warning
+
+
+@pytest.mark.parametrize("note", ["<super>1</super> Not for students.", "1. Not for students.", "1 Not for students."])
+def test_a_raised_marker_never_joins_its_figure(note):
+    rows = [["Dormancy", body("$5 while the balance is below $100<super>1</super>")], ["Closing", body("$20")]]
+    story = [body(TERMS[0]), Table(rows, [120, 250], style=[GRID]), body(note, fontSize=7)]
+    _, dormancy, closing = clauses(flowed(story))
+    assert (dormancy.text, dormancy.notes) == ("Dormancy: $5 while the balance is below $100", ("Not for students.",))
+    assert closing.notes == ()
+
+
+def test_footnote_numbers_may_start_again_on_each_page():
+    def page(fee, note):
+        return [
+            body(f"The fee is {fee}<super>1</super> from the 5<super>th</super> day."),
+            body(f"<super>1</super>{note}"),
+        ]
+
+    found = clauses(flowed([*page("$3", "Cards only."), PageBreak(), *page("$4", "Loans only.")]))
+    assert [(clause.text, clause.notes) for clause in found] == [
+        ("The fee is $3 from the 5th day.", ("Cards only.",)),
+        ("The fee is $4 from the 5th day.", ("Loans only.",)),
+    ]
+
+
+def test_spanning_cells_name_every_row_and_column_that_they_cover():
+    rows = [
+        ["", "", "Online", "", "Branch"],
+        ["Kind", "Route", "Basic", "Gold", ""],
+        ["Wires", "Domestic", "$5", "$0", "$9"],
+        ["", "Foreign", "$25", "$15", "$40"],
+    ]
+    spans = [("SPAN", (2, 0), (3, 0)), ("SPAN", (4, 0), (4, 1)), ("SPAN", (0, 2), (0, 3))]
+    style = [GRID, *spans, ("FONTNAME", (0, 0), (-1, 1), "Helvetica-Bold")]
+    last = clauses(flowed([Table(rows, [70] * 5, style=style)]))[-1]
+    assert (last.headings[-1], last.text) == ("Wires", "Foreign: Online Basic $25; Online Gold $15; Branch $40")
+
+
+def test_subheadings_and_indents_in_a_borderless_table_say_what_a_row_is_for():
+    page = Drawing()
+    page.rows([60, 250, 330], 200, [*FEES[:2]], header=True)
+    page.text(60, 230, "Cheques", bold=True)
+    page.rows([60, 250, 330], 242, [["Stopping a cheque"], ["", "£9.00", "£4.00"], ["", "£12.00", "£6.00"], FEES[2]])
+    page.rows([72], 254, [["By phone"], ["In a branch"]])
+    assert [(clause.headings, clause.text) for clause in clauses(page.pdf())[1:]] == [
+        (("Cheques",), "Stopping a cheque – By phone: Basic £9.00; Gold £4.00"),
+        (("Cheques",), "Stopping a cheque – In a branch: Basic £12.00; Gold £6.00"),
+        (("Cheques",), FEE_CLAUSES[1]),
+    ]
+
+
+def test_numbers_lists_and_staff_sections_are_kept():
+    story = [
+        heading("4. Closing"),
+        body(TERMS[0], bulletText="4.1", leftIndent=30),
+        body("We waive the fee if you:", bulletText="4.2", leftIndent=30),
+        body("are under 24; or", bulletText="•", leftIndent=45, bulletIndent=30),
+        body("pay in £500 a month.", bulletText="•", leftIndent=45, bulletIndent=30),
+        heading("5. Overrides [staff]"),
+        body(TERMS[1]),
+    ]
+    assert [(c.headings, c.number, c.text, c.staff_only) for c in clauses(flowed(story))] == [
+        (("4. Closing",), "4.1", TERMS[0], False),
+        (("4. Closing",), "4.2", "We waive the fee if you: are under 24; or pay in £500 a month.", False),
+        (("5. Overrides",), "5", TERMS[1], True),
+    ]
+
+
+def test_a_table_of_contents_is_left_out_but_rising_prices_are_not():
+    page = Drawing()
+    page.rows([60, 400], 200, [[f"Chapter {name}", str(2 + index // 3)] for index, name in enumerate("ABCDEF")])
+    page.canvas.showPage()
+    page.rows([60, 400], 200, [[f"Box {name}", str(20 + index)] for index, name in enumerate("ABCDEF")])
+    assert texts(page.pdf()) == [f"Box {name}: {20 + index}" for index, name in enumerate("ABCDEF")]
+
+
+def test_a_sideways_page_is_read_without_its_watermark():
+    page = Drawing(size=(842, 842))
+    page.canvas.translate(842, 0)
+    page.canvas.rotate(90)
+    page.flowable(60, 200, Table(FEES, [200, 90, 90], style=[GRID]))
+    page.canvas.rotate(30)
+    page.text(400, 400, "SPECIMEN", size=40)
+    assert texts(page.pdf()) == FEE_CLAUSES

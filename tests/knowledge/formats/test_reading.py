@@ -1,0 +1,104 @@
+import io
+import zipfile
+
+import pypdfium2
+import pytest
+from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.lib.utils import ImageReader
+from reportlab.platypus import PageBreak, Table
+
+from counterfoil.base.errors import Invalid, TooLarge
+from counterfoil.knowledge.formats import Limits, pdf, read_document
+from counterfoil.knowledge.formats.pdf.scans import can_scan
+from tests.support.pdfs import Drawing, body, flowed
+
+PDF = flowed([body("A draft costs $7."), PageBreak(), body("A wire costs $25.")])
+
+
+def archive(**parts):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
+        for folder, content in parts.items():
+            packed.writestr(f"{folder}/document.xml", content)
+    return file.getvalue()
+
+
+def encrypted(password):
+    page = Drawing(encrypt=StandardEncryption(password, ownerPassword="owner", canCopy=0))
+    page.text(60, 200, "A draft costs $7.")
+    return page.pdf()
+
+
+def scan_of(original, tilt=0):
+    page = Drawing()
+    image = pypdfium2.PdfDocument(original)[0].render(scale=2).to_pil().rotate(tilt, resample=3, fillcolor="white")
+    page.canvas.drawImage(ImageReader(image), 0, 0, 595, 842)
+    return page
+
+
+BAD_FILES = {
+    "empty.pdf": (b"", "is empty"),
+    "spaces.md": (b" \n\n", "is empty"),
+    "headings.md": (b"# Fees\n", "no text"),
+    "cut.pdf": (PDF[: len(PDF) // 2], "damaged"),
+    "cut.docx": (archive(word="x")[:30], "damaged"),
+    "hollow.docx": (archive(word="x"), "damaged"),
+    "locked.pdf": (encrypted("secret"), "password"),
+    "locked.xlsx": (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
+    "old.docx": (b"\xd0\xcf\x11\xe0" + bytes(99), "old Office format"),
+    "old.doc": (b"x", "Save it as .docx"),
+    "pdf.docx": (PDF, "It is a PDF, not a Word document. Give it the extension .pdf"),
+    "pdf.md": (PDF, "It is a PDF"),
+    "word.xlsx": (archive(word="x"), "It is a Word document"),
+    "error-page.pdf": (b"<!DOCTYPE html><p>Not found", "It is a web page"),
+    "text.pdf": (b"A draft costs $7.", "not a PDF"),
+    "binary.txt": (bytes(range(256)) * 4, "not a text file"),
+    "program.exe": (b"MZ", "not read"),
+}
+
+
+@pytest.mark.parametrize("name", BAD_FILES)
+def test_a_bad_file_is_refused_with_its_name_and_the_cause(name):
+    data, cause = BAD_FILES[name]
+    with pytest.raises(Invalid, match=f"^{name}: .*{cause}"):
+        read_document(name, data)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "limits", "cause"),
+    [
+        ("a.pdf", PDF, Limits(file_bytes=100), "larger than"),
+        ("a.md", b"Fee. " * 99, Limits(text_bytes=100), "larger than"),
+        ("a.pdf", PDF, Limits(pages=1), "2 pages"),
+        ("a.docx", archive(word="x" * 50_000), Limits(unpacked_bytes=10_000), "Unpacked"),
+        ("a.pdf", PDF, Limits(seconds=0.01), "0.01 seconds"),
+    ],
+    ids=["size", "size of text", "pages", "unpacked size", "time"],
+)
+def test_each_limit_is_enforced(name, data, limits, cause):
+    with pytest.raises(TooLarge, match=cause):
+        read_document(name, data, limits)
+
+
+def test_a_pdf_that_opens_with_no_password_is_read_whatever_the_case_of_its_name():
+    assert [clause.text for clause in read_document("FEES.PDF", encrypted("")).clauses] == ["A draft costs $7."]
+
+
+def test_without_the_extra_a_scan_is_refused_and_a_scanned_page_is_warned_of(monkeypatch):
+    monkeypatch.setattr(pdf, "can_scan", lambda: False)
+    with pytest.raises(Invalid, match=r"counterfoil\[ocr\]"):
+        pdf.read_pdf(scan_of(PDF).pdf(), Limits())
+    mixed = scan_of(PDF)
+    mixed.canvas.showPage()
+    mixed.text(60, 200, "A wire costs $25.")
+    assert "can be read: 1." in pdf.read_pdf(mixed.pdf(), Limits()).warnings[0]
+
+
+@pytest.mark.skipif(not can_scan(), reason="needs the ocr extra")
+def test_a_crooked_scan_is_read_with_a_warning():
+    rows = [["Service", "Basic", "Gold"], ["Bank draft", "$15.00", "$7.50"], ["Stop payment", "$30.00", "Free"]]
+    document = read_document("scan.pdf", scan_of(flowed([Table(rows, [250, 100, 100])]), tilt=1).pdf())
+    assert [clause.text for clause in document.clauses] == [
+        "Bank draft: Basic $15.00; Gold $7.50",
+        "Stop payment: Basic $30.00; Gold Free",
+    ]
+    assert "OCR" in document.warnings[0]
