@@ -22,16 +22,13 @@ def init(folder: Annotated[Path, typer.Argument(help="Where to write it. Its nam
 
 
 @group.command()
-def create(
-    slug: Annotated[str, typer.Argument(help="A short name, such as first-bank.")],
-    name: Annotated[str | None, typer.Option(help="The name that customers read. Default: from the slug.")] = None,
-) -> None:
+def create(slug: Annotated[str, typer.Argument(help="A short name, such as first-bank.")]) -> None:
     """Create an empty bank, with default settings."""
     from counterfoil.administration.folders.starter import name_from
     from counterfoil.identity.bank_settings import BankSettings
     from counterfoil.identity.banks import check_slug
 
-    settings = BankSettings(name=(name or "").strip() or name_from(check_slug(slug)))
+    settings = BankSettings(name=name_from(check_slug(slug)))
     with open_app() as app:
         bank = app.banks.create(slug, settings)
     typer.echo(f"Created {bank.id}. Give it documents with: counterfoil docs add --bank {bank.id} PATH")

@@ -1,0 +1,47 @@
+import pytest
+from typer.testing import CliRunner
+
+from counterfoil.base.errors import Conflict, Invalid
+from counterfoil.cli import build, serving
+
+
+@pytest.fixture(autouse=True)
+def _installation(monkeypatch, tmp_path, database_url):
+    monkeypatch.setenv("COUNTERFOIL_HOME", str(tmp_path))
+    monkeypatch.setenv("COUNTERFOIL_DATABASE_URL", database_url)
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*arguments):
+    return CliRunner().invoke(build(), arguments, catch_exceptions=False).stdout
+
+
+def test_the_starter_imports_as_it_is():
+    assert "bank import 'First Bank'" in run("bank", "init", "First Bank")
+    assert "Created first-bank" in run("bank", "import", "First Bank")
+    assert "Nothing changed" in run("bank", "import", "First Bank")
+    assert run("bank", "list").split() == ["first-bank", "USD", "live", "First", "Bank"]
+
+
+def test_a_slug_is_created_once_and_must_be_one():
+    run("bank", "create", "larch")
+    with pytest.raises(Conflict):
+        run("bank", "create", "larch")
+    with pytest.raises(Invalid):
+        run("bank", "create", "Larch Bank")
+
+
+def test_each_bank_has_its_own_lasting_webhook_secret():
+    for slug in ("larch", "rowan"):
+        run("bank", "create", slug)
+    first, again, other = (run("bank", "webhook-secret", "--bank", slug) for slug in ("larch", "larch", "rowan"))
+    assert first == again != other
+
+
+def test_the_demo_serves_on_loopback_and_says_who_to_sign_in_as(monkeypatch):
+    served = []
+    monkeypatch.setattr(serving, "serve", lambda app, host, port, greeting: served.append((host, port, greeting)))
+    run("demo", "--port", "8123")
+    [(host, port, greeting)] = served
+    assert (host, port) == ("127.0.0.1", 8123)
+    assert all(part in greeting for part in ("http://127.0.0.1:8123", "customer01@kestrel.local", "DemoPass-2026"))
