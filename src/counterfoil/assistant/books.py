@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import get_args
 
 from counterfoil.assistant.evidence import Evidence
 from counterfoil.banking.core import Caller, Capability, CoreBanking
 from counterfoil.banking.cores import Cores
-from counterfoil.banking.records import Account, Branch, Card, DailyBalance, Rate, Transaction
+from counterfoil.banking.records import Account, AccountKind, Branch, Card, DailyBalance, Rate, Transaction
 from counterfoil.base.periods import Period
 from counterfoil.identity.scope import Scope
 
@@ -29,7 +30,8 @@ class Books:
     async def accounts(self) -> Sequence[Account]:
         """For naming and choosing, which is no read: only their names become evidence. See `balance`."""
         if self._accounts is None:
-            self._accounts = await self.core.accounts(self._caller) if self._caller.customer else ()
+            held = await self.core.accounts(self._caller) if self._caller.customer else ()
+            self._accounts = sorted(held, key=lambda account: get_args(AccountKind).index(account.kind))
             names = [(account.nickname, account.product, account.last4, account.history) for account in self._accounts]
             self._evidence.looked_up("accounts", names)
         return self._accounts

@@ -1,21 +1,46 @@
+from datetime import date
+
 from counterfoil.assistant.answer import Answer, Aside, Part
 from counterfoil.assistant.choosing import accounts_to_read, named
 from counterfoil.assistant.skill import skill
+from counterfoil.assistant.skills.activity.survey import if_dated
 from counterfoil.assistant.slots.accounts import ACCOUNTS
+from counterfoil.assistant.slots.values import PERIOD
 from counterfoil.assistant.turn import Turn
+from counterfoil.banking.core import Capability
 from counterfoil.banking.records import Account
+from counterfoil.base.periods import Period
 from counterfoil.conversations.reply import Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Message
 
 
-@skill(Route.ACCOUNT, ACCOUNTS, permission=Permission.READ_OWN_ACCOUNTS)
+@skill(Route.ACCOUNT, ACCOUNTS, PERIOD, permission=Permission.READ_OWN_ACCOUNTS)
 async def balances(turn: Turn) -> Answer:
+    period = turn.get(PERIOD)
     accounts = [turn.books.balance(account) for account in await accounts_to_read(turn)]
-    parts: list[Part] = [part for account in accounts for part in _balance(account)]
-    if (as_of := min(account.history.end for account in accounts)) < turn.scope.today:
-        parts.append(Message("My records run to {date}.", date=as_of))
-    return Answer(parts)
+    parts: list[Part] = []
+    if period and period.end < turn.scope.today:
+        parts += [await _balance_then(turn, account, period.end) for account in accounts]
+    parts += [part for account in accounts for part in _balance(account)]
+    held = [account.balance for account in accounts if not account.is_debt]
+    if len(held) > 1 and len({balance.currency for balance in held}) == 1:
+        together = turn.evidence.worked_out("the balances added up, without cards and loans", sum(held[1:], held[0]))
+        parts.append(Aside(Message("Leaving out cards and loans, that comes to {amount}.", amount=together)))
+    return Answer([*parts, *if_dated(turn, accounts)])
+
+
+async def _balance_then(turn: Turn, account: Account, day: date) -> Message:
+    offered = Capability.DAILY_BALANCES in turn.books.core.capabilities
+    found = await turn.books.daily_balances(account, Period(day, day)) if offered else ()
+    if not found:
+        return Message("I have no balance for your {account} on {date}.", account=named(account), date=day)
+    return Message(
+        "At the end of {date}, your {account} stood at {balance}.",
+        account=named(account),
+        date=day,
+        balance=found[0].balance,
+    )
 
 
 def _balance(account: Account) -> list[Part]:

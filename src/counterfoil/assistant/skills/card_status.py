@@ -1,7 +1,7 @@
 from counterfoil.assistant.answer import Answer, Part
 from counterfoil.assistant.choosing import named
 from counterfoil.assistant.skill import skill
-from counterfoil.assistant.skills.activity.survey import say_if_dated
+from counterfoil.assistant.skills.activity.survey import if_dated
 from counterfoil.assistant.slots.cards import CARD
 from counterfoil.assistant.turn import Turn
 from counterfoil.banking.records import Account, Card
@@ -22,8 +22,8 @@ async def card_status(turn: Turn) -> Answer:
     chosen = chosen or list(cards)
     chosen = [card for card in chosen if card.status != "cancelled"] or chosen
     accounts = {account.id: account for account in await turn.books.accounts()}
-    say_if_dated(turn, [accounts[card.account] for card in chosen])
     parts += [_status(turn, card, accounts[card.account]) for card in chosen]
+    parts += if_dated(turn, [accounts[card.account] for card in chosen])
     locked = any(card.status == "locked" for card in chosen)
     return Answer(parts, prompts=[Message("Unlock my card") if locked else Message("Lock my card")])
 

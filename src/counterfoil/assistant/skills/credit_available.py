@@ -1,7 +1,7 @@
 from counterfoil.assistant.answer import Answer, Part
 from counterfoil.assistant.choosing import accounts_to_read, named, open_accounts
 from counterfoil.assistant.skill import skill
-from counterfoil.assistant.skills.activity.survey import say_if_dated
+from counterfoil.assistant.skills.activity.survey import if_dated
 from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.values import AMOUNT
 from counterfoil.assistant.turn import Turn
@@ -16,7 +16,6 @@ async def credit_available(turn: Turn) -> Answer:
     wanted = turn.get(AMOUNT)
     cards, current = await open_accounts(turn, ["credit_card"]), await open_accounts(turn, ["checking"])
     accounts = await accounts_to_read(turn, cards or current)
-    say_if_dated(turn, accounts)
     parts: list[Part] = []
     for account in accounts:
         parts += _room_on(turn.books.balance(account))
@@ -32,7 +31,7 @@ async def credit_available(turn: Turn) -> Answer:
                 if fits
                 else Message("The amount you name is more than that.")
             )
-    return Answer(parts)
+    return Answer([*parts, *if_dated(turn, accounts)])
 
 
 def _room_on(account: Account) -> list[Part]:

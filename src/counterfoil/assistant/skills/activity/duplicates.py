@@ -1,7 +1,7 @@
 from counterfoil.assistant.answer import Answer
 from counterfoil.assistant.choosing import accounts_to_read
 from counterfoil.assistant.skill import skill
-from counterfoil.assistant.skills.activity.survey import listed, search, subject_in
+from counterfoil.assistant.skills.activity.survey import listed, search, subject_in, with_sources
 from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.filters import PERIODS
 from counterfoil.assistant.slots.subject import SUBJECT
@@ -13,6 +13,7 @@ from counterfoil.language.messages import Message
 
 
 @skill(Route.ACCOUNT, ACCOUNTS, PERIODS, SUBJECT, permission=Permission.READ_OWN_ACCOUNTS)
+@with_sources
 async def duplicates(turn: Turn) -> Answer:
     found = await search(turn, await accounts_to_read(turn), lambda _: True)
     match = subject_in(turn, found.rows)

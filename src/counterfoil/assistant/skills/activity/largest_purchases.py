@@ -1,7 +1,15 @@
 from counterfoil.assistant.answer import Answer, Aside
 from counterfoil.assistant.choosing import accounts_to_read, named
 from counterfoil.assistant.skill import skill
-from counterfoil.assistant.skills.activity.survey import Survey, about_subject, account_of, described, search, table_of
+from counterfoil.assistant.skills.activity.survey import (
+    Survey,
+    about_subject,
+    account_of,
+    described,
+    search,
+    table_of,
+    with_sources,
+)
 from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.filters import COUNT, PERIODS, SORT, Sort
 from counterfoil.assistant.slots.subject import SUBJECT
@@ -16,6 +24,7 @@ _USUAL_COUNT = 5
 
 
 @skill(Route.ACCOUNT, ACCOUNTS, PERIODS, SUBJECT, SORT, COUNT, permission=Permission.READ_OWN_ACCOUNTS)
+@with_sources
 async def largest_purchases(turn: Turn) -> Answer:
     """Of purchases and direct debits, unless another kind is asked for."""
     sort = turn.get(SORT) or Sort()

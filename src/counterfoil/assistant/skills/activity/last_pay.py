@@ -10,6 +10,7 @@ from counterfoil.assistant.skills.activity.survey import (
     look_back,
     search,
     subject_in,
+    with_sources,
 )
 from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.filters import COUNT, PERIODS
@@ -23,6 +24,7 @@ from counterfoil.language.messages import Message
 
 
 @skill(Route.ACCOUNT, ACCOUNTS, PERIODS, SUBJECT, COUNT, permission=Permission.READ_OWN_ACCOUNTS)
+@with_sources
 async def last_pay(turn: Turn) -> Answer:
     def deposits(found: Survey) -> list[Transaction]:
         rows = [row for row in found.rows if row.kind == "direct_deposit"]

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from counterfoil.assistant.answer import Answer, Aside, Part, Table
 from counterfoil.assistant.choosing import accounts_to_read
 from counterfoil.assistant.skill import skill
-from counterfoil.assistant.skills.activity.survey import SEARCHED_DAYS, described, look_back, subject_in
+from counterfoil.assistant.skills.activity.survey import SEARCHED_DAYS, described, look_back, subject_in, with_sources
 from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.filters import phrase_flag
 from counterfoil.assistant.slots.subject import SUBJECT
@@ -28,6 +28,7 @@ _HOW_OFTEN: dict[Cadence | None, Message] = {
 
 
 @skill(Route.ACCOUNT, ACCOUNTS, SUBJECT, RISES, permission=Permission.READ_OWN_ACCOUNTS)
+@with_sources
 async def recurring_payments(turn: Turn) -> Answer:
     found = await look_back(turn, await accounts_to_read(turn), SEARCHED_DAYS)
     every = recurring(found.rows, found.period.end)

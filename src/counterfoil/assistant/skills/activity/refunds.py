@@ -1,7 +1,15 @@
 from counterfoil.assistant.answer import Answer, Aside, Part
 from counterfoil.assistant.choosing import accounts_to_read, named
 from counterfoil.assistant.skill import skill
-from counterfoil.assistant.skills.activity.survey import Survey, account_of, described, listed, search, subject_in
+from counterfoil.assistant.skills.activity.survey import (
+    Survey,
+    account_of,
+    described,
+    listed,
+    search,
+    subject_in,
+    with_sources,
+)
 from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.filters import BOUNDS, PERIODS, Bounds
 from counterfoil.assistant.slots.subject import SUBJECT
@@ -14,6 +22,7 @@ from counterfoil.language.messages import Message
 
 
 @skill(Route.ACCOUNT, ACCOUNTS, PERIODS, SUBJECT, BOUNDS, permission=Permission.READ_OWN_ACCOUNTS)
+@with_sources
 async def refunds(turn: Turn) -> Answer:
     bounds = turn.get(BOUNDS) or Bounds()
 

@@ -6,8 +6,16 @@ from itertools import pairwise
 from counterfoil.assistant.answer import Answer, Aside, Chart, Part, Table
 from counterfoil.assistant.choosing import accounts_to_read, open_accounts
 from counterfoil.assistant.skill import skill
-from counterfoil.assistant.skills.activity.survey import SEARCHED_DAYS, Survey, listed, look_back, subject_in, survey
-from counterfoil.assistant.skills.activity.transactions import transactions
+from counterfoil.assistant.skills.activity.survey import (
+    SEARCHED_DAYS,
+    Survey,
+    listed,
+    look_back,
+    subject_in,
+    survey,
+    with_sources,
+)
+from counterfoil.assistant.skills.activity.transactions import find_transactions
 from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.filters import PERIODS, SORT, phrase_flag
 from counterfoil.assistant.slots.subject import SUBJECT, Match
@@ -38,13 +46,13 @@ class _Tally:
     Route.ACCOUNT, ACCOUNTS, PERIODS, SUBJECT, SORT, COMPARING, BY_MONTH, BY_MERCHANT,
     permission=Permission.READ_OWN_ACCOUNTS,
 )  # fmt: skip
+@with_sources
 async def spending(turn: Turn) -> Answer:
     sort, subject = turn.get(SORT), turn.get(SUBJECT)
     if sort and (sort.sign > 0 or sort.statuses or set(sort.kinds) - {"purchase", "refund"}):
-        return await transactions.run(turn)  # cash, fees and money in are not spending
+        return await find_transactions(turn)  # cash, fees and money in are not spending
     if subject and subject.is_account_name:
         turn.forget(ACCOUNTS)
-    turn.get(PERIODS)
     usual = [account for account in await open_accounts(turn) if account.kind not in ("loan", "certificate")]
     surveys = await _surveys(turn, await accounts_to_read(turn, usual))
     match = subject_in(turn, [row for found in surveys for row in activity.spending_rows(found.rows)])

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import wraps
 
 from counterfoil.assistant.answer import Answer, Interruption, Table
 from counterfoil.assistant.choosing import named, named_all
+from counterfoil.assistant.skill import Run
 from counterfoil.assistant.slots.filters import PERIODS
 from counterfoil.assistant.slots.subject import SUBJECT, Match
 from counterfoil.assistant.slots.vocabulary import vocabulary_for
@@ -32,8 +34,34 @@ class Survey:
         return self.accounts[0].currency
 
     @property
-    def names(self) -> Listing:
-        return named_all(self.accounts)
+    def names(self) -> Message:
+        return in_brief(self.accounts)
+
+
+def in_brief(accounts: Sequence[Account]) -> Message:
+    """For "your {accounts}". Where there are several, `with_sources` names them."""
+    return named(accounts[0]) if len(accounts) == 1 else Message("accounts")
+
+
+def with_sources(run: Run) -> Run:
+    """Ends a skill's reply with the accounts that it read, and with the day that their records run to."""
+
+    @wraps(run)
+    async def running(turn: Turn) -> Answer:
+        answer = await run(turn)
+        ids = {read.account for read in turn.evidence.reads}
+        read = [account for account in await turn.books.accounts() if account.id in ids]
+        if len(read) > 1:
+            answer.parts.append(Message("I looked at your {accounts}.", accounts=named_all(read)))
+        answer.parts += if_dated(turn, read)
+        return answer
+
+    return running
+
+
+def if_dated(turn: Turn, accounts: Sequence[Account]) -> list[Message]:
+    end = min((account.history.end for account in accounts), default=turn.scope.today)
+    return [Message("My records run to {date}, so anything later is missing.", date=end)] * (end < turn.scope.today)
 
 
 async def survey(turn: Turn, accounts: Sequence[Account], period: Period, *, asked_for: bool = True) -> Survey:
@@ -48,7 +76,6 @@ async def survey(turn: Turn, accounts: Sequence[Account], period: Period, *, ask
             history=Listing(list(dict.fromkeys(account.history for account in accounts))),
         )
         raise Interruption(Answer([lacking, turn.helpline()], Disposition.NOT_FOUND))
-    say_if_dated(turn, accounts)
     if asked_for and known.start > wanted.start:
         turn.preface.append(
             Message("My records start on {date}, so this leaves out anything earlier.", date=known.start)
@@ -76,15 +103,6 @@ def span_of(periods: Sequence[Period]) -> Period:
 
 def newest_first(rows: Sequence[Transaction]) -> list[Transaction]:
     return sorted(rows, key=lambda row: row.date, reverse=True)
-
-
-def say_if_dated(turn: Turn, accounts: Sequence[Account]) -> None:
-    end = min(account.history.end for account in accounts)
-    note = Message("My records run to {date}, so anything later is missing.", date=end)
-    if end < turn.scope.today and not any(
-        isinstance(part, Message) and part.template == note.template for part in turn.preface
-    ):
-        turn.preface.append(note)
 
 
 def subject_in(turn: Turn, rows: Sequence[Transaction]) -> Match | None:
@@ -115,15 +133,16 @@ def described(row: Transaction) -> Argument:
 
 
 def table_of(rows: Sequence[Transaction], accounts: Sequence[Account], *, signed: bool = True) -> Table:
-    by_id = {account.id: account for account in accounts}
-    several = len(by_id) > 1
+    alike = len({account.name for account in accounts}) < len(accounts)
+    names: dict[str, Argument] = {account.id: named(account) if alike else account.name for account in accounts}
+    several = len(names) > 1
     return Table(
         [Message("Date"), Message("Description"), *[Message("Account")] * several, Message("Amount")],
         [
             [
                 row.date,
                 described(row),
-                *[named(by_id[row.account])] * several,
+                *[names[row.account]] * several,
                 row.amount if signed else abs(row.amount),
             ]
             for row in rows

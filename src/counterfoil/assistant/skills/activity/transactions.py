@@ -1,16 +1,17 @@
 from collections.abc import Sequence
 
 from counterfoil.assistant.answer import Answer, Part
-from counterfoil.assistant.choosing import accounts_to_read, named_all
+from counterfoil.assistant.choosing import accounts_to_read
 from counterfoil.assistant.skill import skill
 from counterfoil.assistant.skills.activity.survey import (
     Survey,
     about_subject,
+    in_brief,
     listed,
     newest_first,
-    say_if_dated,
     search,
     table_of,
+    with_sources,
 )
 from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.filters import BOUNDS, COUNT, PERIODS, SORT, Bounds, Sort
@@ -27,7 +28,12 @@ _LATEST = {AnswerLength.SHORTER: 3, AnswerLength.USUAL: 5, AnswerLength.FULLER: 
 
 
 @skill(Route.ACCOUNT, ACCOUNTS, PERIODS, SUBJECT, SORT, BOUNDS, COUNT, permission=Permission.READ_OWN_ACCOUNTS)
+@with_sources
 async def transactions(turn: Turn) -> Answer:
+    return await find_transactions(turn)
+
+
+async def find_transactions(turn: Turn) -> Answer:
     count, subject = turn.get(COUNT), turn.get(SUBJECT)
     sort, bounds = turn.get(SORT), turn.get(BOUNDS)
     periods = turn.get(PERIODS)
@@ -59,19 +65,18 @@ async def transactions(turn: Turn) -> Answer:
 
 
 async def _latest(turn: Turn, accounts: Sequence[Account], count: int) -> Answer:
-    say_if_dated(turn, accounts)
     rows = [row for account in accounts for row in await turn.books.transactions(account, limit=count)]
     if not rows:
-        return Answer([Message("I have no transactions on record for your {accounts}.", accounts=named_all(accounts))])
+        return Answer([Message("I have no transactions on record for your {accounts}.", accounts=in_brief(accounts))])
     return _the_latest(turn, newest_first(rows)[:count], accounts)
 
 
 def _the_latest(turn: Turn, rows: Sequence[Transaction], accounts: Sequence[Account]) -> Answer:
     heading = Counted(
-        "Here is the latest on your {accounts}.",
-        "Here are the latest {count} on your {accounts}.",
+        "Here is the latest transaction on your {accounts}.",
+        "Here are the latest {count} transactions on your {accounts}.",
         count=turn.evidence.worked_out("the transactions listed", len(rows)),
-        accounts=named_all(accounts),
+        accounts=in_brief(accounts),
     )
     return Answer([heading, table_of(rows, accounts)], prompts=[Message("What did I spend this month?")])
 

@@ -13,6 +13,7 @@ from counterfoil.assistant.skills.activity.survey import (
     listed,
     look_back,
     survey,
+    with_sources,
 )
 from counterfoil.assistant.skills.fees.fee_forecast import fee_forecast, rule_for, standing_in
 from counterfoil.assistant.skills.fees.fees_paid import best_fitting, sorts_of
@@ -41,8 +42,9 @@ _IN_ARREARS = timedelta(days=5)  # a fee taken this early in a period is the pre
 
 
 @skill(Route.MIXED, ACCOUNTS, PERIODS, BOUNDS, FEE_SORTS, QUERY, permission=Permission.READ_OWN_ACCOUNTS)
+@with_sources
 async def fee_explanation(turn: Turn) -> Answer:
-    periods, _ = turn.get(PERIODS), turn.get(BOUNDS)
+    periods = turn.get(PERIODS)
     found = await look_back(turn, await accounts_to_read(turn), SEARCHED_DAYS)
     if periods and periods[0].start < found.period.start and not any(map(is_charge, _in(found.rows, periods))):
         found = await survey(turn, found.accounts, Period(periods[0].start, found.period.end))

@@ -3,7 +3,7 @@ from collections.abc import Collection, Sequence
 from counterfoil.assistant.answer import Answer, Part
 from counterfoil.assistant.choosing import accounts_to_read
 from counterfoil.assistant.skill import skill
-from counterfoil.assistant.skills.activity.survey import SEARCHED_DAYS, listed, look_back, span_of, survey
+from counterfoil.assistant.skills.activity.survey import SEARCHED_DAYS, listed, look_back, span_of, survey, with_sources
 from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.fees import FEE_SORTS, sorts_in
 from counterfoil.assistant.slots.filters import PERIODS
@@ -18,6 +18,7 @@ from counterfoil.language.messages import Argument, Message
 
 
 @skill(Route.ACCOUNT, ACCOUNTS, PERIODS, FEE_SORTS, permission=Permission.READ_OWN_ACCOUNTS)
+@with_sources
 async def fees_paid(turn: Turn) -> Answer:
     periods, sorts = turn.get(PERIODS), set(turn.get(FEE_SORTS) or ()) - {"interest"}
     accounts = await accounts_to_read(turn)

@@ -32,12 +32,12 @@ def conditions(turn: Turn, judgement: Judgement) -> list[Part]:
         return Table([Message("Condition"), Message("Your figure"), Message("Result")], rows)
 
     if len(judgement.checks) < 2:
-        return [Message("It is waived on this condition:"), table(judgement.checks)] if judgement.checks else []
+        return [Message("This is what waives it:"), table(judgement.checks)] if judgement.checks else []
     parts: list[Part] = []
     if judgement.any_of:
-        parts += [Message("It is waived if any one of these holds:"), table(judgement.any_of)]
+        parts += [Message("Any one of these waives it:"), table(judgement.any_of)]
     if judgement.all_of:
-        parts += [Message("It is waived if all of these hold:"), table(judgement.all_of)]
+        parts += [Message("All of these together waive it:"), table(judgement.all_of)]
     return parts
 
 
@@ -125,7 +125,7 @@ def _actual(check: Check) -> Message:
     if check.actual is None or check.standing is Standing.UNKNOWN:
         return Message("not in my records")
     if check.condition.fact == "age":
-        return Message("{age} at the period's end", age=check.actual)
+        return Message("you are {age} on the period's last day", age=check.actual)
     if check.on:
         return Message("lowest {amount}, on {date}", amount=check.actual, date=check.on)
     if check.condition.fact == "average_daily_balance":
