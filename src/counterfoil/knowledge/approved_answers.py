@@ -25,6 +25,7 @@ def _tidy(text: str) -> str:
     return tidied
 
 
+Id = Annotated[str, Field(pattern=r"^\w{1,64}$")]
 Wording = Annotated[str, Field(max_length=300), AfterValidator(_tidy)]
 
 
@@ -37,10 +38,10 @@ class ApprovedAnswer(BaseModel):
     wordings: tuple[Wording, ...] = Field(default=(), max_length=20)
     """Other ways to ask it. Like the question, they are shown in citations."""
     text: Annotated[str, Field(max_length=2000), AfterValidator(_tidy)] | None = None
-    clause: str | None = None
+    clause: Id | None = None
     audience: Audience = "public"
     effective: date | None = None
-    group: str | None = None
+    group: Id | None = None
     """The unanswered questions that it settles."""
     document: str | None = None
     """The approved answer that it is a new version of."""

@@ -1,4 +1,6 @@
+import os
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -19,6 +21,8 @@ from counterfoil.knowledge.uploads import Prepared, Upload, assemble
 from counterfoil.knowledge.vectors import VectorStore
 from counterfoil.language.encoders import Encoders
 from counterfoil.storage.database import Database
+
+_READERS = min(4, os.cpu_count() or 1)
 
 Stage = Literal["reading", "embedding"]
 Progress = Callable[[Stage, int, int], None]
@@ -59,19 +63,24 @@ class Library(Shelf):
         today = self._clock.today(bank.settings.timezone)
         catalogue = self._read_catalogue(bank.id)
         last_of_each_date = {(upload.document, upload.effective or today): upload for upload in uploads}
-        prepared, unchanged, faults = [], [], []
-        for done, upload in enumerate(last_of_each_date.values(), start=1):
-            if settled := upload.settled_by(catalogue, today):
-                unchanged.append(settled)
-            else:
-                try:
-                    prepared.append(
-                        assemble(upload, read_document(upload.file_name, upload.data), new_id("ver"), catalogue, today)
-                    )
-                except (Invalid, TooLarge) as fault:
-                    faults.append(fault)
-            if progress:
-                progress("reading", done, len(last_of_each_date))
+        settled = [(upload, upload.settled_by(catalogue, today)) for upload in last_of_each_date.values()]
+        unchanged = [version for _, version in settled if version]
+        to_read = [upload for upload, version in settled if not version]
+
+        def read(upload: Upload) -> Prepared | Invalid | TooLarge:
+            try:
+                return assemble(upload, read_document(upload.file_name, upload.data), new_id("ver"), catalogue, today)
+            except (Invalid, TooLarge) as fault:
+                return fault
+
+        results = []
+        with ThreadPoolExecutor(_READERS) as readers:  # the slow formats are read in processes of their own
+            for result in readers.map(read, to_read):
+                results.append(result)
+                if progress:
+                    progress("reading", len(results), len(to_read))
+        prepared = [result for result in results if isinstance(result, Prepared)]
+        faults = [result for result in results if not isinstance(result, Prepared)]
         if faults:
             raise faults[0] if len(faults) == 1 else Invalid("\n".join(map(str, faults)))
         return replace(self.embed(bank, prepared, progress), unchanged=unchanged)

@@ -111,10 +111,13 @@ def _change(old: Clause, new: Clause, same_words: bool) -> Change | None:
     return Change("renumbered", old, new) if old.number != new.number else None
 
 
-def _place(change: Change) -> tuple[int, bool, int]:
+def _place(change: Change) -> tuple[int, int, int]:
     clause = change.new or change.old
-    has_price = any(figure.is_price for text in change.old_figures + change.new_figures for figure in figures_in(text))
-    return _ORDER.index(change.kind), not has_price, clause.position if clause else 0
+    sides_with_a_price = sum(
+        any(figure.is_price for text in side for figure in figures_in(text))
+        for side in (change.old_figures, change.new_figures)
+    )
+    return _ORDER.index(change.kind), -sides_with_a_price, clause.position if clause else 0
 
 
 def _body(clause: Clause) -> str:

@@ -8,6 +8,7 @@ from datetime import date
 from sqlalchemy import select
 
 from counterfoil.banking.fee_rules import FeeRule
+from counterfoil.base.errors import Invalid
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.knowledge import tables
@@ -123,6 +124,8 @@ class RuleBook:
         """Against the version that saving the rule would confirm it on. It changes nothing."""
         scope.require(Permission.MANAGE_DOCUMENTS)
         rule.check_amounts(scope.bank.settings.currency)
+        if not fold(rule.product) or not fold(rule.product).isprintable():
+            raise Invalid(f"{rule.product!r} can't name a product. Write it as the accounts have it.")
         return self._first_check(scope, self._shelf.catalogue(scope), rule)
 
     def standings(self, scope: Scope) -> list[RuleStanding]:

@@ -1,0 +1,70 @@
+"""The `docs` and `rules` commands."""
+
+import pytest
+from typer.testing import CliRunner
+
+from counterfoil.base.errors import Conflict, Invalid
+from counterfoil.cli import build
+from tests.support.apps import make_app
+from tests.support.documents import fee_schedule, oak_rule
+from tests.support.people import make_bank
+
+
+@pytest.fixture
+def run(app, database_url, tmp_path, monkeypatch):
+    make_bank(app.database)
+    for module in ("docs", "rules"):  # shares the loaded encoders
+        monkeypatch.setattr(f"counterfoil.cli.commands.{module}.open_app", lambda: make_app(database_url, tmp_path))
+    cli = build()
+    return lambda *words, **options: (
+        CliRunner().invoke(cli, list(map(str, words)), catch_exceptions=False, **options).output
+    )
+
+
+@pytest.fixture
+def add(run, tmp_path):
+    def add(text, effective, *options):
+        (tmp_path / "fees.md").write_text(text)
+        return run("docs", "add", tmp_path / "fees.md", "--effective", effective, *options)
+
+    return add
+
+
+def test_versions_are_added_listed_compared_and_withdrawn(run, add):
+    assert "Published: fees, version 1, from 2026-01-01, public, 2 clauses." in add(fee_schedule(), "2026-01-01")
+    assert "Unchanged" in add(fee_schedule(), "2026-01-01")
+    add(fee_schedule("$11"), "2027-01-01", "--staff-section", "wires")
+
+    assert [line.split()[3] for line in run("docs", "list").splitlines()[1:]] == ["upcoming", "in"]
+    assert "Monthly fee: $9 -> $11" in run("docs", "diff", "fees")
+    assert "[staff] Sending a wire" in run("docs", "show", "fees", "--version", 2)
+    assert run("docs", "withdraw", "--bank", "larch", "fees").count("Withdrawn") == 2
+
+
+def test_a_folder_with_one_bad_file_publishes_nothing(run, tmp_path):
+    folder = tmp_path / "documents"
+    folder.mkdir()
+    (folder / "fees.md").write_text(fee_schedule())
+    (folder / "blank.md").write_text("")
+
+    with pytest.raises(Invalid, match=r"blank\.md"):
+        run("docs", "add", folder)
+    assert "no documents yet" in run("docs", "list")
+
+
+def test_a_suspended_rule_is_confirmed_only_by_a_yes(app, run, add):
+    add(fee_schedule(), "2026-01-01")
+    app.knowledge.rules.save(app.banks.console_scope(None), oak_rule())
+    assert "gives no verdict from 2026-06-01" in add(fee_schedule(joiner="or else"), "2026-06-01")
+
+    asked = run("rules", "confirm", "oak checking", input="n\n")
+    assert "or else a daily balance" in asked
+    assert "direct_deposits is at least 400, or if minimum_daily_balance is at least 2000" in asked
+    assert "suspended" in run("rules", "list")
+
+    run("rules", "confirm", "oak checking", input="y\n")
+    assert "in force" in run("rules", "list")
+
+    add(fee_schedule("$11"), "2026-07-01")
+    with pytest.raises(Conflict, match="Mend the rule"):
+        run("rules", "confirm", "oak checking", "--yes")
