@@ -15,7 +15,7 @@ from counterfoil.language.messages import Message
 @skill(Route.ACCOUNT, ACCOUNTS, PERIODS, SUBJECT, permission=Permission.READ_OWN_ACCOUNTS)
 @with_sources
 async def duplicates(turn: Turn) -> Answer:
-    found = await search(turn, await accounts_to_read(turn), lambda _: True)
+    found = await search(turn, await accounts_to_read(turn))
     match = subject_in(turn, found.rows)
     runs = [run for run in activity.duplicates(found.rows) if not match or not match.names or match.fits(run[0])]
     if not runs:

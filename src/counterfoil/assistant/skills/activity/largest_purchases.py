@@ -2,7 +2,6 @@ from counterfoil.assistant.answer import Answer, Aside
 from counterfoil.assistant.choosing import accounts_to_read, named
 from counterfoil.assistant.skill import skill
 from counterfoil.assistant.skills.activity.survey import (
-    Survey,
     about_subject,
     account_of,
     described,
@@ -15,7 +14,6 @@ from counterfoil.assistant.slots.filters import COUNT, PERIODS, SORT, Sort
 from counterfoil.assistant.slots.subject import SUBJECT
 from counterfoil.assistant.turn import Turn
 from counterfoil.banking.activity import PAYMENT_KINDS
-from counterfoil.banking.records import Transaction
 from counterfoil.conversations.reply import Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Message
@@ -31,11 +29,9 @@ async def largest_purchases(turn: Turn) -> Answer:
     if not sort.kinds and sort.sign <= 0:
         sort = Sort(PAYMENT_KINDS, sign=-1)
 
-    def wanted(found: Survey) -> list[Transaction]:
-        return [row for row in about_subject(turn, found.rows) if row.is_posted and sort.fits(row)]
-
-    found = await search(turn, await accounts_to_read(turn), wanted)
-    rows = sorted(wanted(found), key=lambda row: abs(row.amount.minor), reverse=True)
+    found = await search(turn, await accounts_to_read(turn))
+    rows = [row for row in about_subject(turn, found.rows) if row.is_posted and sort.fits(row)]
+    rows.sort(key=lambda row: abs(row.amount.minor), reverse=True)
     if not rows:
         return Answer(
             [

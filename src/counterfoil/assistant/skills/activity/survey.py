@@ -84,12 +84,13 @@ async def survey(turn: Turn, accounts: Sequence[Account], period: Period, *, ask
     return Survey(accounts, known, newest_first(rows))
 
 
-async def search(turn: Turn, accounts: Sequence[Account], enough: Callable[[Survey], object]) -> Survey:
-    """Of the period that was asked for. If none was, of recent months, or of the last year if those aren't `enough`."""
+async def search(turn: Turn, accounts: Sequence[Account], enough: Callable[[Survey], object] | None = None) -> Survey:
+    """Of the period that was asked for. If none was, of the last year, or of recent months if they are `enough`."""
     if periods := turn.get(PERIODS):
         return await survey(turn, accounts, span_of(periods))
-    recent = await look_back(turn, accounts, RECENT_DAYS)
-    return recent if enough(recent) else await look_back(turn, accounts, SEARCHED_DAYS)
+    if enough and enough(recent := await look_back(turn, accounts, RECENT_DAYS)):
+        return recent
+    return await look_back(turn, accounts, SEARCHED_DAYS)
 
 
 async def look_back(turn: Turn, accounts: Sequence[Account], days: int) -> Survey:

@@ -4,7 +4,8 @@ from decimal import Decimal
 
 from counterfoil.assistant.answer import Answer, Part, Quote, Table
 from counterfoil.assistant.skill import skill
-from counterfoil.assistant.skills.calculators.thresholds import Measure, Product, Threshold, products_for
+from counterfoil.assistant.skills.calculators.products import Product, Products
+from counterfoil.assistant.skills.calculators.thresholds import Measure, Threshold
 from counterfoil.assistant.skills.policy import policy
 from counterfoil.assistant.slots.figures import AGE, INCOME, SCORE, STAKE
 from counterfoil.assistant.slots.names import PRODUCT
@@ -13,7 +14,7 @@ from counterfoil.assistant.turn import Turn
 from counterfoil.banking.verdicts import age_on
 from counterfoil.base.money import Money
 from counterfoil.base.threads import in_thread
-from counterfoil.conversations.reply import Route
+from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.language.messages import Argument, Message
 
 _MOST_PRODUCTS = 3
@@ -34,6 +35,9 @@ async def eligibility(turn: Turn) -> Answer:
     if not products:
         answer = await policy.run(turn)
         return replace(answer, parts=[*answer.parts, *[_NO_PROMISE] * (not answer.suggestions)], route=Route.POLICY)
+    if not products[0].clauses:
+        silence = Message("I can't find any conditions for that in the bank's documents.")
+        return Answer([silence, turn.helpline()], Disposition.NOT_FOUND)
     parts: list[Part] = []
     for product in products[:_MOST_PRODUCTS]:
         parts += await _against(turn, product)
@@ -42,12 +46,14 @@ async def eligibility(turn: Turn) -> Answer:
 
 def _products(turn: Turn, words: str) -> list[Product]:
     clauses = turn.rooms.knowledge.library.in_force(turn.scope)
-    return products_for(words, clauses, turn.scope.bank.settings)
+    return Products(clauses, turn.scope.bank.settings).meant_by(words)
 
 
 async def _against(turn: Turn, product: Product) -> list[Part]:
-    passages = list(dict.fromkeys(threshold.clause.cite() for threshold in product.thresholds))
+    passages = [clause.cite() for clause in product.clauses]
     turn.evidence.found(*passages)
+    if not product.thresholds:
+        return [Quote(passage) for passage in passages]
     name = turn.evidence.looked_up("search_documents", product.name)
     rows: list[list[Argument]] = []
     results: list[bool | None] = []

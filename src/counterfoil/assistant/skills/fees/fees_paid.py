@@ -3,7 +3,11 @@ from collections.abc import Collection, Sequence
 from counterfoil.assistant.answer import Answer, Part
 from counterfoil.assistant.choosing import accounts_to_read
 from counterfoil.assistant.skill import skill
-from counterfoil.assistant.skills.activity.survey import SEARCHED_DAYS, listed, look_back, span_of, survey, with_sources
+from counterfoil.assistant.skills.activity.survey import (
+    listed,
+    search,
+    with_sources,
+)
 from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.fees import FEE_SORTS, sorts_in
 from counterfoil.assistant.slots.filters import PERIODS
@@ -20,9 +24,9 @@ from counterfoil.language.messages import Argument, Message
 @skill(Route.ACCOUNT, ACCOUNTS, PERIODS, FEE_SORTS, permission=Permission.READ_OWN_ACCOUNTS)
 @with_sources
 async def fees_paid(turn: Turn) -> Answer:
-    periods, sorts = turn.get(PERIODS), set(turn.get(FEE_SORTS) or ()) - {"interest"}
+    sorts = set(turn.get(FEE_SORTS) or ()) - {"interest"}
     accounts = await accounts_to_read(turn)
-    found = await (survey(turn, accounts, span_of(periods)) if periods else look_back(turn, accounts, SEARCHED_DAYS))
+    found = await search(turn, accounts)
     facts: dict[str, Argument] = {"period": found.period, "accounts": found.names}
     fees = [row for row in found.rows if row.kind == "fee" and row.is_posted]
     interest = [row for row in found.rows if row.kind == "interest" and is_charge(row)]
