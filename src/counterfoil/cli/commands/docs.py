@@ -1,8 +1,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from enum import StrEnum, auto
 from pathlib import Path
@@ -11,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from counterfoil.cli.context import BankOption, console_scope, open_app
+from counterfoil.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from counterfoil.knowledge.clauses import Clause, Version
-    from counterfoil.knowledge.library import Progress
     from counterfoil.knowledge.matching import Change
 
 cli = typer.Typer()
@@ -55,7 +53,7 @@ def add(
     ]
     with open_app() as app:
         scope = console_scope(app, bank)
-        with _progress_bar() as progress:
+        with progress_bar() as progress:
             publications = app.knowledge.library.add(scope, uploads, progress)
         rule_warnings = app.knowledge.rules.warnings(scope, found.documents)
 
@@ -165,22 +163,3 @@ def _describe(version: Version) -> str:
 def _warn(*warnings: str) -> None:
     for warning in warnings:
         typer.echo(f"Warning: {warning}", err=True)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn
-    from rich.progress import Progress as Bars
-
-    console = Console(stderr=True)
-    with Bars(
-        *Bars.get_default_columns(),
-        MofNCompleteColumn(),
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    ) as bars:
-        task = bars.add_task("Reading files", total=None)
-        labels = {"reading": "Reading files", "embedding": "Embedding clauses"}
-        yield lambda stage, done, total: bars.update(task, description=labels[stage], completed=done, total=total)
