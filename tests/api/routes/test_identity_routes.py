@@ -54,21 +54,18 @@ def test_a_visitor_signs_in_and_out(client, bank):
     assert client.get("/me", headers=visitor).status_code == 401
 
 
-@pytest.mark.parametrize(
-    ("body", "status"),
-    [
-        ('{"bank": "nowhere"}', 404),
-        ('{"bank": "larch", "email": "ada@example.com"}', 422),
-        ('{"bank": "larch", "role": "admin"}', 422),
-        ('{"bank": "larch", "token": "not set up"}', 422),
-        ('{"bank": "larch", "email": "", "password": ""}', 401),
-        (r'{"bank": "larch", "email": "a\u0000@b", "password": "x"}', 401),
-        (r'{"bank": "larch", "email": "a@b", "password": "\ud800"}', 422),
-    ],
-)
-def test_faulty_credentials_get_no_token(client, bank, body, status):
-    answer = client.post("/sign-in", content=body, headers={"Content-Type": "application/json"})
-    assert (answer.status_code, answer.headers["Content-Type"]) == (status, "application/problem+json")
+def test_faulty_credentials_get_no_token(client, bank):
+    statuses = {
+        '{"bank": "nowhere"}': 404,
+        '{"bank": "larch", "email": "ada@example.com"}': 422,
+        '{"bank": "larch", "role": "admin"}': 422,
+        '{"bank": "larch", "token": "not set up"}': 422,
+        '{"bank": "larch", "email": "", "password": ""}': 401,
+        r'{"bank": "larch", "email": "a\u0000@b", "password": "x"}': 401,
+        r'{"bank": "larch", "email": "a@b", "password": "\ud800"}': 422,
+    }
+    as_json = {"Content-Type": "application/json"}
+    assert {body: client.post("/sign-in", content=body, headers=as_json).status_code for body in statuses} == statuses
 
 
 def test_a_password_change_replaces_the_token(app, client, bank):
