@@ -1,6 +1,6 @@
 """How well the customer classifier recognises other people's wording, and what it costs.
 
-    python benchmarks/intents.py DATA [--misses SET]
+    python benchmarks/intents.py DATA
 
 DATA holds the sets that docs/understanding.md lists. Half of each set, chosen by a hash of the text, is held out:
 its misses are never printed, so that nobody writes wordings for them.
@@ -14,6 +14,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
+from random import Random
 from statistics import mean, median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -30,6 +31,7 @@ WORDINGS = Path(str(files("counterfoil.assistant") / "skills" / "wordings"))
 INTENTS = {path.stem for path in (WORDINGS / "en").glob("*.txt")}
 
 DISPUTES = {"unrecognised_charge", "duplicate_charge", "lost_card", "scam"}
+POLICY = {"policy", "what_next"}  # with no dispute open, both go to the documents
 FEES = {"fee_forecast", "fee_explanation", "fees_paid"}
 RECORDS = FEES | {"balances", "credit_available", "transactions", "spending", "largest_purchases", "last_pay"}
 RECORDS |= {"recurring_payments", "duplicates", "refunds", "card_status"}
@@ -50,8 +52,8 @@ RIGHT_FOR_NLUPP_LABEL = {
     "balance": RECORDS | {"policy"},
 }
 RIGHT_FOR_CATEGORY = {
-    "policy": {"policy"},
-    "not_found": {"policy"},
+    "policy": POLICY,
+    "not_found": POLICY,
     "account": RECORDS,
     "which_account": RECORDS,
     "mixed": FEES,
@@ -93,16 +95,27 @@ def trials(data: Path) -> Iterator[Trial]:
             if right := RIGHT_FOR_CATEGORY.get(case["category"]):
                 yield Trial("conversations", case["turns"][0]["say"], right)
     for row in rows(data / "documents/questions.jsonl"):
-        yield Trial("documents", row["question"], {"policy"})
+        yield Trial("documents", row["question"], POLICY)
     for row in rows(data / "bank-faqs/ocbc_faq.jsonl"):
-        yield Trial("faqs/ocbc", row["question"], {"policy"})
+        yield Trial("faqs/ocbc", row["question"], POLICY)
     for question in dict.fromkeys(row["Question"] for row in rows(data / "bank-faqs/BankFAQs.csv")):
-        yield Trial("faqs/hdfc", question, {"policy"})
+        yield Trial("faqs/hdfc", question, POLICY)
 
 
-def report_accuracy(classifier: Classifier, unseen: list[Trial], show_misses_of: str | None) -> None:
+def with_typos(text: str) -> str:
+    """A dropped, swapped or wrong letter in each of the two longest words."""
+    random = Random(text)
+    for word in sorted(text.split(), key=len)[-2:]:
+        if len(word) >= 4:
+            at = random.randrange(1, len(word) - 1)
+            slip = random.choice([word[at + 1], word[at + 1] + word[at], random.choice("aeinors") + word[at + 1]])
+            text = text.replace(word, word[:at] + slip + word[at + 2 :], 1)
+    return text
+
+
+def report_accuracy(classifier: Classifier, unseen: list[Trial], show_misses_of: str | None, typos: bool) -> None:
     results: dict[str, dict[bool, list[bool]]] = defaultdict(lambda: defaultdict(list))
-    guesses = {text: classifier.rank(text) for text in {trial.text for trial in unseen}}
+    guesses = {text: classifier.rank(with_typos(text) if typos else text) for text in {trial.text for trial in unseen}}
     for trial in unseen:
         best, second, *_ = guesses[trial.text]
         results[trial.name][trial.held_out].append(right := best.intent in trial.right)
@@ -134,6 +147,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--misses", metavar="SET", help="print the open half's misses in sets that start with this")
     parser.add_argument("--languages", nargs="+", default=["en"], help="the languages that the bank lists")
+    parser.add_argument("--typos", action="store_true", help="put two typos in every text")
     parser.add_argument("--cost", action="store_true", help="measure time instead of accuracy")
     options = parser.parse_args()
 
@@ -146,7 +160,7 @@ def main() -> None:
             report_cost(encoders, examples, [trial.text for trial in unseen[:500]])
         else:
             classifier = Classifiers(encoders, settings.cache / "intents").for_examples(examples, options.languages)
-            report_accuracy(classifier, unseen, options.misses)
+            report_accuracy(classifier, unseen, options.misses, options.typos)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import numpy as np
 from counterfoil.assistant.intents.cache import ArrayCache
 from counterfoil.assistant.intents.features import hashed_grams, normalise
 from counterfoil.assistant.intents.model import Model
+from counterfoil.assistant.intents.spelling import Speller
 from counterfoil.base.errors import Invalid, TooLarge
 from counterfoil.language.encoders import Embedder, Encoders, Vectors
 
@@ -25,14 +26,15 @@ class Guess(NamedTuple):
 
 
 class Classifier:
-    def __init__(self, intents: Sequence[str], model: Model, embedder: Embedder) -> None:
-        self.intents = tuple(intents)
+    def __init__(self, wordings: dict[str, list[str]], model: Model, embedder: Embedder) -> None:
+        self.intents = tuple(wordings)
+        self._speller = Speller(text for texts in wordings.values() for text in texts)
         self._model = model
         self._embedder = embedder
 
     def rank(self, text: str) -> list[Guess]:
         """Every intent, the likeliest first. The probabilities add up to 1."""
-        normal = normalise(text)
+        normal = self._speller.mend(normalise(text))
         probabilities = self._model.probabilities(self._embedder.embed([normal])[0], hashed_grams(normal))
         return [Guess(self.intents[place], float(probabilities[place])) for place in np.argsort(-probabilities)]
 
@@ -56,7 +58,7 @@ class Classifiers:
             return classifier
         with self._training:
             return self._in_use.get(name) or self._in_use.setdefault(
-                name, Classifier(list(wordings), self._model(name, wordings, embedder), embedder)
+                name, Classifier(wordings, self._model(name, wordings, embedder), embedder)
             )
 
     def _model(self, name: str, wordings: dict[str, list[str]], embedder: Embedder) -> Model:
