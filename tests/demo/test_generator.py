@@ -45,6 +45,13 @@ def test_on_any_day_priya_has_her_pay_and_a_recent_atm_fee(tmp_path, today):
     assert len({row["amount"] for row in rows if row["merchant"] == "Crate & Ladle"}) > 1
 
 
+@pytest.mark.parametrize("today", DAYS)
+def test_on_any_day_there_is_a_duplicate_and_a_refund(tmp_path, today):
+    rows = [row for row in generate(tmp_path, today)["transactions"] if row["account"] == "CHK-07"]
+    assert 2 in Counter((row["date"], row["merchant"], row["amount"]) for row in rows).values()
+    assert any(row["kind"] == "refund" and row["related"] for row in rows)
+
+
 def test_a_day_has_the_same_rows_whenever_they_are_generated(tmp_path):
     early, late = (generate(tmp_path / str(day), day)["transactions"] for day in DAYS[:2])
     shared = [[row for row in rows if row["date"] == "2026-11-01"] for rows in (early, late)]

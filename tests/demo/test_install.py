@@ -48,7 +48,7 @@ def test_a_transfer_stands_when_the_demo_rolls_forward(kestrel, app):
     chat = Chat(kestrel, PRIYA)
     chat.approve(chat.say("Move $250 from savings to checking"))
     install_kestrel(app)
-    kestrel.clock.advance(timedelta(days=200))  # the two apps share this clock
+    kestrel.clock.advance(timedelta(days=125))  # the two apps share this clock
     for each in (kestrel, app):
         install_kestrel(each)
     moved, untouched = balances(kestrel), balances(app)

@@ -53,7 +53,10 @@ def balance_before(holding: Holding, month: date) -> int:
 
 
 def month_of_activity(month: Period) -> Iterator[Posting]:
-    regulars = {id: [*holding.regulars, *_habits(holding, month)] for id, holding in HOLDINGS.items()}
+    regulars = {
+        id: [*(each for each in holding.regulars if month.start.month in each.months), *_habits(holding, month)]
+        for id, holding in HOLDINGS.items()
+    }
     for transfer in (each for holding in HOLDINGS.values() for each in holding.regulars):
         if transfer.to:
             description = transfer.description.replace("to savings", "from checking")

@@ -5,7 +5,6 @@ from counterfoil.app import App
 from counterfoil.base.errors import Conflict
 from counterfoil.demo.generator import write_kestrel
 from counterfoil.identity.scope import Bank
-from counterfoil.knowledge.library import Progress
 
 SLUG = "kestrel"
 TIMEZONE = "America/New_York"
@@ -20,7 +19,7 @@ class RealBankPresent(Conflict):
         )
 
 
-def install_kestrel(app: App, progress: Progress | None = None) -> Bank:
+def install_kestrel(app: App) -> Bank:
     """Creates Kestrel Bank, or rolls it forward to today. What was done in it meanwhile stands."""
     banks = app.banks.all()
     if real := [bank.id for bank in banks if not bank.demo]:
@@ -28,6 +27,6 @@ def install_kestrel(app: App, progress: Progress | None = None) -> Bank:
     history = app.loader.history(app.banks.console_scope(SLUG)) if banks else None
     with TemporaryDirectory() as folder, app.database.write():
         write_kestrel(Path(folder), app.clock.today(TIMEZONE), since=history.start if history else None)
-        app.importer.import_folder(Path(folder), progress)
+        app.importer.import_folder(Path(folder))
         app.banks.mark_demo(app.banks.console_scope(SLUG))
     return app.banks.get(SLUG)

@@ -5,6 +5,7 @@ from typing import Any
 
 EVERYDAY, SUMMIT = "Everyday Checking", "Summit Checking"
 MONTH_END = 31
+ODD_MONTHS, EVEN_MONTHS = range(1, 13, 2), range(2, 13, 2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,7 @@ class Regular:
     """For a transfer, the account that gets the other leg."""
     follows: int | None = None
     """The day of the row that this fee or refund belongs to."""
+    months: range = range(1, 13)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +68,8 @@ def _bill(day: int, amount: int, biller: str, category: str) -> Regular:
     return Regular(day, -amount, "direct_debit", biller, category, biller)
 
 
-def _buy(day: int, amount: int, shop: str, category: str) -> Regular:
-    return Regular(day, -amount, "purchase", shop, category, shop)
+def _buy(day: int, amount: int, shop: str, category: str, **more: Any) -> Regular:
+    return Regular(day, -amount, "purchase", shop, category, shop, **more)
 
 
 def _fee(day: int, amount: int, description: str, follows: int | None = None) -> Regular:
@@ -178,10 +180,10 @@ PROFILES = (
             "CHK-07", 1760_00,
             _pay(1, 3150_00, "Vantage Freight"),
             _bill(2, 1540_00, "Millrace Rentals", "housing"),
-            _buy(6, 129_00, "Trailhead Outfitters", "shopping"),
-            _buy(11, 64_80, "Osteria Lume", "restaurants"),
-            _buy(11, 64_80, "Osteria Lume", "restaurants"),
-            Regular(13, 129_00, "refund", "Trailhead Outfitters", "shopping", "Refund", follows=6),
+            _buy(6, 129_00, "Trailhead Outfitters", "shopping", months=EVEN_MONTHS),
+            _buy(11, 64_80, "Osteria Lume", "restaurants", months=ODD_MONTHS),
+            _buy(11, 64_80, "Osteria Lume", "restaurants", months=ODD_MONTHS),
+            Regular(13, 129_00, "refund", "Trailhead Outfitters", "shopping", "Refund", follows=6, months=EVEN_MONTHS),
         ),
     )),
     # A car loan.

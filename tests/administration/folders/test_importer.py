@@ -236,3 +236,21 @@ def test_a_bank_with_accounts_keeps_its_currency(importer, folder):
     importer.import_folder(folder)
     edit(folder / "bank.toml", '"USD"', '"CAD"')
     assert "another slug" in faults_of(importer, folder)[0].cause
+
+
+def test_an_owner_named_by_an_address_that_has_just_changed_is_a_fault(importer, folder):
+    edit(folder / "accounts.csv", "SAV-1,C-1001", "SAV-1,ana@example.com")
+    importer.import_folder(folder)
+    edit(folder / "users.csv", "ana@example.com", "ana.lopez@example.com")
+    [fault] = faults_of(importer, folder)
+    assert (fault.file, fault.line) == ("accounts.csv", 3)
+
+
+async def test_a_customer_who_gains_an_id_keeps_the_listed_accounts(importer, folder, database, clock):
+    edit(folder / "accounts.csv", "C-1001", "ana@example.com")
+    edit(folder / "users.csv", ",C-1001", ",")
+    importer.import_folder(folder)
+    edit(folder / "users.csv", "1990-04-23,", "1990-04-23,C-1001")
+    edit(folder / "accounts.csv", "SAV-1,", "SAV-2,")
+    assert "List all of theirs again" in str(importer.import_folder(folder).warnings)
+    assert {account.id for account in await Ledger(database, clock).accounts(ANA)} == {"CHK-1", "SAV-2"}

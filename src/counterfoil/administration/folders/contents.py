@@ -36,7 +36,8 @@ def read_contents(
     """A row may refer to a user or an account that an earlier import brought."""
     users, accounts = tables["users"], tables["accounts"]
     people = _people(users)
-    everyone: list[User | Person] = [*stored_users, *people]
+    restated = {person.customer_id for person in people if person.email} - {None}  # their old addresses lapse
+    everyone: list[User | Person] = [*(user for user in stored_users if user.customer_id not in restated), *people]
     roles = {name: who.role for who in everyone for name in (who.email, who.customer_id) if name}
     owners = _Names([*roles, *(row.text(column) for row in users for column in ("email", "customer_id"))], users)
     account_ids = _Names([*stored_accounts, *(row.text("id") for row in accounts)], accounts)

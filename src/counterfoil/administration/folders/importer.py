@@ -85,7 +85,13 @@ class BankImporter:
         for file in stray_files(folder, used):
             findings.warn(file, None, f"This file is not used. The records are in {'.csv, '.join(LAYOUTS)}.csv.")
         tables = make_tables(sheets, settings, manifest.csv, self._clock.today(settings.timezone), findings)
-        return read_contents(tables, users, accounts)
+        contents = read_contents(tables, users, accounts)
+        known_by_email = {user.email for user in users if user.role == "customer" and not user.customer_id}
+        gains_an_id = any(person.customer_id and person.email in known_by_email for person in contents.people)
+        if gains_an_id and accounts - {account.id for account in contents.accounts}:
+            cause = "A customer who gains a customer_id keeps only the accounts listed now. List all of theirs again."
+            findings.warn(sheets["users"].file, None, cause)
+        return contents
 
     def _store_settings(self, manifest: Manifest) -> tuple[Scope, dict[str, int]]:
         before = self._banks.find(manifest.slug) or self._banks.create(manifest.slug, manifest.settings)

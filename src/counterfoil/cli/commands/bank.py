@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from counterfoil.cli.context import BankOption, open_app
+from counterfoil.cli.progress import progress_bar
 
 cli = typer.Typer()
 group = typer.Typer(help="Create, import and list banks.", no_args_is_help=True)
@@ -37,10 +38,12 @@ def create(slug: Annotated[str, typer.Argument(help="A short name, such as first
 @group.command("import")
 def import_folder(folder: Annotated[Path, typer.Argument(help="The folder that holds bank.toml.")]) -> None:
     """Create or update a bank from its folder. All or nothing; twice changes nothing."""
-    with open_app() as app:
-        imported = app.importer.import_folder(folder)
+    with open_app() as app, progress_bar() as progress:
+        imported = app.importer.import_folder(folder, progress)
     for warning in imported.warnings:
         typer.echo(f"Warning: {warning}", err=True)
+    if imported.bank.settings.hand_off.email and not app.settings.smtp_url:
+        typer.echo("Warning: hand_off.email gets nothing until the server has COUNTERFOIL_SMTP_URL.", err=True)
     if imported.is_new or imported.changes:
         typer.echo(f"{'Created' if imported.is_new else 'Updated'} {imported.bank.id}.")
     else:
