@@ -30,6 +30,8 @@ from counterfoil.cases.queue import CaseQueue
 from counterfoil.cases.tokens import HandOffTokens
 from counterfoil.conversations.conversations import Conversations
 from counterfoil.conversations.feedback import Feedback
+from counterfoil.conversations.proofs import Proofs
+from counterfoil.conversations.traces import Traces
 from counterfoil.conversations.transcripts import Transcripts
 from counterfoil.identity.audit_trail import AuditTrail
 from counterfoil.identity.banks import Banks
@@ -84,6 +86,8 @@ class App:
         self.conversations = Conversations(database, clock)
         self.transcripts = Transcripts(database, clock, self.audit)
         self.feedback = Feedback(database)
+        self.traces = Traces(database, self.audit)
+        self.proofs = Proofs(database, self.traces, keys.signer)
 
         self.cases = Cases(database, clock, self.audit, self.jobs)
         self.case_queue = CaseQueue(database, clock, self.audit, self.sign_in)

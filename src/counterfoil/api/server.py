@@ -8,6 +8,7 @@ from fastapi import FastAPI
 
 from counterfoil import __version__
 from counterfoil.api import routes
+from counterfoil.api.pages import serve_pages
 from counterfoil.api.problems import Problem, answer_failures
 from counterfoil.api.request_sizes import RequestSizes
 from counterfoil.app import App
@@ -43,4 +44,5 @@ def create_api(app: App) -> FastAPI:
     async def ready() -> dict[str, str]:
         return {"status": "ready"}
 
+    serve_pages(api)
     return api

@@ -1,10 +1,13 @@
 """The counterfoil: what a reply came from. It holds masked text only."""
 
 from datetime import date
+from decimal import Decimal
 
 from pydantic import JsonValue
 
 from counterfoil.conversations.reply import Citation, Read, Shape
+
+VERIFIER_STOPPED = "verifier_stopped"
 
 
 class Fact(Shape):
@@ -33,7 +36,7 @@ class ModelUse(Shape):
     requests: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
-    cost: str = "0"
+    cost: Decimal = Decimal(0)
     first_word_milliseconds: float | None = None
 
 

@@ -33,6 +33,8 @@ exchanges = Table(
     Column("disposition", String, nullable=False),
     Column("route", String, nullable=False),
     Column("milliseconds", Float, nullable=False),
+    Column("cost_millionths", Integer, nullable=False),
+    Column("verifier_stops", Integer, nullable=False),
     Column("helpful", Boolean),
     Column("feedback_reason", Text),
     Column("created_at", Instant, nullable=False),

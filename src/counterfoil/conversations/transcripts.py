@@ -11,12 +11,15 @@ from counterfoil.base.clock import Clock
 from counterfoil.base.errors import Conflict, NotFound
 from counterfoil.base.ids import new_id, new_reference
 from counterfoil.conversations.conversations import LONGEST_TITLE, Conversation, NoSuchConversation, owned_by
-from counterfoil.conversations.receipt import Receipt
+from counterfoil.conversations.receipt import VERIFIER_STOPPED, Receipt
 from counterfoil.conversations.reply import Disposition, Reply, Route, Shape, TextBlock
 from counterfoil.conversations.tables import cited_clauses, conversations, exchanges
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.storage.database import Database
+
+RECORDED = "reply.recorded"
+SEALED_COLUMNS = ("salt", "question", "reply", "receipt")
 
 
 class ConversationMovedOn(Conflict):
@@ -26,7 +29,7 @@ class ConversationMovedOn(Conflict):
 
 class NoSuchReply(NotFound):
     def __init__(self) -> None:
-        super().__init__("You have no reply with that id.")
+        super().__init__("There is no such reply. Check its id or reference.")
 
 
 class Exchange(Shape):
@@ -127,13 +130,11 @@ class Transcripts:
         client_id: str | None = None,
     ) -> None:
         reply = exchange.reply
-        sealed = {
+        row = {
             "salt": secrets.token_hex(16),
             "question": exchange.question,
             "reply": reply.model_dump(mode="json"),
             "receipt": receipt.model_dump(mode="json") if receipt else None,
-        }
-        row = {
             "id": reply.id,
             "bank_id": scope.bank.id,
             "conversation_id": conversation_id,
@@ -143,10 +144,12 @@ class Transcripts:
             "disposition": reply.disposition,
             "route": reply.route,
             "milliseconds": sum(step.milliseconds for step in receipt.steps) if receipt else 0,
+            "cost_millionths": round(sum(use.cost for use in receipt.model_use) * 10**6) if receipt else 0,
+            "verifier_stops": sum(event.kind == VERIFIER_STOPPED for event in receipt.events) if receipt else 0,
             "created_at": reply.created_at,
         }
-        connection.execute(insert(exchanges), row | sealed)
+        connection.execute(insert(exchanges), row)
         if clauses := {citation.clause for citation in reply.citations}:
             cited = [{"bank_id": scope.bank.id, "exchange_id": reply.id, "clause_id": clause} for clause in clauses]
             connection.execute(insert(cited_clauses), cited)
-        self._audit.record(scope, "reply.recorded", reply.id, digest=digest_of(sealed))
+        self._audit.record(scope, RECORDED, reply.id, digest=digest_of({name: row[name] for name in SEALED_COLUMNS}))

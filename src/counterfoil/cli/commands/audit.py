@@ -24,13 +24,15 @@ def verify(
     file: Annotated[Path | None, typer.Argument(metavar="[CHECKPOINT]", help="An earlier checkpoint's file.")] = None,
     bank: BankOption = None,
 ) -> None:
-    """Look for edited, removed and reordered entries. Exits with 1 if there are any."""
+    """Look for edited, removed and reordered entries and replies. Exits with 1 if there are any."""
     from counterfoil.audit.signatures import Signed
 
     earlier = Signed.parse(file.read_bytes()) if file else None
     with open_app() as app:
-        slug = console_scope(app, bank).bank.id
+        scope = console_scope(app, bank)
+        slug = scope.bank.id
         found = app.seals.verify(slug, earlier)
+        found.faults += app.proofs.faults(scope)
     if not found.valid:
         typer.echo(f"The audit log of {slug} has been changed. Faults: {len(found.faults)}.")
         for fault in found.faults[:_FAULTS_SHOWN]:

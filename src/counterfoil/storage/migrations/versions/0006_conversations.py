@@ -51,6 +51,8 @@ def upgrade() -> None:
         sa.Column("disposition", sa.String(), nullable=False),
         sa.Column("route", sa.String(), nullable=False),
         sa.Column("milliseconds", sa.Float(), nullable=False),
+        sa.Column("cost_millionths", sa.Integer(), nullable=False),
+        sa.Column("verifier_stops", sa.Integer(), nullable=False),
         sa.Column("helpful", sa.Boolean(), nullable=True),
         sa.Column("feedback_reason", sa.Text(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
