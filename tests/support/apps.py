@@ -4,6 +4,7 @@ import asyncio
 from datetime import date
 
 from counterfoil.app import App
+from counterfoil.banking.core import Caller
 from counterfoil.base.clock import Clock
 from counterfoil.base.settings import Settings
 from tests.support.encoders import shared_encoders
@@ -32,6 +33,12 @@ def change_settings(app, bank=None, **changes):
     scope = app.banks.console_scope(bank)
     settings = scope.bank.settings
     app.banks.update(scope, type(settings).model_validate(settings.model_dump() | changes))
+
+
+def balance_of(app, who, account_id, bank=None):
+    scope = app.sign_in.scope_for(bank, who)
+    accounts = asyncio.run(app.cores.for_bank(scope.bank).accounts(Caller.of(scope)))
+    return next(account.balance.decimal for account in accounts if account.id == account_id)
 
 
 def bearer(app, who, bank=None):

@@ -4,14 +4,13 @@ import asyncio
 import logging
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
 from counterfoil.assistant.answer import Answer
 from counterfoil.assistant.books import Books
 from counterfoil.assistant.compose import Composer, at_length
-from counterfoil.assistant.conductor import Conductor, cannot_reach
+from counterfoil.assistant.conductor import Conductor
 from counterfoil.assistant.dialogue import Dialogue, Task
 from counterfoil.assistant.evidence import Evidence
 from counterfoil.assistant.repertoire import Repertoire, Repertoires
@@ -22,11 +21,13 @@ from counterfoil.assistant.slots.vocabulary import vocabulary_for
 from counterfoil.assistant.turn import Rooms, Turn
 from counterfoil.assistant.understanding import Listener
 from counterfoil.assistant.verifier import values
+from counterfoil.banking.core import NotOffered
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import Conflict, Unavailable
 from counterfoil.base.threads import Lane, in_thread
 from counterfoil.conversations.conversations import Conversation, Conversations
 from counterfoil.conversations.feedback import AnswerLength
+from counterfoil.conversations.receipt import VERIFIER_STOPPED
 from counterfoil.conversations.reply import Disposition, Reply
 from counterfoil.conversations.transcripts import Exchange
 from counterfoil.identity.scope import Scope
@@ -91,6 +92,8 @@ class Assistant:
 
             with trace.step("screen"):
                 screened = screen(scope, text, dialogue.language)
+                if screened.reason == "others_data":
+                    screened = screen(scope, text, dialogue.language, await self._nicknames(scope))
             turn = self._begin(scope, opening, screened.language)
             conductor = Conductor(opening.repertoire, turn, dialogue.but(language=screened.language))
             if answer := screened.stopped:
@@ -131,6 +134,14 @@ class Assistant:
         length = self._rooms.feedback.preference(scope)
         return _Opening(conversation, length, self._repertoires.for_scope(scope), earlier_reply)
 
+    async def _nicknames(self, scope: Scope) -> list[str]:
+        """An account may be named after a person, as in "Emma's savings"."""
+        try:
+            accounts = await Books(self._rooms.cores, scope, Evidence()).accounts()
+        except (Unavailable, NotOffered):
+            return []
+        return [account.nickname for account in accounts if account.nickname]
+
     def _begin(self, scope: Scope, opening: _Opening, language: str) -> Turn:
         settings, evidence = scope.bank.settings, Evidence()
         evidence.given("the calendar", scope.today)
@@ -140,13 +151,9 @@ class Assistant:
         return Turn(scope, self._rooms, opening.conversation.id, evidence, books, voice, opening.length, Task(skill=""))
 
     async def _gather(self, conductor: Conductor, utterance: Utterance, trace: Trace) -> Answer:
-        guess = partial(self._embedding.run, conductor.repertoire.guess)
-        try:
-            with trace.step("understand"):
-                understood = await Listener(conductor.repertoire, guess, conductor.dialogue, utterance).understand()
-        except Unavailable as error:
-            conductor.dialogue = conductor.dialogue.but(offer=None)
-            return cannot_reach(conductor.turn, error)
+        with trace.step("understand"):
+            listener = Listener(conductor.repertoire, self._embedding, conductor.dialogue, utterance)
+            understood = await listener.understand()
         guesses = understood.guesses
         with trace.step("gather"):
             answer = await conductor.perform(understood.commands, agreed=bool(guesses and guesses.best == "yes"))
@@ -160,7 +167,7 @@ def _verified(turn: Turn, answer: Answer, trace: Trace) -> Answer:
         trace.facts = values.trace(answer, turn.evidence)
     except values.Unsupported as fault:
         _log.error("The verifier stopped a reply of %s: no evidence for %s.", trace.skills, fault)
-        turn.evidence.note("verifier_stopped", engine="embedded", cause=str(fault))
+        turn.evidence.note(VERIFIER_STOPPED, engine="embedded", cause=str(fault))
         sorry = Message("I couldn't check my answer against the bank's records, so I won't give it.")
         return replace(Answer([sorry, turn.helpline()], Disposition.UNAVAILABLE), route=answer.route, case=answer.case)
     return answer

@@ -24,7 +24,7 @@ _CARRIED_OUT = (Status.EXECUTING, Status.UNKNOWN, Status.DONE, Status.SUBMITTED)
 _PRECEDENCE = (Disposition.PROPOSED, Disposition.HANDED_OFF, Disposition.CLARIFY, Disposition.ANSWERED)
 
 
-def cannot_reach(turn: Turn, error: Unavailable) -> Answer:
+def _cannot_reach(turn: Turn, error: Unavailable) -> Answer:
     if isinstance(error, DatabaseUnavailable):
         raise error
     turn.evidence.note("outage", cause=type(error).__name__)
@@ -162,7 +162,7 @@ async def _answer(skill: Skill, turn: Turn) -> Answer:
     except NotOffered:
         return _not_here(turn)
     except Unavailable as error:
-        return cannot_reach(turn, error)
+        return _cannot_reach(turn, error)
 
 
 def _not_here(turn: Turn) -> Answer:

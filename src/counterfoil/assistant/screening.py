@@ -1,5 +1,6 @@
 """The turn's first step: what is masked, and what is turned away before any model sees it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from babel import Locale
@@ -31,7 +32,7 @@ def published_by(settings: BankSettings) -> list[str]:
     return [contact for contact in (settings.helpline, *settings.public_contacts) if contact]
 
 
-def screen(scope: Scope, raw: str, language_so_far: str | None) -> Screened:
+def screen(scope: Scope, raw: str, language_so_far: str | None, nicknames: Sequence[str] = ()) -> Screened:
     settings = scope.bank.settings
     if not raw.strip():
         raise Invalid("The message is empty. Put the question in `text`.")
@@ -44,7 +45,9 @@ def screen(scope: Scope, raw: str, language_so_far: str | None) -> Screened:
     check = check_language(text, settings.languages)
     if check.sure and check.language:
         language = check.language
-    if refusal := gate.screen(text, staff=scope.can(Permission.READ_RECORDS), own_names=[scope.name, settings.name]):
+    if refusal := gate.screen(
+        text, staff=scope.can(Permission.READ_RECORDS), own_names=[scope.name, settings.name, *nicknames]
+    ):
         return Screened(text, language, refusal_for(refusal.reason), refusal.reason)
     if check.language is None and check.sure:
         return Screened(text, language, other_language(settings), "language")

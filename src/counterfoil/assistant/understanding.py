@@ -1,6 +1,5 @@
 """Turns a message into commands for the dialogue."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
 from counterfoil.assistant.dialogue import Amend, Cancel, Command, Dialogue, Filling, Start, Task
@@ -10,6 +9,7 @@ from counterfoil.assistant.slots.options import picked_option
 from counterfoil.assistant.slots.phrases import has_phrase, opening_phrase
 from counterfoil.assistant.slots.requests import ways_to_split
 from counterfoil.assistant.slots.slot import Reading, Utterance, read_slots
+from counterfoil.base.threads import Lane
 from counterfoil.conversations.reply import Route
 
 POLICY, OFF_TOPIC = "policy", "off_topic"
@@ -30,7 +30,7 @@ class Understood:
 @dataclass(frozen=True, slots=True)
 class Listener:
     repertoire: Repertoire
-    guess: Callable[[str], Awaitable[Guesses]]
+    embedding: Lane
     dialogue: Dialogue
     utterance: Utterance
 
@@ -40,7 +40,7 @@ class Listener:
                 return Understood([Amend(task, Filling(slots={task.question.slot: option.value}))])
         if not self.utterance.words:
             return Understood([])
-        guesses = await self.guess(self.utterance.text)
+        guesses = await self.embedding.run(self.repertoire.guess, self.utterance.text)
         if command := await self._amendment(guesses) or await self._dialogue_move(guesses):
             return Understood([command], guesses)
         if guesses.best in DIALOGUE_INTENTS and not self._has_a_subject(guesses):
@@ -132,7 +132,7 @@ class Listener:
         if whole.best in skills and skills[whole.best].route in (Route.DISPUTE, Route.HUMAN):
             return []
         for parts in ways_to_split(self.utterance):
-            guessed = [await self.guess(part.text) for part in parts]
+            guessed = [await self.embedding.run(self.repertoire.guess, part.text) for part in parts]
             names = [guesses.best for guesses in guessed]
             distinct = len(set(names)) == len(names) and whole.best in names
             if distinct and all(self._is_a_request(guesses) for guesses in guessed):

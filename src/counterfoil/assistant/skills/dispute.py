@@ -92,7 +92,8 @@ async def _investigate(turn: Turn, opened: Opened) -> Answer:
         sign_in = Message("Sign in so that I can look at your cards, or leave your details in the contact form.")
         return Answer([sign_in], Disposition.HANDED_OFF)
     about_a_charge = turn.task.intent in _ABOUT_A_CHARGE
-    charge = await _find_charge(turn, opened, must=about_a_charge) if about_a_charge or turn.get(BOUNDS) else None
+    names_an_amount = turn.get(BOUNDS) is not None
+    charge = await _find_charge(turn, opened, must=about_a_charge) if about_a_charge or names_an_amount else None
     turn.forget(CHARGE, SUBJECT, BOUNDS, PERIODS)
     parts: list[Part] = []
     if charge:

@@ -10,7 +10,7 @@ from counterfoil.base.threads import in_thread
 from counterfoil.cases.case import Case, CaseKind, CaseStatus
 from counterfoil.conversations.reply import Disposition, OpenedCase, Route
 from counterfoil.identity.permissions import Permission
-from counterfoil.language.messages import Message
+from counterfoil.language.messages import Argument, Message
 
 _QUESTIONS_IN_SUMMARY = 4
 _CASES_SHOWN = 5
@@ -58,7 +58,9 @@ async def case_status(turn: Turn) -> Answer:
     }
     zone = ZoneInfo(turn.scope.bank.settings.timezone)
     days = turn.evidence.given("cases", [case.noticed_at.astimezone(zone).date() for case in cases])
-    rows = [[case.id, kinds[case.kind], day, statuses[case.status]] for case, day in zip(cases, days, strict=True)]
+    rows: list[list[Argument]] = [
+        [case.id, kinds[case.kind], day, statuses[case.status]] for case, day in zip(cases, days, strict=True)
+    ]
     table = Table([Message("Case"), Message("Kind"), Message("Opened"), Message("Status")], rows)
     is_dispute = any(case.kind is CaseKind.DISPUTE for case in cases)
     return Answer([Message("This is how your cases stand."), table], route=None if is_dispute else Route.HUMAN)

@@ -11,6 +11,7 @@ from pydantic import JsonValue, TypeAdapter
 from counterfoil.assistant.books import Books
 from counterfoil.assistant.dialogue import Filling
 from counterfoil.assistant.slots.vocabulary import Vocabulary
+from counterfoil.base.errors import Unavailable
 from counterfoil.identity.scope import Scope
 from counterfoil.language.messages import Argument
 
@@ -111,7 +112,11 @@ async def read_slots(slots: Sequence[Slot[Any]], utterance: Utterance) -> Readin
     doubts: dict[str, list[JsonValue]] = {}
     spans: list[Span] = []
     for slot in slots:
-        found = await slot.parse(utterance)
+        try:
+            found = await slot.parse(utterance)
+        except Unavailable as error:
+            utterance.books.give_up(error)  # so that no skill reads an account on a half-understood request
+            continue
         if found is None:
             continue
         if found.alternatives:

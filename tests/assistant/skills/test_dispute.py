@@ -1,0 +1,54 @@
+from counterfoil.banking.core import CoreUnavailable
+from counterfoil.banking.ledger import Ledger
+from tests.support.apps import PRIYA, Chat
+
+SAMIR = "customer07@kestrel.local"
+
+
+def test_one_case_holds_the_whole_talk_and_nothing_is_promised(kestrel):
+    chat = Chat(kestrel, SAMIR)
+    report = chat.say("Osteria Lume billed me twice for one dinner")
+    outlook = chat.say("will I get my money back?")
+    lock = chat.say("yes")
+    [case] = kestrel.cases.mine(chat.scope)
+    assert (report.disposition, bool(case.transaction_id)) == ("handed_off", True)
+    assert all(fact in report.text for fact in ("$64.80", case.id, chat.scope.bank.settings.helpline))
+    assert "can't tell you what they will decide" in outlook.text
+    assert (lock.approval.action, {reply.route for reply in (report, outlook, lock)}) == ("lock_card", {"dispute"})
+    assert case.id in Chat(kestrel, SAMIR).say("any news on my dispute?").text
+
+
+def test_first_notice_is_stamped_before_the_payment_is_known(kestrel):
+    chat = Chat(kestrel, SAMIR)
+    question = chat.say("there is a charge on my account that isn't mine")
+    [first] = kestrel.cases.mine(chat.scope)
+    assert question.choices[0] in chat.say(question.choices[0]).text
+    [later] = kestrel.cases.mine(chat.scope)
+    assert (first.transaction_id, bool(later.transaction_id), later.noticed_at) == (None, True, first.noticed_at)
+
+
+def test_a_lost_card_gets_a_lock_to_approve(kestrel):
+    reply = Chat(kestrel, PRIYA).say("my debit card has been stolen")
+    assert (reply.route, reply.approval.payload) == ("dispute", {"card": "CARD-CHK-01"})
+
+
+def test_a_victim_of_a_scam_is_helped(kestrel):
+    reply = Chat(kestrel, PRIYA).say("a caller tricked me into reading out my security code")
+    assert (reply.route, reply.disposition) == ("dispute", "handed_off")
+
+
+def test_a_visitor_gets_the_helpline_and_the_contact_form(kestrel):
+    chat = Chat(kestrel)
+    reply = chat.say("somebody stole my card")
+    assert (chat.scope.bank.settings.helpline in reply.text, reply.case.needs_contact) == (True, True)
+
+
+def test_a_report_is_taken_while_the_core_is_down(kestrel, monkeypatch):
+    async def down(*_):
+        raise CoreUnavailable("no answer")
+
+    monkeypatch.setattr(Ledger, "accounts", down)
+    chat = Chat(kestrel, PRIYA)
+    reply = chat.say("my debit card has been stolen")
+    [case] = kestrel.cases.mine(chat.scope)
+    assert case.id in reply.text

@@ -1,0 +1,109 @@
+import pytest
+
+from tests.support.apps import PRIYA, Chat, change_settings, make_app
+
+WEN = "customer06@kestrel.local"
+
+
+def transfer_of(reply):
+    payload = reply.approval.payload
+    return payload["from_account"], payload["to_account"], payload["amount"]
+
+
+@pytest.mark.parametrize(
+    ("correction", "expected"),
+    [
+        ("make it 200", ("SAV-01", "CHK-01", "200.00")),
+        ("no, $180, not $250", ("SAV-01", "CHK-01", "180.00")),
+        ("actually transfer 75 instead", ("SAV-01", "CHK-01", "75.00")),
+        ("oops, the other way around", ("CHK-01", "SAV-01", "250.00")),
+        ("sorry, to my credit card", ("SAV-01", "CRD-01", "250.00")),
+    ],
+)
+def test_a_correction_replaces_the_card(kestrel, correction, expected):
+    chat = Chat(kestrel, PRIYA)
+    first = chat.say("move $250 from savings to checking")
+    assert transfer_of(chat.say(correction)) == expected
+    assert chat.status(first) == "void"
+
+
+def test_a_correction_reaches_back_over_a_digression(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    first = chat.say("move $250 from savings to checking")
+    chat.say("what's my savings balance?")
+    assert transfer_of(chat.say("make that $300"))[2] == "300.00"
+    assert chat.status(first) == "void"
+
+
+def test_a_typed_yes_approves_nothing(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    card = chat.say("move $250 from savings to checking")
+    assert chat.say("yes, go ahead").approval == card.approval
+    assert chat.status(card) == "pending"
+
+
+def test_cancelling_voids_the_card_unless_it_is_too_late(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    card = chat.say("move $250 from savings to checking")
+    assert (chat.say("scrap that").disposition, chat.status(card)) == ("cancelled", "void")
+    chat.approve(chat.say("move $20 from savings to checking"))
+    assert "approved already" in chat.say("cancel that").text
+
+
+def test_a_missing_slot_is_asked_for_again_after_a_digression_and_a_restart(kestrel, tmp_path):
+    chat = Chat(kestrel, PRIYA)
+    assert chat.say("I want to move money from checking to savings").disposition == "clarify"
+    assert "How much" in chat.say("wait, what is the overdraft fee?").text
+    with make_app(kestrel.settings.database, tmp_path) as chat.app:
+        assert transfer_of(chat.say("ok, forty two dollars")) == ("CHK-01", "SAV-01", "42.00")
+
+
+def test_an_amount_with_two_readings_is_asked_about(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    question = chat.say("move 1.500 from savings to checking")
+    assert (question.disposition, question.approval) == ("clarify", None)
+    assert transfer_of(chat.say("1,500"))[2] == "1500.00"
+
+
+@pytest.mark.parametrize("answer", ["the bills one", "Bills", "my bills account please"])
+def test_a_choice_is_picked_in_the_customers_words(kestrel, answer):
+    chat = Chat(kestrel, WEN)
+    assert len(chat.say("what's the balance of my checking account?").choices) == 2
+    assert [read.account for read in chat.say(answer).reads] == ["CHK-06B"]
+
+
+def test_a_choice_is_picked_by_its_place(kestrel):
+    chat = Chat(kestrel, WEN)
+    choices = chat.say("what's the balance of my checking account?").choices
+    assert choices[1] in chat.say("the second").text
+
+
+def test_a_follow_up_asks_the_same_of_another_account(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    chat.say("checking balance")
+    assert [read.account for read in chat.say("what about savings?").reads] == ["SAV-01"]
+
+
+def test_two_requests_in_one_message_get_two_answers(kestrel):
+    reply = Chat(kestrel, PRIYA).say("what's my savings balance and how much is the overdraft fee?")
+    assert (reply.route, [read.account for read in reply.reads], bool(reply.citations)) == ("mixed", ["SAV-01"], True)
+
+
+def test_the_third_unclear_turn_offers_a_person(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    replies = [chat.say(noise) for noise in ("qwrtz", "???", "blib blob")]
+    assert ["pass this to a person" in reply.text for reply in replies] == [False, False, True]
+    assert chat.say("yes please").disposition == "handed_off"
+
+
+def test_a_person_can_be_asked_for_in_the_middle_of_a_transfer(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    chat.say("move some money into savings")
+    reply = chat.say("agent")
+    assert (reply.disposition, "How much" in reply.text) == ("handed_off", False)
+
+
+def test_a_skill_that_is_switched_off_is_declined(kestrel):
+    change_settings(kestrel, skills_off=["transfer"])
+    reply = Chat(kestrel, PRIYA).say("move $250 from savings to checking")
+    assert (reply.disposition, reply.approval) == ("out_of_scope", None)
