@@ -1,0 +1,36 @@
+PORT ?= 8000
+DATABASE ?= sqlite
+PYTHON ?= python3
+UV := $(or $(shell command -v uv),.uv/bin/uv)
+BIN := .venv/bin
+
+.PHONY: demo setup test lint pins
+
+demo: setup
+	$(BIN)/counterfoil demo --port $(PORT)
+
+setup: .venv/installed
+
+test: setup
+	$(BIN)/pytest -q --database $(DATABASE) $(PYTEST)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# A constraints file and not uv.lock, which would record the registry's host.
+pins: | $(UV)
+	$(UV) pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file constraints.txt
+
+.venv/installed: pyproject.toml constraints.txt | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(PYTHON) .venv
+	$(UV) pip install --quiet --python .venv --compile-bytecode --constraint constraints.txt \
+		--requirement pyproject.toml --all-extras --group dev --editable .
+	touch $@
+
+# Some distributions ship Python with pip but without venv.
+.uv/bin/uv:
+	($(PYTHON) -m venv .uv && .uv/bin/pip install --quiet uv) || $(PYTHON) -m pip install --quiet --upgrade --target .uv uv
