@@ -124,3 +124,8 @@ def test_facts_that_a_core_withholds_give_no_verdict():
 )
 def test_a_statement_cycle_starts_the_day_after_it_closes(closes, on, period):
     assert period_of(rule(period="statement_cycle"), account(statement_day=closes), day(on)) == period
+
+
+def test_a_balance_that_is_low_only_today_can_still_be_mended():
+    assert judged(rule(MINIMUM), low={18: 900}).checks[0].only_today
+    assert not judged(rule(MINIMUM), low={17: 950, 18: 900}).checks[0].only_today

@@ -39,6 +39,8 @@ class Check:
     shortfall: Money | int | None = None
     on: date | None = None
     """The day of the lowest balance."""
+    only_today: bool = False
+    """The balance is below its minimum now, but no day has ended so."""
     not_counted: Money | None = None
     """Money paid in that does not qualify."""
 
@@ -112,6 +114,7 @@ class _Bench:
         self._currency = account.currency
         self._period = period
         self._facts = facts
+        self._today = today
         self.is_over = today > period.end
         lived = account.lifetime_in(Period(period.start, min(period.end, today)))
         self.covered = lived and lived.overlap(account.history)
@@ -150,7 +153,8 @@ class _Bench:
             actual, on = Money(sum(day.balance.minor for day in days) // len(days), self._currency), None
         required = self._money(condition.at_least)
         if actual < required and (complete or on):  # one low day settles a minimum, whatever else is missing
-            return Check(condition, Standing.SHORT, actual, required - actual, on)
+            only_today = all(day.balance >= required for day in days if day.date != self._today)
+            return Check(condition, Standing.SHORT, actual, required - actual, on, only_today and complete)
         if not complete:
             return Check(condition, Standing.UNKNOWN, actual, on=on)
         return Check(condition, Standing.MET if self.is_over else Standing.HOLDING, actual, on=on)

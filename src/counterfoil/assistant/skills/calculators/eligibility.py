@@ -50,6 +50,8 @@ def _products(turn: Turn, words: str) -> list[Product]:
 
 
 async def _against(turn: Turn, product: Product) -> list[Part]:
+    if turn.get(STAKE) is None:
+        product = product.without("loan")
     passages = [clause.cite() for clause in product.clauses]
     turn.evidence.found(*passages)
     if not product.thresholds:

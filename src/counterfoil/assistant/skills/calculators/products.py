@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from counterfoil.assistant.skills.calculators.thresholds import Threshold, thresholds_in
+from counterfoil.assistant.skills.calculators.thresholds import Measure, Threshold, thresholds_in
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.search.words import english
@@ -24,9 +24,19 @@ _ACCOUNTS = "account checking savings"
 @dataclass(frozen=True, slots=True)
 class Product:
     name: str
-    thresholds: tuple[Threshold, ...]
-    clauses: tuple[Clause, ...]
+    clauses: dict[Clause, tuple[Threshold, ...]]
     """Those that set its conditions, in figures or not."""
+
+    @property
+    def thresholds(self) -> list[Threshold]:
+        return [threshold for stated in self.clauses.values() for threshold in stated]
+
+    def without(self, measure: Measure) -> "Product":
+        """Leaves out the clauses that state nothing else, unless they are all there is."""
+        kept = {
+            clause: stated for clause, stated in self.clauses.items() if {one.measure for one in stated} != {measure}
+        }
+        return Product(self.name, kept or self.clauses)
 
 
 class Products:
@@ -54,6 +64,8 @@ class Products:
             path = (clause.document, *dict.fromkeys((clause.title, *clause.headings)))
             for depth in range(2, len(path) + 1):
                 places[path[:depth]].append(clause)
+            if len(clause.cells) > 2:  # a table may give each product a row
+                places[clause.document, clause.id, clause.cells[0][1]].append(clause)
         terms = {place: _terms(place[-1]) for place in places}
         fit = {place: len(asked & own) for place, own in terms.items() if (asked & own) - self._general}
         most = max(fit.values(), default=0)
@@ -84,7 +96,7 @@ class Products:
         telling = [
             clause for clause in found if found[clause] or _ABOUT_APPLICANTS.search(f"{clause.section} {clause.text}")
         ]
-        return Product(name, tuple(one for clause in telling for one in found[clause]), tuple(telling))
+        return Product(name, {clause: found[clause] for clause in telling})
 
 
 def _terms(text: str) -> set[str]:

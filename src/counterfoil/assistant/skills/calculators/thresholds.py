@@ -37,6 +37,7 @@ _AGES = [  # each with what to add to its figures for the youngest and the oldes
         -1,
     ),
 ]
+_OF_A_PERSON = re.compile(r"\b(?:you|aged?s?\b|applicant|customer|holder|borrower|member|student|anyone|people|child)")
 _SCORE = re.compile(r"\bscore\D{0,25}(\d{3})\b")
 _INCOME = re.compile(r"\b(?:income|earn\w*|salary)\b")
 _DEPOSIT = re.compile(r"\b(?:deposit|open\w*)\b")
@@ -65,7 +66,7 @@ def thresholds_in(clause: Clause, settings: BankSettings) -> Iterator[Threshold]
         for sentence in re.split(r"(?<=[.;])\s+(?=[A-Z])", stretch):
             text = sentence.casefold()
             if _CONDITION.search(f"{clause.section.casefold()} {text}") and not _ABOUT_A_FEE.search(text):
-                yield from _ages(text)
+                yield from _ages(text) if _OF_A_PERSON.search(text) else ()
                 yield from (Threshold("score", Decimal(score)) for score in _SCORE.findall(text))
                 if not _ONE_FOR_EACH.search(text):
                     yield from _amounts(sentence, settings)

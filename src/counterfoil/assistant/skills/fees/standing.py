@@ -51,7 +51,9 @@ def what_is_lacking(judgement: Judgement) -> list[Part]:
     if ways := ways_left(judgement):
         parts.append(
             Message(
-                "To avoid it, you need {ways} by {date}.", ways=Listing(ways, either=True), date=judgement.period.end
+                "The period ends on {date}. To avoid the fee, you need {ways}.",
+                ways=Listing(ways, either=True),
+                date=judgement.period.end,
             )
         )
     return parts
@@ -89,6 +91,8 @@ def _remedy(check: Check) -> Message | None:
             return Message("{amount} more in direct deposits", amount=amount)
         case "deposits", amount:
             return Message("{amount} more in deposits", amount=amount)
+        case "minimum_daily_balance", amount if check.only_today:
+            return Message("{amount} paid in today and kept there", amount=amount)
         case "average_daily_balance", amount:
             return Message("an average balance that is {amount} higher", amount=amount)
         case "card_purchases", int(count):

@@ -1,0 +1,37 @@
+import pytest
+
+from tests.support.apps import ADMIN, PRIYA, STUDENT, bearer
+
+
+@pytest.fixture
+def get(kestrel, client):
+    return lambda who, path="", **query: client.get(
+        f"/api/v1/accounts{path}", params=query, headers=bearer(kestrel, who)
+    )
+
+
+def test_a_customer_gets_their_own_accounts_with_money_as_text(get):
+    items = {item["id"]: item for item in get(PRIYA).json()["items"]}
+    assert set(items) == {"CHK-01", "SAV-01", "CRD-01"}
+    assert (items["CRD-01"]["credit_limit"], items["CRD-01"]["as_of"]) == ("8000.00", "2026-10-18")
+    assert get(ADMIN).status_code == 403
+
+
+def test_transactions_come_in_pages_and_by_period(get):
+    path = "/CHK-01/transactions"
+    first = get(PRIYA, path, limit=3).json()
+    second = get(PRIYA, path, limit=3, cursor=first["next_cursor"]).json()
+    assert first["items"] + second["items"] == get(PRIYA, path, limit=6).json()["items"]
+    assert {item["date"] for item in get(PRIYA, path, start="2026-10-01", end="2026-10-01").json()["items"]} == {
+        "2026-10-01"
+    }
+
+
+def test_somebody_elses_account_does_not_exist(get):
+    assert get(STUDENT, "/CHK-01/transactions").status_code == 404
+
+
+def test_a_bad_query_gets_a_problem(get):
+    for query in ({"limit": 0}, {"cursor": "nonsense"}, {"cursor": "\0"}, {"start": "2026-10-02", "end": "2026-10-01"}):
+        answer = get(PRIYA, "/CHK-01/transactions", **query)
+        assert (answer.status_code, answer.headers["content-type"]) == (422, "application/problem+json")

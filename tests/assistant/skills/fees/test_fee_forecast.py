@@ -1,0 +1,40 @@
+from tests.support.replies import blocks, cited, read, says
+
+QUESTION = "Will I be charged the monthly fee this month?"
+
+
+def test_a_waiver_is_stated_with_the_figures_and_the_clause(ask):
+    reply = ask("hana", QUESTION)
+    assert (reply.verdict, reply.route, read(reply)) == ("waived", "mixed", {"HANA"})
+    assert cited(reply) == {("Koru base charge", "2026-09-01")}
+    says(reply, "will not be charged the $7.00", "$2,650.00", "18 October 2026")
+    assert len(blocks(reply, "Chart")[0].labels) == 18
+
+
+def test_each_condition_has_its_shortfall_and_only_one_can_still_be_met(ask):
+    reply = ask("tom", QUESTION)
+    assert reply.verdict == "not_met"
+    says(reply, "$1,550.00 short", "$2,504.00 short", "other $300.00", "you need $1,550.00 more in direct deposits.")
+
+
+def test_a_cycle_is_judged_from_the_day_after_it_closes(ask):
+    reply = ask("wei", QUESTION)
+    assert reply.verdict == "not_met"
+    says(reply, "13 October", "$1,200.00 posted", "2 more card purchases")
+
+
+def test_a_reworded_section_suspends_the_verdict(ask):
+    reply = ask("noor", QUESTION)
+    assert (reply.verdict, cited(reply)) == (None, {("Fern monthly fee", "2026-09-01")})
+
+
+def test_a_stale_snapshot_gives_no_verdict_that_the_missing_days_could_change(ask):
+    reply = ask("tom", QUESTION, bank="snapshot")
+    assert reply.verdict is None
+    says(reply, "can't tell", "14 October 2026")
+
+
+def test_a_month_that_has_not_begun_has_no_verdict(ask):
+    reply = ask("hana", "Will I be charged the monthly fee next month?")
+    assert reply.verdict is None
+    assert cited(reply)
