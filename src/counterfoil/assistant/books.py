@@ -8,6 +8,7 @@ from counterfoil.assistant.evidence import Evidence
 from counterfoil.banking.core import Caller, Capability, CoreBanking
 from counterfoil.banking.cores import Cores
 from counterfoil.banking.records import Account, AccountKind, Branch, Card, DailyBalance, Rate, Transaction
+from counterfoil.base.errors import Unavailable
 from counterfoil.base.periods import Period
 from counterfoil.identity.scope import Scope
 
@@ -22,9 +23,16 @@ class Books:
         self._evidence = evidence
         self._accounts: Sequence[Account] | None = None
         self._cards: Sequence[Card] | None = None
+        self._outage: Unavailable | None = None
+
+    def give_up(self, error: Unavailable) -> None:
+        """For the rest of the turn the core counts as down, so that it is waited on only once."""
+        self._outage = error
 
     @property
     def core(self) -> CoreBanking:
+        if self._outage:
+            raise self._outage
         return self._cores.for_bank(self._scope.bank)
 
     async def accounts(self) -> Sequence[Account]:
