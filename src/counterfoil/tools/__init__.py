@@ -1,0 +1,1 @@
+"""What an assistant, a language model or an MCP client may look up and prepare, under one table of permissions."""
