@@ -89,3 +89,7 @@ def test_a_workbook_with_merged_cells_markers_and_hidden_parts():
         ((), "Notary: $4", (), False),
     ]
     assert ["C1" in document.warnings[0], "Costs" in document.warnings[1]] == [True, True]
+
+
+def test_the_label_column_need_not_come_first():
+    assert read("Gold,Basic,Service\nFree,£2.25,Cash\n").clauses[0].text == "Cash: Gold Free; Basic £2.25"

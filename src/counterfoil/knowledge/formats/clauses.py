@@ -80,7 +80,9 @@ class _Writer:
     def _heading(self, heading: Heading) -> None:
         following = self._next()
         is_empty = following is None or (isinstance(following, Heading) and following.level <= heading.level)
-        self._open(heading.text, heading.level, heading.page)
+        before = self._blocks[self._position - 1] if self._position else None
+        starts_answer = isinstance(before, Heading) and is_question(before.text) and before.level == heading.level
+        self._open(heading.text, heading.level + (starts_answer and not is_question(heading.text)), heading.page)
         if is_empty and any(map(str.isdigit, heading.text.strip()[4:])) and len(heading.text.split()) > 2:
             # A fact set in large type, with nothing under it, would otherwise be lost.
             section = self._sections.pop()

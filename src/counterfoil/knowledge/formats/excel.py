@@ -42,7 +42,7 @@ def _rows(sheet: Worksheet, limits: Limits) -> list[list[str]]:
     # iter_rows would make every cell up to the last one that was ever formatted.
     texts = {
         place: shown(cell.value, cell.number_format)
-        for place, cell in sheet._cells.items()  # type: ignore[attr-defined]
+        for place, cell in sheet._cells.items()
         if cell.value is not None and not cell.font.strike
     }
     spans = [span for span in sheet.column_dimensions.values() if span.hidden]
@@ -57,7 +57,7 @@ def _rows(sheet: Worksheet, limits: Limits) -> list[list[str]]:
 
 
 def _uncalculated(values: Worksheet, formulas: Worksheet) -> list[str]:
-    cells = formulas._cells.values()  # type: ignore[attr-defined]
+    cells = formulas._cells.values()
     empty = [cell.coordinate for cell in cells if cell.data_type == "f" and values[cell.coordinate].value is None]
     if not empty:
         return []

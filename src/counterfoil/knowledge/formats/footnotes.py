@@ -36,7 +36,7 @@ def with_footnotes(blocks: list[Block]) -> list[Block]:
     found: list[Block] = []
     waiting: set[str] = set()
     for block in blocks:
-        parts = [block, *_lift_notes(block, waiting)] if isinstance(block, Table) else [as_footnote(block)]
+        parts: list[Block] = [block, *_lift_notes(block, waiting)] if isinstance(block, Table) else [as_footnote(block)]
         if waiting and isinstance(block, Paragraph | ListItem) and _comes_before_notes(found[-1]):
             text = f"{block.number}. {block.text}" if isinstance(block, ListItem) and block.number else block.text
             parts = [_numbered_note(text, block.page, waiting) or parts[0]]

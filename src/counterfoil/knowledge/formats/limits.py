@@ -13,6 +13,6 @@ class Limits:
     unpacked_bytes: int = 100_000_000
     cells: int = 500_000
     pages: int = 500
-    scanned_pages: int = 20
+    scanned_pages: int = 10
     seconds: float = 180
     memory_bytes: int = 3_000_000_000

@@ -20,7 +20,7 @@ _BOLD_LEVEL = 7
 
 
 def read_markdown(data: bytes) -> Content:
-    text, title = decode(data), None
+    text, title = decode(data).replace("\u00a0", " "), None
     if front := _FRONT_MATTER.match(text):
         text, title = text[front.end() :], next(iter(_TITLE.findall(front[1])), None)
     if not _HEADING.search(text) and is_double_spaced(text):

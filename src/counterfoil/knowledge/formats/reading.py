@@ -116,7 +116,11 @@ def _opening_heading(content: Content) -> str | None:
         return None
     first = min(opening, key=lambda heading: heading.level)
     peers = sum(isinstance(block, Heading) and block.level <= first.level for block in content.blocks)
-    return plain(STAFF_MARKER.sub("", first.text)) if peers == 1 or first is content.blocks[0] else None
+    return (
+        plain(STAFF_MARKER.sub("", first.text))
+        if peers == 1 or (first is content.blocks[0] and first.level <= 1)
+        else None
+    )
 
 
 def _unclear_columns(clauses: list[ParsedClause]) -> list[str]:

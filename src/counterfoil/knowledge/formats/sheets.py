@@ -12,6 +12,7 @@ from counterfoil.knowledge.formats.wording import is_finished, is_question, is_v
 _QUESTION = re.compile(r"(?:faq |customer )?(?:q|questions?|query|faq|frage|pregunta)(?: text)?", re.IGNORECASE)
 _ANSWER = re.compile(r"(?:faq |approved )?(?:a|answers?|response|reply|réponse|antwort|respuesta)(?: text)?", re.I)
 _TOPIC = re.compile(r"class|category|topic|section|subject|product|group", re.IGNORECASE)
+_LABEL = re.compile(r"service|item|description|(?:fee )?name|particulars|transaction", re.IGNORECASE)
 _AUDIENCE = re.compile(r"audience|visibility", re.IGNORECASE)
 _STAFF = re.compile(r"(?:staff|internal)(?:[ -]only)?", re.IGNORECASE)
 _TOPIC_LEVEL = 20
@@ -91,8 +92,18 @@ def _under_topics(entries: list[tuple[str, str, str]]) -> Iterator[Block]:
         yield Answer(question, answer)
 
 
+def _with_labels_first(rows: list[list[str]]) -> list[list[str]]:
+    """Where a sheet opens with its prices, the column that says what they are for moves to the front."""
+    label = _column(rows[0], _LABEL) or 0
+    earlier = [cell for row in rows[1:] for cell in row[:label] if cell]
+    if not all(map(is_value, earlier)) or all(cell.replace(".", "").isdigit() for cell in earlier):
+        return rows
+    return [[row[label], *row[:label], *row[label + 1 :]] for row in rows]
+
+
 def _table(rows: list[list[str]]) -> Table:
     """The first row names the columns, and so does a later one that has words where its neighbours have values."""
+    rows = _with_labels_first(rows)
     table = Table([Row([" ".join(cell.split()) for cell in row]) for row in rows])
     table.rows[0].is_header = names_columns(rows[0])
     for above, row, below in zip(table.rows, table.rows[1:], table.rows[2:], strict=False):

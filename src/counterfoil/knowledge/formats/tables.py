@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from counterfoil.knowledge.formats.blocks import Row, Table
 from counterfoil.knowledge.formats.footnotes import plain
@@ -18,6 +18,9 @@ _PLAIN_SUBJECT = re.compile(
     re.IGNORECASE,
 )
 _PLAIN_PRICE = re.compile(r"(?:fee|charge|price|cost|amount|value|detail|description)s?", re.IGNORECASE)
+_BAND = re.compile(
+    r"\d{3} ?(?:[-–—]|to) ?\D{0,3}\d|\d{3} ?(?:\+|(?:and|or|&) [a-z]+)$|^(?:[<>≤≥]|below|above|over|under)", re.I
+)
 _LONGEST_NAME = 90
 _LONGEST_VALUE = 400
 
@@ -46,7 +49,8 @@ def names_columns(cells: list[str]) -> bool:
     """Whether a row could be a header."""
     names = [cell for cell in cells[1:] if cell]
     is_brief = all(len(cell) <= _LONGEST_NAME for cell in cells)
-    return bool(names) and is_brief and not _is_banner(cells) and not any(map(is_value, names))
+    are_bands = len(set(names)) > 1 and all(_BAND.search(name) for name in names)
+    return bool(names) and is_brief and not _is_banner(cells) and (are_bands or not any(map(is_value, names)))
 
 
 def opens_with_header(rows: list[Row]) -> bool:
@@ -65,6 +69,9 @@ def read_table(table: Table) -> Iterator[Statement]:
     if not rows:
         return
     _find_header(rows)
+    if len(rows) == 2 and rows[0].is_header and all(map(is_value, rows[1].cells)):
+        # Names over a single row of values: each pair is a statement of its own.
+        rows = [Row(list(pair), rows[1].page) for pair in zip(rows[0].cells, rows[1].cells, strict=True)]
     place = _Place([""] * len(rows[0].cells))
     for before, row, after in zip([None, *rows], rows, [*rows[1:], None], strict=False):
         if _is_banner(row.cells) and after and _is_subheading(row.cells):
@@ -85,17 +92,27 @@ class _Place:
         self._parent = ""
         """The label over a run of bulleted or indented rows."""
         self._above: list[str] = []
+        self._numbered: dict[str, str] = {}
+        """Numbered subheadings, by the shape of their number. Each lasts until the next number of that shape."""
 
     def enter_group(self, row: Row, after: Row) -> None:
         text = " ".join(dict.fromkeys(filter(None, row.cells)))
         self._above, self._parent = [], ""
-        if _SUB_ITEM.match(after.cells[0]) and not _SUB_ITEM.match(text):
+        if _SERIAL.fullmatch(row.cells[0]) and text != row.cells[0]:
+            shape = self._pass_number(row.cells[0])
+            self._numbered[shape] = row.cells[1]
+        elif _SUB_ITEM.match(after.cells[0]) and not _SUB_ITEM.match(text):
             self._parent = text
             self._group = self._group if not row.is_header else ""
         elif _is_subheading(after.cells) if _is_banner(after.cells) else after.is_header:
             self._title, self._group = text, ""
         else:
             self._group = text
+
+    def _pass_number(self, number: str) -> str:
+        shape = re.sub(r"[a-z]+", "a", re.sub(r"\d+", "0", number))
+        self._numbered = dict(takewhile(lambda entry: entry[0] != shape, self._numbered.items()))
+        return shape
 
     def name_columns(self, row: Row, before: Row | None) -> None:
         names = row.cells
@@ -106,12 +123,16 @@ class _Place:
         elif before and not _is_banner(before.cells):
             self._title = ""
         self._columns, self._group, self._parent, self._above = names, "", "", []
+        self._numbered = {}
 
     def read(self, row: Row, neighbours: list[list[str]]) -> Statement:
         columns, cells, number = self._columns, self._with_labels(row.cells), None
         self._above = cells
         if len(cells) > 2 and _SERIAL.fullmatch(cells[0]) and _SERIAL_COLUMN.fullmatch(columns[0]) and any(cells[2:]):
             number, columns, cells, neighbours = cells[0].rstrip("."), columns[1:], cells[1:], []
+            self._pass_number(number)
+        elif len(cells) > 2 and not cells[0] and columns[0] and _SERIAL_COLUMN.fullmatch(columns[0]):
+            columns, cells, neighbours = columns[1:], cells[1:], []
         if bullet := _SUB_ITEM.match(cells[0]):
             cells = [f"{self._parent.rstrip(': ')} – {cells[0][bullet.end() :]}".lstrip(" –"), *cells[1:]]
         else:
@@ -119,10 +140,10 @@ class _Place:
         subject = "" if _PLAIN_SUBJECT.fullmatch(plain(columns[0])) else columns[0]
         if _is_prose(cells):
             side, text = cells[0], next(filter(None, cells[::-1]))
-            headings = (self._title, self._group, subject if side == text else side)
-            return Statement((("", text),), headings, number, row.page)
+            about = (self._title, self._group, subject if side == text else side)
+            return Statement((("", text),), about, number, row.page)
         side_count = int(_has_side_heading(cells, neighbours))
-        headings = (self._title, subject, self._group)
+        headings = (self._title, subject, self._group, *self._numbered.values())
         spans = [pair for pair, _ in groupby(zip(columns[side_count:], cells[side_count:], strict=True))]
         pairs = (spans[0], *(pair for pair in spans[1:] if pair[1] and pair[1] != spans[0][1]))
         return Statement(pairs, (*headings, *cells[:side_count]), number, row.page)

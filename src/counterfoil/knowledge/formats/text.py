@@ -29,7 +29,7 @@ _LONGEST_HEADING = 90
 
 
 def read_text(data: bytes) -> Content:
-    return Content(text_blocks(decode(data)))
+    return Content(text_blocks(decode(data).replace("\u00a0", " ")))
 
 
 def is_double_spaced(text: str) -> bool:

@@ -215,3 +215,34 @@ def test_a_sideways_page_is_read_without_its_watermark():
     page.canvas.rotate(30)
     page.text(400, 400, "SPECIMEN", size=40)
     assert texts(page.pdf()) == FEE_CLAUSES
+
+
+def test_a_shaded_header_of_two_lines_names_the_plain_rows_under_it():
+    rows = [["", "Basic", "Gold Plus\nAccount"], ["Cards"], FEES[1], ["Cheques"], FEES[2]]
+    shaded = [("BACKGROUND", (column, 0), (column, 0), shade) for column, shade in enumerate(["navy", "blue", "navy"])]
+    bold = [("FONTNAME", (0, row), (-1, row), "Helvetica-Bold") for row in (0, 1, 3)]
+    assert [(c.headings, c.text) for c in clauses(flowed([Table(rows, [200, 90, 90], style=shaded + bold)]))] == [
+        (("Cards",), "Cash abroad: Basic £2.25; Gold Plus Account Free"),
+        (("Cheques",), "Bank draft: Basic £15.00; Gold Plus Account £7.50"),
+    ]
+
+
+def test_numbered_subheadings_and_entries_stacked_in_one_cell():
+    rows = [
+        ["No.", "Service", "Fee"],
+        ["1", "Cheques", ""],
+        ["a", "Returned inward\nReturned outward", "Rs. 500\nRs. 150"],
+        ["2", "Passbook", "Rs. 100"],
+    ]
+    found = clauses(flowed([Table(rows, [30, 200, 90], style=[GRID, BOLD_HEADER])]))
+    assert [(clause.headings, clause.number, clause.text) for clause in found] == [
+        (("Cheques",), "a", "Returned inward: Rs. 500"),
+        (("Cheques",), "a", "Returned outward: Rs. 150"),
+        ((), "2", "Passbook: Rs. 100"),
+    ]
+
+
+def test_bands_of_balance_may_name_columns():
+    rows = [["Term", "$1,000 to $9,999", "$10,000 or more"], ["6 months", "2.00%", "2.20%"], ["1 year", "3%", "4%"]]
+    first = clauses(flowed([Table(rows, [100] * 3, style=[GRID])]))[0]
+    assert first.cells[1:] == (("$1,000 to $9,999", "2.00%"), ("$10,000 or more", "2.20%"))

@@ -4,18 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from counterfoil.knowledge.formats.pdf.grids import Cell
 from counterfoil.knowledge.formats.pdf.page import Box, Line, Phrase, Word
+from counterfoil.knowledge.formats.tables import names_columns
 from counterfoil.knowledge.formats.wording import (
-    ITEM_START,
-    carries_on,
     is_finished,
-    is_unfinished,
     is_value,
     join_lines,
-    opens_with_value,
 )
-
-Cell = list[Phrase]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,18 +40,36 @@ def find_tables(lines: list[Line], is_heading: Callable[[Line], bool]) -> Iterat
         start, end, walls = first, first + 1, [wall]
         while start > end_before and first - start < 2 and _belongs(lines[start - 1], lines[start], walls):
             above = lines[start - 1]
-            if is_heading(above) or is_finished(above.text.rstrip(":")) or _gap(lines, start) > 1:
+            is_a_name = above.style == line.style and above.box.left > line.phrases[0].box.left + 2 * line.style.size
+            if (is_heading(above) and not is_a_name) or is_finished(above.text.rstrip(":")) or _gap(lines, start) > 1:
                 break
             start -= 1
         while end < len(lines) and _belongs(lines[end], lines[end - 1], walls):
             walls += [phrase.box.left for phrase in lines[end].phrases[1:2]]
-            if len(lines[end].phrases) == 1 and is_heading(lines[end]) and not _wraps(lines[end - 1], lines[end]):
+            if _starts_afresh(lines[first:end], lines[end], is_heading):
                 break
             end += 1
-        while end - 1 > first and not _is_split(lines, end - 1) and _gap(lines, end - 1) > 0.8:
+        while end - 1 > first and not _is_split(lines, end - 1) and _trails(lines, end - 1, is_heading):
             end -= 1
         yield start, end
         end_before = end
+
+
+def _starts_afresh(table: list[Line], line: Line, is_heading: Callable[[Line], bool]) -> bool:
+    """A new header ends a table. So does a heading, unless it is a subheading under the table's own header."""
+    if _wraps(table[-1], line):
+        return False
+    if len(line.phrases) > 1:
+        return _is_header(line) and not _is_header(table[-1]) and len(line.phrases) != len(table[0].phrases)
+    return is_heading(line) and not (_is_header(table[0]) and line.style.size <= table[0].style.size)
+
+
+def _is_header(line: Line) -> bool:
+    return line.is_bold and names_columns([phrase.text for phrase in line.phrases])
+
+
+def _trails(lines: list[Line], index: int, is_heading: Callable[[Line], bool]) -> bool:
+    return _gap(lines, index) > 0.8 or (is_heading(lines[index]) and not _wraps(lines[index - 1], lines[index]))
 
 
 def _is_split(lines: list[Line], index: int) -> bool:
@@ -87,7 +101,7 @@ def _wraps(above: Line, line: Line) -> bool:
 
 def into_strips(lines: list[Line]) -> list[Strip]:
     columns = _columns(lines)
-    strips = []
+    strips: list[Strip] = []
     for line in lines:
         cells: list[Cell] = [[] for _ in columns]
         for phrase in (part for whole in line.phrases for part in _cut_at(whole, columns)):
@@ -147,73 +161,3 @@ def _cut_at(phrase: Phrase, columns: list[Box]) -> Iterator[Phrase]:
             yield Phrase(phrase.words[start:index])
             start = index
     yield Phrase(phrase.words[start:])
-
-
-def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
-    """Gathers the lines of wrapped cells. Rules and spacing decide where they can, and wording elsewhere."""
-    pitches = [below.line.baseline - above.line.baseline for above, below in pairwise(strips)]
-    ruled = [_is_ruled(above.line, below.line, rules) for above, below in pairwise(strips)]
-    leading = min([pitch for pitch in pitches if pitch > 0.95 * strips[0].line.style.size], default=0)
-    leading = min(leading, 1.45 * max(strip.line.style.size for strip in strips))
-    parted = [is_ruled or pitch > 1.25 * leading for pitch, is_ruled in zip(pitches, ruled, strict=True)]
-    entries = [is_parted for is_parted, strip in zip(parted, strips[1:], strict=True) if is_entry(strip.texts)]
-    rows_are_parted = bool(entries) and sum(entries) > 0.8 * len(entries)
-    rows = [[list(cell) for cell in strips[0].cells]]
-    for index, strip in enumerate(strips[1:]):
-        row = [text_of(cell) for cell in rows[-1]]
-        if pitches[index] < 0.8 * strip.line.style.size:
-            is_new = False
-        elif parted[index]:
-            is_new = ruled[index] or not carries_on(strip.line.text) or is_entry(strip.texts)
-        elif rows_are_parted and not is_entry(strip.texts):
-            is_new = False
-        else:
-            is_new = _starts_row(row, strips, index + 1)
-        if is_new:
-            rows.append([[] for _ in strip.cells])
-        for cell, more in zip(rows[-1], strip.cells, strict=True):
-            cell.extend(more)
-    return rows
-
-
-def _is_ruled(above: Line, below: Line, rules: list[Box]) -> bool:
-    width = Box.around([above.box, below.box])
-    between = [rule for rule in rules if not rule.height and above.box.y < rule.top < below.box.y]
-    return sum(max(rule.shared_width(width), 0) for rule in between) > 0.9 * width.width
-
-
-def is_entry(texts: list[str]) -> bool:
-    return bool(texts[0]) and not carries_on(texts[0]) and any(opens_with_value(t) and t != texts[0] for t in texts[1:])
-
-
-def _starts_row(row: list[str], strips: list[Strip], index: int) -> bool:
-    label, *values = strips[index].texts
-    if not label:
-        return False
-    label_goes_on = carries_on(label) or is_unfinished(row[0])
-    if ITEM_START.match(label) or row[0].endswith(":"):
-        return True
-    if not any(row[1:]):
-        return not label_goes_on
-    if not any(values):
-        return not label_goes_on and _heads_group(strips, index)
-    pairs = [(old, new) for old, new in zip(row[1:], values, strict=True) if new]
-    fresh = [new for old, new in pairs if not carries_on(new) and not is_unfinished(old)]
-    if index == 1 and strips[0].line.is_bold:
-        return not strips[1].line.is_bold or any(map(is_value, values))
-    if label_goes_on:
-        return any(map(opens_with_value, fresh))
-    return bool(fresh) or not any(strip.cells[0] for strip in strips[index - 1 : index])
-
-
-def _heads_group(strips: list[Strip], index: int) -> bool:
-    """Whether a capitalised label with no value starts something, or is the rest of the label above."""
-    above, strip = strips[index - 1], strips[index]
-    following = next((later.texts[0] for later in strips[index + 1 : index + 2]), "")
-    if not above.cells[0] or strip.texts[0].endswith(":"):
-        return True
-    is_indented = strip.line.box.left > above.line.box.left + 2
-    if ITEM_START.match(following) and not is_indented:
-        return True
-    right = max(phrase.box.right for other in strips for phrase in other.cells[0])
-    return above.cells[0][-1].box.right + strip.line.words[0].box.width < right * 0.85 and bool(following)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from statistics import median
 
 from counterfoil.knowledge.formats.pdf.grids import Grid
 from counterfoil.knowledge.formats.pdf.page import Box, Line, Phrase, into_lines
@@ -33,10 +34,12 @@ def _splits(items: list[Item]) -> Iterator[tuple[list[Item], list[Item]]]:
     edges = Counter(round(item.box.left) for item in items)
     margins = {x for x in edges if edges[x - 1] + edges[x] + edges[x + 1] >= 2}
     margins |= {round(item.box.left) for item in items if isinstance(item, Grid)}
+    usual = median([item.style.size for item in items if isinstance(item, Phrase)] or [0])
+    large = [item.box for item in items if isinstance(item, Phrase) and item.style.size > 1.2 * usual]
     for margin in sorted(margins):
         x = margin - 2
         crossing = [item.box for item in items if item.box.left < x and item.box.right > margin - _NARROWEST_GUTTER]
-        levels = sorted(box.y for box in crossing)
+        levels = sorted(box.y for box in crossing + _dividing_headings(large, items, x))
         stretches: dict[int, tuple[list[Item], list[Item]]] = defaultdict(lambda: ([], []))
         for item in items:
             box = item.box
@@ -47,6 +50,18 @@ def _splits(items: list[Item]) -> Iterator[tuple[list[Item], list[Item]]]:
         for after, (left, right) in stretches.items():
             if left and right:
                 yield (_without_next_heading(left, right) if after < len(levels) else left), right
+
+
+def _dividing_headings(large: list[Box], items: list[Item], x: float) -> list[Box]:
+    """A short heading spans the gutter too, if the right column stops above it and starts again below."""
+    right = [item.box for item in items if item.box.left >= x] if large else []
+    return [
+        heading
+        for heading in large
+        if heading.right < x
+        and any(0 < box.top - heading.bottom < 3 * heading.height for box in right)
+        and all(box.shared_height(heading) < -0.4 * heading.height for box in right)
+    ]
 
 
 def _without_next_heading(left: list[Item], right: list[Item]) -> list[Item]:

@@ -30,7 +30,7 @@ def find_grids(rules: list[Box], phrases: list[Phrase]) -> tuple[list[Grid], lis
         box = Box.around(frame)
         inside = [phrase for phrase in phrases if box.holds(phrase.box)]
         rows = _cells(frame, box, inside)
-        if _is_table(rows):
+        if _is_table(rows) and not _is_a_stripe(rows, box, phrases):
             grids.append(Grid(box, rows))
             phrases = [phrase for phrase in phrases if not box.holds(phrase.box)]
     return grids, phrases
@@ -131,3 +131,13 @@ def _is_table(rows: list[list[Cell]]) -> bool:
     split = [cells for cells in filled if len(cells) > 1]
     labelled = [cells for cells in split if min(map(len, cells)) <= _LONGEST_LABEL_LINES]
     return bool(labelled) and len(labelled) == len(split)
+
+
+def _is_a_stripe(rows: list[list[Cell]], box: Box, phrases: list[Phrase]) -> bool:
+    """A shaded row or two of a table whose other rows have no drawn cells."""
+    if len(rows) > 2:
+        return False
+    reach = 3 * next(cell[0].style.size for cell in rows[0] if cell)
+    near = Box(box.left, box.top - reach, box.right, box.bottom + reach)
+    outside = [phrase for phrase in phrases if near.holds(phrase.box) and not box.holds(phrase.box)]
+    return any(len(line.phrases) > 1 for line in into_lines(outside))

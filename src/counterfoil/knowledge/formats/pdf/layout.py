@@ -13,6 +13,7 @@ from counterfoil.knowledge.formats.pdf.grids import Cell, Grid, find_grids
 from counterfoil.knowledge.formats.pdf.page import Line, Page, Phrase, into_lines, usual_style
 from counterfoil.knowledge.formats.pdf.phrases import find_phrases
 from counterfoil.knowledge.formats.pdf.prose import Typography, as_block, into_paragraphs
+from counterfoil.knowledge.formats.pdf.rows import into_rows, is_entry
 from counterfoil.knowledge.formats.sentences import split_sentences
 from counterfoil.knowledge.formats.tables import names_columns, opens_with_header
 from counterfoil.knowledge.formats.wording import (
@@ -43,7 +44,7 @@ def read_layout(pages: list[Page]) -> list[Block]:
         if not _lists_contents([block for column in read for block in column], len(pages)):
             for column in read:
                 _append(blocks, column)
-    return _with_headers_carried(_with_subtitles_placed(blocks))
+    return _with_headers_carried(_with_subtitles_placed(blocks), typography)
 
 
 def _column(items: list[Item], page: Page, typography: Typography) -> Iterator[Block]:
@@ -56,7 +57,7 @@ def _column(items: list[Item], page: Page, typography: Typography) -> Iterator[B
             for paragraph in into_paragraphs(lines[done:start], typography):
                 yield as_block(paragraph, typography, page.number, margin)
             if start < end:
-                yield _table(aligned.into_rows(aligned.into_strips(lines[start:end]), page.rules), page, typography)
+                yield _table(into_rows(aligned.into_strips(lines[start:end]), page.rules), page, typography)
             done = end
 
 
@@ -69,9 +70,9 @@ def _unstacked(row: list[Cell]) -> list[list[Cell]]:
     lines = into_lines({id(phrase): phrase for cell in row for phrase in cell}.values())
     owners = [{id(phrase) for phrase in cell} for cell in row]
     strips = [aligned.Strip(line, [[p for p in line.phrases if id(p) in own] for own in owners]) for line in lines]
-    entries = [index for index, strip in enumerate(strips) if aligned.is_entry(strip.texts)]
+    entries = [index for index, strip in enumerate(strips) if is_entry(strip.texts)]
     goes_on = any(is_unfinished(text) for index in entries[1:] for text in strips[index - 1].texts)
-    return aligned.into_rows(strips, []) if len(entries) > 1 and not goes_on else [row]
+    return into_rows(strips, []) if len(entries) > 1 and not goes_on else [row]
 
 
 def _table(rows: list[list[Cell]], page: Page, typography: Typography) -> Table:
@@ -166,7 +167,7 @@ def _with_subtitles_placed(blocks: list[Block]) -> list[Block]:
     return placed
 
 
-def _with_headers_carried(blocks: list[Block]) -> list[Block]:
+def _with_headers_carried(blocks: list[Block], typography: Typography) -> list[Block]:
     """Under a mere subheading, a table of several unnamed value columns goes on from the one above."""
     header: list[Row] = []
     for block in blocks:
@@ -178,6 +179,6 @@ def _with_headers_carried(blocks: list[Block]) -> list[Block]:
                 block.rows[:0] = [Row(["", *row.cells[1:]], row.page, is_header=True) for row in header]
             else:
                 header = []
-        elif not isinstance(block, Heading | Footnote):
+        elif not isinstance(block, Footnote) and not (isinstance(block, Heading) and typography.is_minor(block)):
             header = []
     return blocks

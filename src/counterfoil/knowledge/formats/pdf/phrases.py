@@ -19,10 +19,22 @@ _WIDE_GAP = 3.4
 
 def find_phrases(page: Page) -> list[Phrase]:
     uprights = sorted(rule for rule in page.rules if not rule.width)
-    phrases = []
-    for run in _runs(_without_leaders(page.words)):
+    phrases: list[Phrase] = []
+    for run in _runs(_without_leaders(_with_bullets_level(page.words))):
         phrases.extend(_cut(_with_markers(run), uprights))
     return [phrase for line in into_lines(phrases) for phrase in _rejoined(list(line.phrases), uprights)]
+
+
+def _with_bullets_level(words: list[Word]) -> list[Word]:
+    """A bullet's font may set it well off the line of its text."""
+
+    def levelled(bullet: Word) -> Word:
+        box = bullet.box
+        near = [w.box for w in words if 0 <= w.box.left - box.right < 3 * w.style.size and w.box.shared_height(box) > 0]
+        text = max(near, key=box.shared_height, default=box)
+        return replace(bullet, box=box._replace(top=text.top, bottom=text.bottom))
+
+    return [levelled(word) if word.text in BULLETS else word for word in words]
 
 
 def _without_leaders(words: list[Word]) -> Iterator[Word]:

@@ -19,6 +19,7 @@ from counterfoil.knowledge.formats.wording import (
 
 _NOTE_START = re.compile(r"\(?(\d{1,2}|[a-z])[.)]?\s+(?=[^\W\d]|\d)")
 _LONGEST_HEADING = 140
+_LEVELS_IN_A_SIZE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,7 @@ class Typography:
 
     def stands_out(self, line: Line) -> bool:
         sizes = [word.style.size for word in line.words if word.text[0].isalpha()]
-        if not sizes or line.style.size < 0.9 * self.body.size:
+        if not sizes or line.style.size < (0.78 if line.is_bold else 0.9) * self.body.size:
             return False
         is_larger = line.style.size >= 1.15 * self.body.size and min(sizes) > self.body.size
         is_coloured = len({word.style.colour for word in line.words}) == 1 and _differ(line.style, self.body)
@@ -38,6 +39,9 @@ class Typography:
 
     def is_heading(self, line: Line) -> bool:
         return self.stands_out(line) and not line.text.endswith(".")
+
+    def is_minor(self, heading: Heading) -> bool:
+        return heading.level >= -round(1.15 * self.body.size) * _LEVELS_IN_A_SIZE
 
     def level(self, line: Line, text: str) -> int:
         """Only the order of levels matters: larger type first, then a banner, capitals, colour and weight."""
@@ -47,7 +51,7 @@ class Typography:
         is_banner = min(line.style.colour, default=0) > 0.9
         marks = (is_banner, text.isupper() and len(text) > 4, _differ(line.style, self.body), line.is_bold)
         plainness = sum(weight for weight, mark in zip((8, 4, 2, 1), marks, strict=True) if not mark)
-        return -round(line.style.size) * 200 + plainness * 10 + depth
+        return -round(line.style.size) * _LEVELS_IN_A_SIZE + plainness * 10 + depth
 
 
 def _differ(one: Style, other: Style) -> bool:
@@ -82,12 +86,15 @@ def _continues(paragraph: list[Line], line: Line, leading: float, right: float, 
         return is_full and is_unfinished(above.text) and line.text[0] in "(0123456789" and not _is_item(paragraph[0])
     if carries_on(line.text) and not is_finished(above.text):
         return pitch < max(leading * 1.5, 1.9) and (line.text[0] != "(" or abs(line.style.size - above.style.size) < 2)
+    if is_unfinished(above.text) and line.style == above.style and pitch < 1.5:
+        return True
     if pitch > leading * 1.15 or abs(line.style.size - above.style.size) > 0.25 * size:
         return False
     if typography.stands_out(above) != typography.stands_out(line):
         return is_full and not is_finished(above.text) and (len(paragraph) > 1 or is_unfinished(above.text))
     if typography.stands_out(line):
-        return line.style == above.style and not is_question(above.text)
+        stands_alone = not is_full and (is_question(line.text) or bool(CLAUSE_NUMBER.match(above.text)))
+        return line.style == above.style and not is_question(above.text) and not stands_alone
     if _is_item(paragraph[0]) and line.box.left < paragraph[0].box.left + 1 and is_finished(above.text):
         return False
     return is_full or is_unfinished(above.text)

@@ -1,9 +1,10 @@
 """Scanned pages, read by OCR where that extra is installed."""
 
 import io
+from collections.abc import Iterator
 from importlib.util import find_spec
 from statistics import median
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from counterfoil.base.errors import Invalid, TooLarge
 from counterfoil.knowledge.formats.blocks import Content
@@ -57,25 +58,57 @@ class Scanner:
             return self.read(sheet.render(scale=_LONGEST_SIDE / max(sheet.get_size())).to_pil(), number)
 
     def read(self, image: "Image", number: int) -> Page:
-        found = self._engine(image.convert("RGB"))
+        image = _straightened(image.convert("RGB"))
         scale = _PAGE_WIDTH / image.width
         page = Page(number, Box(0, 0, _PAGE_WIDTH, image.height * scale), [])
-        texts = getattr(found, "txts", None)
-        if not texts:
+        found: Any = self._engine(image)
+        if not found.txts:
             return page
-        quads = getattr(found, "boxes") * scale  # noqa: B009
-        # Paper goes in askew. The longer lines tell by how much.
-        long_enough = median(quad[1][0] - quad[0][0] for quad in quads)
-        slope = median((b[1] - a[1]) / (b[0] - a[0]) for a, b, *_ in quads if b[0] - a[0] >= long_enough)
-        usual = median(quad[3][1] - quad[0][1] for quad in quads)
-        for text, quad in zip(texts, quads, strict=True):
-            x, y = quad.mean(axis=0)
-            height = quad[3][1] - quad[0][1]
+        boxes = [
+            Box(*(quad.min(axis=0) * scale).tolist(), *(quad.max(axis=0) * scale).tolist()) for quad in found.boxes
+        ]
+        usual = median(box.height for box in boxes)
+        for text, box in zip(found.txts, boxes, strict=True):
             # A box's height varies with its letters, so only a much taller one means larger type.
-            size = round(0.75 * float(height if height > 1.35 * usual else usual))
-            middle, left, right = float(y - slope * x), float(quad[0][0] + slope * y), float(quad[1][0] + slope * y)
-            page.words.extend(_words(text, Box(left, middle - size / 2, right, middle + size / 2), Style(size)))
+            size = round(0.7 * (box.height if box.height > 1.5 * usual else usual))
+            line = Box(box.left + 2, box.y - size / 2, box.right - 2, box.y + size / 2)
+            page.words.extend(_words(text, line, Style(size)))
+        page.rules = [rule for rule in _rules(image, scale) if not any(_lies_in(rule, box) for box in boxes)]
         return page
+
+
+def _straightened(image: "Image") -> "Image":
+    """Paper goes in askew. Lines of text are level where the rows of pixels differ most from one another."""
+    import numpy
+    from PIL.Image import Resampling
+
+    small = image.convert("L").reduce(max(image.width // 600, 1))
+
+    def sharpness(angle: float) -> float:
+        rows = numpy.asarray(small.rotate(angle, Resampling.BILINEAR, fillcolor=255), dtype=float).sum(axis=1)
+        return float(numpy.square(numpy.diff(rows)).sum())
+
+    angle = max(sorted((tenths / 10 for tenths in range(-40, 41)), key=abs), key=sharpness)
+    return image.rotate(angle, Resampling.BILINEAR, fillcolor="white")
+
+
+def _rules(image: "Image", scale: float) -> Iterator[Box]:
+    """Long straight changes of shade."""
+    import cv2
+    import numpy
+
+    grey = numpy.asarray(image.convert("L"), dtype=numpy.int16)
+    for axis, length in ((0, 40), (1, 12)):
+        edges = (numpy.abs(grey - numpy.roll(grey, 2, axis)) > 20).astype(numpy.uint8)
+        run = numpy.ones((1, round(length / scale)), numpy.uint8)
+        straight = cv2.morphologyEx(edges, cv2.MORPH_OPEN, run.T if axis else run)
+        for left, top, width, height, _ in (cv2.connectedComponentsWithStats(straight)[2][1:] * scale).tolist():
+            x, y = left + width / 2, top + height / 2
+            yield Box(x, top - 1, x, top + height + 1) if axis else Box(left - 1, y, left + width + 1, y)
+
+
+def _lies_in(rule: Box, text: Box) -> bool:
+    return text.holds(rule) and rule.width < text.width + 4 and rule.height < text.height + 4
 
 
 def _words(text: str, line: Box, style: Style) -> list[Word]:

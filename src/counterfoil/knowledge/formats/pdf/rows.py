@@ -1,0 +1,94 @@
+"""Which lines of a table make one row, where no rule says."""
+
+from itertools import pairwise
+
+from counterfoil.knowledge.formats.pdf.aligned import Strip, text_of
+from counterfoil.knowledge.formats.pdf.grids import Cell
+from counterfoil.knowledge.formats.pdf.page import Box, Line
+from counterfoil.knowledge.formats.wording import (
+    BULLETS,
+    ITEM_START,
+    carries_on,
+    is_unfinished,
+    is_value,
+    opens_with_value,
+)
+
+
+def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
+    """Gathers the lines of wrapped cells. Rules and spacing decide where they can, and wording elsewhere."""
+    pitches = [below.line.baseline - above.line.baseline for above, below in pairwise(strips)]
+    ruled = [_is_ruled(above.line, below.line, rules) for above, below in pairwise(strips)]
+    leading = min([pitch for pitch in pitches if pitch > 0.95 * strips[0].line.style.size], default=0)
+    leading = min(leading, 1.45 * max(strip.line.style.size for strip in strips))
+    parted = [is_ruled or pitch > 1.25 * leading for pitch, is_ruled in zip(pitches, ruled, strict=True)]
+    entries = [is_parted for is_parted, strip in zip(parted, strips[1:], strict=True) if is_entry(strip.texts)]
+    rows_are_parted = bool(entries) and sum(entries) > 0.8 * len(entries)
+    rows = [[list(cell) for cell in strips[0].cells]]
+    for index, strip in enumerate(strips[1:]):
+        row = [text_of(cell) for cell in rows[-1]]
+        in_header = len(rows) == 1 and strips[0].line.is_bold and strip.line.is_bold and not ruled[index]
+        is_name = in_header and any(strip.texts[1:]) and not any(map(is_value, strip.texts + row))
+        if pitches[index] < (1.6 if is_name else 0.8) * strip.line.style.size:
+            is_new = False
+        elif parted[index]:
+            is_new = ruled[index] or not carries_on(strip.line.text) or is_entry(strip.texts)
+        elif rows_are_parted and not is_entry(strip.texts):
+            is_new = False
+        else:
+            is_new = _starts_row(row, strips, index + 1)
+        if is_new:
+            rows.append([[] for _ in strip.cells])
+        for cell, more in zip(rows[-1], strip.cells, strict=True):
+            cell.extend(more)
+    return rows
+
+
+def _is_ruled(above: Line, below: Line, rules: list[Box]) -> bool:
+    width = Box.around([above.box, below.box])
+    between = [rule for rule in rules if not rule.height and above.box.y < rule.top < below.box.y]
+    return sum(max(rule.shared_width(width), 0) for rule in between) > 0.9 * width.width
+
+
+def is_entry(texts: list[str]) -> bool:
+    """Whether a line has a fresh label, and a value to its right."""
+    label, *values = dict.fromkeys(filter(None, texts))
+    if len(values) > 1 and len(label) <= 4 and not opens_with_value(values[0]):
+        label, *values = values  # The first was the row's number.
+    is_label = not carries_on(label) and (bool(texts[0]) or not opens_with_value(label))
+    return is_label and any(map(opens_with_value, values))
+
+
+def _starts_row(row: list[str], strips: list[Strip], index: int) -> bool:
+    label, *values = strips[index].texts
+    if not label:
+        is_open = any(is_unfinished(old) for old, new in zip(row[1:], values, strict=True) if new)
+        return is_entry(strips[index].texts) and not is_open and not strips[index].line.text.startswith(tuple(BULLETS))
+    label_goes_on = carries_on(label) or is_unfinished(row[0])
+    turns_bold = strips[index].line.is_bold and not any(word.style.bold for word in strips[index - 1].line.words)
+    if ITEM_START.match(label) or turns_bold or row[0].endswith(":"):
+        return True
+    if not any(row[1:]):
+        return not label_goes_on
+    if not any(values):
+        return not label_goes_on and _heads_group(strips, index)
+    pairs = [(old, new) for old, new in zip(row[1:], values, strict=True) if new]
+    fresh = [new for old, new in pairs if not carries_on(new) and not is_unfinished(old)]
+    if strips[index - 1].line.is_bold and not strips[index].line.is_bold:
+        return True
+    if label_goes_on:
+        return any(map(opens_with_value, fresh))
+    return bool(fresh) or not any(strip.cells[0] for strip in strips[index - 1 : index])
+
+
+def _heads_group(strips: list[Strip], index: int) -> bool:
+    """Whether a capitalised label with no value starts something, or is the rest of the label above."""
+    above, strip = strips[index - 1], strips[index]
+    following = next((later.texts[0] for later in strips[index + 1 : index + 2]), "")
+    if not above.cells[0] or strip.texts[0].endswith(":"):
+        return True
+    is_indented = strip.line.box.left > above.line.box.left + 2
+    if ITEM_START.match(following) and not is_indented:
+        return True
+    right = max(phrase.box.right for other in strips for phrase in other.cells[0])
+    return above.cells[0][-1].box.right + strip.line.words[0].box.width < right * 0.85 and bool(following)
