@@ -1,26 +1,35 @@
+from collections.abc import Sequence
 from datetime import date
 
 from counterfoil.assistant.answer import Answer, Aside, Part
 from counterfoil.assistant.choosing import accounts_to_read, named
 from counterfoil.assistant.skill import skill
 from counterfoil.assistant.skills.activity.survey import if_dated
+from counterfoil.assistant.skills.fees.standing import balance_chart
 from counterfoil.assistant.slots.accounts import ACCOUNTS
+from counterfoil.assistant.slots.filters import phrase_flag
 from counterfoil.assistant.slots.values import PERIOD
 from counterfoil.assistant.turn import Turn
 from counterfoil.banking.core import Capability
-from counterfoil.banking.records import Account
+from counterfoil.banking.records import Account, DailyBalance
+from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
 from counterfoil.conversations.reply import Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Message
 
+COURSE = phrase_flag("balance_course")
 
-@skill(Route.ACCOUNT, ACCOUNTS, PERIOD, permission=Permission.READ_OWN_ACCOUNTS)
+
+@skill(Route.ACCOUNT, ACCOUNTS, PERIOD, COURSE, permission=Permission.READ_OWN_ACCOUNTS)
 async def balances(turn: Turn) -> Answer:
     period = turn.get(PERIOD)
     accounts = [turn.books.balance(account) for account in await accounts_to_read(turn)]
     parts: list[Part] = []
-    if period and period.end < turn.scope.today:
+    if turn.get(COURSE):
+        for account in accounts:
+            parts += await _course(turn, account, period or Period.month_of(turn.scope.today))
+    elif period and period.end < turn.scope.today:
         parts += [await _balance_then(turn, account, period.end) for account in accounts]
     parts += [part for account in accounts for part in _balance(account)]
     held = [account.balance for account in accounts if not account.is_debt]
@@ -30,9 +39,36 @@ async def balances(turn: Turn) -> Answer:
     return Answer([*parts, *if_dated(turn, accounts)])
 
 
-async def _balance_then(turn: Turn, account: Account, day: date) -> Message:
+async def _daily(turn: Turn, account: Account, period: Period) -> Sequence[DailyBalance]:
     offered = Capability.DAILY_BALANCES in turn.books.core.capabilities
-    found = await turn.books.daily_balances(account, Period(day, day)) if offered else ()
+    return await turn.books.daily_balances(account, period) if offered else ()
+
+
+async def _course(turn: Turn, account: Account, period: Period) -> list[Part]:
+    days = await _daily(turn, account, period)
+    if not days:
+        turn.evidence.given("your message", period)
+        return [Message("I have no balance for your {account} on {date}.", account=named(account), date=period.start)]
+    line = [day.balance for day in days]
+    lowest = days[line.index(min(line))]
+    average = Money(sum(balance.minor for balance in line) // len(line), account.currency)
+    covered = Period(days[0].date, days[-1].date)
+    turn.evidence.worked_out("the mean of the end-of-day balances", (average, covered))
+    summary = Message(
+        "For {period}, the end-of-day balance of your {account} averaged {average}."
+        " It was lowest on {date}, at {lowest}, and reached {highest} at its highest.",
+        period=covered,
+        account=named(account),
+        average=average,
+        date=lowest.date,
+        lowest=lowest.balance,
+        highest=max(line),
+    )
+    return [summary, *balance_chart(days)]
+
+
+async def _balance_then(turn: Turn, account: Account, day: date) -> Message:
+    found = await _daily(turn, account, Period(day, day))
     if not found:
         return Message("I have no balance for your {account} on {date}.", account=named(account), date=day)
     return Message(

@@ -74,3 +74,14 @@ def test_cards_are_active_locked_or_expired(ask):
     says(reply, "7001", "is active", "7002", "is locked")
     assert "7003" not in reply.text
     says(ask("tom", "Is my card active?"), "expired on 30 September 2026")
+
+
+def test_the_course_of_a_balance_has_its_lowest_day_and_a_chart(ask):
+    reply = ask("tom", "What was my lowest balance in August?")
+    says(reply, "lowest on 31 August 2026, at $514.00", "$900.00 at its highest")
+    assert len(blocks(reply, "Chart")[0].labels) == 31
+
+
+def test_a_misremembered_name_does_not_hide_the_amount(ask):
+    reply = ask("hana", "Find the payment of $45 at Zorblax")
+    says(reply, "nothing for “Zorblax”", "Gull Fuel")

@@ -41,14 +41,19 @@ async def find_transactions(turn: Turn) -> Answer:
     if not (periods or subject or sort or bounds):
         return await _latest(turn, accounts, count or _LATEST[turn.length])
 
-    def wanted(found: Survey) -> list[Transaction]:
-        rows = about_subject(turn, found.rows)
+    def fitting(rows: list[Transaction]) -> list[Transaction]:
         return [row for row in rows if (sort or Sort()).fits(row) and (bounds or Bounds()).fits(row)]
+
+    def wanted(found: Survey) -> list[Transaction]:
+        return fitting(about_subject(turn, found.rows))
 
     found = await search(turn, accounts, wanted)
     rows = wanted(found)
     if not rows:
-        return Answer([_nothing(turn, found)])
+        parts: list[Part] = [_nothing(turn, found)]
+        if bounds and (others := fitting(found.rows)):  # the name may have been misread, or misremembered
+            parts += [Message("These fit the amount."), *listed(turn, others, accounts)]
+        return Answer(parts)
     narrowed = (
         periods or bounds or (sort and (sort.kinds or sort.statuses)) or about_subject(turn, found.rows) != found.rows
     )

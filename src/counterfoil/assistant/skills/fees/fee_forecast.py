@@ -69,7 +69,7 @@ async def standing_in(
     parts = [_verdict(account, judgement), *conditions(turn, judgement)]
     if judgement.verdict == "not_met":
         parts += what_is_lacking(judgement)
-    return [*parts, *balance_chart(judgement)], judgement.verdict
+    return [*parts, *balance_chart(judgement.balances)], judgement.verdict
 
 
 def _verdict(account: Account, judgement: Judgement) -> Message:

@@ -1,10 +1,12 @@
 """An account against its fee rule, as a reply shows it."""
 
+from collections.abc import Sequence
+
 from counterfoil.assistant.answer import Aside, Chart, Part, Table
 from counterfoil.assistant.turn import Turn
 from counterfoil.banking.core import Capability
 from counterfoil.banking.fee_rules import BALANCE_FACTS, KINDS_COUNTED, Condition, FeeRule
-from counterfoil.banking.records import Account
+from counterfoil.banking.records import Account, DailyBalance
 from counterfoil.banking.verdicts import Check, Facts, Judgement, Standing, judge
 from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
@@ -69,13 +71,13 @@ def ways_left(judgement: Judgement) -> list[Argument]:
     return ways
 
 
-def balance_chart(judgement: Judgement) -> list[Part]:
-    if len(judgement.balances) < 2:
+def balance_chart(days: Sequence[DailyBalance]) -> list[Part]:
+    if len(days) < 2:
         return []
-    line = [day.balance for day in judgement.balances]
+    line = [day.balance for day in days]
     chart = Chart(
         Message("Balance at the end of each day"),
-        [day.date for day in judgement.balances],
+        [day.date for day in days],
         [(Message("Balance"), line)],
         "line",
     )
