@@ -38,6 +38,12 @@ def test_a_whole_number_selects_by_its_last_four_digits(kestrel):
     assert f"ending {last4}" in chat.say(f"what is the balance of account 55512{last4}?").text
 
 
+def test_the_other_one_is_the_other_account_of_that_kind(kestrel):
+    chat = Chat(kestrel, WEN)
+    chat.say("balance of my Bills account")
+    assert read(chat.say("no, the other one")) == ["CHK-06A"]
+
+
 def test_a_closed_account_is_neither_read_nor_offered(kestrel):
     reply = Chat(kestrel, WEN).say("balance of my Old savings")
     assert (reply.disposition, read(reply)) == ("refused", [])

@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 
 def named(account: Account) -> Message:
+    if account.nickname and not account.is_debt and "account" not in account.nickname.casefold():
+        return Message("{nickname} account ending {last4}", nickname=account.nickname, last4=account.last4)
     return Message("{name} ending {last4}", name=account.name, last4=account.last4)
 
 
@@ -36,6 +38,9 @@ async def accounts_to_read(turn: Turn, usual: Sequence[Account] | None = None, *
     everything = await open_accounts(turn)
     usual = everything if usual is None else usual
     mentions = turn.get(ACCOUNTS)
+    if mentions and mentions[0].other:
+        mentions = (_the_other(mentions[0], turn.earlier(ACCOUNTS) or (), everything),)
+        turn.keep(ACCOUNTS, mentions)
     if mentions is None and one and len(usual) > 1:
         mentions = (Mention(tuple(account.id for account in usual)),)
     if turn.task.confirmed:
@@ -79,6 +84,14 @@ async def resolve(
     if not choices:
         raise refusal(Message("You have no other account that I can use for this."))
     raise turn.ask(slot, question, choices, disposition)
+
+
+def _the_other(mention: Mention, before: Sequence[Mention], accounts: Sequence[Account]) -> Mention:
+    """Another account of the kind that was just meant, or failing that, any other."""
+    meant = [account for account in accounts if any(earlier.ids == (account.id,) for earlier in before)]
+    others = [account for account in accounts if account.id in mention.ids and account not in meant]
+    alike = [account for account in others if any(account.kind == earlier.kind for earlier in meant)]
+    return Mention(tuple(account.id for account in alike or others))
 
 
 async def _resolve_among(turn: Turn, mentions: tuple[Mention, ...], place: int, offered: Sequence[Account]) -> Account:

@@ -115,7 +115,9 @@ _OTHERS = _any(
 _NAMED = re.compile(
     r"(?P<name>\b[A-Z][a-z]+(?: [A-Z][a-z]+)?)['’]s (?:(?:account|savings|checking|current|bank) )*"
     r"(?:balance|account number)"
-    r"|(?i:what['’]?s|what is|show me|tell me) (?P<typed>(?!my |the |our )[a-z]+ [a-z]+)['’]s (?:account )?balance"
+    r"|(?i:what['’]?s|what is|show me|tell me) (?P<typed>(?!my |the |our )[a-z]+(?: [a-z]+)?)['’]s (?:\w+ )?balance"
+    r"|(?i:(?:balance|transactions|statements?|spending|activity|money|much is) (?:on|of|for|in) "
+    r"(?P<theirs>(?!my |the |our )[a-z]+(?: [a-z]+)?)['’]s (?:\w+ ){0,2}(?:account|card|savings))"
     r"|(?i:how much) (?:money )?(?:does (?P<holder>[A-Z][a-z]+ [A-Z][a-z]+) have in|is in "
     r"(?P<owner>[A-Z][a-z]+(?: [A-Z][a-z]+)?)['’]s)"
 )

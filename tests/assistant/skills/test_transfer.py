@@ -41,5 +41,10 @@ def test_more_than_the_funds_gets_no_card(kestrel):
     assert (reply.approval, "enough money" in reply.text) == (None, True)
 
 
+@pytest.mark.parametrize("payee", ["my landlord", "Sam", "account ending 0001"])
+def test_a_payee_that_is_not_an_account_of_theirs_is_never_replaced_by_one(kestrel, payee):
+    assert Chat(kestrel, "customer04@kestrel.local").say(f"move $5 from checking to {payee}").approval is None
+
+
 def test_somebody_with_one_account_is_told_why_not(kestrel):
     assert "two open accounts" in Chat(kestrel, STUDENT).say("move $5 to savings").text

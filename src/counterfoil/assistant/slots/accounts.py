@@ -5,12 +5,15 @@ from counterfoil.assistant.slots.phrases import closing_phrase, find_phrases, op
 from counterfoil.assistant.slots.slot import Found, Slot, Utterance
 
 Side = Literal["from", "to"]
-_OTHER: dict[Side, Side] = {"from": "to", "to": "from"}
+_SIDES: tuple[Side, ...] = ("from", "to")
 
 
 async def _accounts(utterance: Utterance) -> Found[tuple[Mention, ...]] | None:
     placed = _not_negated(utterance, await find_mentions(utterance))
     every = list(find_phrases(utterance.words, utterance.vocabulary["all"]))
+    if others := list(find_phrases(utterance.words, utterance.vocabulary["other"])):
+        ids = placed[0].mention.ids if placed else tuple(account.id for account in await utterance.books.accounts())
+        return Found((Mention(ids, other=True),), [*others, *((name.start, name.end) for name in placed)])
     if not placed:
         plural = list(find_phrases(utterance.words, utterance.vocabulary["accounts"]))
         return Found((), [*every, *plural]) if plural or (every and not utterance.words_outside(every)) else None
@@ -54,7 +57,21 @@ async def _sides(utterance: Utterance) -> dict[Side, Placed]:
         elif not side:
             unmarked.append(name)
     order: list[Side] = ["from", "to"] if len(unmarked) > 1 or utterance.awaiting == "source" else ["to", "from"]
-    return sides | dict(zip((side for side in order if side not in sides), unmarked, strict=False))
+    sides |= dict(zip((side for side in order if side not in sides), unmarked, strict=False))
+    return sides | {side: stranger for side in order if side not in sides and (stranger := _stranger(utterance, side))}
+
+
+def _stranger(utterance: Utterance, side: Side) -> Placed | None:
+    """ "To my landlord" and "to Sam" name no account, and must not be taken as leaving the choice to the assistant."""
+    vocabulary = utterance.vocabulary
+    general = vocabulary["account"] | vocabulary["fillers"] | vocabulary["articles"] | vocabulary["in_full"]
+    for marker, first, second in zip(utterance.words, utterance.words[1:], [*utterance.words[2:], None], strict=False):
+        name = second if first.text in vocabulary["articles"] else first
+        if marker.text in vocabulary[f"plainly_{side}"] and name and name.text not in general:
+            is_a_name = name is second or utterance.text[name.start : name.end].istitle()
+            if is_a_name and name.text.isalpha():
+                return Placed(Mention(()), name.start, name.end, 0)
+    return None
 
 
 def _marked_side(utterance: Utterance, name: Placed) -> Side | None:
@@ -62,10 +79,10 @@ def _marked_side(utterance: Utterance, name: Placed) -> Side | None:
     skipped = vocabulary["articles"]
     before = [word for word in utterance.words if word.end <= name.start and word.text not in skipped]
     after = [word for word in utterance.words if word.start >= name.end][:2]
-    for side in _OTHER:
+    for side in _SIDES:
         if any(word.text in vocabulary[f"{side}_after"] for word in after):
             return side
-    return next((side for side in _OTHER if closing_phrase(before, vocabulary[side])), None)
+    return next((side for side in _SIDES if closing_phrase(before, vocabulary[side])), None)
 
 
 def _side(name: str, side: Side) -> Slot[Mention]:

@@ -22,6 +22,8 @@ class Mention:
     """False for a word that may mean something else, like "bills" in "what did I spend on bills"."""
     chosen: bool = False
     """Picked from the choices that the assistant offered, so it was open then."""
+    other: bool = False
+    """As in "no, the other one": any of `ids` but the one that was just meant."""
 
 
 @dataclass(frozen=True, slots=True)

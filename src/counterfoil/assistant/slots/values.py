@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from counterfoil.assistant.slots.mentions import find_mentions
 from counterfoil.assistant.slots.phrases import closing_phrase, find_phrases
 from counterfoil.assistant.slots.slot import Found, Slot, Utterance
 from counterfoil.base.periods import Period
-from counterfoil.language.amounts import find_amounts
+from counterfoil.language.amounts import Amount, find_amounts
 from counterfoil.language.dates import find_periods
 
 
@@ -18,10 +19,19 @@ class Sum:
     currency: str | None = None
 
 
-async def _amount(utterance: Utterance) -> Found[Sum] | None:
-    """Of "200, not 250" only the first counts. Two amounts otherwise are asked about."""
+async def amounts_in(utterance: Utterance) -> list[Amount]:
+    """Leaves out a number that names one of the customer's accounts, unless an amount was just asked for."""
     settings = utterance.scope.bank.settings
     amounts = find_amounts(utterance.text, settings.locale, settings.currency)
+    if utterance.awaiting == "amount" or all(amount.currency for amount in amounts):
+        return amounts
+    names = await find_mentions(utterance)
+    return [amount for amount in amounts if amount.currency or not any(n.start <= amount.start < n.end for n in names)]
+
+
+async def _amount(utterance: Utterance) -> Found[Sum] | None:
+    """Of "200, not 250" only the first counts. Two amounts otherwise are asked about."""
+    amounts = await amounts_in(utterance)
     dismissals = utterance.vocabulary["negations"]
     meant = [
         amount
