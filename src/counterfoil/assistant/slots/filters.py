@@ -7,9 +7,10 @@ from typing import get_args
 
 from counterfoil.assistant.slots.phrases import closing_phrase, find_phrases, opening_phrase
 from counterfoil.assistant.slots.slot import Found, Slot, Span, Utterance, Word
+from counterfoil.assistant.slots.values import amounts_in
 from counterfoil.banking.records import Transaction, TransactionKind, TransactionStatus
 from counterfoil.base.periods import Period
-from counterfoil.language.amounts import Amount, find_amounts
+from counterfoil.language.amounts import Amount
 from counterfoil.language.dates import find_periods
 from counterfoil.language.folding import fold
 from counterfoil.language.numerals import find_numerals
@@ -99,8 +100,8 @@ async def _sort(utterance: Utterance) -> Found[Sort] | None:
 
 
 async def _bounds(utterance: Utterance) -> Found[Bounds] | None:
-    settings, vocabulary = utterance.scope.bank.settings, utterance.vocabulary
-    amounts = find_amounts(utterance.text, settings.locale, settings.currency)
+    vocabulary = utterance.vocabulary
+    amounts = await amounts_in(utterance)
     if count := await _count(utterance):
         amounts = [amount for amount in amounts if not _within((amount.start, amount.end), count.spans)]
     if not amounts:

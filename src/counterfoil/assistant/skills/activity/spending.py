@@ -76,20 +76,20 @@ async def _surveys(turn: Turn, accounts: Sequence[Account]) -> list[Survey]:
         return [await look_back(turn, accounts, SEARCHED_DAYS)]
     periods = list(asked or [this_month])
     if len(periods) == 1 and turn.get(COMPARING) and not (subject and len(subject.topics) > 1):
-        earlier = turn.earlier(PERIODS)
-        periods = _with_its_rival(periods[0], earlier[0] if earlier else this_month, turn)
+        periods = _with_its_rival(periods[0], turn.earlier(PERIODS), this_month)
         turn.keep(PERIODS, tuple(periods))
     return [await survey(turn, accounts, period) for period in periods]
 
 
-def _with_its_rival(period: Period, spoken_of: Period, turn: Turn) -> list[Period]:
-    """A period is compared with the one last spoken of, or else with the one before it."""
+def _with_its_rival(period: Period, spoken_of: Sequence[Period] | None, this_month: Period) -> list[Period]:
+    """A period is compared with the one last spoken of, a past month with this one, and others with the last."""
     length = period.end - period.start + timedelta(days=1)
-    is_month = period.start.day == 1 and period.end in (turn.scope.today, Period.month_of(period.start).end)
-    if spoken_of.start != period.start and (is_month or turn.earlier(PERIODS)):
-        return [spoken_of, period]
-    if is_month and period.end in Period.month_of(period.start):
+    if spoken_of and spoken_of[0] != period:
+        return [spoken_of[0], period]
+    if period.start == this_month.start:
         return [period, Period.month_of(add_months(period.start, -1))]
+    if period == Period.month_of(period.start):
+        return [this_month, period]
     return [period, Period(period.start - length, period.end - length)]
 
 

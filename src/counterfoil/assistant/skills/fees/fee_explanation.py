@@ -151,7 +151,7 @@ async def _periodic(turn: Turn, fee: Transaction, account: Account) -> Answer | 
         return Answer([doubt, *conditions(turn, then), *quotes, turn.helpline()])
     now = await rule_for(turn, account, turn.scope.today)
     present = period_of(found.rule, account, turn.scope.today)
-    if not present or not now or now != found or present == period or turn.get(PERIODS):
+    if not present or not now or now != found or present == period or turn.get(PERIODS) is not None:
         return Answer([*parts, *quotes], prompts=[Message("Will I be charged this month?")])
     standing, verdict = await standing_in(turn, account, now, present)
     return Answer([*parts, *standing, *quotes], verdict=verdict)
