@@ -160,3 +160,9 @@ def test_plain_text_has_headings_tables_and_notes():
         (("TARIFF", "Cards"), "Concierge: Gold £9", ()),
         (("TARIFF", "Cards"), "Notary: $4", ()),
     ]
+
+
+@pytest.mark.parametrize("rest", ["## Waivers [staff]\n\nUp to $50†\n\n† Ask a manager.", "† Ask a manager. [staff]"])
+def test_a_staff_footnote_never_joins_a_public_clause(rest):
+    public = [clause for clause in read(f"A wire costs $25†\n\n{rest}") if not clause.staff_only]
+    assert [(clause.text, clause.notes) for clause in public] == [("A wire costs $25", ())]

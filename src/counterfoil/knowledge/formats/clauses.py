@@ -13,7 +13,7 @@ from counterfoil.knowledge.formats.tables import Statement, read_table
 from counterfoil.knowledge.formats.wording import CLAUSE_NUMBER, carries_on, is_finished, is_question, is_unfinished
 
 STAFF_MARKER = re.compile(
-    r"\s*(?:\[\s*(?:staff|internal)(?:[ -]only)?\s*\]|\(\s*(?:staff|internal)(?: use)?[ -]only\s*\))", re.IGNORECASE
+    r" ?(?:\[\s*(?:staff|internal)(?:[ -]only)?\s*\]|\(\s*(?:staff|internal)(?: use)?[ -]only\s*\))", re.IGNORECASE
 )
 _QUESTION_PREFIX = re.compile(r"Q(?:uestion)?\s?\d*\s?[:.)]\s*")
 _ANSWER_PREFIX = re.compile(r"^A(?:ns|nswer)?\s?\d*\s?[:.]\s+")
@@ -48,7 +48,18 @@ class _Writer:
             self._write_block(self._blocks[self._position])
             self._position += 1
         cited = {id(clause) for at in self._footnotes.cited for clause in self._loose_notes[at]}
-        return [clause for clause in self._clauses if id(clause) not in cited]
+        clauses = [clause for clause in self._clauses if id(clause) not in cited]
+        internal = self._staff_notes(clauses)
+        return [
+            clause if clause.staff_only else replace(clause, notes=tuple(n for n in clause.notes if n not in internal))
+            for clause in clauses
+        ]
+
+    def _staff_notes(self, clauses: list[ParsedClause]) -> set[str]:
+        """Those that are marked, and those that a staff section both holds and cites: a public * may match them."""
+        held = {self._footnotes.texts[at] for at, own in self._loose_notes.items() if own and own[0].staff_only}
+        cited = {note for clause in clauses if clause.staff_only for note in clause.notes}
+        return {note for note in held if note in cited or STAFF_MARKER.search(note)}
 
     def _write_block(self, block: Block) -> None:
         self._block += 1

@@ -12,7 +12,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from counterfoil.base.errors import TooLarge
 from counterfoil.knowledge.formats.blocks import Content
 from counterfoil.knowledge.formats.limits import Limits
-from counterfoil.knowledge.formats.sheets import sheet_content
+from counterfoil.knowledge.formats.sheets import AUDIENCE, sheet_content
 from counterfoil.knowledge.formats.wording import raised
 
 _DEFAULT_NAME = re.compile(r"(?:sheet|feuil|tabelle|hoja|table) ?\d*", re.IGNORECASE)
@@ -47,6 +47,8 @@ def _rows(sheet: Worksheet, limits: Limits) -> list[list[str]]:
     }
     spans = [span for span in sheet.column_dimensions.values() if span.hidden]
     hidden = {column for span in spans for column in range(span.min or 0, (span.max or 0) + 1)}
+    # Hiding the column that says who may see a row must not publish the row.
+    hidden -= {column for (_, column), text in texts.items() if AUDIENCE.fullmatch(text)}
     rows = sorted({row for row, _ in texts if not sheet.row_dimensions[row].hidden})
     columns = sorted({column for _, column in texts} - hidden)
     if len(rows) * len(columns) > limits.cells:

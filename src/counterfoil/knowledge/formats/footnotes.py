@@ -107,9 +107,12 @@ class Footnotes:
     def __init__(self, blocks: list[Block]) -> None:
         self._by_label: dict[str, list[_Defined]] = defaultdict(list)
         self.cited: set[int] = set()
+        self.texts: dict[int, str] = {}
+        """Like `cited`, by position in the stream."""
         for position, block in enumerate(blocks):
             if isinstance(block, Footnote):
                 self._by_label[block.label].append(_Defined(position, block))
+                self.texts[position] = plain(block.text)
 
     def mark(self, text: str) -> str:
         """Typed signs such as * and [1] become markers, but only where such a footnote exists."""
@@ -133,5 +136,5 @@ class Footnotes:
                 nearest = defined[max(after - 1, 0) : after + 1][::-1]
                 chosen = next((entry for entry in nearest if entry.note.page == page), nearest[0])
                 self.cited.add(chosen.position)
-                notes.append(plain(chosen.note.text))
+                notes.append(self.texts[chosen.position])
         return notes

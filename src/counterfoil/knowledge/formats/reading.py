@@ -116,11 +116,8 @@ def _opening_heading(content: Content) -> str | None:
         return None
     first = min(opening, key=lambda heading: heading.level)
     peers = sum(isinstance(block, Heading) and block.level <= first.level for block in content.blocks)
-    return (
-        plain(STAFF_MARKER.sub("", first.text))
-        if peers == 1 or (first is content.blocks[0] and first.level <= 1)
-        else None
-    )
+    is_title = peers == 1 or (first is content.blocks[0] and first.level <= 1)
+    return plain(first.text) if is_title and not STAFF_MARKER.search(first.text) else None
 
 
 def _unclear_columns(clauses: list[ParsedClause]) -> list[str]:

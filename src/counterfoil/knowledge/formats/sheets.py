@@ -13,7 +13,7 @@ _QUESTION = re.compile(r"(?:faq |customer )?(?:q|questions?|query|faq|frage|preg
 _ANSWER = re.compile(r"(?:faq |approved )?(?:a|answers?|response|reply|réponse|antwort|respuesta)(?: text)?", re.I)
 _TOPIC = re.compile(r"class|category|topic|section|subject|product|group", re.IGNORECASE)
 _LABEL = re.compile(r"service|item|description|(?:fee )?name|particulars|transaction", re.IGNORECASE)
-_AUDIENCE = re.compile(r"audience|visibility", re.IGNORECASE)
+AUDIENCE = re.compile(r"audience|visibility", re.IGNORECASE)
 _STAFF = re.compile(r"(?:staff|internal)(?:[ -]only)?", re.IGNORECASE)
 _TOPIC_LEVEL = 20
 
@@ -63,7 +63,7 @@ def _column(header: list[str], name: re.Pattern[str]) -> int | None:
 
 def _marked_for_staff(rows: list[list[str]]) -> list[list[str]]:
     """An audience column becomes the staff marker, on the row's longest cell."""
-    if not rows or (audience := _column(rows[0], _AUDIENCE)) is None:
+    if not rows or (audience := _column(rows[0], AUDIENCE)) is None:
         return rows
     for row in rows:
         if _STAFF.fullmatch(row.pop(audience)):

@@ -18,7 +18,7 @@ from counterfoil.knowledge.formats.wording import (
 )
 
 _UNDERLINE = re.compile(r"\s*[-=_*~+|][-=_*~+|: ]{2,}")
-_CELL_GAP = re.compile(r"\s*(?:\t|\||\.{4,}|(?:\. ){3,})[\s.]*|(?<!\.) {2,}| {3,}")
+_CELL_GAP = re.compile(r"(?<!\s)\s*(?:\t|\||\.{4,}|(?:\. ){3,})[\s.]*|(?<!\.) {2,}| {3,}")
 _CONTENTS_LINE = re.compile(r"\.{4} ?[0-9]{1,3}$")
 _DIVISION = re.compile(
     r"(?:(?P<major>part|title|titre|chapter|chapitre|schedule|annexe?)|section|article) [\dIVX]+\b", re.IGNORECASE

@@ -72,7 +72,11 @@ def _unstacked(row: list[Cell]) -> list[list[Cell]]:
     strips = [aligned.Strip(line, [[p for p in line.phrases if id(p) in own] for own in owners]) for line in lines]
     entries = [index for index, strip in enumerate(strips) if is_entry(strip.texts)]
     goes_on = any(is_unfinished(text) for index in entries[1:] for text in strips[index - 1].texts)
-    return into_rows(strips, []) if len(entries) > 1 and not goes_on else [row]
+    if len(entries) < 2 or goes_on:
+        return [row]
+    parts = into_rows(strips, [])
+    # A first cell with one entry, at whatever height, is about them all.
+    return [[row[0], *part[1:]] for part in parts] if sum(bool(part[0]) for part in parts) == 1 else parts
 
 
 def _table(rows: list[list[Cell]], page: Page, typography: Typography) -> Table:
