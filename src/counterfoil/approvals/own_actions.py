@@ -55,7 +55,7 @@ class OwnActions:
 
     async def look_up(self, scope: Scope, approval: Approval) -> Outcome | None:
         done = await self._cores.for_bank(scope.bank).outcome(Caller.of(scope), approval.id)
-        return done and Outcome(Status.DONE, done.reference)
+        return Outcome(Status.DONE, done.reference) if done else None
 
     async def _request(self, scope: Scope, approval: Approval) -> Outcome:
         sheet = approval.sheet

@@ -1,5 +1,6 @@
 """Carries out the commands of one message: applies each to the dialogue, and runs the skill that it calls for."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,7 @@ from counterfoil.assistant.repertoire import Repertoire
 from counterfoil.assistant.skill import Skill
 from counterfoil.assistant.turn import Turn
 from counterfoil.banking.core import NotOffered
-from counterfoil.base.errors import Unavailable
+from counterfoil.base.errors import TryLater, Unavailable, without_text
 from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
@@ -22,6 +23,8 @@ _NO_PROGRESS = (Disposition.NOT_FOUND, Disposition.OUT_OF_SCOPE)
 _CARRIED_OUT = (Status.EXECUTING, Status.UNKNOWN, Status.DONE, Status.SUBMITTED)
 # Where a message holds two requests, the reply takes the first of these that either has.
 _PRECEDENCE = (Disposition.PROPOSED, Disposition.HANDED_OFF, Disposition.CLARIFY, Disposition.ANSWERED)
+
+_log = logging.getLogger(__name__)
 
 
 def _cannot_reach(turn: Turn, error: Unavailable) -> Answer:
@@ -68,7 +71,8 @@ class Conductor:
         return skill.route if skill else Route.NONE
 
     async def _perform(self, command: Command) -> Answer:
-        in_dispute = self.dialogue.talk and self._route_of(self.dialogue.talk) is Route.DISPUTE
+        talk = self.dialogue.talk
+        in_dispute = talk and talk.skill == "dispute" and not talk.unsure
         move = apply(self.dialogue, command)
         self.dialogue = move.dialogue
         too_late: list[Part] = []
@@ -163,6 +167,12 @@ async def _answer(skill: Skill, turn: Turn) -> Answer:
         return _not_here(turn)
     except Unavailable as error:
         return _cannot_reach(turn, error)
+    except TryLater:
+        raise
+    except Exception as error:
+        _log.error("The skill %s failed: %s", skill.name, without_text(error))
+        turn.evidence.note("skill_failed", skill=skill.name)
+        return Answer([Message("Something went wrong on my side."), turn.helpline()], Disposition.UNAVAILABLE)
 
 
 def _not_here(turn: Turn) -> Answer:

@@ -50,6 +50,8 @@ class Task(Filling):
     approval: str | None = None
     confirmed: dict[str, str] = {}
     """The accounts that the person agreed to have read, each with the revision that it had when named."""
+    unsure: bool = False
+    """The message may have meant something else. A skill with consequences checks first."""
     otherwise: Task | None = None
     """Run in this task's place if it finds nothing."""
     digressions: int = 0

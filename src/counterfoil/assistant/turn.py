@@ -90,6 +90,12 @@ class Turn:
         asking = Asking(slot.name, question, [Choice(label, slot.dump(value)) for label, value in choices])
         return Interruption(Answer([], disposition, asking=asking))
 
+    def make_sure(self, question: Message) -> None:
+        """If the message may have meant something else, the turn ends by asking, and a yes runs the skill again."""
+        if self.task.unsure:
+            offer, prompts = self.task.but(unsure=False), [Message("Yes"), Message("No")]
+            raise Interruption(Answer([question, self.helpline()], Disposition.CLARIFY, offer=offer, prompts=prompts))
+
     def helpline(self) -> Message:
         """The way to a person."""
         if number := self.scope.bank.settings.helpline:

@@ -15,6 +15,7 @@ from counterfoil.conversations.reply import Route
 POLICY, OFF_TOPIC = "policy", "off_topic"
 
 _UNSURE = 0.3  # below this, the best guess is only tried after the documents
+_LIKELY = 0.5
 _SURE = 0.7
 _WORTH_A_LOOK = 0.12  # how likely a policy question must be for the documents to be tried before a dead end
 _SHORT = 5  # words
@@ -144,7 +145,8 @@ class Listener:
         return bool(skill and skill.route not in (Route.NONE, Route.SMALLTALK)) and guesses.confidence >= _SURE
 
     async def _task(self, skill: Skill, guesses: Guesses, utterance: Utterance) -> Task:
-        task = Task(skill=skill.name, intent=max(skill.intents, key=guesses.of_intent.__getitem__))
+        intent = max(skill.intents, key=guesses.of_intent.__getitem__)
+        task = Task(skill=skill.name, intent=intent, unsure=guesses[skill.name] < _LIKELY)
         if not utterance.scope.can(skill.permission):
             return task
         return task.filled((await read_slots(skill.slots, utterance)).filling)

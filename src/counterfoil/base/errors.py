@@ -1,5 +1,7 @@
 """The kinds of failure that a user can cause or cure. Each message names the cause and the cure."""
 
+import inspect
+
 
 class CounterfoilError(Exception):
     """Shown to the user as it is, never as a traceback."""
@@ -49,3 +51,11 @@ class RateLimited(TryLater):
 
 class Overloaded(TryLater):
     """A bounded queue is full."""
+
+
+def without_text(error: Exception) -> str:
+    """An unforeseen error's message may quote a customer's text, so only its type and place are kept."""
+    if isinstance(error, CounterfoilError) and str(error):
+        return str(error)
+    frame = inspect.getinnerframes(error.__traceback__, context=0)[-1] if error.__traceback__ else None
+    return type(error).__name__ + (f" at {frame.filename}:{frame.lineno}" if frame else "")

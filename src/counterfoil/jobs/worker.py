@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import anyio
 
-from counterfoil.base.errors import CounterfoilError, Unavailable
+from counterfoil.base.errors import Unavailable, without_text
 from counterfoil.base.threads import in_thread
 from counterfoil.jobs.queue import MOST_ATTEMPTS, Job, Jobs
 
@@ -57,7 +57,7 @@ class Worker:
             try:
                 await self.run_due()
             except Exception as error:
-                _log.warning("Background work is held up: %s", _describe(error))
+                _log.warning("Background work is held up: %s", without_text(error))
             await anyio.sleep(seconds)
 
     async def _attempt(self, job: Job) -> str | None:
@@ -72,7 +72,7 @@ class Worker:
                 if inspect.isawaitable(result):
                     await result
             except Exception as error:
-                problem = _describe(error)
+                problem = without_text(error)
             group.cancel_scope.cancel()
         return problem
 
@@ -96,11 +96,3 @@ class Worker:
             self._jobs.give_up(job, problem)
         else:
             self._jobs.retry(job, problem)
-
-
-def _describe(error: Exception) -> str:
-    """An unforeseen error's message may quote a customer's text, so only its type and place are kept."""
-    if isinstance(error, CounterfoilError) and str(error):
-        return str(error)
-    frame = inspect.getinnerframes(error.__traceback__, context=0)[-1] if error.__traceback__ else None
-    return type(error).__name__ + (f" at {frame.filename}:{frame.lineno}" if frame else "")

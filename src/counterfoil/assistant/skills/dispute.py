@@ -46,6 +46,7 @@ CHARGE: Slot[str] = Slot("charge", str)
     continued_by=("what_next", "refunds", "duplicates"),
 )
 async def dispute(turn: Turn) -> Answer:
+    turn.make_sure(Message("Do you want to report a problem with a payment or a card?"))
     opened = await _open(turn)
     turn.preface += _acknowledgement(turn, opened)
     try:

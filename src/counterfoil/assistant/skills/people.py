@@ -18,6 +18,7 @@ _CASES_SHOWN = 5
 
 @skill(Route.HUMAN, QUERY, permission=Permission.OPEN_CASES, intents=("person", "complaint", "hardship"))
 async def person(turn: Turn) -> Answer:
+    turn.make_sure(Message("Shall I pass this to a person?"))
     reason = turn.task.intent
     summary = await summary_of(turn)
     opened = await in_thread(
