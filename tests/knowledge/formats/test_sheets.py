@@ -93,3 +93,8 @@ def test_a_workbook_with_merged_cells_markers_and_hidden_parts():
 
 def test_the_label_column_need_not_come_first():
     assert read("Gold,Basic,Service\nFree,£2.25,Cash\n").clauses[0].text == "Cash: Gold Free; Basic £2.25"
+
+
+def test_a_header_of_two_rows_gives_each_column_both_names():
+    found = read("Service,Online,,Branch,\n,Basic,Gold,Basic,Gold\nWire,$5,$1,$9,$7\n").clauses
+    assert [c.text for c in found] == ["Wire: Online Basic $5; Online Gold $1; Branch Basic $9; Branch Gold $7"]

@@ -59,11 +59,15 @@ def _rows(sheet: Worksheet, limits: Limits) -> list[list[str]]:
 
 
 def _uncalculated(values: Worksheet, formulas: Worksheet) -> list[str]:
-    cells = formulas._cells.values()
-    empty = [cell.coordinate for cell in cells if cell.data_type == "f" and values[cell.coordinate].value is None]
-    if not empty:
+    pairs = ((cell, values[cell.coordinate]) for cell in formulas._cells.values())
+    broken = [
+        got.coordinate for cell, got in pairs if got.data_type == "e" or (cell.data_type == "f" and got.value is None)
+    ]
+    if not broken:
         return []
-    return [f'In "{values.title}", formulas such as {empty[0]} have no saved result. Open the file and save it again.']
+    return [
+        f'In "{values.title}", cells such as {broken[0]} have an error or no saved result. Mend them and save again.'
+    ]
 
 
 def shown(value: object, number_format: str) -> str:

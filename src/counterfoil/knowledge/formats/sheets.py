@@ -96,9 +96,19 @@ def _with_labels_first(rows: list[list[str]]) -> list[list[str]]:
     """Where a sheet opens with its prices, the column that says what they are for moves to the front."""
     label = _column(rows[0], _LABEL) or 0
     earlier = [cell for row in rows[1:] for cell in row[:label] if cell]
-    if not all(map(is_value, earlier)) or all(cell.replace(".", "").isdigit() for cell in earlier):
+    if not all(map(is_value, earlier)) or (label == 1 and all(cell.replace(".", "").isdigit() for cell in earlier)):
         return rows
     return [[row[label], *row[:label], *row[label + 1 :]] for row in rows]
+
+
+def _groups_columns(rows: list[list[str]]) -> bool:
+    """Whether the first row's names each stand over several of the second's."""
+    if len(rows) < 3 or not (names_columns(rows[0]) and names_columns(rows[1])):
+        return False
+    spans = any(
+        name and top in ("", left) for left, top, name in zip(rows[0][1:], rows[0][2:], rows[1][2:], strict=False)
+    )
+    return spans and any(map(is_value, rows[2][1:]))
 
 
 def _table(rows: list[list[str]]) -> Table:
@@ -106,7 +116,13 @@ def _table(rows: list[list[str]]) -> Table:
     rows = _with_labels_first(rows)
     table = Table([Row([" ".join(cell.split()) for cell in row]) for row in rows])
     table.rows[0].is_header = names_columns(rows[0])
-    for above, row, below in zip(table.rows, table.rows[1:], table.rows[2:], strict=False):
+    if has_groups := _groups_columns(rows):
+        top = table.rows[0].cells
+        for index in range(2, len(top)):
+            top[index] = top[index] or top[index - 1]
+        table.rows[1].is_header = True
+    rest = table.rows[has_groups:]
+    for above, row, below in zip(rest, rest[1:], rest[2:], strict=False):
         repeats_a_name = bool(set(_texts(row.cells)) & set(table.rows[0].cells)) and table.rows[0].is_header
         is_placed = (repeats_a_name or len(_texts(above.cells)) == 1) and any(map(is_value, below.cells[1:]))
         row.is_header = is_placed and names_columns(row.cells) and (repeats_a_name or len(_texts(row.cells)) > 2)

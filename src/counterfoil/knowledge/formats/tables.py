@@ -203,7 +203,8 @@ def _has_side_heading(cells: list[str], neighbours: list[list[str]]) -> bool:
     """Whether the first cell is empty, or names a group of rows whose own labels come second."""
     if len(cells) < 3 or not any(map(str.isalpha, cells[1])) or is_value(cells[1]) or cells[0] == cells[1]:
         return False
-    is_shared = any(other[0] in (cells[0], "") and other[1] not in (cells[1], other[2]) for other in neighbours)
+    labelled = [other for other in neighbours if other[0] or other[1] != other[2]]
+    is_shared = any(other[0] in (cells[0], "") and other[1] != cells[1] for other in labelled)
     return not cells[0] or (is_shared and len(set(filter(None, cells[1:]))) > 1)
 
 
