@@ -1,0 +1,83 @@
+"""Tries a model's configuration, for `counterfoil doctor`."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from counterfoil.assistant.model.client import LanguageModel
+from counterfoil.assistant.model.meter import Meter
+from counterfoil.assistant.model.settings import ModelSettings, Size
+from counterfoil.assistant.model.wire import ModelFailure, Prompt, ToolOffer
+
+_INSTRUCTIONS = "Do exactly as you are asked, briefly."
+_CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    model: str
+    name: str
+    """`reachable`, `streams`, `calls tools` or `obeys a schema`."""
+    passed: bool
+    detail: str = ""
+
+
+class _Sum(BaseModel):
+    total: int
+
+
+async def check_model(settings: ModelSettings) -> list[Check]:
+    """Empty with no model. One that is not reachable is tried no further."""
+    checks: list[Check] = []
+    sizes: list[Size] = ["large", "small"] if settings.name_of("small") != settings.model else ["large"]
+    for size in sizes if settings.model else []:
+        model = LanguageModel(settings)
+        meter = model.meter("doctor", size)
+        for name, trial in _TRIALS.items():
+            try:
+                async with model.deadline():
+                    fault = await trial(model, meter)
+            except ModelFailure as failure:
+                fault = str(failure)
+            checks.append(Check(meter.model, name, not fault, fault or ""))
+            if fault and trial is _reachable:
+                break
+    return checks
+
+
+async def _reachable(model: LanguageModel, meter: Meter) -> str | None:
+    completion = await model.ask(Prompt(_INSTRUCTIONS, ["Say hello."]), meter, lambda _: False)
+    return None if completion.text else "The server answers, but with no text."
+
+
+async def _streams(model: LanguageModel, meter: Meter) -> str | None:
+    pieces: list[str] = []
+
+    def take(piece: str) -> bool:
+        pieces.append(piece)
+        return len(pieces) < 2
+
+    await model.ask(Prompt(_INSTRUCTIONS, ["Write two sentences about rivers."]), meter, take)
+    return None if len(pieces) > 1 else "The text came in one piece, so customers will wait for whole drafts."
+
+
+async def _calls_tools(model: LanguageModel, meter: Meter) -> str | None:
+    tool = ToolOffer("local_time", "The time of day in a city.", _CITY)
+    completion = await model.ask(Prompt(_INSTRUCTIONS, ["Use the tool to find the time in Lima."], [tool]), meter)
+    if any(call.name == tool.name and "city" in call.arguments for call in completion.calls):
+        return None
+    return "It ignored a tool, so it can only reword. The server may need its tool parser switched on."
+
+
+async def _obeys_a_schema(model: LanguageModel, meter: Meter) -> str | None:
+    await model.fill(_Sum, _INSTRUCTIONS, "Add 2 and 3.", meter)
+    return None
+
+
+_TRIALS: dict[str, Callable[[LanguageModel, Meter], Awaitable[str | None]]] = {
+    "reachable": _reachable,
+    "streams": _streams,
+    "calls tools": _calls_tools,
+    "obeys a schema": _obeys_a_schema,
+}
