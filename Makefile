@@ -12,7 +12,7 @@ demo: setup
 setup: .venv/installed
 
 test: setup
-	$(BIN)/pytest -q --database $(DATABASE) $(PYTEST)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q --database $(DATABASE) $(PYTEST)
 
 lint: setup
 	$(BIN)/ruff check .

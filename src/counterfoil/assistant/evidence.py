@@ -1,7 +1,7 @@
 """All that one turn has learnt. A reply may state nothing else."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from typing import TypeVar
@@ -16,6 +16,8 @@ from counterfoil.knowledge.clauses import Passage
 from counterfoil.language.messages import Percent, Value
 
 T = TypeVar("T")
+
+_VALUES = (str, Money, date, int, Decimal, Percent)
 
 
 @dataclass
@@ -62,25 +64,22 @@ class Evidence:
     def values(self) -> Iterator[tuple[str, Value]]:
         """Every admitted value with its source, latest first, which is where a reply's values mostly are."""
         for source, held in reversed(self._holdings):
-            for value in _values_in(held):
-                yield source, value
+            unopened = [held]
+            while unopened:
+                member = unopened.pop()
+                if isinstance(member, _VALUES):
+                    yield source, member
+                elif isinstance(member, Period):
+                    yield from ((source, value) for value in (member, member.start, member.end))
+                elif member is not None:
+                    unopened += reversed(_members(member))
 
 
-def _values_in(held: object) -> Iterator[Value]:
-    if isinstance(held, str | int | Decimal | Money | Percent | date):
-        yield held
-    elif isinstance(held, Period):
-        yield from (held, held.start, held.end)
-    else:
-        for member in _members(held):
-            yield from _values_in(member)
-
-
-def _members(held: object) -> list[object]:
-    if isinstance(held, Mapping):
-        return [len(held), *held.keys(), *held.values()]
+def _members(held: object) -> Sequence[object]:
+    if names := getattr(held, "__dataclass_fields__", None):
+        return [getattr(held, name) for name in names]
     if isinstance(held, list | tuple | set | frozenset):
         return [len(held), *held]
-    if isinstance(held, BaseModel):
-        return list(dict(held).values())
-    return [getattr(held, member.name) for member in fields(held)] if is_dataclass(held) else []
+    if isinstance(held, Mapping):
+        return [len(held), *held.keys(), *held.values()]
+    return list(dict(held).values()) if isinstance(held, BaseModel) else []

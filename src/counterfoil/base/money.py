@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
 from functools import cache, total_ordering
 
+from babel import Locale
 from babel.numbers import format_currency, get_currency_precision
 
 from counterfoil.base.errors import Invalid
@@ -14,6 +15,11 @@ LARGEST_MINOR = 10**17  # leaves room for sums inside a 64-bit column
 @cache
 def decimals_of(currency: str) -> int:
     return get_currency_precision(currency)
+
+
+@cache
+def _parsed(locale: str) -> Locale:
+    return Locale.parse(locale)
 
 
 @total_ordering
@@ -47,7 +53,7 @@ class Money:
         return Decimal(self.minor).scaleb(-decimals_of(self.currency))
 
     def format(self, locale: str) -> str:
-        return format_currency(self.decimal, self.currency, locale=locale)
+        return format_currency(self.decimal, self.currency, locale=_parsed(locale))
 
     def __str__(self) -> str:
         return f"{self.decimal:f}"

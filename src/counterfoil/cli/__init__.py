@@ -1,5 +1,6 @@
 """The command line. Commands import their rooms when they run, so that `--help` is instant."""
 
+import os
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -24,6 +25,8 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    # Our matrices are small: more BLAS threads only spin, and double the cost of a turn.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         build()()
     except CounterfoilError as error:

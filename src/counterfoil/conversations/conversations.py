@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, insert, select, update
+from sqlalchemy import and_, bindparam, insert, select, update
 
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import NotFound
@@ -35,9 +35,16 @@ class Conversation:
     dialogue: dict[str, Any]
 
 
-def owned_by(scope: Scope) -> ColumnElement[bool]:
+# What every turn runs is built once: building a statement costs more than running it.
+IS_OWN = and_(conversations.c.bank_id == bindparam("bank"), conversations.c.user_id == bindparam("user"))
+IS_THIS_ONE = and_(IS_OWN, conversations.c.id == bindparam("conversation"))
+_GET = select(*conversations.c["id", "length", "dialogue"]).where(IS_THIS_ONE, conversations.c.deleted_at.is_(None))
+
+
+def owner(scope: Scope, **more: object) -> dict[str, object]:
+    """The parameters of `IS_OWN`."""
     scope.require(Permission.CHAT)
-    return and_(conversations.c.bank_id == scope.bank.id, conversations.c.user_id == scope.user_id)
+    return {"bank": scope.bank.id, "user": scope.user_id, **more}
 
 
 class Conversations:
@@ -50,18 +57,20 @@ class Conversations:
     def start(self, scope: Scope) -> Heading:
         scope.require(Permission.CHAT)
         heading = Heading(id=new_id("con"), title="", updated_at=self._clock.now())
-        empty = {"dialogue": {}, "length": 0, "created_at": heading.updated_at}
+        empty = {
+            "bank_id": scope.bank.id,
+            "user_id": scope.user_id,
+            "dialogue": {},
+            "length": 0,
+            "created_at": heading.updated_at,
+        }
         with self._database.write() as connection:
-            owner = {"bank_id": scope.bank.id, "user_id": scope.user_id}
-            connection.execute(insert(conversations), owner | heading.model_dump() | empty)
+            connection.execute(insert(conversations), heading.model_dump() | empty)
         return heading
 
     def get(self, scope: Scope, conversation_id: str) -> Conversation:
-        query = select(conversations.c.id, conversations.c.length, conversations.c.dialogue).where(
-            owned_by(scope), conversations.c.id == conversation_id, conversations.c.deleted_at.is_(None)
-        )
         with self._database.read() as connection:
-            row = connection.execute(query).first()
+            row = connection.execute(_GET, owner(scope, conversation=conversation_id)).first()
         if row is None:
             raise NoSuchConversation
         return Conversation(*row)
@@ -69,14 +78,14 @@ class Conversations:
     def recent(self, scope: Scope, limit: int = 50, before: datetime | None = None) -> list[Heading]:
         query = (
             select(conversations.c.id, conversations.c.title, conversations.c.updated_at)
-            .where(owned_by(scope), conversations.c.deleted_at.is_(None), conversations.c.length > 0)
+            .where(IS_OWN, conversations.c.deleted_at.is_(None), conversations.c.length > 0)
             .order_by(conversations.c.updated_at.desc())
             .limit(limit)
         )
         if before:
             query = query.where(conversations.c.updated_at < before)
         with self._database.read() as connection:
-            return [Heading.model_validate(row) for row in connection.execute(query)]
+            return [Heading.model_validate(row) for row in connection.execute(query, owner(scope))]
 
     def rename(self, scope: Scope, conversation_id: str, title: str) -> Heading:
         return self._change(scope, conversation_id, title=mask(title)[:LONGEST_TITLE])
@@ -91,12 +100,12 @@ class Conversations:
     def _change(self, scope: Scope, conversation_id: str, **values: object) -> Heading:
         change = (
             update(conversations)
-            .where(owned_by(scope), conversations.c.id == conversation_id)
+            .where(IS_THIS_ONE)
             .values(values)
             .returning(conversations.c.id, conversations.c.title, conversations.c.updated_at)
         )
         with self._database.write() as connection:
-            row = connection.execute(change).first()
+            row = connection.execute(change, owner(scope, conversation=conversation_id)).first()
         if row is None:
             raise NoSuchConversation
         return Heading.model_validate(row)

@@ -1,13 +1,17 @@
 from enum import StrEnum, auto
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
-from counterfoil.conversations.conversations import owned_by
+from counterfoil.conversations.conversations import IS_OWN, owner
 from counterfoil.conversations.tables import conversations, exchanges, preferences
 from counterfoil.conversations.transcripts import NoSuchReply
 from counterfoil.identity.scope import Scope
 from counterfoil.language.masking import mask
 from counterfoil.storage.database import Database
+
+_PREFERENCE = select(preferences.c.answer_length).where(
+    preferences.c.bank_id == bindparam("bank"), preferences.c.user_id == bindparam("user")
+)
 
 
 class AnswerLength(StrEnum):
@@ -23,14 +27,14 @@ class Feedback:
         self._database = database
 
     def rate(self, scope: Scope, reply_id: str, helpful: bool | None, reason: str | None = None) -> None:
-        own = select(conversations.c.id).where(owned_by(scope), conversations.c.id == exchanges.c.conversation_id)
+        own = select(conversations.c.id).where(IS_OWN, conversations.c.id == exchanges.c.conversation_id)
         change = (
             update(exchanges)
             .where(exchanges.c.id == reply_id, own.exists())
             .values(helpful=helpful, feedback_reason=reason and mask(reason))
         )
         with self._database.write() as connection:
-            if not connection.execute(change).rowcount:
+            if not connection.execute(change, owner(scope)).rowcount:
                 raise NoSuchReply
 
     def prefer(self, scope: Scope, length: AnswerLength) -> None:
@@ -43,8 +47,5 @@ class Feedback:
             connection.execute(upsert)
 
     def preference(self, scope: Scope) -> AnswerLength:
-        query = select(preferences.c.answer_length).where(
-            preferences.c.bank_id == scope.bank.id, preferences.c.user_id == scope.user_id
-        )
         with self._database.read() as connection:
-            return AnswerLength(connection.scalar(query) or AnswerLength.USUAL)
+            return AnswerLength(connection.scalar(_PREFERENCE, owner(scope)) or AnswerLength.USUAL)

@@ -3,14 +3,21 @@
 import secrets
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
 
 from counterfoil.audit.digests import digest_of
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import Conflict, NotFound
 from counterfoil.base.ids import new_id, new_reference
-from counterfoil.conversations.conversations import LONGEST_TITLE, Conversation, NoSuchConversation, owned_by
+from counterfoil.conversations.conversations import (
+    IS_OWN,
+    IS_THIS_ONE,
+    LONGEST_TITLE,
+    Conversation,
+    NoSuchConversation,
+    owner,
+)
 from counterfoil.conversations.receipt import VERIFIER_STOPPED, Receipt
 from counterfoil.conversations.reply import Disposition, Reply, Route, Shape, TextBlock
 from counterfoil.conversations.tables import cited_clauses, conversations, exchanges
@@ -20,6 +27,8 @@ from counterfoil.storage.database import Database
 
 RECORDED = "reply.recorded"
 SEALED_COLUMNS = ("salt", "question", "reply", "receipt")
+
+_ADVANCE = update(conversations).where(IS_THIS_ONE, conversations.c.length == bindparam("known_length"))
 
 
 class ConversationMovedOn(Conflict):
@@ -59,10 +68,9 @@ class Transcripts:
         values = {"length": conversation.length + 1, "dialogue": dialogue, "updated_at": exchange.reply.created_at}
         if not conversation.length:
             values["title"] = " ".join((exchange.question or "").split())[:LONGEST_TITLE]
-        unchanged = conversations.c.length == conversation.length
-        advance = update(conversations).where(owned_by(scope), conversations.c.id == conversation.id, unchanged)
+        which = owner(scope, conversation=conversation.id, known_length=conversation.length)
         with self._database.write() as connection:
-            if not connection.execute(advance, values).rowcount:
+            if not connection.execute(_ADVANCE, which | values).rowcount:
                 raise ConversationMovedOn
             self._append(connection, scope, conversation.id, conversation.length, exchange, receipt, client_id)
 
@@ -94,29 +102,29 @@ class Transcripts:
 
     def own(self, scope: Scope, conversation_id: str, *, after: int = 0) -> list[Exchange]:
         """The conversation, less its first `after` exchanges."""
-        return self._find(owned_by(scope), conversations.c.id == conversation_id, exchanges.c.position >= after)
+        return self._find(owner(scope, conversation=conversation_id), IS_THIS_ONE, exchanges.c.position >= after)
 
     def for_staff(self, scope: Scope, conversation_id: str) -> list[Exchange]:
         """The caller has checked that the conversation belongs to a case."""
         scope.require(Permission.WORK_CASES)
-        return self._find(conversations.c.bank_id == scope.bank.id, conversations.c.id == conversation_id)
+        return self._find({}, conversations.c.bank_id == scope.bank.id, conversations.c.id == conversation_id)
 
     def resent(self, scope: Scope, conversation_id: str, client_id: str) -> Reply | None:
-        found = self._find(owned_by(scope), conversations.c.id == conversation_id, exchanges.c.client_id == client_id)
+        found = self._find(owner(scope, conversation=conversation_id), IS_THIS_ONE, exchanges.c.client_id == client_id)
         return found[0].reply if found else None
 
     def receipt(self, scope: Scope, reply_id: str) -> Receipt:
-        query = select(exchanges.c.receipt).join(conversations).where(owned_by(scope), exchanges.c.id == reply_id)
+        query = select(exchanges.c.receipt).join(conversations).where(IS_OWN, exchanges.c.id == reply_id)
         with self._database.read() as connection:
-            receipt = connection.scalar(query)
+            receipt = connection.scalar(query, owner(scope))
         if receipt is None:
             raise NoSuchReply
         return Receipt.model_validate(receipt)
 
-    def _find(self, *conditions: ColumnElement[bool]) -> list[Exchange]:
+    def _find(self, parameters: dict[str, object], *conditions: ColumnElement[bool]) -> list[Exchange]:
         query = select(exchanges.c.question, exchanges.c.reply, exchanges.c.helpful).join(conversations)
         with self._database.read() as connection:
-            rows = connection.execute(query.where(*conditions).order_by(exchanges.c.position))
+            rows = connection.execute(query.where(*conditions).order_by(exchanges.c.position), parameters)
             return [Exchange.model_validate(row) for row in rows]
 
     def _append(

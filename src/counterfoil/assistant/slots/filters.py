@@ -88,7 +88,9 @@ async def _periods(utterance: Utterance) -> Found[tuple[Period, ...]] | None:
 async def _sort(utterance: Utterance) -> Found[Sort] | None:
     kinds, statuses = get_args(TransactionKind), get_args(TransactionStatus)
     names = [*(f"kind_{kind}" for kind in kinds), *(f"status_{status}" for status in statuses), "money_in", "money_out"]
-    found = outermost({name: list(find_phrases(utterance.words, utterance.vocabulary.get(name, ()))) for name in names})
+    found = outermost(
+        {name: list(find_phrases(utterance.words, utterance.vocabulary.get(name, frozenset()))) for name in names}
+    )
     if not found:
         return None
     sort = Sort(
@@ -102,7 +104,7 @@ async def _sort(utterance: Utterance) -> Found[Sort] | None:
 async def _bounds(utterance: Utterance) -> Found[Bounds] | None:
     vocabulary = utterance.vocabulary
     amounts = await amounts_in(utterance)
-    if count := await _count(utterance):
+    if count := await utterance.once(_count):
         amounts = [amount for amount in amounts if not _within((amount.start, amount.end), count.spans)]
     if not amounts:
         return None

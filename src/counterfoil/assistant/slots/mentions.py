@@ -11,6 +11,7 @@ from counterfoil.banking.records import Account
 from counterfoil.language.quantities import find_last_four
 
 _KINDS = ("checking", "savings", "credit_card", "loan", "certificate")
+_LONG_WORD = 6
 _DIGITS, _NICKNAME, _PRODUCT, _KIND, _PART = range(5)  # the more telling name wins where two claim the same words
 
 
@@ -36,6 +37,10 @@ class Placed:
 
 async def find_mentions(utterance: Utterance) -> list[Placed]:
     """In reading order. Names side by side narrow each other: "my Classic account ending 1234" is one mention."""
+    return await utterance.once(_mentions)
+
+
+async def _mentions(utterance: Utterance) -> list[Placed]:
     accounts = await utterance.books.accounts()
     names = [*await _by_digits(utterance, accounts), *_by_name(utterance, accounts), *_by_kind(utterance, accounts)]
     kept: list[Placed] = []
@@ -80,8 +85,11 @@ async def _by_digits(utterance: Utterance, accounts: Sequence[Account]) -> list[
 
 def _by_name(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Placed]:
     fits: dict[tuple[Span, int], list[str]] = {}
+    vocabulary = utterance.vocabulary
+    bank = {word.text for word in words_of(utterance.scope.bank.settings.name)}
+    general = bank.union(*(vocabulary[name] for name in ("fillers", "account", "card", "credit", *_KINDS)))
     for account in accounts:
-        for name, rank in _names(utterance, account):
+        for name, rank in _names(account, general):
             for span in _spans_of(name, utterance.words):
                 fits.setdefault((span, rank), []).append(account.id)
     for (span, rank), ids in fits.items():
@@ -90,11 +98,8 @@ def _by_name(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Plac
             yield Placed(Mention(tuple(dict.fromkeys(ids)), certain), *span, rank)
 
 
-def _names(utterance: Utterance, account: Account) -> Iterator[tuple[list[str], int]]:
+def _names(account: Account, general: set[str]) -> Iterator[tuple[list[str], int]]:
     """Each whole name, and each run of its words: people say "the holiday one" for "Holiday fund"."""
-    vocabulary = utterance.vocabulary
-    bank = {word.text for word in words_of(utterance.scope.bank.settings.name)}
-    general = bank.union(*(vocabulary[name] for name in ("fillers", "account", "card", "credit", *_KINDS)))
     for name, rank in ((account.nickname or "", _NICKNAME), (account.product, _PRODUCT)):
         words = [word.text for word in words_of(name)]
         if words and (rank == _NICKNAME or not general.issuperset(words)):
@@ -113,7 +118,7 @@ def _spans_of(name: Sequence[str], words: Sequence[Word]) -> Iterator[Span]:
 
 def _alike(name: str, typed: str) -> bool:
     """One slip is forgiven in a long word, but not in its first letter or its digits."""
-    forgiving = len(name) >= 6 and name[0] == typed[0] and name.isalpha() and typed.isalpha()
+    forgiving = len(name) >= _LONG_WORD and name[0] == typed[0] and name.isalpha() and typed.isalpha()
     return name == typed or (forgiving and OSA.distance(name, typed, score_cutoff=1) <= 1)
 
 
@@ -126,15 +131,16 @@ def _spoken_of_as_account(utterance: Utterance, span: Span) -> bool:
     return any(word in vocabulary["pointers"] for word in before)
 
 
+def _respelt(word: Word, spellings: Sequence[str]) -> Word:
+    if word.text in spellings or len(word.text) < _LONG_WORD - 1:
+        return word
+    return next((replace(word, text=name) for name in spellings if _alike(name, word.text)), word)
+
+
 def _by_kind(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Placed]:
     vocabulary = utterance.vocabulary
-    spellings = [name for kind in _KINDS for name in vocabulary[kind] if " " not in name]
-    words = [
-        word
-        if word.text in spellings
-        else replace(word, text=next((name for name in spellings if _alike(name, word.text)), word.text))
-        for word in utterance.words
-    ]
+    spellings = sorted(name for kind in _KINDS for name in vocabulary[kind] if " " not in name)
+    words = [_respelt(word, spellings) for word in utterance.words]
     for kind in _KINDS:
         ids = tuple(account.id for account in accounts if account.kind == kind)
         for start, end in find_phrases(words, vocabulary[kind]):

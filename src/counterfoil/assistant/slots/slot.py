@@ -49,6 +49,17 @@ class Utterance:
     def words(self) -> list[Word]:
         return words_of(self.text)
 
+    @cached_property
+    def _parsed(self) -> dict[object, Any]:
+        return {}
+
+    async def once(self, parse: Callable[[Utterance], Awaitable[T]]) -> T:
+        """Parsers build on each other, and none need read a message twice."""
+        if parse not in self._parsed:
+            self._parsed[parse] = await parse(self)
+        parsed: T = self._parsed[parse]
+        return parsed
+
     def words_outside(self, spans: Iterable[Span]) -> list[Word]:
         """The words that mean something and lie in none of `spans`."""
         taken = list(spans)
@@ -113,7 +124,7 @@ async def read_slots(slots: Sequence[Slot[Any]], utterance: Utterance) -> Readin
     spans: list[Span] = []
     for slot in slots:
         try:
-            found = await slot.parse(utterance)
+            found = await utterance.once(slot.parse)
         except Unavailable as error:
             utterance.books.give_up(error)  # so that no skill reads an account on a half-understood request
             continue

@@ -98,9 +98,6 @@ def _topics_of(category: str, vocabulary: Vocabulary) -> set[str]:
 
 def _find_topics(words: Sequence[Word], vocabulary: Vocabulary, prefix: str) -> dict[str, list[Span]]:
     lists = {name.removeprefix(prefix): phrases for name, phrases in vocabulary.items() if name.startswith(prefix)}
-    anywhere = frozenset().union(*lists.values())
-    if not any(find_phrases(words, anywhere)):
-        return {}
     return outermost({topic: list(find_phrases(words, phrases)) for topic, phrases in lists.items()})
 
 
@@ -116,7 +113,7 @@ async def _subject(utterance: Utterance) -> Found[Subject] | None:
         topics, wider = (_find_topics(free, vocabulary, prefix) for prefix in ("topic_", "within_"))
         topical = sorted({span for found in (*topics.values(), *wider.values()) for span in found})
     for slot in (PERIODS, BOUNDS, COUNT, SORT):
-        if found := await slot.parse(utterance):
+        if found := await utterance.once(slot.parse):
             taken += found.spans
     taken += [span for name in _ASKING for span in find_phrases(utterance.words, vocabulary[name])]
     free = [word for word in utterance.words_outside(taken) if word.text not in english().filler]

@@ -48,7 +48,7 @@ async def _amount(utterance: Utterance) -> Found[Sum] | None:
 
 async def _in_full(utterance: Utterance) -> Found[bool] | None:
     spans = list(find_phrases(utterance.words, utterance.vocabulary["in_full"]))
-    if await _amount(utterance):
+    if await utterance.once(_amount):
         return Found(False)
     return Found(True, spans) if spans else None
 
