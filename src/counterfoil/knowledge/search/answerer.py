@@ -1,25 +1,40 @@
+from collections import OrderedDict
 from collections.abc import Sequence
 from datetime import date
+from functools import cache
+from threading import Lock
 
 from counterfoil.identity.scope import Scope
+from counterfoil.knowledge.catalogue import Edition
 from counterfoil.knowledge.clauses import Passage
+from counterfoil.knowledge.search.composition import compose
+from counterfoil.knowledge.search.documents import best_documents
 from counterfoil.knowledge.search.finding import Finding
 from counterfoil.knowledge.search.index import Index
-from counterfoil.knowledge.search.question import read, read_parts, tidy
 from counterfoil.knowledge.search.ranking import Ranker
+from counterfoil.knowledge.search.reading import rank_message, read_query
 from counterfoil.knowledge.search.weights import Weights
 from counterfoil.knowledge.shelf import Shelf
 from counterfoil.language.encoders import Encoders
 
+CLAUSES_KEPT = 40_000  # in all the cached indexes together, at about 4 kB each
+INDEXES_KEPT = 64
+
 
 class Answerer:
+    """Everything that it ranks comes from the shelf's edition for the caller, so it never sees what they may not."""
+
     def __init__(self, shelf: Shelf, encoders: Encoders) -> None:
         self._shelf = shelf
         self._encoders = encoders
         self._weights = Weights.fitted()
-        self._rankers: dict[object, Ranker | None] = {}
+        self._indexes: OrderedDict[tuple[Edition, str], Index] = OrderedDict()
+        self._building = Lock()
+        self._keeping = Lock()
 
     def warm_up(self, scope: Scope) -> None:
+        """Loads the models and builds the caller's index, so that the first question waits for neither."""
+        self._encoders.reranker()
         self._ranker(scope, None)
 
     def answer(
@@ -31,39 +46,45 @@ class Answerer:
         own_products: Sequence[str] = (),
         previous: str | None = None,
     ) -> Finding:
-        if not (ranker := self._ranker(scope, on)):
-            return Finding()
-        rankings = [ranker.rank(part) for part in read_parts(tidy(question, ranker.index.respell))]
-        candidates = tuple(candidate.clause.cite() for candidate in rankings[0].candidates)
-        best = list(dict.fromkeys(one.candidates[0].clause for one in rankings if one.confidence > 0.5))
-        changes = [self._shelf.upcoming(scope, clause) for clause in best if not on]
-        return Finding(
-            passages=tuple(clause.cite() for clause in best),
-            suggestions=() if best else candidates[:3],
-            candidates=candidates,
-            upcoming=tuple(change.clause.cite() for change in changes if change and change.clause),
-            confidence=rankings[0].confidence,
-        )
+        """By the versions in force `on` that day, or today. `previous` is the question that this one may follow up."""
+        ranker = self._ranker(scope, on)
+        rankings = rank_message(ranker, question, previous, scope.bank.settings) if ranker else []
+        if not ranker or not rankings:
+            return Finding(question=question)
+        next_change = cache(lambda clause: self._shelf.upcoming(scope, clause, after=on))
+        return compose(rankings, ranker.index, own_products, next_change)
 
     def search(self, scope: Scope, query: str, limit: int) -> list[Passage]:
-        if not (ranker := self._ranker(scope, None)):
-            return []
-        cosines, words = ranker.scores(read(tidy(query, ranker.index.respell)))
-        best: dict[str, Passage] = {}
-        for place in (-cosines - 0.4 * words / (words.max() or 1)).argsort():
-            clause = ranker.index.entries[place].clause
-            best.setdefault(clause.document, clause.cite())
-            if len(best) == limit:
-                break
-        return list(best.values())
+        """The best clause of each of the best documents in force."""
+        ranker = self._ranker(scope, None)
+        question = read_query(ranker, query) if ranker else None
+        return [clause.cite() for clause in best_documents(ranker, question, limit)] if ranker and question else []
 
     def _ranker(self, scope: Scope, day: date | None) -> Ranker | None:
         edition = self._shelf.edition(scope, day)
-        if edition not in self._rankers:
-            clauses = self._shelf.clauses(edition)
-            if not clauses:
-                return None
-            embedder = self._encoders.embedder(scope.bank.settings.languages)
-            index = Index(clauses, self._shelf.vectors(scope, clauses), embedder.knows)
-            self._rankers[edition] = Ranker(index, embedder, self._encoders.reranker(), self._weights)
-        return self._rankers[edition]
+        if not edition.version_ids:
+            return None
+        embedder = self._encoders.embedder(scope.bank.settings.languages)
+        key = (edition, embedder.name)
+        if (index := self._kept(key)) is None:
+            with self._building:
+                if (index := self._kept(key)) is None:
+                    if not (clauses := self._shelf.clauses(edition)):
+                        return None
+                    index = Index(clauses, self._shelf.vectors(scope, clauses), embedder.knows)
+                    self._keep(key, index)
+        return Ranker(index, embedder, self._encoders.reranker(), self._weights)
+
+    def _kept(self, key: tuple[Edition, str]) -> Index | None:
+        with self._keeping:
+            if key in self._indexes:
+                self._indexes.move_to_end(key)
+            return self._indexes.get(key)
+
+    def _keep(self, key: tuple[Edition, str], index: Index) -> None:
+        with self._keeping:
+            self._indexes[key] = index
+            while len(self._indexes) > INDEXES_KEPT or (
+                len(self._indexes) > 2 and sum(len(kept.entries) for kept in self._indexes.values()) > CLAUSES_KEPT
+            ):
+                self._indexes.popitem(last=False)

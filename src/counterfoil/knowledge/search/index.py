@@ -1,10 +1,12 @@
 """The clauses in force for one audience, arranged for search. It never changes once built."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
 import bm25s
 import numpy as np
@@ -12,25 +14,43 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from counterfoil.knowledge.clauses import Clause
+from counterfoil.knowledge.search.attributes import Attribute, asked_in
+from counterfoil.knowledge.search.places import countries_in
 from counterfoil.knowledge.search.products import Products
 from counterfoil.knowledge.search.question import Need
-from counterfoil.knowledge.search.words import english, stem, words_of
+from counterfoil.knowledge.search.words import english, spelled_out, stem, words_of
 from counterfoil.language.encoders import Vectors
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
     clause: Clause
+    place: int
     own_terms: frozenset[str]
     """Of its text, its notes and its nearest heading."""
     terms: frozenset[str]
     """With those of every heading above it."""
     product: str | None
 
+    @property
+    def label(self) -> str:
+        """What the clause says that it is about."""
+        clause = self.clause
+        if clause.cells:
+            name = clause.cells[0][1]
+            return name if re.search(r"[^\W\d]{5}", name) else f"{clause.section} {name}"  # a bare band, or "Other"
+        lead_in, colon, _ = clause.text[:60].partition(": ")
+        return lead_in if colon and clause.kind != "answer" else clause.section
+
+    def asks_for(self, attribute: Attribute) -> bool:
+        """Whether it is the bank's reply to a question for that kind of fact, which need then hold no figure."""
+        return self.clause.kind == "answer" and asked_in(spelled_out(self.clause.section)) == attribute
+
 
 class Index:
     def __init__(self, clauses: Sequence[Clause], vectors: Vectors, is_common_word: Callable[[str], bool]) -> None:
         self.vectors = vectors
+        self.centre = vectors.mean(axis=0)
         self.products = Products(clauses)
         self.entries: list[Entry] = []
         self._is_common_word = is_common_word
@@ -40,12 +60,30 @@ class Index:
             own = [*terms_of(clause.section), *terms_of(clause.text), *terms_of(" ".join(clause.notes))]
             above = {clause.title, *clause.headings} - {clause.section}
             bags.append([*own, *(term for heading in sorted(above) for term in terms_of(heading))] or [""])
-            self.entries.append(Entry(clause, frozenset(own), frozenset(bags[-1]), self.products.of(clause)))
+            self.entries.append(
+                Entry(clause, len(self.entries), frozenset(own), frozenset(bags[-1]), self.products.of(clause))
+            )
+        self._rows_by_label: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            if entry.clause.cells:
+                self._rows_by_label.setdefault(_row_label(entry.clause), []).append(entry)
         self._clauses_with = Counter(term for entry in self.entries for term in entry.terms)
         self._bm25 = bm25s.BM25(k1=1.2, b=0.6)
         self._bm25.index(bags, show_progress=False)
         texts = {text for clause in clauses for text in (clause.text, *clause.headings)}
-        self._spellings = sorted(english().words.union(filter(str.isalpha, words_of(" ".join(texts)))))
+        words = words_of(" ".join(texts))
+        self._spellings = sorted(english().words.union(filter(str.isalpha, words)))
+        self.countries = countries_in(words)
+
+    def parallel_to(self, entry: Entry) -> list[Entry]:
+        """The rows with the same label, in other tables."""
+        return self._rows_by_label.get(_row_label(entry.clause), [])
+
+    def following(self, entry: Entry) -> list[Entry]:
+        """The next few clauses under the same heading."""
+        where = (entry.clause.document, entry.clause.headings)
+        after = self.entries[entry.place + 1 : entry.place + 6]
+        return list(takewhile(lambda other: (other.clause.document, other.clause.headings) == where, after))
 
     def holds(self, term: str) -> bool:
         return term in self._clauses_with
@@ -56,12 +94,12 @@ class Index:
         return math.log(size / (self._clauses_with[term] + 1)) / math.log(size)
 
     def word_scores(self, needs: Sequence[Need]) -> Vectors:
-        """BM25 for each clause, in which a word and its other names count once."""
+        """BM25 for each clause, as a share of the best. A word and its other names count once."""
         total = np.zeros(len(self.entries), dtype=np.float32)
         for need in needs:
             if scores := [self._bm25.get_scores([term]) for term in need.terms if self.holds(term)]:
                 total += (np.max(scores, axis=0) + np.mean(scores, axis=0)) / 2
-        return total
+        return total / (total.max() or 1)
 
     def respell(self, word: str) -> str:
         """The nearest word of the documents or the glossary, if this one looks like a slip."""
@@ -70,5 +108,13 @@ class Index:
         if self._is_common_word(stem(word)) and len(stem(word)) > 3:
             return word
         near = process.extract(word, self._spellings, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8), limit=8)
-        ranked = [(edits, -self._clauses_with[stem(other)], other) for other, edits, _ in near if other[0] == word[0]]
+        ranked = [
+            (edits, -self._clauses_with[stem(other)], other)
+            for other, edits, _ in near
+            if other[0] == word[0] and (len(word) > 5 or len(other) > len(word) or sorted(other) == sorted(word))
+        ]
         return min(ranked)[2] if ranked else word
+
+
+def _row_label(clause: Clause) -> str:
+    return clause.cells[0][1].casefold() if clause.cells else ""

@@ -16,10 +16,14 @@ _NOUNS = _stems("account card plan package product")
 _KINDS = _NOUNS | _stems(
     "checking chequing current savings saver bond certificate cd loan mortgage visa mastercard credit debit isa deposit"
 )
+_HOLDERS = _stems("personal business a b c")
+_BORROWING = _stems("loan mortgage credit card visa mastercard")
 _NOT_IN_A_NAME = _stems(
     "and or of for to on in with your our my how what other all about fee charge rate term condition agreement opening "
     "closing using statement transfer payment replacement withdrawal limit service information number type balance faq "
-    "activity protection ownership change lost stolen feature benefit holder minimum maximum transaction insurance"
+    "activity protection ownership change lost stolen feature benefit holder minimum maximum transaction insurance "
+    "cash coin atm branch box issuance maintenance processing purchase additional damaged without own joint linked "
+    "alert confirmation default availability customer annual sweep direct mobile check cheque night replace"
 )
 _SUFFIX = re.compile(r"(?:\s+(?:and|&|fees?|charges|rates?|terms|conditions|agreement|details|features|faqs?))+$", re.I)
 _LONGEST_NAME = 8
@@ -44,6 +48,21 @@ class Products:
         said = _stems(text)
         fitting = {name: self._words[name] & said for name, required in self._required.items() if required <= said}
         return frozenset(name for name, used in fitting.items() if not any(used < other for other in fitting.values()))
+
+    def words_of(self, name: str) -> frozenset[str]:
+        return self._words[name]
+
+    def has_a_kind(self, text: str) -> bool:
+        return bool(_stems(text) & _KINDS - _NOUNS)
+
+    def are_alike(self, one: str, other: str) -> bool:
+        """Whether a customer might hold either for one purpose: two accounts may be, an account and a loan not."""
+        kinds = [self._words[name] & _BORROWING for name in (one, other)]
+        return bool(kinds[0]) == bool(kinds[1])
+
+    def are_columns(self, columns: Sequence[str]) -> bool:
+        """Whether a table's columns are products, or tiers such as "Gold", and not kinds of fact."""
+        return all(column and (column in self._name_in or not _stems(column) & _NOT_IN_A_NAME) for column in columns)
 
     def is_stated_in(self, name: str, terms: frozenset[str]) -> bool:
         return self._required[name] - english().filler <= terms
@@ -72,5 +91,14 @@ def _product_name(place: str) -> str | None:
     name = _SUFFIX.sub("", re.split(r":| [-–—|] ", re.sub(r"^[\d.)\s]+(?<=[.)] )|[®™*†]", "", place))[0]).strip()
     words, stems = re.findall(r"[^\W_][\w'’+-]*", re.sub(r"\(.*?\)", "", name)), _stems(name)
     is_titled = all(not word.islower() or _stems(word) <= _NOUNS for word in words)
-    is_name = 1 < len(words) <= _LONGEST_NAME and is_titled and stems & _KINDS and not stems & _NOT_IN_A_NAME
-    return name if is_name and stems - _KINDS else None
+    is_heading_of_many = bool(re.search(r"(?i)\b(?:accounts|cards|loans|deposits|products|bonds|mortgages)\b", name))
+    is_name = (
+        not is_heading_of_many
+        and 1 < len(words) <= _LONGEST_NAME
+        and is_titled
+        and stems & _KINDS
+        and not stems & _NOT_IN_A_NAME
+    )
+    return (
+        name if is_name and (stems - _KINDS - _HOLDERS or (stems & _BORROWING - _NOUNS and stems & _HOLDERS)) else None
+    )

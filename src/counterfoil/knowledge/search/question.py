@@ -29,7 +29,6 @@ _PLEASANTRY = re.compile(
     r"i (?:would like|like|want|need|wanted) to know|do you know|any idea)\b,?|\[[^\]]*\]"
 )
 _POINTS_BACK = re.compile(r"\b(?:it|its|that|this|they|them|those|one|so)\b")
-_FOLLOW_UP = re.compile(r"(?:(?:ok|okay|so|and|but),? )*(?:and|what about|how about|same for|what if)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +53,8 @@ class Need:
 @dataclass(frozen=True, slots=True)
 class Question:
     text: str
+    asking: str
+    """The question proper, without the story before it."""
     words: tuple[str, ...]
     mentions: tuple[Mention, ...]
     needs: tuple[Need, ...]
@@ -84,7 +85,7 @@ def read_parts(text: str) -> list[Question]:
     parts = [read(first, background=text[:start])]
     for other in others:
         part = read(other)
-        if _leans_on_another(part) or not _has_subject(parts[-1]):
+        if leans_on_another(part) or not _has_subject(parts[-1]):
             joined = f"{parts[-1].text.rstrip('?')} and {other}"
             part = read(joined, asking=other)
             if not _has_subject(parts[-1]) or part.attribute in (None, parts[-1].attribute):
@@ -102,20 +103,20 @@ def read(text: str, *, background: str = "", asking: str | None = None) -> Quest
     needs: dict[str, Need] = {}
     claimed: set[str] = set()
     for place, word in enumerate(words):
-        ideas = frozenset(m.idea for m in mentions if place in m.places)
+        here = [mention for mention in mentions if place in mention.places]
+        # In "balance transfer", the second word is no longer another name for a payment.
+        names = [m for m in here if len(m.places) > 1 and not m.is_everyday and m.idea not in glossary.ordinary]
+        ideas = frozenset(m.idea for m in here if not names or m.idea not in glossary.ordinary or m.idea == "@fee")
         if word not in glossary.filler or ideas - claimed - _ideas_with_a_word(mentions, words):
             needs[stem(word)] = Need(word, stem(word), ideas, place < before)
             claimed |= ideas
     asking = text if asking is None else asking
     is_yes_or_no = bool(re.match(rf"{_AUXILIARY}\b", asking))
-    return Question(whole, tuple(words), tuple(mentions), tuple(needs.values()), asked_in(asking), is_yes_or_no)
+    return Question(whole, text, tuple(words), tuple(mentions), tuple(needs.values()), asked_in(asking), is_yes_or_no)
 
 
-def is_follow_up(text: str) -> bool:
-    """Whether the message makes sense only after the one before it, as "and abroad?" does."""
-    question = read(text)
-    is_fragment = not re.search(_FIRST_OPENING, re.sub(_FOLLOW_UP, "", text, count=1))
-    return bool(_FOLLOW_UP.match(text) and is_fragment) or (_leans_on_another(question) and len(question.words) < 12)
+def starts_asking(text: str) -> bool:
+    return bool(re.match(_FIRST_OPENING, text))
 
 
 def _start_of_asking(text: str) -> int:
@@ -127,7 +128,7 @@ def _has_subject(question: Question) -> bool:
     return any(need.topics - {"@maximum", "@minimum"} or not need.ideas for need in question.needs)
 
 
-def _leans_on_another(part: Question) -> bool:
+def leans_on_another(part: Question) -> bool:
     topics = {topic for need in part.needs for topic in need.topics}
     return not _has_subject(part) or (bool(_POINTS_BACK.search(part.text)) and len(topics) < 3)
 

@@ -1,7 +1,7 @@
 """Every clause is scored by words and meaning, a few dozen by cheap signals, and a handful by the reranker."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,8 +14,13 @@ from counterfoil.knowledge.search.words import english, words_of
 from counterfoil.language.encoders import Embedder, Reranker, Vectors
 
 POOL = 40
-MOST_RERANKED = 10
-CHARACTERS_RERANKED = 3000
+MOST_RERANKED = 8
+CHARACTERS_RERANKED = 2200
+SURE = 0.5
+
+_CONTENDS = 0.25  # of the best candidate's share
+_HOPELESS = 0.002  # of the best candidate's share before reranking
+_FAULTS = ("value_lacking", "other_product", "opposite_label", "out_of_band")
 
 
 @dataclass(slots=True)
@@ -29,6 +34,11 @@ class Candidate:
     def clause(self) -> Clause:
         return self.entry.clause
 
+    @property
+    def faults(self) -> set[str]:
+        """What plainly speaks against it."""
+        return {fault for fault in _FAULTS if self.signals.get(fault)}
+
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
@@ -36,70 +46,118 @@ class Ranking:
     products: frozenset[str]
     """Those that the question names."""
     candidates: list[Candidate]
+    """Best first."""
     signals: Signals
     confidence: float
 
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= SURE
 
+    @property
+    def contenders(self) -> list[Candidate]:
+        return _contenders(self.candidates)
+
+    def doubted(self) -> "Ranking":
+        return replace(self, confidence=0.0)
+
+
+@dataclass(frozen=True, slots=True)
 class Ranker:
-    def __init__(self, index: Index, embedder: Embedder, reranker: Reranker, weights: Weights) -> None:
-        self.index = index
-        self._embedder = embedder
-        self._reranker = reranker
-        self._weights = weights
+    index: Index
+    embedder: Embedder
+    reranker: Reranker
+    weights: Weights
 
     def rank(self, question: Question) -> Ranking:
         comparison = Comparison(question, self.index)
-        shortlist = self.shortlist(self.pool(question, comparison))
+        shortlist = self.shortlist(self.pool(comparison))
         self.rerank(question, shortlist)
-        return self.judge(question, comparison, shortlist)
+        return self.judge(comparison, shortlist)
+
+    def rank_by_meaning(self, question: Question) -> Ranking:
+        """For a language that the glossary and the reranker don't know."""
+        cosines = self.index.vectors @ self.embedder.embed([question.text])[0]
+        words = self.index.word_scores(question.needs)
+        pool = [
+            Candidate(self.index.entries[place], {"cosine": float(cosines[place]), "words": float(words[place])})
+            for place in _best(cosines + words / 10, MOST_RERANKED)
+        ]
+        candidates = _ordered(pool, self.weights.order_by_meaning)
+        signals = {**candidates[0].signals, "share": candidates[0].share}
+        return Ranking(question, frozenset(), candidates, signals, _chance(self.weights.confidence_by_meaning, signals))
 
     def scores(self, question: Question) -> tuple[Vectors, Vectors]:
         """For every clause, its nearness in meaning and its BM25 score."""
         glosses = [m.idea[1:] for m in question.mentions if m.is_everyday and self.index.holds(m.idea)]
-        vectors = self._embedder.embed([" ".join([question.text, *dict.fromkeys(glosses)])])
-        return self.index.vectors @ vectors[0], self.index.word_scores(question.needs)
+        (vector,) = self.embedder.embed([" ".join([question.text, *dict.fromkeys(glosses)])])
+        return self.index.vectors @ vector, self.index.word_scores(question.needs)
 
-    def pool(self, question: Question, comparison: Comparison) -> list[Candidate]:
+    def pool(self, comparison: Comparison) -> list[Candidate]:
+        question = comparison.question
         cosines, words = self.scores(question)
-        words = words / (words.max() or 1)
-        places = np.argsort(-(cosines + words * 0.4), kind="stable")[:POOL]
-        nearest = float(cosines.max())
-        return [
-            Candidate(
-                entry := self.index.entries[place],
-                {
-                    "cosine": float(cosines[place]),
-                    "cosine_behind": nearest - float(cosines[place]),
-                    "words": float(words[place]),
-                    **comparison.of_entry(entry),
-                },
-            )
-            for place in places
-        ]
+        places = _best(cosines + words * 0.4, POOL)
+        subjects = [need for need in question.needs if need.word.isalpha() and (need.topics or not need.ideas)]
+        embedded = self.embedder.embed([question.asking, *(need.word for need in subjects)])
+        asking, *nearness = embedded @ self.index.vectors[places].T
+        usual = embedded[1:] @ self.index.centre
+        pool = []
+        for at, place in enumerate(places):
+            entry = self.index.entries[place]
+            # A word that the clause lacks may still be close to it in meaning, or much closer to another clause.
+            missed = [word for word, need in enumerate(subjects) if not need.terms & entry.terms]
+            in_asking = [word for word in missed if not subjects[word].is_background]
+            signals = {
+                "words": words[place],
+                "cosine": cosines[place],
+                "cosine_behind": cosines[places].max() - cosines[place],
+                "cosine_of_asking": asking[at],
+                "missed_word_near": max((nearness[word][at] - usual[word] for word in missed), default=0.1),
+                "missed_word_elsewhere": max((max(nearness[w]) - nearness[w][at] for w in in_asking), default=0),
+            }
+            pool.append(Candidate(entry, {name: float(v) for name, v in signals.items()} | comparison.of_entry(entry)))
+        return pool
 
     def shortlist(self, pool: list[Candidate]) -> list[Candidate]:
-        chosen: dict[str, Candidate] = {}
+        ordered = _ordered(pool, self.weights.shortlist)
+        chosen: dict[tuple[str, str | None, str], Candidate] = {}
         room = CHARACTERS_RERANKED
-        for candidate in _ordered(pool, self._weights.shortlist):
-            if room <= 0 or len(chosen) == MOST_RERANKED:
+        for candidate in ordered:
+            is_hopeless = len(chosen) >= 3 and candidate.share < ordered[0].share * _HOPELESS
+            if room <= 0 or len(chosen) == MOST_RERANKED or is_hopeless:
                 break
-            text = _as_read(candidate.clause)
-            if chosen.setdefault(f"{candidate.clause.document} {text}", candidate) is candidate:
-                room -= len(text) + 80
+            clause = candidate.clause
+            if chosen.setdefault((clause.document, candidate.entry.product, clause.text), candidate) is candidate:
+                room -= len(_as_read(clause)) + 60
         return list(chosen.values())
 
     def rerank(self, question: Question, candidates: list[Candidate]) -> None:
         texts = [_as_read(candidate.clause) for candidate in candidates]
-        scores = self._reranker.score([(_in_the_words_of(text, question), text) for text in texts])
+        scores = self.reranker.score([(_in_the_words_of(text, question), text) for text in texts])
         for candidate, score in zip(candidates, scores, strict=True):
             candidate.signals["reranked"] = float(score)
+        labelled = [candidate for candidate in candidates if candidate.clause.kind != "text"]
+        vectors = self.embedder.embed([question.text, *(candidate.entry.label for candidate in labelled)])
+        for candidate, cosine in zip(labelled, vectors[1:] @ vectors[0], strict=True):
+            candidate.signals[f"{candidate.clause.kind}_label_cosine"] = float(cosine) - 0.5
 
-    def judge(self, question: Question, comparison: Comparison, shortlist: list[Candidate]) -> Ranking:
-        candidates = _ordered(shortlist, self._weights.order)
+    def judge(self, comparison: Comparison, shortlist: list[Candidate]) -> Ranking:
+        candidates = _ordered(shortlist, self.weights.order)
         best = candidates[0]
-        signals = {**comparison.of_question(), **best.signals, "share": best.share}
-        confidence = 1 / (1 + math.exp(-weigh(self._weights.confidence, signals)))
-        return Ranking(question, comparison.products, candidates, signals, confidence)
+        signals = {
+            **comparison.of_question(),
+            **best.signals,
+            "share": best.share,
+            "contenders_share": sum(candidate.share for candidate in _contenders(candidates)),
+            "section_share": sum(c.share for c in candidates if c.clause.headings == best.clause.headings),
+        }
+        confidence = _chance(self.weights.confidence, signals)
+        return Ranking(comparison.question, comparison.products, candidates, signals, confidence)
+
+
+def _best(scores: Vectors, count: int) -> list[int]:
+    places = np.argpartition(-scores, count)[:count] if len(scores) > count else range(len(scores))
+    return sorted(map(int, places), key=lambda place: (-scores[place], place))
 
 
 def _ordered(candidates: list[Candidate], weights: dict[str, float]) -> list[Candidate]:
@@ -109,8 +167,20 @@ def _ordered(candidates: list[Candidate], weights: dict[str, float]) -> list[Can
     return sorted(candidates, key=lambda candidate: -candidate.share)
 
 
+def _contenders(ordered: list[Candidate]) -> list[Candidate]:
+    """The best, and up to two that are too close to it to rule out."""
+    best = ordered[0]
+    return [other for other in ordered[:3] if other.share >= best.share * _CONTENDS and other.faults <= best.faults]
+
+
+def _chance(weights: dict[str, float], signals: Signals) -> float:
+    return 1 / (1 + math.exp(-weigh(weights, signals)))
+
+
 def _as_read(clause: Clause) -> str:
-    headings = " - ".join((clause.headings or (clause.title,))[-3:])
+    headings = " - ".join(
+        (clause.headings[1:] if len(clause.headings) > 2 else clause.headings or (clause.title,))[-3:]
+    )
     return f"{headings[-160:]}: {clause.text_with_notes}"[:700]
 
 

@@ -1,4 +1,4 @@
-"""The three small linear models that turn signals into decisions."""
+"""The small linear models that turn signals into decisions."""
 
 import json
 from collections.abc import Mapping
@@ -14,6 +14,9 @@ class Weights:
     """Which of those is best."""
     confidence: dict[str, float]
     """Whether the best one answers the question, in log-odds."""
+    order_by_meaning: dict[str, float]
+    confidence_by_meaning: dict[str, float]
+    """The last two again, for questions that are not in English."""
 
     @classmethod
     def fitted(cls) -> "Weights":

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -71,11 +71,11 @@ class Glossary:
         self._phrases: dict[str, list[tuple[tuple[str, ...], str, bool]]] = defaultdict(list)
         for line in _lines("glossary.txt"):
             self._add(line)
-        self.opposites: dict[str, set[str]] = defaultdict(set)
+        self._opposites: dict[str, set[str]] = defaultdict(set)
         for line in _lines("opposites.txt"):
             ideas = {f"@{name}" for name in line.split(", ")}
             for idea in ideas:
-                self.opposites[idea] |= ideas - {idea}
+                self._opposites[idea] |= ideas - {idea}
 
     def _add(self, line: str) -> None:
         names, _, everyday = line.removeprefix("~ ").partition(" < ")
@@ -99,6 +99,26 @@ class Glossary:
         ]
         names = [set(m.places) for m in found if len(m.places) > 1 and not m.is_everyday]
         return [m for m in found if m.idea in self.ordinary or not any(set(m.places) < name for name in names)]
+
+    def senses(self, text: str) -> list[tuple[str, frozenset[str]]]:
+        """Each word that carries a subject, as its stem, with all the terms that it may be matched by."""
+        words = words_of(text)
+        mentions = self.mentions(words, everyday=text.endswith("?"))
+        return [
+            (stem(word), frozenset({stem(word), *(m.idea for m in mentions if place in m.places)}))
+            for place, word in enumerate(words)
+            if word not in self.filler and word.isalpha()
+        ]
+
+    def topics(self, terms: Iterable[str]) -> set[str]:
+        return {term for term in terms if term.startswith("@")} - self.ordinary
+
+    def clash(self, asked: Set[str], stated: Set[str]) -> bool:
+        """Whether `stated` lacks an idea of `asked`, and has one that rules it out."""
+        return any((self._opposites.get(idea, set()) - asked) & stated for idea in asked - stated)
+
+    def opposites(self, ideas: Iterable[str]) -> set[str]:
+        return {rival for idea in ideas for rival in self._opposites.get(idea, ())}
 
     def terms(self, text: str) -> list[str]:
         words = words_of(text)

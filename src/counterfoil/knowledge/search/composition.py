@@ -1,0 +1,217 @@
+"""From ranked clauses to what a reply quotes, within a length that is an answer and not a page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from counterfoil.knowledge.clauses import Clause, Passage
+from counterfoil.knowledge.search import variants
+from counterfoil.knowledge.search.finding import Finding
+from counterfoil.knowledge.search.index import Entry, Index
+from counterfoil.knowledge.search.products import columns_named
+from counterfoil.knowledge.search.question import Question
+from counterfoil.knowledge.search.quoting import counterpart, excerpt, shortened
+from counterfoil.knowledge.search.ranking import Ranking
+from counterfoil.knowledge.search.words import english
+from counterfoil.knowledge.shelf import Upcoming
+
+LONGEST_REPLY = 700  # characters, with source lines and notes
+MOST_PRODUCTS_SHOWN = 3
+MOST_PRODUCTS_OFFERED = 8
+
+_SOURCE_LINE = 40  # besides title and section: the page, the date and punctuation
+_REMARK = 70  # one fixed sentence, such as that a change is coming
+_SHORTEST_QUOTE = 120
+_UNRELATED = 0.15  # cosine
+
+NextChange = Callable[[Clause], Upcoming | None]
+
+
+def compose(rankings: Sequence[Ranking], index: Index, own_products: Sequence[str], next_change: NextChange) -> Finding:
+    """One finding for all the parts of a question."""
+    sure = [ranking for ranking in rankings if ranking.is_sure]
+    question = rankings[-1].question.text
+    candidates = _closest(rankings)
+    if not sure:
+        return Finding(
+            suggestions=tuple(_suggestion(entry, index) for entry in candidates[:3]),
+            candidates=_cited(candidates),
+            confidence=rankings[0].confidence,
+            question=question,
+        )
+
+    choices = [_choose(ranking, index, own_products) for ranking in sure]
+    if len(sure) == 1 and choices[0].products:
+        return Finding(
+            products_to_choose=choices[0].products,
+            differs_by_product=True,
+            candidates=_cited(candidates),
+            question=question,
+        )
+
+    left_open = tuple(ranking.question.asking for ranking in rankings if not ranking.is_sure)
+    draft = _Draft(index, own_products, next_change, LONGEST_REPLY - _REMARK * bool(left_open))
+    rival = variants.contradicting(sure[0], index) if len(sure) == 1 else None
+    for place, (ranking, choice) in enumerate(zip(sure, choices, strict=True)):
+        still_to_come = len(sure) - place + bool(rival)
+        draft.add(choice.entries[0], ranking.question, at_most=draft.room // still_to_come)
+    if rival:
+        draft.add_conflict(rival, sure[0].question)
+    else:
+        for ranking, choice in zip(sure, choices, strict=True):
+            for entry in choice.entries[1:]:
+                draft.add_if_it_fits(entry, ranking.question)
+    return Finding(
+        passages=tuple(draft.passages),
+        captions=draft.captions,
+        candidates=_cited(candidates),
+        upcoming=tuple(draft.upcoming),
+        ends=draft.ends,
+        conflicting=tuple(draft.conflicting),
+        differs_by_product=any(_differs_by_product(ranking, index) for ranking in sure),
+        confidence=min(ranking.confidence for ranking in sure),
+        unanswered_parts=left_open,
+        question=question,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _Choice:
+    entries: list[Entry]
+    """The answer, and then what should join it if there is room."""
+    products: tuple[str, ...] = ()
+    """Those to choose from, if there are too many to show."""
+
+
+def _choose(ranking: Ranking, index: Index, own_products: Sequence[str]) -> _Choice:
+    by_product = variants.by_product(ranking, index)
+    if own := variants.owned(by_product, own_products, index):
+        return _Choice(own)
+    best, *runners_up = (candidate.entry for candidate in ranking.contenders)
+    if len(by_product) > MOST_PRODUCTS_SHOWN and all(entry.product for entry in runners_up):
+        return _Choice([best], tuple(by_product)[:MOST_PRODUCTS_OFFERED])
+    entries = [best, *_continuation(best, index), *runners_up, *by_product.values()]
+    return _Choice(entries)
+
+
+def _differs_by_product(ranking: Ranking, index: Index) -> bool:
+    columns = [column for column, _ in ranking.candidates[0].clause.cells[1:]]
+    by_column = len(columns) > 1 and index.products.are_columns(columns) and not ranking.products
+    return by_column or bool(variants.by_product(ranking, index))
+
+
+def _continuation(entry: Entry, index: Index) -> list[Entry]:
+    """The rest of an answer in a list of questions, or what a closing colon introduces."""
+    clause = entry.clause
+    return index.following(entry) if clause.kind == "answer" or clause.text.endswith(":") else []
+
+
+@dataclass
+class _Draft:
+    index: Index
+    own_products: Sequence[str]
+    next_change: NextChange
+    room: int
+    passages: list[Passage] = field(default_factory=list)
+    captions: dict[str, str] = field(default_factory=dict)
+    upcoming: list[Passage] = field(default_factory=list)
+    conflicting: list[Passage] = field(default_factory=list)
+    ends: date | None = None
+
+    def add(self, entry: Entry, question: Question, at_most: int) -> None:
+        """Cuts the clause down if it must."""
+        if self._has(entry):
+            return
+        quotes = excerpt(entry.clause, question, LONGEST_REPLY)
+        beside_quotes = self._cost(entry, question, quotes) - sum(map(len, quotes))
+        quotes = excerpt(entry.clause, question, max(at_most - beside_quotes, _SHORTEST_QUOTE))
+        self._take(entry, question, quotes)
+
+    def add_if_it_fits(self, entry: Entry, question: Question) -> None:
+        room = self.room - self._cost(entry, question, [""])
+        if self._has(entry) or room < min(_SHORTEST_QUOTE, len(entry.clause.text)):
+            return
+        quotes = excerpt(entry.clause, question, room, whole_sentences=True)
+        if quotes and self._cost(entry, question, quotes) <= self.room:
+            self._take(entry, question, quotes)
+
+    def add_conflict(self, entry: Entry, question: Question) -> None:
+        room = max(self.room - _REMARK * 2 - _source_length(entry.clause), _SHORTEST_QUOTE)
+        self.conflicting += map(entry.clause.cite, excerpt(entry.clause, question, room))
+
+    def _has(self, entry: Entry) -> bool:
+        is_repeat = not entry.product and any(passage.quote == entry.clause.text for passage in self.passages)
+        return is_repeat or any(passage.clause == entry.clause.id for passage in self.passages)
+
+    def _take(self, entry: Entry, question: Question, quotes: list[str]) -> None:
+        self.room -= self._cost(entry, question, quotes)
+        if caption := self._caption(entry, question):
+            self.captions[entry.clause.id] = caption
+        self.upcoming += self._replacement(entry.clause, quotes)
+        if not self.passages and (change := self.next_change(entry.clause)) and not change.clause:
+            self.ends = change.effective
+            self.room -= _REMARK
+        self.passages += map(entry.clause.cite, quotes)
+
+    def _cost(self, entry: Entry, question: Question, quotes: list[str]) -> int:
+        clause, caption = entry.clause, self._caption(entry, question)
+        cited = clause.cite()
+        shares_a_source = not caption and any(
+            (last.document, last.section, last.page) == (cited.document, cited.section, cited.page)
+            for last in self.passages[-1:]
+        )
+        later = [passage.quote for passage in self._replacement(clause, quotes)]
+        note = (_REMARK // 2 + _source_length(clause)) * bool(later)
+        words = sum(len(text) + 4 for text in (caption, *quotes, *later) if text)
+        return words + note + (0 if shares_a_source else _source_length(clause))
+
+    def _replacement(self, clause: Clause, quotes: list[str]) -> list[Passage]:
+        change = self.next_change(clause)
+        if not change or not change.clause or not any(quotes):
+            return []
+        later = counterpart(quotes, clause, change.clause)[:2]
+        return [change.clause.cite(shortened(quote, LONGEST_REPLY // 3 // len(later))) for quote in later]
+
+    def _caption(self, entry: Entry, question: Question) -> str:
+        clause = entry.clause
+        if cell := self._cell_asked_for(clause, question):
+            return cell
+        is_evident = not entry.product or entry.product in f"{clause.title} {clause.section} {clause.text}"
+        return "" if is_evident else f"{entry.product}:"
+
+    def _cell_asked_for(self, clause: Clause, question: Question) -> str:
+        """Only where the columns are products. Others, such as "Fee" and "Limit", belong together."""
+        cells = clause.cells[1:]
+        columns = [column for column, _ in cells]
+        if len(cells) < 2 or not self.index.products.are_columns(columns):
+            return ""
+        places = columns_named(columns, question.terms) or [
+            place
+            for own in self.own_products
+            for place in columns_named(columns, frozenset(english().terms(own)))
+            if set(english().terms(columns[place])) <= set(english().terms(own))
+        ]
+        return "; ".join(f"{cells[place][0]}: {cells[place][1]}" for place in places) if len(set(places)) == 1 else ""
+
+
+def _source_length(clause: Clause) -> int:
+    return len(clause.title) + len(clause.section) * (clause.section != clause.title) + _SOURCE_LINE
+
+
+def _closest(rankings: Sequence[Ranking]) -> list[Entry]:
+    """The parts' candidates, taken in turn."""
+    ranked = [
+        (place, candidate.entry)
+        for ranking in rankings
+        for place, candidate in enumerate(ranking.candidates)
+        if candidate.signals["cosine"] > _UNRELATED
+    ]
+    return list({entry.clause.id: entry for _, entry in sorted(ranked, key=lambda pair: pair[0])}.values())
+
+
+def _suggestion(entry: Entry, index: Index) -> Passage:
+    return entry.clause.cite(shortened(entry.clause.text_with_notes, LONGEST_REPLY))
+
+
+def _cited(entries: Sequence[Entry]) -> tuple[Passage, ...]:
+    return tuple(entry.clause.cite() for entry in entries)

@@ -1,0 +1,60 @@
+"""Settles what a message asks, and ranks the clauses for each part of it."""
+
+from collections.abc import Sequence
+
+from counterfoil.identity.bank_settings import BankSettings
+from counterfoil.knowledge.search import follow_ups
+from counterfoil.knowledge.search.index import Index
+from counterfoil.knowledge.search.places import marked_abroad
+from counterfoil.knowledge.search.question import Question, read, read_parts, starts_asking, tidy
+from counterfoil.knowledge.search.ranking import Ranker, Ranking
+from counterfoil.language.scripts import check_language
+
+
+def rank_message(ranker: Ranker, message: str, previous: str | None, bank: BankSettings) -> list[Ranking]:
+    """Empty if the message has no word to search with."""
+    if not _is_english(message, bank.languages):
+        question = read(tidy(message, str))
+        return [ranker.rank_by_meaning(question)] if question.words else []
+    text = understood(message, ranker.index, bank.locale)
+    if previous and (ranking := _as_follow_up(ranker, text, understood(previous, ranker.index, bank.locale))):
+        return [ranking]
+    return [ranker.rank(part) for part in read_parts(text) if part.needs]
+
+
+def understood(message: str, index: Index, locale: str) -> str:
+    """A country that the documents name may be the bank's own, whatever its locale says."""
+    text = tidy(message, index.respell)
+    if "@international" in read(text).ideas:
+        return text
+    return marked_abroad(text, index.countries | {locale.rpartition("_")[2]})
+
+
+def read_query(ranker: Ranker, query: str) -> Question | None:
+    question = read(tidy(query, ranker.index.respell))
+    return question if question.words else None
+
+
+def _as_follow_up(ranker: Ranker, text: str, previous: str) -> Ranking | None:
+    """The earlier words would find the earlier answer again, so a reading counts only if it meets the new ones."""
+    new_needs = [need for need in read(text).needs if need.topics or not (need.ideas or need.stem[0].isdigit())]
+    first = None
+    for reading in follow_ups.readings(text, previous, ranker.index.products):
+        ranking = ranker.rank(read_parts(reading)[0])
+        terms = ranking.candidates[0].entry.terms
+        if (
+            new_needs
+            and not any(need.terms & terms for need in new_needs)
+            and not starts_asking(follow_ups.without_lead_in(text))
+        ):
+            ranking = ranking.doubted()
+        if ranking.is_sure:
+            return ranking
+        first = first or ranking
+    return first
+
+
+def _is_english(message: str, languages: Sequence[str]) -> bool:
+    if all(language.startswith("en") for language in languages):
+        return True
+    return (check_language(message, languages).language or "en").startswith("en")
