@@ -123,7 +123,8 @@ class _Load:
         rows = tables.transactions
         query = select(func.coalesce(func.sum(rows.c.amount), 0)).where(rows.c.date < self._covers.start)
         query = query.filter_by(bank_id=self._bank, account_id=account_id, status="posted", transfer_id=None)
-        return int(self._connection.scalar(query) or 0)
+        imported = ~rows.c.id.startswith(f"{tables.REVERSAL}_", autoescape=True)
+        return int(self._connection.scalar(query.where(imported)) or 0)
 
     def _owners(self) -> set[str]:
         """An account that is listed has exactly the owners listed, so a holder who has left it loses sight of it."""
@@ -178,7 +179,8 @@ class _Load:
                 new.append(row | {"status": card.status, "status_set_here": False, "revision": 1})
             elif _differs(row, old):
                 # What was set here gives way only to fresh news of a lock or a cancellation.
-                stands = old["status_set_here"] and card.status in ("active", old["imported_status"])
+                is_news = card.status not in ("active", old["imported_status"]) and old["status"] != "cancelled"
+                stands = old["status_set_here"] and not is_news
                 status = old["status"] if stands else card.status
                 set_here = old["status_set_here"] and status == old["status"]
                 changed.append(row | {"status": status, "status_set_here": set_here, "revision": old["revision"] + 1})

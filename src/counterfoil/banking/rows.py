@@ -92,10 +92,14 @@ def card_of(row: Row[Any]) -> Card:
         status=row.status,
         expires=row.expires,
         product=row.product,
-        purchase_limit=money_of(row.purchase_limit, row.currency),
-        cash_limit=money_of(row.cash_limit, row.currency),
+        purchase_limit=_limit(row.purchase_limit_set_here, row.purchase_limit, row.currency),
+        cash_limit=_limit(row.cash_limit_set_here, row.cash_limit, row.currency),
         revision=str(row.revision),
     )
+
+
+def _limit(set_here: int | None, imported: int | None, currency: str) -> Money | None:
+    return money_of(imported if set_here is None else set_here, currency)
 
 
 def money_of(minor: int | None, currency: str) -> Money | None:

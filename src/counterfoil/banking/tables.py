@@ -43,6 +43,9 @@ accounts = Table(
     Column("revision", Integer, nullable=False),
     CheckConstraint("credit_limit >= 0", name="credit_limit"),
     CheckConstraint("statement_day BETWEEN 1 AND 31", name="statement_day"),
+    Index(None, "bank_id", "last4"),
+    Index(None, "bank_id", "product"),
+    Index("ix_accounts_counting", "bank_id", "status", "kind", "product"),
 )
 
 account_owners = Table(
@@ -70,11 +73,15 @@ cards = Table(
     Column("product", String),
     Column("purchase_limit", BigInteger),
     Column("cash_limit", BigInteger),
+    Column("purchase_limit_set_here", BigInteger),  # these two are the staff's, and an import leaves them alone
+    Column("cash_limit_set_here", BigInteger),
     Column("revision", Integer, nullable=False),
     _refers("account_id", "accounts"),
     CheckConstraint("purchase_limit >= 0 AND cash_limit >= 0", name="limits"),
     Index(None, "bank_id", "account_id"),
     Index(None, "bank_id", "last4"),
+    Index(None, "bank_id", "product"),
+    Index("ix_cards_counting", "bank_id", "status", "kind", "product", "expires", "id"),
 )
 
 transfers = Table(
@@ -92,6 +99,9 @@ transfers = Table(
 )
 
 IS_PENDING = text("status = 'pending'")
+_IS_DECLINED = text("status = 'declined'")
+REVERSAL = "rev"
+"""Starts the id of a fee that staff gave back here."""
 
 transactions = Table(
     "transactions",
@@ -119,6 +129,7 @@ transactions = Table(
     Index(
         "ix_transactions_pending", "bank_id", "account_id", "date", sqlite_where=IS_PENDING, postgresql_where=IS_PENDING
     ),
+    Index("ix_transactions_declined", "bank_id", "date", sqlite_where=_IS_DECLINED, postgresql_where=_IS_DECLINED),
 )
 
 ledger_writes = Table(

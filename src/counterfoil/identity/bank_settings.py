@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 
 from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money
-from counterfoil.identity.permissions import StaffRole
+from counterfoil.identity.permissions import STAFF_ROLES, StaffRole
 from counterfoil.identity.setting_types import (
     Colour,
     Core,
@@ -26,6 +26,7 @@ from counterfoil.identity.setting_types import (
 )
 
 Mode = Literal["staff_only", "pilot", "live", "paused"]
+ModelTier = Literal["none", "small", "large"]
 
 
 class Section(BaseModel):
@@ -37,6 +38,25 @@ class HandOffSettings(Section):
     email: Email | None = None
     deadline_hours: int = Field(default=48, gt=0, le=8760)
     dispute_deadline_hours: int = Field(default=240, gt=0, le=8760)
+
+
+class ModelTiers(Section):
+    """Which language model, if any, writes for each route. Refusals and approval cards never have one."""
+
+    policy: ModelTier = "small"
+    mixed: ModelTier = "large"
+    account: ModelTier = "none"
+    calculator: ModelTier = "none"
+    dispute: ModelTier = "none"
+    records: ModelTier = "none"
+    unplaced: ModelTier = "large"
+    """What the embedded engine can't place, and staff's open questions."""
+
+
+class ModelPolicy(Section):
+    daily_budget: Decimal | None = Field(default=None, ge=0)
+    """In the currency of the price list. Past it, the embedded engine serves until the bank's midnight."""
+    tiers: ModelTiers = ModelTiers()
 
 
 class StaffSignInSettings(Section):
@@ -68,6 +88,16 @@ class CustomerTokenSettings(Section):
     strong_methods: tuple[str, ...] = ("mfa",)
 
 
+class PortalScreen(Section):
+    """One entry in the menu of the bank's own staff portal."""
+
+    menu: tuple[str, ...] = Field(min_length=1)
+    """The way there, such as ["Cards", "Limits"]."""
+    url: Url
+    purpose: str = ""
+    roles: tuple[StaffRole, ...] = STAFF_ROLES
+
+
 class BankSettings(Section):
     name: Name
     currency: Currency = "USD"
@@ -87,6 +117,10 @@ class BankSettings(Section):
     public_contacts: tuple[str, ...] = ()
     """Numbers and addresses, besides the helpline, that masking leaves readable."""
     hand_off: HandOffSettings = HandOffSettings()
+    portal_menu: tuple[PortalScreen, ...] = ()
+    """In `bank.toml` this may name a JSON file, which the import reads."""
+    portal_menu_url: Url | None = None
+    model: ModelPolicy = ModelPolicy()
 
     colour: Colour = "#14532d"
     origins: tuple[Origin, ...] = ()

@@ -2,9 +2,11 @@ from dataclasses import dataclass
 
 from counterfoil.approvals.proposals import Proposals
 from counterfoil.banking.cores import Cores
+from counterfoil.banking.staff_reads import StaffReads
 from counterfoil.base.threads import Lane
 from counterfoil.cases.queue import CaseQueue
 from counterfoil.knowledge.services import Knowledge
+from counterfoil.tools.screens import Screens
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,3 +18,5 @@ class Desk:
     reranking: Lane
     proposals: Proposals
     case_queue: CaseQueue
+    records: StaffReads
+    screens: Screens

@@ -2,12 +2,13 @@
 
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from typing import TypeAlias
 
 from pydantic import BaseModel, ValidationError
 
-from counterfoil.approvals.approval import Approval, Proposal
+from counterfoil.approvals.approval import Approval, Proposal, Status
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.errors import Invalid, NotFound
 from counterfoil.base.threads import in_thread
@@ -16,7 +17,7 @@ from counterfoil.identity.scope import Scope
 from counterfoil.language.masking import mask
 from counterfoil.tools.desk import Desk
 from counterfoil.tools.results import Prepared, masked
-from counterfoil.tools.tool import Call, Tier, Tool
+from counterfoil.tools.tool import LEDGER, Call, Tier, Tool
 
 Source: TypeAlias = Callable[[Scope], Awaitable[Sequence[Tool]]]
 """Gives one bank's own tools. One of them that has a built-in tool's name takes its place."""
@@ -34,18 +35,22 @@ class Called:
     """Masked. For a write it is a `Prepared`."""
     approval: Approval | None = None
     accounts_read: Sequence[str] = ()
+    as_of: date | None = None
+    """The last day of the records, where they are a snapshot."""
 
 
 class Registry:
     def __init__(self, desk: Desk, audit: AuditLog, tools: Sequence[Tool], sources: Sequence[Source] = ()) -> None:
-        self._desk = desk
+        self.desk = desk
         self._audit = audit
         self._tools = tools
         self._sources = sources
 
     async def of_bank(self, scope: Scope) -> dict[str, Tool]:
         """Every tool that is switched on at the caller's bank, whoever may use it."""
-        tools = [*self._tools, *[tool for source in self._sources for tool in await source(scope)]]
+        has_ledger = scope.bank.settings.core in ("built-in", "snapshot")
+        tools = [tool for tool in self._tools if has_ledger or tool.group != LEDGER]
+        tools += [tool for source in self._sources for tool in await source(scope)]
         off = set(scope.bank.settings.skills_off)
         return {tool.name: tool for tool in tools if off.isdisjoint((tool.name, tool.skill))}
 
@@ -74,13 +79,22 @@ class Registry:
         if tool.tier is not Tier.REFERENCE and scope.can(Permission.READ_STAFF_DOCUMENTS):
             asked = masked(given.model_dump(mode="json", exclude_defaults=True), hide)
             await in_thread(self._audit.record, scope, "tool.called", tool.name, arguments=asked)
-        call = Call(scope, self._desk, language or settings.languages[0], consented)
+        call = Call(scope, self.desk, language or settings.languages[0], consented)
         result = await tool.run(call, given)
         if not isinstance(result, Proposal):
-            return Called(tool, masked(result, hide), accounts_read=call.accounts_read)
-        draft = draft and result.needs_checker
-        approval = await in_thread(self._desk.proposals.propose, scope, result, conversation_id, draft=draft)
+            is_a_copy = tool.group == LEDGER and settings.core == "snapshot"
+            as_of = await in_thread(self.desk.records.runs_to, scope) if is_a_copy else None
+            return Called(tool, masked(result, hide), None, call.accounts_read, as_of)
+        approval = await in_thread(self._propose, scope, result, conversation_id, draft and result.needs_checker)
         return Called(tool, Prepared.of(approval), approval, call.accounts_read)
+
+    def _propose(self, scope: Scope, proposal: Proposal, conversation_id: str | None, draft: bool) -> Approval:
+        """Asking again for what is still open gives the same approval, so that nobody approves it twice."""
+        same = (Status.DRAFT if draft else Status.PENDING, conversation_id, proposal.sheet, proposal.basis)
+        for twin in self.desk.proposals.twins(scope, proposal.action, proposal.payload):
+            if (twin.status, twin.conversation_id, twin.sheet, twin.basis) == same:
+                return twin
+        return self.desk.proposals.propose(scope, proposal, conversation_id, draft=draft)
 
 
 def _validated(tool: Tool, arguments: Mapping[str, object]) -> BaseModel:

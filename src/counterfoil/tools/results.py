@@ -1,7 +1,7 @@
 """What results are made of, and their masking."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, PlainSerializer, WithJsonSchema
 
@@ -28,7 +28,7 @@ Cash = Annotated[
 
 
 class Result(BaseModel):
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, from_attributes=True, use_attribute_docstrings=True)
 
 
 class Page(Result, Generic[T]):
@@ -36,6 +36,25 @@ class Page(Result, Generic[T]):
     total: int
     more: int
     """How many come after this page."""
+
+    @classmethod
+    def of(cls, items: Sequence[T], total: int, offset: int) -> Self:
+        return cls(items=list(items), total=total, more=max(0, total - offset - len(items)))
+
+
+class Share(Result):
+    name: str | None
+    count: int
+
+
+class Tally(Result):
+    total: int
+    groups: list[Share] = []
+
+    @classmethod
+    def of(cls, counts: Iterable[tuple[str | None, int]]) -> Self:
+        groups = [Share(name=name, count=count) for name, count in counts]
+        return cls(total=sum(group.count for group in groups), groups=groups)
 
 
 class Prepared(Result):
@@ -50,8 +69,8 @@ class Prepared(Result):
     sheet: Sheet
 
     @classmethod
-    def of(cls, approval: Approval) -> "Prepared":
-        return cls(**{name: getattr(approval, name) for name in cls.model_fields})
+    def of(cls, approval: Approval) -> Self:
+        return cls.model_validate(approval)
 
 
 def masked(held: Any, mask: Callable[[str], str]) -> Any:

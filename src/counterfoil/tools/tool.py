@@ -1,18 +1,24 @@
-"""A tool is an async function with typed arguments and a typed result. This module is public."""
+"""A tool is a function with typed arguments and a typed result. This module is public."""
 
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from inspect import getdoc, signature
+from functools import partial
+from inspect import getdoc, iscoroutinefunction, signature
 from typing import Any, TypeAlias, get_type_hints
 
 from pydantic import BaseModel, ConfigDict
 
 from counterfoil.approvals.approval import Proposal
 from counterfoil.base.errors import Forbidden, Invalid
+from counterfoil.base.threads import in_thread
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
+from counterfoil.language.voice import Voice
 from counterfoil.tools.desk import Desk
+
+LEDGER = "ledger"
+"""The group of the tools that read the built-in ledger. A bank with a remote core doesn't have them."""
 
 
 class Tier(StrEnum):
@@ -45,6 +51,10 @@ class Call:
     language: str = "en"
     consented: Collection[str] = ()
     accounts_read: list[str] = field(default_factory=list)
+
+    @property
+    def voice(self) -> Voice:
+        return Voice(self.language, self.scope.bank.settings.locale)
 
     def reading(self, *accounts: str) -> None:
         """Comes before any use of the caller's own balances or transactions."""
@@ -89,10 +99,13 @@ def tool(
     listed: bool = True,
     wordings: Mapping[str, Sequence[str]] | None = None,
     skill: str | None = None,
-) -> Callable[[Run], Tool]:
-    """Makes a tool of `async def name(call: Call, arguments: SomeArguments) -> SomeResult`, and of its docstring."""
+) -> Callable[[Callable[[Call, Any], Any]], Tool]:
+    """Makes a tool of `def name(call: Call, asked: SomeArguments) -> SomeResult`, and of its docstring.
 
-    def declare(run: Run) -> Tool:
+    The function may be async. A plain one runs in a thread.
+    """
+
+    def declare(run: Callable[[Call, Any], Any]) -> Tool:
         types = get_type_hints(run)
         _, arguments = signature(run).parameters
         return Tool(
@@ -102,7 +115,7 @@ def tool(
             permission=permission,
             arguments=types[arguments],
             result=types["return"],
-            run=run,
+            run=run if iscoroutinefunction(run) else partial(in_thread, run),
             group=group,
             listed=listed,
             wordings=wordings or {},

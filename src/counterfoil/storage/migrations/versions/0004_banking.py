@@ -30,6 +30,9 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["bank_id"], ["banks.id"], name=op.f("fk_accounts_bank_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("bank_id", "id", name=op.f("pk_accounts")),
     )
+    op.create_index(op.f("ix_accounts_bank_id_last4"), "accounts", ["bank_id", "last4"], unique=False)
+    op.create_index(op.f("ix_accounts_bank_id_product"), "accounts", ["bank_id", "product"], unique=False)
+    op.create_index("ix_accounts_counting", "accounts", ["bank_id", "status", "kind", "product"], unique=False)
     op.create_table(
         "branches",
         sa.Column("bank_id", sa.String(), nullable=False),
@@ -105,6 +108,8 @@ def upgrade() -> None:
         sa.Column("product", sa.String(), nullable=True),
         sa.Column("purchase_limit", sa.BigInteger(), nullable=True),
         sa.Column("cash_limit", sa.BigInteger(), nullable=True),
+        sa.Column("purchase_limit_set_here", sa.BigInteger(), nullable=True),
+        sa.Column("cash_limit_set_here", sa.BigInteger(), nullable=True),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.CheckConstraint("purchase_limit >= 0 AND cash_limit >= 0", name=op.f("ck_cards_limits")),
         sa.ForeignKeyConstraint(
@@ -118,6 +123,10 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_cards_bank_id_account_id"), "cards", ["bank_id", "account_id"], unique=False)
     op.create_index(op.f("ix_cards_bank_id_last4"), "cards", ["bank_id", "last4"], unique=False)
+    op.create_index(op.f("ix_cards_bank_id_product"), "cards", ["bank_id", "product"], unique=False)
+    op.create_index(
+        "ix_cards_counting", "cards", ["bank_id", "status", "kind", "product", "expires", "id"], unique=False
+    )
     op.create_table(
         "transfers",
         sa.Column("bank_id", sa.String(), nullable=False),
@@ -183,6 +192,14 @@ def upgrade() -> None:
         "transactions",
         ["bank_id", "account_id", "date", "position"],
         unique=False,
+    )
+    op.create_index(
+        "ix_transactions_declined",
+        "transactions",
+        ["bank_id", "date"],
+        unique=False,
+        sqlite_where=sa.text("status = 'declined'"),
+        postgresql_where=sa.text("status = 'declined'"),
     )
     op.create_index(
         "ix_transactions_pending",

@@ -1,0 +1,20 @@
+"""Every built-in tool, and the search that finds the rarer ones."""
+
+from collections.abc import Sequence
+
+from counterfoil.tools.built_in import cards, cases, changes, customers, own, postings, reference
+from counterfoil.tools.overlap import overlaps
+from counterfoil.tools.tool import Tool
+
+
+def built_in_tools() -> list[Tool]:
+    modules = (reference, customers, cards, postings, cases, changes, own)
+    return [value for module in modules for value in vars(module).values() if isinstance(value, Tool)]
+
+
+def search(tools: Sequence[Tool], query: str, limit: int = 5) -> list[Tool]:
+    """The best first. A word of a tool's name counts twice."""
+    named = overlaps(query, [tool.name for tool in tools])
+    described = overlaps(query, [f"{tool.name} {tool.description}" for tool in tools])
+    scores = {tool.name: by_name + in_all for tool, by_name, in_all in zip(tools, named, described, strict=True)}
+    return sorted((tool for tool in tools if scores[tool.name]), key=lambda tool: -scores[tool.name])[:limit]
