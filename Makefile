@@ -4,7 +4,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 BIN := .venv/bin
 
-.PHONY: demo setup test lint pins
+.PHONY: demo setup test lint pins small-model
 
 demo: setup
 	$(BIN)/counterfoil demo --port $(PORT)
@@ -19,6 +19,10 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+small-model: setup
+	$(UV) pip install --quiet --python .venv gguf
+	$(BIN)/python -m benchmarks.models.small_model
 
 # A constraints file and not uv.lock, which would record the registry's host.
 pins: | $(UV)

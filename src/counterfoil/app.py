@@ -6,6 +6,8 @@ from types import TracebackType
 from typing import Self
 
 from counterfoil.administration.folders.importer import BankImporter
+from counterfoil.administration.kept_cases import KeptCases
+from counterfoil.administration.policy_changes import PolicyChanges
 from counterfoil.approvals.approval import Approval
 from counterfoil.approvals.own_actions import OwnActions
 from counterfoil.approvals.proposals import Proposals
@@ -88,6 +90,9 @@ class App:
         self.feedback = Feedback(database)
         self.traces = Traces(database, self.audit)
         self.proofs = Proofs(database, self.traces, keys.signer)
+
+        self.kept_cases = KeptCases(database, clock, self.audit, self.traces)
+        self.policy_changes = PolicyChanges(database, clock, self.knowledge.previews, self.kept_cases)
 
         self.cases = Cases(database, clock, self.audit, self.jobs)
         self.case_queue = CaseQueue(database, clock, self.audit, self.sign_in)

@@ -12,12 +12,13 @@ from counterfoil.assistant.slots.slot import Reading, Utterance, read_slots
 from counterfoil.base.threads import Lane
 from counterfoil.conversations.reply import Route
 
-POLICY, OFF_TOPIC = "policy", "off_topic"
+POLICY, OFF_TOPIC, DISPUTE = "policy", "off_topic", "dispute"
 
 _UNSURE = 0.3  # below this, the best guess is only tried after the documents
 _LIKELY = 0.5
 _SURE = 0.7
 _WORTH_A_LOOK = 0.12  # how likely a policy question must be for the documents to be tried before a dead end
+_WORTH_A_GLANCE = 0.02  # the same, where the other course is to ask a visitor to sign in
 _SHORT = 5  # words
 
 
@@ -117,13 +118,15 @@ class Listener:
 
     async def _request(self, guesses: Guesses) -> Task:
         skills, scope = self.repertoire.skills, self.utterance.scope
-        skill = skills[max(skills, key=guesses.__getitem__)]
+        # Missing a report of fraud costs more than asking whether a message is one.
+        skill = skills[DISPUTE if guesses[DISPUTE] >= _UNSURE else max(skills, key=guesses.__getitem__)]
         task = await self._task(skill, guesses, self.utterance)
         if skill.name == POLICY:
             return task
         unsure = guesses[skill.name] < _UNSURE
-        dead_end = skill.route is Route.NONE or not scope.can(skill.permission) or scope.customer_id is None
-        if not unsure and not (dead_end and guesses[POLICY] >= _WORTH_A_LOOK):
+        dead_end = skill.route is Route.NONE or scope.customer_id is None
+        bar = _WORTH_A_LOOK if scope.can(skill.permission) else _WORTH_A_GLANCE
+        if not unsure and not (dead_end and guesses[POLICY] >= bar):
             return task
         lookup = await self._task(skills[POLICY], guesses, self.utterance)
         return lookup if unsure and guesses.best in DIALOGUE_INTENTS else lookup.but(otherwise=task)

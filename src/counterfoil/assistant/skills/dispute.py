@@ -10,7 +10,7 @@ from counterfoil.assistant.skill import skill
 from counterfoil.assistant.skills.card_locks import card_name, propose_lock
 from counterfoil.assistant.skills.people import is_visitor, shown, summary_of
 from counterfoil.assistant.slots.cards import CARD, CardMention
-from counterfoil.assistant.slots.filters import BOUNDS, PERIODS
+from counterfoil.assistant.slots.filters import BOUNDS, PERIODS, phrase_flag
 from counterfoil.assistant.slots.slot import Slot
 from counterfoil.assistant.slots.subject import SUBJECT
 from counterfoil.assistant.slots.values import QUERY
@@ -30,6 +30,7 @@ _LOOK_BACK_DAYS = 120
 _CHOICES = 5
 _ABOUT_A_CHARGE = ("unrecognised_charge", "duplicate_charge")
 
+NAMES_A_CARD = phrase_flag("holds_cards")
 CHARGE: Slot[str] = Slot("charge", str)
 """A transaction's id, or empty for "none of these"."""
 
@@ -41,6 +42,7 @@ CHARGE: Slot[str] = Slot("charge", str)
     BOUNDS,
     PERIODS,
     CARD,
+    NAMES_A_CARD,
     permission=Permission.OPEN_CASES,
     intents=(*_ABOUT_A_CHARGE, "lost_card", "scam"),
     continued_by=("what_next", "refunds", "duplicates"),
@@ -102,7 +104,8 @@ async def _investigate(turn: Turn, opened: Opened) -> Answer:
     if charge or about_a_charge or not opened.is_new:
         parts.append(Message("A person will look into it. I can't tell you what they will decide."))
     cards = await _lockable(turn, charge)
-    if turn.task.intent == "lost_card" and cards:
+    card_is_gone = turn.get(NAMES_A_CARD)  # and not, say, a phone
+    if turn.task.intent == "lost_card" and card_is_gone and cards:
         turn.preface += parts
         return await _lock_now(turn, cards)
     return _offer_lock(turn, parts, cards)

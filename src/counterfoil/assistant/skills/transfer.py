@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from counterfoil.approvals.own_actions import why_refused
-from counterfoil.assistant.answer import Answer, refusal
+from counterfoil.assistant.answer import Answer, Interruption, refusal
 from counterfoil.assistant.choosing import named, open_accounts, resolve
 from counterfoil.assistant.proposing import line, propose
 from counterfoil.assistant.skill import skill
@@ -17,7 +17,7 @@ from counterfoil.banking.core import Capability, Reason, Refused
 from counterfoil.banking.records import Account
 from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money
-from counterfoil.conversations.reply import Route
+from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Message
 
@@ -65,7 +65,7 @@ async def _accounts(turn: Turn) -> tuple[Account, Account]:
     sources, targets = await open_accounts(turn, SOURCE_KINDS), await open_accounts(turn, TARGET_KINDS)
     if not sources or len(targets) < 2:
         alone = Message("I can only move money between two open accounts of your own, and I can't see two that fit.")
-        raise refusal(alone, turn.helpline())
+        raise Interruption(Answer([alone, turn.helpline()], Disposition.NOT_FOUND))
     named_source, named_target = turn.get(SOURCE), turn.get(TARGET)
     if named_source and len(named_source.ids) == 1 and len(targets) > 1:
         targets = [account for account in targets if account.id not in named_source.ids]
