@@ -32,7 +32,13 @@ class Proposals:
     def propose(
         self, scope: Scope, proposal: Proposal, conversation_id: str | None = None, *, draft: bool = False
     ) -> Approval:
+        """Asking again in one conversation for what is still open gives the same approval, not a second to approve."""
         scope.require(Permission.PROPOSE_CHANGES if proposal.needs_checker else Permission.ACT_ON_OWN_ACCOUNTS)
+        status = Status.DRAFT if draft else Status.PENDING
+        same = (status, conversation_id, proposal.sheet, proposal.basis)
+        for twin in self.twins(scope, proposal.action, proposal.payload):
+            if (twin.status, twin.conversation_id, twin.sheet, twin.basis) == same:
+                return twin
         now = self._clock.now()
         approval = Approval(
             **dict(proposal),
@@ -42,7 +48,7 @@ class Proposals:
             proposer_name=scope.name if proposal.needs_checker else "",
             conversation_id=conversation_id,
             digest="",
-            status=Status.DRAFT if draft else Status.PENDING,
+            status=status,
             created_at=now,
             expires_at=now + _lifetime(scope, proposal),
         )

@@ -45,13 +45,7 @@ async def propose(
     said = [turn.voice.say(warning) for warning in warnings]
     sheet = Sheet(title=turn.voice.say(title), lines=list(lines), warnings=said, language=turn.voice.language)
     proposal = Proposal(action=action, payload=payload, sheet=sheet, basis=basis or {})
-    still_open = (
-        twin
-        for twin in twins
-        if (twin.status, twin.conversation_id, twin.sheet, twin.basis)
-        == (Status.PENDING, turn.conversation_id, sheet, proposal.basis)
-    )
-    approval = next(still_open, None) or await in_thread(proposals.propose, scope, proposal, turn.conversation_id)
+    approval = await in_thread(proposals.propose, scope, proposal, turn.conversation_id)
     turn.evidence.looked_up(action, None)
     parts: list[Part] = [summary, *warnings, Message("Nothing changes until you press Approve.")]
     return Answer(parts, Disposition.PROPOSED, approval=approval)
