@@ -1,20 +1,53 @@
+from importlib.metadata import entry_points
+
 from counterfoil.banking.core import CoreBanking, CoreUnavailable
 from counterfoil.banking.ledger import Ledger
+from counterfoil.banking.remote.core import RemoteCore
+from counterfoil.banking.remote.offering import Offering
+from counterfoil.banking.servers import Servers
 from counterfoil.base.clock import Clock
 from counterfoil.identity.scope import Bank
+from counterfoil.remote.tool_server import ToolServer
 from counterfoil.storage.database import Database
+
+ENTRY_POINTS = "counterfoil.cores"
+LARGEST_REPLY = 4 * 1024 * 1024
+_TITLE = "the bank's records"
 
 
 class Cores:
     """Picks a bank's core system by its `core` setting."""
 
-    def __init__(self, database: Database, clock: Clock) -> None:
-        self._by_setting: dict[str, CoreBanking] = {
-            "built-in": Ledger(database, clock),
-            "snapshot": Ledger(database, clock, snapshot=True),
-        }
+    def __init__(self, database: Database, clock: Clock, servers: Servers | None = None) -> None:
+        self._clock = clock
+        self._servers = servers
+        self._ledgers = {"built-in": Ledger(database, clock), "snapshot": Ledger(database, clock, snapshot=True)}
+        self._remote: dict[tuple[str, str, float], RemoteCore] = {}
 
     def for_bank(self, bank: Bank) -> CoreBanking:
-        if core := self._by_setting.get(bank.settings.core):
-            return core
-        raise CoreUnavailable(f'The core system of {bank.id} can\'t be reached. Set core to "built-in" or "snapshot".')
+        return self._ledgers.get(bank.settings.core) or self.remote(bank, bank.settings.core)
+
+    def remote(self, bank: Bank, where: str) -> RemoteCore:
+        """`where` is a URL, or `python:NAME`."""
+        key = (bank.id, where, bank.settings.core_timeout_seconds)
+        if key not in self._remote:
+            self._remote[key] = RemoteCore(self._server(bank, where))
+        return self._remote[key]
+
+    def _server(self, bank: Bank, where: str) -> ToolServer:
+        timeout = bank.settings.core_timeout_seconds
+        if self._servers and where.lower().startswith(("http://", "https://")):
+            return self._servers.at(bank, where, title=_TITLE, timeout_seconds=timeout, largest_reply=LARGEST_REPLY)
+        return ToolServer(bank.id, _TITLE, Offering(_installed(bank, where)), self._clock, timeout)
+
+
+def _installed(bank: Bank, where: str) -> CoreBanking:
+    """A setting can only pick among the cores that installed packages declare, so it can never run other code."""
+    name = where.removeprefix("python:")
+    for entry_point in entry_points(group=ENTRY_POINTS, name=name):
+        try:
+            core: CoreBanking = entry_point.load()(bank)
+        except Exception as error:
+            raise CoreUnavailable(f"The core {name} could not be started ({type(error).__name__}).") from error
+        return core
+    raise CoreUnavailable(f"No core named {name} is installed. Its package must declare it under {ENTRY_POINTS}.")

@@ -8,9 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money
 from counterfoil.identity.permissions import STAFF_ROLES, StaffRole
+from counterfoil.identity.server_settings import Core, Timeout, ToolServers
 from counterfoil.identity.setting_types import (
     Colour,
-    Core,
     Currency,
     Email,
     Language,
@@ -107,6 +107,8 @@ class BankSettings(Section):
     helpline: str | None = None
     transfer_limit: Decimal | None = None
     core: Core = "snapshot"
+    core_timeout_seconds: Timeout = 5
+    tool_servers: ToolServers = {}
     confirm_account_reads: bool = False
     approval_minutes: int = Field(default=10, gt=0, le=1440)
     staff_approval_hours: int = Field(default=72, gt=0, le=8760)

@@ -1,0 +1,1 @@
+"""`CoreBanking` over MCP: the contract, the core that calls it, and the server that offers it."""

@@ -1,0 +1,46 @@
+"""Serves any `CoreBanking` over MCP. This module is public."""
+
+import json
+from typing import Any
+
+from mcp.server import Server, ServerRequestContext
+from mcp.server.transport_security import TransportSecuritySettings
+from mcp_types import CallToolRequestParams, CallToolResult, ListToolsResult, TextContent, Tool
+from starlette.applications import Starlette
+
+from counterfoil.banking.core import CoreBanking
+from counterfoil.banking.remote.offering import Offering
+from counterfoil.remote.identity import IdentityVerifier
+from counterfoil.remote.identity_middleware import RequireIdentity
+
+
+def core_server(core: CoreBanking, verifier: IdentityVerifier) -> Starlette:
+    """An ASGI app that answers at `/mcp`. It keeps no session, so any number of copies can run."""
+    offering = Offering(core)
+    tools = {
+        name: Tool(
+            name=name,
+            description=operation.description,
+            input_schema=operation.arguments.wire_schema(),
+            output_schema=operation.result.wire_schema(),
+        )
+        for name, operation in offering.operations.items()
+    }
+
+    async def list_tools(context: ServerRequestContext[Any], params: object) -> ListToolsResult:
+        return ListToolsResult(tools=list(tools.values()))
+
+    async def call_tool(context: ServerRequestContext[Any], params: CallToolRequestParams) -> CallToolResult:
+        assert context.request
+        reply = await offering.call_tool(context.request.state.identity, params.name, params.arguments or {})
+        text = TextContent(text=json.dumps(reply.data))
+        return CallToolResult(content=[text], structured_content=reply.data, is_error=reply.is_error)
+
+    app = Server("counterfoil-core", on_list_tools=list_tools, on_call_tool=call_tool).streamable_http_app(
+        json_response=True,
+        stateless_http=True,
+        # The token's audience already ties each request to this server's URL.
+        transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
+    )
+    app.add_middleware(RequireIdentity, verifier)
+    return app

@@ -1,0 +1,72 @@
+"""Calls to the tools that a bank has switched on at its own servers."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from counterfoil.banking.servers import Servers
+from counterfoil.base.errors import Conflict, NotFound
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Bank, Scope
+from counterfoil.identity.server_settings import ToolServerSettings
+from counterfoil.remote.identity import Identity
+from counterfoil.remote.links import ToolReply
+from counterfoil.remote.tool_server import ToolServer
+
+KEY = "idempotency_key"
+OUTCOME = "outcome"
+LARGEST_REPLY = 128 * 1024
+
+_NAMES_A_RECORD = re.compile(r"(account|card|customer)(_?id)?|\w+_id", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Connection:
+    name: str
+    settings: ToolServerSettings
+    server: ToolServer
+
+    @classmethod
+    def all_of(cls, servers: Servers, bank: Bank) -> dict[str, "Connection"]:
+        found = {}
+        for name, given in bank.settings.tool_servers.items():
+            server = servers.at(
+                bank, given.url, title=given.title, timeout_seconds=given.timeout_seconds, largest_reply=LARGEST_REPLY
+            )
+            found[name] = cls(name, given, server)
+        return found
+
+    async def send(self, scope: Scope, tool: str, arguments: Mapping[str, Any], maker: str | None = None) -> ToolReply:
+        customer = scope.customer_id if scope.can(Permission.READ_OWN_ACCOUNTS) else None
+        identity = Identity(
+            bank=scope.bank.id, today=scope.today, customer=customer, sub=scope.user_id, role=scope.role, maker=maker
+        )
+        return await self.server.call(identity, tool, dict(arguments))
+
+    async def read(self, scope: Scope, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The server's own words for a failure are never passed on."""
+        reply = await self.send(scope, tool, arguments)
+        if reply.data.get("refused") in ("not_owner", "not_found"):
+            raise NotFound(f"There is no such record in {self.settings.title}.")
+        if reply.data.get("refused"):
+            raise Conflict(f"That was declined by {self.settings.title}.")
+        if reply.is_error:
+            raise self.server.failure(f"{tool}: it answered with an error")
+        for name, asked in arguments.items():
+            given = reply.data.get(name, asked)
+            if _NAMES_A_RECORD.fullmatch(name) and isinstance(given, str | int) and str(given) != str(asked):
+                raise self.server.failure(f"{tool}: it is about another {name} than the one asked for")
+        return reply.data
+
+    async def record_before(self, scope: Scope, write: str, payload: Mapping[str, Any]) -> dict[str, Any]:
+        """The record's revision, and the members that the write would replace. Empty if the bank names no reader."""
+        reader = self.settings.tools[write].before
+        if reader is None:
+            return {}
+        listed = (await self.server.tools()).get(reader)
+        if listed is None:
+            raise self.server.failure(f"{reader}: the server does not list it")
+        which = {name: value for name, value in payload.items() if name in listed.schema.get("properties", ())}
+        record = await self.read(scope, reader, which)
+        return {name: record[name] for name in (*payload, "revision") if name in record and name not in which}
