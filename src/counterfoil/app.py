@@ -22,6 +22,7 @@ from counterfoil.audit.log import AuditLog
 from counterfoil.audit.seals import Seals
 from counterfoil.banking.cores import Cores
 from counterfoil.banking.loading import LedgerLoader
+from counterfoil.banking.servers import Servers
 from counterfoil.base.clock import Clock
 from counterfoil.base.settings import Settings
 from counterfoil.base.threads import Lane
@@ -49,6 +50,9 @@ from counterfoil.knowledge.services import Knowledge
 from counterfoil.language.encoders import Encoders
 from counterfoil.storage.database import Database
 from counterfoil.storage.migrations import migrate
+from counterfoil.tools.remote_status import ServerStatuses
+from counterfoil.tools.remote_tools import RemoteTools
+from counterfoil.tools.remote_writes import RemoteWrites
 
 
 class App:
@@ -80,7 +84,10 @@ class App:
         self.staff_sign_in = StaffSignIn(database, clock, keys, self.sign_in)
         self.customer_sign_in = CustomerSignIn(database, clock, self.sign_in)
 
-        self.cores = Cores(database, clock)
+        self.servers = Servers(keys, clock)
+        self.cores = Cores(database, clock, self.servers)
+        self.remote_tools = RemoteTools(self.servers)
+        self.server_statuses = ServerStatuses(self.cores, self.servers, self.remote_tools)
         self.loader = LedgerLoader(database)
         self.knowledge = Knowledge(database, clock, self.encoders)
         self.importer = BankImporter(database, clock, self.knowledge.library, self.knowledge.rules)
@@ -136,6 +143,8 @@ class App:
         self.database.close()
 
     def _executor_for(self, scope: Scope, approval: Approval) -> Executor:
+        if RemoteWrites.handles(approval):
+            return RemoteWrites(self.servers)
         return OwnActions(self.cores, self.cases)
 
     def _worker(self) -> Worker:

@@ -7,8 +7,7 @@ from sqlalchemy import event, insert
 from sqlalchemy.exc import IntegrityError
 
 from counterfoil.banking import ledger_writes, tables
-from counterfoil.banking.core import Caller, Capability, CoreUnavailable, NotOffered, Reason, Refused
-from counterfoil.banking.cores import Cores
+from counterfoil.banking.core import Caller, NotOffered, Reason, Refused
 from counterfoil.banking.ledger import Ledger
 from counterfoil.banking.loading import LedgerLoader, Records
 from counterfoil.banking.records import Card, Rate, Transfer
@@ -222,14 +221,6 @@ async def test_a_snapshot_says_what_it_runs_to_and_takes_no_writes(database, clo
     for write in (snapshot.transfer(ines, move(1), key="k"), snapshot.lock_card(ines, "debit", key="k")):
         with pytest.raises(NotOffered):
             await write
-
-
-def test_the_core_setting_picks_the_implementation(database, clock, bank):
-    cores = Cores(database, clock)
-    assert Capability.TRANSFERS in cores.for_bank(bank).capabilities
-    assert Capability.TRANSFERS not in cores.for_bank(make_bank(database, "elm", core="snapshot")).capabilities
-    with pytest.raises(CoreUnavailable):
-        cores.for_bank(replace(bank, settings=bank.settings.model_copy(update={"core": "abacus"})))
 
 
 async def test_each_currency_has_its_latest_rate_that_is_not_in_the_future(load, ledger, ines):

@@ -5,7 +5,7 @@ from datetime import date
 from typing import get_args
 
 from counterfoil.assistant.evidence import Evidence
-from counterfoil.banking.core import Caller, Capability, CoreBanking
+from counterfoil.banking.core import Caller, CoreBanking, NotOffered
 from counterfoil.banking.cores import Cores
 from counterfoil.banking.records import Account, AccountKind, Branch, Card, DailyBalance, Rate, Transaction
 from counterfoil.base.errors import Unavailable
@@ -73,7 +73,10 @@ class Books:
         return self._cards
 
     async def cards_if_offered(self) -> Sequence[Card]:
-        return await self.cards() if Capability.CARDS in self.core.capabilities else ()
+        try:
+            return await self.cards()
+        except NotOffered:
+            return ()
 
     async def birth_date(self) -> date | None:
         return self._evidence.looked_up("birth_date", await self.core.birth_date(self._caller))

@@ -10,12 +10,13 @@ from counterfoil.assistant.dialogue import Cancel, Command, Dialogue, Option, Qu
 from counterfoil.assistant.repertoire import Repertoire
 from counterfoil.assistant.skill import Skill
 from counterfoil.assistant.turn import Turn
-from counterfoil.banking.core import NotOffered
+from counterfoil.banking.core import CoreUnavailable, NotOffered
 from counterfoil.base.errors import TryLater, Unavailable, without_text
 from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Message
+from counterfoil.remote.tool_server import Unreachable
 from counterfoil.storage.database import DatabaseUnavailable
 
 _UNCLEAR_TURNS = 3
@@ -32,6 +33,9 @@ def _cannot_reach(turn: Turn, error: Unavailable) -> Answer:
         raise error
     turn.evidence.note("outage", cause=type(error).__name__)
     sorry = Message("I can't reach the bank's records just now, and I won't guess. Please try again shortly.")
+    if isinstance(error, Unreachable) and not isinstance(error, CoreUnavailable):
+        system = turn.evidence.given("the bank's settings", error.system)
+        sorry = Message("I can't reach {system} just now, and I won't guess. Please try again shortly.", system=system)
     return Answer([sorry, turn.helpline()], Disposition.UNAVAILABLE)
 
 

@@ -92,12 +92,6 @@ def _origin(url: str) -> str:
     return url.lower().removesuffix("/").removesuffix(default_port)
 
 
-def _core(core: str) -> str:
-    if core not in ("built-in", "snapshot") and not _split(core):
-        raise refuse(f'{core!r} is not a core. Use "built-in", "snapshot", or the URL of a remote core.')
-    return core
-
-
 def _pilot_member(member: str) -> str:
     return member.strip().lower() if "@" in member else member.strip()
 
@@ -116,5 +110,4 @@ TimeZone = Annotated[str, AfterValidator(_timezone)]
 Url = Annotated[str, AfterValidator(_url)]
 SecureUrl = Annotated[str, AfterValidator(_secure_url)]
 Origin = Annotated[str, AfterValidator(_origin)]
-Core = Annotated[str, AfterValidator(_core)]
 PilotMember = Annotated[str, AfterValidator(_pilot_member)]

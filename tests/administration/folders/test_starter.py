@@ -1,6 +1,6 @@
 import re
 import tomllib
-from typing import get_args
+from typing import get_args, get_origin
 
 import pytest
 
@@ -19,7 +19,7 @@ def missing_from(table, model):
     for name, field in model.model_fields.items():
         if name not in table:
             yield name
-        elif isinstance(table[name], dict):
+        elif isinstance(table[name], dict) and get_origin(field.annotation) is not dict:
             for inner in (field.annotation, *get_args(field.annotation)):
                 if hasattr(inner, "model_fields"):
                     yield from (f"{name}.{each}" for each in missing_from(table[name], inner))

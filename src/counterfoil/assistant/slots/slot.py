@@ -11,6 +11,7 @@ from pydantic import JsonValue, TypeAdapter
 from counterfoil.assistant.books import Books
 from counterfoil.assistant.dialogue import Filling
 from counterfoil.assistant.slots.vocabulary import Vocabulary
+from counterfoil.banking.core import NotOffered
 from counterfoil.base.errors import Unavailable
 from counterfoil.identity.scope import Scope
 from counterfoil.language.messages import Argument
@@ -125,6 +126,8 @@ async def read_slots(slots: Sequence[Slot[Any]], utterance: Utterance) -> Readin
     for slot in slots:
         try:
             found = await utterance.once(slot.parse)
+        except NotOffered:
+            continue
         except Unavailable as error:
             utterance.books.give_up(error)  # so that no skill reads an account on a half-understood request
             continue
