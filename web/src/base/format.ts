@@ -1,0 +1,51 @@
+/** Money is written as the bank writes it; dates in the reader's language and the bank's time zone. */
+import { reader } from "./language";
+
+function locale(): string {
+  const { region } = new Intl.Locale(reader.bankLocale);
+  return region ? `${reader.language}-${region}` : reader.language;
+}
+
+/** The amount stays a decimal string, with the decimals that the server gave it. */
+export function money(amount: string, currency: string, { signed = false } = {}): string {
+  const decimals = amount.split(".")[1]?.length;
+  return new Intl.NumberFormat(reader.bankLocale, {
+    style: "currency",
+    currency,
+    minimumFractionDigits: decimals ?? 0,
+    signDisplay: signed ? "exceptZero" : "auto",
+  })
+    .format(amount as `${number}`)
+    .replace("-", "−");
+}
+
+export function count(value: number, options?: Intl.NumberFormatOptions): string {
+  return value.toLocaleString(locale(), options);
+}
+
+export function day(date: string): string {
+  return new Date(date).toLocaleDateString(locale(), { dateStyle: "medium", timeZone: "UTC" });
+}
+
+export function shortDay(date: string): string {
+  return new Date(date).toLocaleDateString(locale(), { month: "short", day: "numeric", timeZone: "UTC" });
+}
+
+export function moment(at: string): string {
+  return new Date(at).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short", timeZone: reader.timeZone });
+}
+
+const UNITS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 };
+
+export function duration(milliseconds: number): string {
+  const [unit, size] = Object.entries(UNITS).find(([, size]) => milliseconds >= size) ?? ["millisecond", 1];
+  const amount = milliseconds / size;
+  const maximumFractionDigits = size <= UNITS.second && amount < 10 ? 1 : 0;
+  return count(amount, { style: "unit", unit, unitDisplay: "short", maximumFractionDigits });
+}
+
+/** For a name from code, such as `direct_deposits`, of a kind that has no closed list. */
+export function inWords(name: string): string {
+  const words = name.replace(/[_.]/g, " ");
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}

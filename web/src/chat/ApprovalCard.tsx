@@ -1,0 +1,168 @@
+import { useRef, useState } from "preact/hooks";
+import { Problem } from "../api/client";
+import { useAction, useGet, usePolling } from "../api/hooks";
+import type { Approval, Schema } from "../api/types";
+import { duration, moment } from "../base/format";
+import { t } from "../base/language";
+import { useSession } from "../base/session";
+import { Button } from "../ui/Button";
+import { Facts } from "../ui/Facts";
+import { Field, Form } from "../ui/forms";
+import { Icon } from "../ui/Icon";
+import { Badge, Failure, Loaded, type Tone, Warnings } from "../ui/states";
+
+const LIVE: Schema<"Status">[] = ["draft", "pending", "executing", "unknown"];
+
+/** A later `turn` may have replaced or cancelled the proposal, so each one loads it again. */
+export function ApprovalInChat({ id, turn, onDecided }: { id: string; turn: number; onDecided?: () => void }) {
+  const settled = useRef(false);
+  const approval = useGet("/approvals/{approval_id}", { approval_id: id }, settled.current || turn);
+  settled.current = !!approval.value && !LIVE.includes(approval.value.status);
+  usePolling(approval.reload, !settled.current && 5);
+
+  function refresh() {
+    approval.reload();
+    onDecided?.();
+  }
+  return <Loaded from={approval}>{(value) => <ApprovalCard approval={value} onDecided={refresh} />}</Loaded>;
+}
+
+/** Drawn only from the sheet, which is hashed with the payload: what is shown is what runs. */
+export function ApprovalCard({ approval: loaded, onDecided }: { approval: Approval; onDecided: () => void }) {
+  const { api, me, strengthen } = useSession();
+  const [answered, setAnswered] = useState<{ over: Approval; approval: Approval }>();
+  const [reason, setReason] = useState<string | null>(null);
+  const action = useAction();
+  const outcome = useRef<HTMLDivElement>(null);
+
+  const approval = answered?.over === loaded ? answered.approval : loaded;
+  const { id: approval_id, digest, sheet, status } = approval;
+  const isMaker = approval.needs_checker && approval.proposer === me.id;
+  const isChecker = approval.needs_checker && !isMaker;
+
+  async function decide(request: () => Promise<Approval>) {
+    try {
+      setAnswered({ over: loaded, approval: await request() });
+      outcome.current?.focus();
+    } catch (error) {
+      if (error instanceof Problem && error.details.strong_sign_in_required) await strengthen?.();
+      throw error;
+    } finally {
+      onDecided();
+    }
+  }
+  const approve = () => decide(() => api.post("/approvals/{approval_id}/approve", { approval_id, body: { digest } }));
+  const reject = () => decide(() => api.post("/approvals/{approval_id}/reject", { approval_id, body: { reason } }));
+  const submit = () => decide(() => api.post("/approvals/{approval_id}/submit", { approval_id }));
+
+  const button = (name: string, work: () => Promise<void>, look?: "primary") => (
+    <Button look={look} busy={action.busy} onClick={() => action.run(work)}>
+      {name}
+    </Button>
+  );
+
+  function controls() {
+    if (status === "draft") {
+      return [button(t("Submit to a checker"), submit, "primary"), button(t("Discard"), reject)];
+    }
+    if (isMaker) return button(t("Take back"), reject);
+    return [
+      button(t("Approve"), approve, "primary"),
+      button(t("Reject"), isChecker ? async () => setReason("") : reject),
+    ];
+  }
+
+  const isOpen = status === "draft" || status === "pending";
+  const [tone, name, explanation] = standingOf(approval, isMaker);
+  return (
+    <div class="stub approval" role="group" aria-label={sheet.title}>
+      <div class="stub-body stack" lang={sheet.language}>
+        <div class="spread">
+          <strong class="stub-title">{sheet.title}</strong>
+          <Badge tone={tone}>{name}</Badge>
+        </div>
+        <Facts lines={sheet.lines.map((line) => [line.label, <LineValue line={line} />])} />
+        {isOpen && <Warnings texts={sheet.warnings} />}
+      </div>
+      <div class="stub-foot stack tight">
+        {isChecker && (
+          <small>
+            {t("Asked by {name}, {when}", { name: approval.proposer_name, when: moment(approval.created_at) })}
+          </small>
+        )}
+        <div class="outcome" ref={outcome} tabIndex={-1} role="status">
+          {approval.reason ?? explanation}
+          {approval.reference && (
+            <span>
+              {t("Reference")} <code>{approval.reference}</code>
+            </span>
+          )}
+        </div>
+        {isOpen && <Failure error={action.error} />}
+        {isOpen && reason === null && (
+          <div class="spread">
+            <div class="row">{controls()}</div>
+            {status === "pending" && <Expiry at={approval.expires_at} />}
+          </div>
+        )}
+        {isOpen && reason !== null && (
+          <Form
+            submit={t("Reject")}
+            look="danger"
+            onSubmit={reject}
+            beside={<Button onClick={() => setReason(null)}>{t("Cancel")}</Button>}
+          >
+            <Field label={t("Reason, for the maker")} required maxLength={500} value={reason} onChange={setReason} />
+          </Form>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function LineValue({ line }: { line: Schema<"Line"> }) {
+  if (line.before === null) return <>{line.value}</>;
+  return (
+    <span class="before-after">
+      <span class="unseen">{t("Before")}</span>
+      <del>{line.before || "—"}</del>
+      <Icon name="forward" />
+      <span class="unseen">{t("After")}</span>
+      <ins>{line.value}</ins>
+    </span>
+  );
+}
+
+function Expiry({ at }: { at: string }) {
+  const left = Math.max(1000, Date.parse(at) - Date.now());
+  return (
+    <time class="expiry" dateTime={at} title={moment(at)}>
+      <Icon name="clock" />
+      {t("Expires in {time}", { time: duration(left) })}
+    </time>
+  );
+}
+
+function standingOf({ status }: Approval, isMaker: boolean): [Tone, name: string, explanation?: string] {
+  switch (status) {
+    case "draft":
+      return ["plain", t("Draft")];
+    case "pending":
+      return ["warning", isMaker ? t("Waiting for a checker") : t("Needs your approval")];
+    case "executing":
+    case "unknown":
+      return ["warning", t("In progress"), t("Approved. We are waiting for the outcome, so don't ask for it again.")];
+    case "done":
+      return ["good", t("Done"), t("Approved and carried out.")];
+    case "submitted":
+      return ["good", t("Sent to staff"), t("Approved. It isn't done until the bank's staff make the change.")];
+    case "failed":
+      return ["bad", t("Failed"), t("This could not be carried out. Nothing changed.")];
+    case "rejected":
+      return ["plain", t("Rejected"), t("Nothing changed.")];
+    case "void":
+      return ["plain", t("Cancelled"), t("This was cancelled or replaced. Nothing changed.")];
+    case "expired":
+      return ["plain", t("Expired"), t("Nothing changed. Ask again if you still want it.")];
+  }
+}

@@ -1,0 +1,112 @@
+import { useEffect, useRef } from "preact/hooks";
+import { t } from "../base/language";
+import { may, useSession } from "../base/session";
+import { Button } from "../ui/Button";
+import { Failure, Loaded } from "../ui/states";
+import { ApprovalInChat } from "./ApprovalCard";
+import { Composer } from "./Composer";
+import { ContactForm } from "./ContactForm";
+import { Question, ReplyBody } from "./Messages";
+import { ReplyActions } from "./ReplyActions";
+import { type ConversationEvents, useConversation } from "./useConversation";
+import { Welcome } from "./Welcome";
+
+/** Give it a new `key` to show another conversation. */
+export function Chat({ initialId, ...events }: ConversationEvents & { initialId: string | null }) {
+  const { me, signIn } = useSession();
+  const conversation = useConversation(initialId, events);
+  const { exchanges, inFlight } = conversation;
+  const input = useRef<HTMLTextAreaElement>(null);
+  const thread = useRef<HTMLDivElement>(null);
+  const last = inFlight ? undefined : exchanges.at(-1)?.reply;
+  const contactFor = exchanges.findLast(({ reply }) => reply.case?.needs_contact)?.reply;
+
+  useEffect(() => keepLatestInView(thread.current), [exchanges.length, inFlight?.question]);
+
+  function choose(text: string) {
+    conversation.send(text);
+    // The chosen button is about to go. On a phone, the focus would raise the keyboard over the reply.
+    if (matchMedia("(hover: hover)").matches) input.current?.focus();
+  }
+
+  return (
+    <div class="chat">
+      <div class="thread" ref={thread} tabIndex={0} role="region" aria-label={t("Conversation")}>
+        <div class="turns">
+          <Loaded from={conversation.history}>
+            {() => !exchanges.length && !inFlight && <Welcome onAsk={choose} />}
+          </Loaded>
+          {exchanges.map(({ question, reply, helpful }) => (
+            <article class="turn" key={reply.id}>
+              {question !== null && <Question text={question} />}
+              <ReplyBody reply={reply} />
+              {reply.approval && (
+                <ApprovalInChat id={reply.approval.id} turn={exchanges.length} onDecided={events.onChange} />
+              )}
+              {reply === contactFor && reply.case && <ContactForm caseId={reply.case.id} />}
+              {reply === last && <Choices choices={reply.choices} onChoose={choose} />}
+              {reply === last && reply.disposition === "sign_in_required" && signIn && (
+                <div class="row">
+                  <Button look="primary" onClick={signIn}>
+                    {t("Sign in")}
+                  </Button>
+                </div>
+              )}
+              {reply.author === "assistant" && <ReplyActions reply={reply} helpful={helpful} />}
+            </article>
+          ))}
+          {inFlight && (
+            <article class="turn" aria-busy="true">
+              <Question text={inFlight.question} />
+              {inFlight.answer ? <p class="reply">{inFlight.answer}</p> : <p class="working">{t("Checking…")}</p>}
+            </article>
+          )}
+        </div>
+      </div>
+      <div class="chat-foot">
+        <Failure error={conversation.error} onRetry={conversation.resend} />
+        <Composer input={input} text={conversation.draft} onChange={conversation.setDraft} onSend={conversation.send} />
+        <div class="small-print">
+          <span>{t("Automated assistant. Never share your PIN or password.")}</span>
+          {may(me, "open_cases") && (
+            <Button look="quiet" icon="person" onClick={() => choose(t("I want to talk to a person"))}>
+              {t("Talk to a person")}
+            </Button>
+          )}
+        </div>
+      </div>
+      <div class="unseen" role="log" aria-live="polite">
+        {conversation.announcement && (
+          <p key={conversation.announcement.reply.id} lang={conversation.announcement.reply.language}>
+            {conversation.announcement.reply.text}
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Choices({ choices, onChoose }: { choices: string[]; onChoose: (text: string) => void }) {
+  if (!choices.length) return null;
+  return (
+    <div class="row choices" role="group" aria-label={t("Choices")}>
+      {choices.map((choice) => (
+        <Button key={choice} onClick={() => onChoose(choice)}>
+          {choice}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+/** Shows the latest turn from its start, and holds it there while cards load, until the reader takes over. */
+function keepLatestInView(thread: HTMLElement | null) {
+  const turns = thread?.firstElementChild;
+  const latest = turns?.lastElementChild;
+  if (!thread || !turns || !(latest instanceof HTMLElement)) return;
+  const observer = new ResizeObserver(() => (thread.scrollTop = latest.offsetTop - 24));
+  const release = () => observer.disconnect();
+  observer.observe(turns);
+  for (const name of ["wheel", "pointerdown", "focusin"]) thread.addEventListener(name, release, { once: true });
+  return release;
+}

@@ -1,0 +1,77 @@
+import { useState } from "preact/hooks";
+import { useGet } from "../api/hooks";
+import type { Account } from "../api/types";
+import { day, money } from "../base/format";
+import { t } from "../base/language";
+import { useSession } from "../base/session";
+import { Page } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { Activity } from "./Activity";
+
+export function Accounts() {
+  return (
+    <Page title={t("Accounts")}>
+      <AccountsAndActivity rows={30} />
+    </Page>
+  );
+}
+
+export function AccountsBeside({ revision }: { revision: number }) {
+  return (
+    <aside class="beside stack" aria-label={t("Accounts")}>
+      <h2>{t("Accounts")}</h2>
+      <AccountsAndActivity rows={7} revision={revision} />
+    </aside>
+  );
+}
+
+function AccountsAndActivity({ rows, revision }: { rows: number; revision?: number }) {
+  const accounts = useGet("/accounts", {}, revision);
+  const [chosenId, choose] = useState<string>();
+
+  return (
+    <Loaded from={accounts}>
+      {({ items }) => {
+        const sorted = items.toSorted((one, other) => rank(one) - rank(other));
+        const chosen = sorted.find(({ id }) => id === chosenId) ?? sorted[0];
+        if (!chosen) return <Empty>{t("You have no accounts here.")}</Empty>;
+        return (
+          <>
+            <div class="accounts">
+              {sorted.map((account) => (
+                <Tile key={account.id} account={account} chosen={account === chosen} onChoose={choose} />
+              ))}
+            </div>
+            <Activity key={chosen.id + chosen.balance} account={chosen} rows={rows} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function rank({ kind, status }: Account): number {
+  const everyday = ["savings", "checking"].indexOf(kind);
+  return status === "closed" ? 2 : -everyday;
+}
+
+function Tile({ account, chosen, onChoose }: { account: Account; chosen: boolean; onChoose: (id: string) => void }) {
+  const { me } = useSession();
+  const { balance, available, currency } = account;
+  const notes = [
+    account.status === "closed" && t("Closed"),
+    available && available !== balance && t("{amount} available", { amount: money(available, currency) }),
+    account.as_of < me.today && t("As of {date}", { date: day(account.as_of) }),
+  ].filter(Boolean);
+
+  return (
+    <button type="button" class="account card" aria-pressed={chosen} onClick={() => onChoose(account.id)}>
+      <span class="spread">
+        {account.nickname ?? account.product}
+        <small>··{account.last4}</small>
+      </span>
+      <strong>{money(balance, currency)}</strong>
+      {notes.length > 0 && <small>{notes.join(" · ")}</small>}
+    </button>
+  );
+}

@@ -1,0 +1,77 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useGet, useLoad } from "../api/hooks";
+import { t } from "../base/language";
+import { may, useSession } from "../base/session";
+import { HistoryContext, useHistory } from "../customer/useHistory";
+import { IconButton } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { Page } from "../ui/Page";
+import { Loaded, Warnings } from "../ui/states";
+import { Rail } from "./Rail";
+import { useAddress } from "./router";
+import { type Screen, screensFor, VIEWS } from "./screens";
+
+export function Shell() {
+  const { me } = useSession();
+  const { pathname, href } = useAddress();
+  const [menuOpenAt, openMenuAt] = useState<string | null>(null);
+  const history = useHistory();
+  const main = useRef<HTMLElement>(null);
+  const screen = screensFor(me).find(({ path }) => path === pathname);
+  const title = `${t(screen?.title ?? "Assistant")} · ${me.bank.name}`;
+
+  useEffect(() => {
+    document.title = title;
+    main.current?.focus();
+  }, [title]);
+
+  return (
+    <HistoryContext.Provider value={history}>
+      <div class="shell">
+        <header class="on-brand">
+          <a class="skip button primary" href="#main">
+            {t("Skip to the content")}
+          </a>
+          <div class="top-bar">
+            <IconButton icon="menu" label={t("Menu")} onClick={() => openMenuAt(href)} />
+            <span class="brand">{me.bank.name}</span>
+          </div>
+          <Rail />
+        </header>
+        {menuOpenAt === href && (
+          <Dialog title={me.bank.name} place="menu" onClose={() => openMenuAt(null)}>
+            <Rail onNavigate={() => openMenuAt(null)} />
+          </Dialog>
+        )}
+        <main id="main" ref={main} tabIndex={-1}>
+          {may(me, "manage_bank") && <TrialWarnings />}
+          {screen ? <View screen={screen} /> : <NotYours />}
+        </main>
+      </div>
+    </HistoryContext.Provider>
+  );
+}
+
+function View({ screen }: { screen: Screen }) {
+  const view = useLoad(screen.path, async () => ({ Component: (await VIEWS[screen.path]?.()) ?? NotYours }));
+  return <Loaded from={view}>{({ Component }) => <Component />}</Loaded>;
+}
+
+function NotYours() {
+  return (
+    <Page title={t("This page isn't open to you")}>
+      <p>
+        <a href="/">{t("Go to the assistant")}</a>
+      </p>
+    </Page>
+  );
+}
+
+function TrialWarnings() {
+  const warnings = useGet("/warnings").value?.items ?? [];
+  return warnings.length ? (
+    <div class="banner">
+      <Warnings texts={warnings} />
+    </div>
+  ) : null;
+}

@@ -1,0 +1,35 @@
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../base/language";
+import { IconButton } from "./Button";
+
+interface Props {
+  title: string;
+  place?: "side" | "middle" | "menu";
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+/** Open for as long as it is rendered. The browser traps the focus, and gives it back on closing. */
+export function Dialog({ title, place = "side", onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const heading = useId();
+
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    return () => element?.close();
+  }, []);
+
+  return (
+    <dialog ref={dialog} class={place} aria-labelledby={heading} closedby="any" onClose={onClose}>
+      <div class="dialog-head">
+        <h2 id={heading}>{title}</h2>
+        <IconButton icon="close" label={t("Close")} onClick={() => dialog.current?.close()} />
+      </div>
+      <div class="dialog-body stack" tabIndex={0}>
+        {children}
+      </div>
+    </dialog>
+  );
+}

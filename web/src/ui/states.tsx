@@ -1,0 +1,63 @@
+/** How every view says that it is loading, is empty, or has failed. */
+import type { ComponentChildren } from "preact";
+import type { Loading } from "../api/hooks";
+import { t } from "../base/language";
+import { Button } from "./Button";
+import { Icon } from "./Icon";
+
+export type Tone = "plain" | "good" | "warning" | "bad";
+
+export function Loaded<T>({ from, children }: { from: Loading<T>; children: (value: T) => ComponentChildren }) {
+  return (
+    <>
+      <Failure error={from.error} onRetry={from.reload} />
+      {from.value === undefined ? !from.error && <Skeleton /> : children(from.value)}
+    </>
+  );
+}
+
+export function Skeleton() {
+  return (
+    <div class="skeleton" role="status" aria-label={t("Loading")}>
+      <span />
+      <span />
+      <span />
+    </div>
+  );
+}
+
+export function Failure({ error, onRetry }: { error?: Error; onRetry?: () => void }) {
+  if (!error) return null;
+  return (
+    <Notice tone="bad" action={onRetry && <Button onClick={onRetry}>{t("Try again")}</Button>}>
+      {error.message}
+    </Notice>
+  );
+}
+
+export function Notice(props: { tone?: Tone; action?: ComponentChildren; children: ComponentChildren }) {
+  const { tone = "plain", action, children } = props;
+  return (
+    <div class={`notice ${tone}`} role={tone === "bad" ? "alert" : "status"}>
+      <Icon name={tone === "good" ? "check" : "alert"} />
+      <div>{children}</div>
+      {action}
+    </div>
+  );
+}
+
+export function Warnings({ texts }: { texts: readonly string[] }) {
+  return texts.map((text) => (
+    <Notice key={text} tone="warning">
+      {text}
+    </Notice>
+  ));
+}
+
+export function Empty({ children }: { children: ComponentChildren }) {
+  return <p class="empty">{children}</p>;
+}
+
+export function Badge({ tone = "plain", children }: { tone?: Tone; children: ComponentChildren }) {
+  return <span class={`badge ${tone}`}>{children}</span>;
+}
