@@ -36,7 +36,7 @@ def main() -> None:
         commit("CREATE TABLE floor (n INTEGER)")
         with product.serving() as server:
             for question in QUESTIONS * ROUNDS:
-                times["request"].append(timed(lambda: server.call("GET", "/healthz"))[0])
+                times["request"].append(timed(lambda: server.call("GET", "/livez"))[0])
                 times["embedding"].append(timed(lambda question=question: embedder.embed([question]))[0])
                 times["write"].append(timed(lambda: commit("INSERT INTO floor VALUES (1)"))[0])
                 for slug, token in tokens.items():

@@ -7,7 +7,10 @@ from typing import Self
 
 from counterfoil.administration.folders.importer import BankImporter
 from counterfoil.administration.kept_cases import KeptCases
+from counterfoil.administration.metrics import Metrics
+from counterfoil.administration.personal_data import PersonalData
 from counterfoil.administration.policy_changes import PolicyChanges
+from counterfoil.administration.retention import Retention
 from counterfoil.approvals.approval import Approval
 from counterfoil.approvals.own_actions import OwnActions
 from counterfoil.approvals.proposals import Proposals
@@ -93,7 +96,8 @@ class App:
         self.importer = BankImporter(database, clock, self.knowledge.library, self.knowledge.rules)
 
         self.conversations = Conversations(database, clock)
-        self.transcripts = Transcripts(database, clock, self.audit)
+        self.metrics = Metrics(database, clock)
+        self.transcripts = Transcripts(database, clock, self.audit, on_recorded=self.metrics.count_turn)
         self.feedback = Feedback(database)
         self.traces = Traces(database, self.audit)
         self.proofs = Proofs(database, self.traces, keys.signer)
@@ -105,6 +109,9 @@ class App:
         self.case_queue = CaseQueue(database, clock, self.audit, self.sign_in)
         self.contacts = Contacts(database, clock, self.audit, self.jobs, keys)
         self.hand_off_tokens = HandOffTokens(database, clock, self.audit, self.banks, keys)
+
+        self.personal_data = PersonalData(database, clock, self.contacts, self.knowledge.unanswered)
+        self.retention = Retention(database, clock, self.knowledge.unanswered)
 
         self.proposals = Proposals(database, clock, self.audit)
         self.redemption = Redemption(database, clock, self.audit, self.proposals, self._executor_for)
@@ -152,6 +159,8 @@ class App:
             self.database, self.clock, self.banks, self.keys, self.hand_off_tokens, self.settings.smtp_url
         )
         recurring: dict[str, tuple[timedelta, Handler]] = {
+            "retention": (timedelta(minutes=15), lambda _: self.retention.sweep()),
+            "cases.reencrypt": (timedelta(minutes=15), lambda _: self.contacts.reencrypt()),
             "audit.seal": (timedelta(seconds=10), lambda _: self.seals.seal_all()),
             "approvals.reconcile": (timedelta(seconds=20), lambda _: self.redemption.reconcile(self.sign_in.scope_for)),
         }

@@ -104,7 +104,7 @@ def test_only_the_checkpoint_shows_a_rewrite_with_the_real_key(database, seals, 
 
 def test_erasure_leaves_the_chain_valid_and_nothing_of_the_customer(database, clock, log, seals, ada, checkpoint):
     log.record(ada, "note.made", "not sealed yet")
-    assert log.erase(Banks(database, clock).console_scope("larch"), ada.user_id) == 10
+    assert log.erase_where(Banks(database, clock).console_scope("larch"), entries.c.actor == ada.user_id) == 10
     seals.seal_all()
     found = seals.verify("larch", checkpoint)
     assert (found.faults, found.erased) == ([], 10)
@@ -114,7 +114,7 @@ def test_erasure_leaves_the_chain_valid_and_nothing_of_the_customer(database, cl
 
 def test_retention_spares_the_records_of_erasure(clock, log, seals, ada, checkpoint):
     tomorrow = clock.now() + timedelta(days=1)
-    assert (log.erase_before(ada, tomorrow), log.erase_before(ada, tomorrow)) == (10, 0)
+    assert (log.erase_where(ada, entries.c.at < tomorrow), log.erase_where(ada, entries.c.at < tomorrow)) == (10, 0)
     assert seals.verify("larch", checkpoint).valid
 
 

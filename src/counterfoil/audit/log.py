@@ -1,5 +1,4 @@
 import secrets
-from datetime import datetime
 from typing import Protocol
 
 from pydantic_core import to_jsonable_python
@@ -44,15 +43,8 @@ class AuditLog:
         with self._database.write() as connection:
             connection.execute(insert(entries), {**entry, "digest": content_digest(**content)})
 
-    def erase(self, scope: Actor, *ids: str) -> int:
-        """Blanks the entries whose actor or subject is one of these, and counts them. The chain stays valid."""
-        return self._blank(scope, entries.c.actor.in_(ids) | entries.c.subject.in_(ids))
-
-    def erase_before(self, scope: Actor, moment: datetime) -> int:
-        return self._blank(scope, entries.c.at < moment)
-
-    def _blank(self, scope: Actor, which: ColumnElement[bool]) -> int:
-        """Leaves an entry that lists what it blanked, so that blanking by any other hand shows as tampering."""
+    def erase_where(self, scope: Actor, which: ColumnElement[bool]) -> int:
+        """Blanks these entries, and leaves one that lists them, so that any other blanking shows as tampering."""
         blank = (
             update(entries)
             .where(entries.c.bank_id == scope.bank_id, which, entries.c.salt.is_not(None), entries.c.action != ERASURE)

@@ -1,6 +1,7 @@
 """What was said in a conversation. Callers hand in masked text; nothing here ever sees the raw message."""
 
 import secrets
+from collections.abc import Callable
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
@@ -49,7 +50,14 @@ class Exchange(Shape):
 
 
 class Transcripts:
-    def __init__(self, database: Database, clock: Clock, audit: AuditLog) -> None:
+    def __init__(
+        self,
+        database: Database,
+        clock: Clock,
+        audit: AuditLog,
+        on_recorded: Callable[[Reply, Receipt], None] = lambda reply, receipt: None,
+    ) -> None:
+        self._on_recorded = on_recorded
         self._database = database
         self._clock = clock
         self._audit = audit
@@ -66,13 +74,16 @@ class Transcripts:
     ) -> None:
         """Stores the exchange and the dialogue's new state together, unless another turn got there first."""
         values = {"length": conversation.length + 1, "dialogue": dialogue, "updated_at": exchange.reply.created_at}
-        if not conversation.length:
+        is_kept = scope.bank.settings.retention.transcript_days != 0
+        if is_kept and not conversation.length:
             values["title"] = " ".join((exchange.question or "").split())[:LONGEST_TITLE]
         which = owner(scope, conversation=conversation.id, known_length=conversation.length)
         with self._database.write() as connection:
             if not connection.execute(_ADVANCE, which | values).rowcount:
                 raise ConversationMovedOn
-            self._append(connection, scope, conversation.id, conversation.length, exchange, receipt, client_id)
+            if is_kept:
+                self._append(connection, scope, conversation.id, conversation.length, exchange, receipt, client_id)
+        self._on_recorded(exchange.reply, receipt)
 
     def add_staff_reply(self, scope: Scope, conversation_id: str, masked_text: str) -> Reply:
         """The caller has checked that the conversation belongs to a case."""
