@@ -1,9 +1,9 @@
 """The settings in a bank's `bank.toml`."""
 
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money
@@ -98,6 +98,22 @@ class PortalScreen(Section):
     roles: tuple[StaffRole, ...] = STAFF_ROLES
 
 
+class RetentionSettings(Section):
+    """How many days each thing is kept. Unset, it is kept for ever."""
+
+    transcript_days: int | None = Field(default=None, ge=0, le=36_500)
+    """From a conversation's last message. With 0, no message or reply is ever stored."""
+    case_days: int | None = Field(default=None, gt=0, le=36_500)
+    """From when a case was closed, or an approval decided."""
+    audit_days: int | None = Field(default=None, gt=0, le=36_500)
+
+    @model_validator(mode="after")
+    def _audit_outlasts_transcripts(self) -> Self:
+        if self.audit_days and (self.transcript_days is None or self.transcript_days > self.audit_days):
+            raise refuse("A reply is proved by its audit entry, so set transcript_days to audit_days or less.")
+        return self
+
+
 class BankSettings(Section):
     name: Name
     currency: Currency = "USD"
@@ -119,6 +135,7 @@ class BankSettings(Section):
     public_contacts: tuple[str, ...] = ()
     """Numbers and addresses, besides the helpline, that masking leaves readable."""
     hand_off: HandOffSettings = HandOffSettings()
+    retention: RetentionSettings = RetentionSettings()
     portal_menu: tuple[PortalScreen, ...] = ()
     """In `bank.toml` this may name a JSON file, which the import reads."""
     portal_menu_url: Url | None = None

@@ -7,6 +7,7 @@ _LABELS = {
     "accounts": Message("Accounts"),
     "amount": Message("Amount"),
     "balance": Message("Balance"),
+    "by": Message("Broken down by"),
     "card": Message("Card"),
     "cards": Message("Cards"),
     "case": Message("Case"),

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from pydantic import BaseModel, ValidationError
 
-from counterfoil.approvals.approval import Approval, Proposal, Status
+from counterfoil.approvals.approval import Approval, Proposal
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.errors import Invalid, NotFound
 from counterfoil.base.threads import in_thread
@@ -52,7 +52,7 @@ class Registry:
         tools = [tool for tool in self._tools if has_ledger or tool.group != LEDGER]
         tools += [tool for source in self._sources for tool in await source(scope)]
         off = set(scope.bank.settings.skills_off)
-        return {tool.name: tool for tool in tools if off.isdisjoint((tool.name, tool.skill))}
+        return {tool.name: tool for tool in tools if off.isdisjoint((tool.switch, tool.skill))}
 
     async def for_scope(self, scope: Scope) -> list[Tool]:
         return [tool for tool in (await self.of_bank(scope)).values() if scope.can(tool.permission)]
@@ -85,16 +85,9 @@ class Registry:
             is_a_copy = tool.group == LEDGER and settings.core == "snapshot"
             as_of = await in_thread(self.desk.records.runs_to, scope) if is_a_copy else None
             return Called(tool, masked(result, hide), None, call.accounts_read, as_of)
-        approval = await in_thread(self._propose, scope, result, conversation_id, draft and result.needs_checker)
+        draft = draft and result.needs_checker
+        approval = await in_thread(self.desk.proposals.propose, scope, result, conversation_id, draft=draft)
         return Called(tool, Prepared.of(approval), approval, call.accounts_read)
-
-    def _propose(self, scope: Scope, proposal: Proposal, conversation_id: str | None, draft: bool) -> Approval:
-        """Asking again for what is still open gives the same approval, so that nobody approves it twice."""
-        same = (Status.DRAFT if draft else Status.PENDING, conversation_id, proposal.sheet, proposal.basis)
-        for twin in self.desk.proposals.twins(scope, proposal.action, proposal.payload):
-            if (twin.status, twin.conversation_id, twin.sheet, twin.basis) == same:
-                return twin
-        return self.desk.proposals.propose(scope, proposal, conversation_id, draft=draft)
 
 
 def _validated(tool: Tool, arguments: Mapping[str, object]) -> BaseModel:

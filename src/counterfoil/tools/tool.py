@@ -90,6 +90,11 @@ class Tool:
         if self.permission is Permission.CHECK_CHANGES:
             raise Invalid(f"The tool {self.name} can't have a checker's permission: no tool approves anything.")
 
+    @property
+    def switch(self) -> str:
+        """Its name among the skills, and so in `skills_off`."""
+        return f"tool.{self.name}"
+
 
 def tool(
     tier: Tier,
