@@ -1,8 +1,16 @@
-"""Prints the API's OpenAPI document. Describing the routes calls no service, so this needs no database."""
+"""Prints the API's OpenAPI document. It runs in a throwaway home, and never sees the developer's own settings."""
 
 import json
-from unittest.mock import Mock
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from counterfoil.api.server import create_api
+from counterfoil.app import App
+from counterfoil.base.settings import Settings
 
-print(json.dumps(create_api(Mock()).openapi()))
+for name in [name for name in os.environ if name.startswith("COUNTERFOIL_")]:
+    del os.environ[name]
+
+with TemporaryDirectory() as home, App(Settings(home=Path(home))) as app:
+    print(json.dumps(create_api(app).openapi()))

@@ -1,1 +1,9 @@
-export {};
+export { Audit } from "./Audit";
+export { Documents } from "./documents/Documents";
+export { Mode } from "./Mode";
+export { Quality } from "./Quality";
+export { Rules } from "./rules/Rules";
+export { System } from "./System";
+export { Traces } from "./Traces";
+export { Unanswered } from "./Unanswered";
+export { Users } from "./Users";

@@ -912,6 +912,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tool-servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_tool_servers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/banks/{bank}/jwks.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_public_keys"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/traces": {
         parameters: {
             query?: never;
@@ -986,6 +1018,86 @@ export interface paths {
         get: operations["list_warnings"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/trial": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_trial_mark"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/kept-cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_kept_cases"];
+        put?: never;
+        post: operations["keep_case"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/kept-cases/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["export_kept_cases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/kept-cases/{kept_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["remove_kept_case"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/drafts/{draft_id}/replay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["replay_against_draft"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1249,6 +1361,14 @@ export interface components {
             old_figures?: string[];
             new_figures?: string[];
         };
+        ChangedAnswer: {
+            question: string;
+            audience: "public" | "staff";
+            origin: "case" | "recent";
+            times_asked: number;
+            old: components["schemas"]["Passage"][];
+            new: components["schemas"]["Passage"][];
+        };
         ChartBlock: {
             kind: "chart";
             style: "bar" | "line";
@@ -1450,6 +1570,23 @@ export interface components {
             items: components["schemas"]["Heading"][];
         };
         JsonValue: unknown;
+        KeptCase: {
+            id: string;
+            reply_id: string;
+            audience: "public" | "staff";
+            created_at: string;
+            case: {
+                [key: string]: unknown;
+            };
+        };
+        KeptCaseList: {
+            items: components["schemas"]["KeptCase"][];
+        };
+        KeySet: {
+            keys: {
+                [key: string]: string;
+            }[];
+        };
         Line: {
             label: string;
             value: string;
@@ -1531,6 +1668,13 @@ export interface components {
             new_password: string;
         };
         Permission: "chat" | "read_public_documents" | "read_staff_documents" | "open_cases" | "read_own_accounts" | "act_on_own_accounts" | "read_reference" | "read_records" | "work_cases" | "propose_changes" | "check_changes" | "manage_documents" | "manage_users" | "manage_bank" | "read_traces" | "read_audit";
+        PolicyChange: {
+            day: string;
+            replayed: number;
+            left_out: number;
+            changes: components["schemas"]["ChangedAnswer"][];
+            broken_rules: string[];
+        };
         Preferences: {
             answer_length: components["schemas"]["AnswerLength"];
         };
@@ -1647,6 +1791,10 @@ export interface components {
         Renaming: {
             title: string;
         };
+        Replay: {
+            days?: number;
+            limit?: number;
+        };
         Reply: {
             id: string;
             reference: string;
@@ -1665,6 +1813,13 @@ export interface components {
             case: components["schemas"]["OpenedCase"] | null;
             language: string;
             notice: string | null;
+        };
+        ReplyToKeep: {
+            reply: string;
+            as?: string | null;
+            disposition?: components["schemas"]["Disposition"] | null;
+            include?: string[];
+            note?: string;
         };
         RoleChange: {
             role: "admin" | "checker" | "operator";
@@ -1711,6 +1866,17 @@ export interface components {
             values: number[];
             shown: string[];
         };
+        ServerStatus: {
+            name: string;
+            kind: "core" | "tools";
+            title: string;
+            url: string;
+            up: boolean;
+            down_since?: string | null;
+            last_fault?: string | null;
+            last_fault_at?: string | null;
+            tools?: components["schemas"]["ToolStatus"][];
+        };
         Sheet: {
             title: string;
             lines: components["schemas"]["Line"][];
@@ -1755,6 +1921,16 @@ export interface components {
         Thumbs: {
             helpful: boolean | null;
             reason?: string | null;
+        };
+        ToolServers: {
+            items: components["schemas"]["ServerStatus"][];
+        };
+        ToolStatus: {
+            name: string;
+            on: boolean;
+            tier?: string | null;
+            permission?: string | null;
+            why_off?: string | null;
         };
         Trace: {
             id: string;
@@ -1804,6 +1980,10 @@ export interface components {
         Transactions: {
             items: components["schemas"]["TransactionView"][];
             next_cursor: string | null;
+        };
+        TrialMark: {
+            release: string;
+            today: string | null;
         };
         TriedQuestion: {
             question: string;
@@ -3866,6 +4046,62 @@ export interface operations {
             };
         };
     };
+    list_tool_servers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolServers"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_public_keys: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bank: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeySet"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     find_traces: {
         parameters: {
             query?: {
@@ -4005,6 +4241,178 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Warnings"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_trial_mark: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrialMark"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_kept_cases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeptCaseList"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    keep_case: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReplyToKeep"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeptCase"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_kept_cases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/jsonl": unknown;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_kept_case: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                kept_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    replay_against_draft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                draft_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Replay"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyChange"];
                 };
             };
             default: {

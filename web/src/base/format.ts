@@ -49,3 +49,19 @@ export function inWords(name: string): string {
   const words = name.replace(/[_.]/g, " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
+
+/** Details of no fixed shape, on one line. */
+export function pairs(details: object): string {
+  const written = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
+  return Object.entries(details)
+    .filter(([, value]) => value !== null)
+    .map(([name, value]) => `${name.replaceAll("_", " ")}: ${written(value)}`)
+    .join(" · ");
+}
+
+export function linesOf(text: string): string[] {
+  return text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+}

@@ -1,6 +1,6 @@
 import type { Me } from "../api/types";
 
-type Key = "token" | "owner" | "draft" | "unsent" | "conversation" | "open" | "oidc" | "contacts";
+type Key = "token" | "owner" | `draft ${string}` | "unsent" | "conversation" | "open" | "oidc" | "contacts";
 
 /** What outlives a reload and ends with the tab. Where a browser forbids storage, it ends with the page. */
 export class TabStore {
@@ -36,9 +36,9 @@ export class TabStore {
   }
 }
 
-export function withStorage<T>(use: () => T): T | undefined {
+export function withStorage<T>(work: () => T): T | undefined {
   try {
-    return use();
+    return work();
   } catch {
     return undefined;
   }

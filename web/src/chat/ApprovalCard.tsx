@@ -11,13 +11,22 @@ import { Field, Form } from "../ui/forms";
 import { Icon } from "../ui/Icon";
 import { Badge, Failure, Loaded, type Tone, Warnings } from "../ui/states";
 
-const LIVE: Schema<"Status">[] = ["draft", "pending", "executing", "unknown"];
+export function isLive({ status }: Approval): boolean {
+  return ["draft", "pending", "executing", "unknown"].includes(status);
+}
 
-/** A later `turn` may have replaced or cancelled the proposal, so each one loads it again. */
-export function ApprovalInChat({ id, turn, onDecided }: { id: string; turn: number; onDecided?: () => void }) {
+interface InChatProps {
+  id: string;
+  /** Each later turn loads it again, since it may have replaced or cancelled the proposal. */
+  turn: number;
+  onDecided?: () => void;
+}
+
+/** Follows an approval until it is settled. */
+export function ApprovalInChat({ id, turn, onDecided }: InChatProps) {
   const settled = useRef(false);
-  const approval = useGet("/approvals/{approval_id}", { approval_id: id }, settled.current || turn);
-  settled.current = !!approval.value && !LIVE.includes(approval.value.status);
+  const approval = useGet("/approvals/{approval_id}", { approval_id: id }, settled.current ? "settled" : turn);
+  settled.current = !!approval.value && !isLive(approval.value);
   usePolling(approval.reload, !settled.current && 5);
 
   function refresh() {

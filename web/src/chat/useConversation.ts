@@ -1,9 +1,10 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Problem } from "../api/client";
 import { useAction, useLatest, useLoad, usePolling } from "../api/hooks";
 import { streamReply } from "../api/stream";
 import type { Exchange } from "../api/types";
 import { useSession } from "../base/session";
+import { useDraft } from "../base/useDraft";
 
 /** A message stays in the store until its reply comes. Sending it again reuses its id, so it never doubles. */
 interface Unsent {
@@ -26,12 +27,9 @@ export function useConversation(initialId: string | null, events: ConversationEv
   const [exchanges, setExchanges] = useState<Exchange[]>([]);
   const [inFlight, setInFlight] = useState<{ question: string; answer: string } | null>(null);
   const [announcement, announce] = useState<Exchange>();
-  const [draft, setDraft] = useState(() => store.get("draft") || (store.get<Unsent>("unsent")?.text ?? ""));
+  const [draft, setDraft] = useDraft("message", store.get<Unsent>("unsent")?.text);
   const sending = useAction();
   const latest = useLatest(events);
-
-  useEffect(() => store.set("draft", draft), [store, draft]);
-  useEffect(() => () => void (id.current = null), []);
 
   /** Fetches what the server has beyond what it gave before, and puts it in the server's order. */
   async function sync(): Promise<Exchange[]> {

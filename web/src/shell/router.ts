@@ -31,3 +31,10 @@ export function followLinks() {
     }
   });
 }
+
+/** How far into a long list the address is. */
+export function useOffset() {
+  const { pathname, searchParams } = useAddress();
+  const move = (offset: number) => navigate(addressOf(pathname, { ...Object.fromEntries(searchParams), offset }));
+  return [Number(searchParams.get("offset")) || 0, move] as const;
+}

@@ -1,1 +1,2 @@
-export {};
+export { Cases } from "./Cases";
+export { Checks, Requests } from "./Changes";

@@ -1,0 +1,108 @@
+import { useGet } from "../api/hooks";
+import type { Schema } from "../api/types";
+import { count, duration, shortDay } from "../base/format";
+import { t } from "../base/language";
+import { Chart } from "../ui/Chart";
+import { Page } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { useTabs } from "../ui/Tabs";
+import { dispositionNames } from "./names";
+
+type Day = Schema<"DayOfService">;
+type Measure = (day: Day) => number;
+
+export function Quality() {
+  const last = (days: number) => t("{days} days", { days });
+  const [period, tabs] = useTabs({ month: last(30), week: last(7), quarter: last(90) });
+  const quality = useGet("/quality", { days: { week: 7, month: 30, quarter: 90 }[period] });
+  return (
+    <Page title={t("Quality")} lead={t("What the assistant did each day, and what people thought of it.")}>
+      {tabs}
+      <Loaded from={quality}>
+        {({ items: days }) =>
+          days.some((day) => day.replies) ? (
+            <>
+              <Totals days={days} />
+              <Charts days={days} />
+            </>
+          ) : (
+            <Empty>{t("No replies in this period.")}</Empty>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+const ended =
+  (...ways: Schema<"Disposition">[]): Measure =>
+  (day) =>
+    ways.reduce((total, way) => total + (day.dispositions[way] ?? 0), 0);
+
+const cost = (amount: number) => count(amount, { minimumFractionDigits: 2, maximumFractionDigits: 4 });
+
+function Totals({ days }: { days: Day[] }) {
+  const sum = (measure: Measure) => days.reduce((total, day) => total + measure(day), 0);
+  const share = (part: number, whole: number) => (whole ? count(part / whole, { style: "percent" }) : "—");
+  const [replies, helpful] = [sum((day) => day.replies), sum((day) => day.helpful)];
+  const totals = [
+    [t("Replies"), count(replies)],
+    [t("Answered"), share(sum(ended("answered")), replies)],
+    [t("Not found"), share(sum(ended("not_found")), replies)],
+    [t("Helpful"), share(helpful, helpful + sum((day) => day.unhelpful))],
+    [t("Verifier stops"), count(sum((day) => day.verifier_stops))],
+    [t("Model cost"), cost(sum((day) => Number(day.cost)))],
+  ];
+  return (
+    <dl class="totals">
+      {totals.map(([name, value]) => (
+        <div class="card" key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Charts({ days }: { days: Day[] }) {
+  const names = dispositionNames();
+  const labels = days.map(({ day }) => shortDay(day));
+
+  function chart(
+    title: string,
+    style: "bar" | "line",
+    show: (value: number) => string,
+    measures: Record<string, Measure>,
+  ) {
+    const series = Object.entries(measures).map(([name, measure]) => {
+      const values = days.map(measure);
+      return { name, values, shown: values.map((value) => (Number.isNaN(value) ? "—" : show(value))) };
+    });
+    return <Chart chart={{ title, style, labels, series, stacked: style === "bar" }} />;
+  }
+
+  return (
+    <>
+      {chart(t("Replies, by outcome"), "bar", count, {
+        [names.answered]: ended("answered", "proposed"),
+        [names.not_found]: ended("not_found"),
+        [names.handed_off]: ended("handed_off"),
+        [t("Other")]: ended("clarify", "cancelled", "refused", "out_of_scope", "sign_in_required"),
+        [names.unavailable]: ended("unavailable"),
+      })}
+      <div class="cards">
+        {chart(t("Thumbs"), "bar", count, {
+          [t("Helpful")]: (day) => day.helpful,
+          [t("Not helpful")]: (day) => day.unhelpful,
+        })}
+        {chart(t("Wait, in milliseconds"), "line", duration, {
+          [t("Median")]: (day) => day.median_milliseconds ?? NaN,
+          [t("95th percentile")]: (day) => day.slow_milliseconds ?? NaN,
+        })}
+        {chart(t("Verifier stops"), "bar", count, { [t("Verifier stops")]: (day) => day.verifier_stops })}
+        {chart(t("Model cost"), "bar", cost, { [t("Model cost")]: (day) => Number(day.cost) })}
+      </div>
+    </>
+  );
+}

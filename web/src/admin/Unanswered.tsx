@@ -1,0 +1,121 @@
+import { useState } from "preact/hooks";
+import { useAction, useGet } from "../api/hooks";
+import type { Schema } from "../api/types";
+import { t } from "../base/language";
+import { useSession } from "../base/session";
+import { Source, sourceOf } from "../chat/Source";
+import { addressOf, useOffset } from "../shell/router";
+import { Button } from "../ui/Button";
+import { Page } from "../ui/Page";
+import { Noted, PAGE, Pager, Records, When } from "../ui/Records";
+import { Empty, Failure, Loaded, Notice } from "../ui/states";
+import { useTabs } from "../ui/Tabs";
+import { AnswerDialog } from "./AnswerDialog";
+
+type Group = Schema<"QuestionGroup">;
+
+export function Unanswered() {
+  const [tab, tabs] = useTabs({
+    open: t("Waiting"),
+    answered: t("Answered"),
+    dismissed: t("Dismissed"),
+    contradictions: t("Contradictions"),
+  });
+  return (
+    <Page title={t("Unanswered")} lead={t("What people asked and the documents did not say, the most asked first.")}>
+      {tabs}
+      {tab === "contradictions" ? <Contradictions /> : <Groups key={tab} status={tab} />}
+    </Page>
+  );
+}
+
+function Groups({ status }: { status: Group["status"] }) {
+  const { api } = useSession();
+  const [offset, setOffset] = useOffset();
+  const groups = useGet("/unanswered", { status, offset, limit: PAGE });
+  const [answering, setAnswering] = useState<Group>();
+  const [published, setPublished] = useState(false);
+  const action = useAction();
+
+  function buttons(group: Group) {
+    const { id: group_id, document: name } = group;
+    if (status === "answered" && name) return <a href={addressOf("/documents", { name })}>{t("See the answer")}</a>;
+    const path = status === "open" ? "/unanswered/{group_id}/dismiss" : "/unanswered/{group_id}/reopen";
+    return (
+      <>
+        <Button look="quiet" onClick={() => action.run(() => api.post(path, { group_id }).then(groups.reload))}>
+          {status === "open" ? t("Dismiss") : t("Reopen")}
+        </Button>
+        {status === "open" && <Button onClick={() => setAnswering(group)}>{t("Answer")}</Button>}
+      </>
+    );
+  }
+
+  function onPublished() {
+    setAnswering(undefined);
+    setPublished(true);
+    groups.reload();
+  }
+
+  return (
+    <>
+      {published && <Notice tone="good">{t("The answer is published.")}</Notice>}
+      <Failure error={action.error} />
+      <Loaded from={groups}>
+        {({ items }) => (
+          <>
+            <Records
+              rows={items}
+              empty={t("No questions here.")}
+              columns={[
+                [t("Question"), ({ wordings: [first, ...rest] }) => <Noted note={rest.join(" · ")}>{first}</Noted>],
+                [t("Times asked"), (group) => group.times],
+                [t("Last asked"), (group) => <When at={group.last_asked_at} />],
+                ["", buttons],
+              ]}
+            />
+            <Pager offset={offset} more={items.length === PAGE} onMove={setOffset} />
+          </>
+        )}
+      </Loaded>
+      {answering && (
+        <AnswerDialog group={answering} onPublished={onPublished} onClose={() => setAnswering(undefined)} />
+      )}
+    </>
+  );
+}
+
+function Contradictions() {
+  const { api } = useSession();
+  const found = useGet("/contradictions");
+  const action = useAction();
+  const dismiss = (contradiction_id: string) =>
+    action.run(() => api.post("/contradictions/{contradiction_id}/dismiss", { contradiction_id }).then(found.reload));
+
+  return (
+    <Loaded from={found}>
+      {({ items }) => (
+        <>
+          <Failure error={action.error} />
+          {!items.length && <Empty>{t("No answer has found two documents at odds.")}</Empty>}
+          {items.map(({ id, first, second, times }) => (
+            <div class="card padded stack" key={id}>
+              <div class="columns even">
+                {[first, second].map((passage) => (
+                  <figure class="quote" key={passage.clause}>
+                    <blockquote>{passage.quote}</blockquote>
+                    <Source clauses={[passage.clause]}>{sourceOf(passage)}</Source>
+                  </figure>
+                ))}
+              </div>
+              <div class="spread">
+                <small>{`${t("Times asked")}: ${times}`}</small>
+                <Button onClick={() => dismiss(id)}>{t("Dismiss")}</Button>
+              </div>
+            </div>
+          ))}
+        </>
+      )}
+    </Loaded>
+  );
+}

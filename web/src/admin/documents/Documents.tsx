@@ -1,0 +1,58 @@
+import { useGet } from "../../api/hooks";
+import type { Schema } from "../../api/types";
+import { day } from "../../base/format";
+import { t } from "../../base/language";
+import { VersionBadge } from "../../chat/Source";
+import { addressOf, useAddress } from "../../shell/router";
+import { Page, Section } from "../../ui/Page";
+import { Noted, Records } from "../../ui/Records";
+import { Loaded } from "../../ui/states";
+import { audienceNames } from "../names";
+import { DocumentPage } from "./DocumentPage";
+import { DraftPage } from "./DraftPage";
+import { Uploads } from "./Uploads";
+
+export function Documents() {
+  const { draft, name } = Object.fromEntries(useAddress().searchParams);
+  if (draft) return <DraftPage key={draft} id={draft} />;
+  return name ? <DocumentPage key={name} name={name} /> : <Library />;
+}
+
+function Library() {
+  const documents = useGet("/documents");
+  return (
+    <Page title={t("Documents")} lead={t("The assistant answers from these, and from nothing else.")}>
+      <Uploads />
+      <Section title={t("Published")}>
+        <Loaded from={documents}>
+          {({ items }) => (
+            <Records
+              rows={items.flatMap((document) =>
+                leadingVersion(document).map(({ version }) => ({ ...document, version })),
+              )}
+              empty={t("Nothing is published yet.")}
+              columns={[
+                [
+                  t("Document"),
+                  ({ name, title }) => (
+                    <Noted note={name}>
+                      <a href={addressOf("/documents", { name })}>{title}</a>
+                    </Noted>
+                  ),
+                ],
+                [t("Version"), ({ version }) => version.number],
+                [t("From"), ({ version }) => day(version.effective)],
+                [t("Audience"), ({ version }) => audienceNames()[version.audience]],
+                [t("Status"), ({ status }) => <VersionBadge status={status} />],
+              ]}
+            />
+          )}
+        </Loaded>
+      </Section>
+    </Page>
+  );
+}
+
+function leadingVersion({ versions, status }: Schema<"Document">) {
+  return versions.filter((version) => version.status === status).slice(-1);
+}

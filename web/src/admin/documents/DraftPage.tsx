@@ -1,0 +1,113 @@
+import { useState } from "preact/hooks";
+import { useGet } from "../../api/hooks";
+import type { Schema } from "../../api/types";
+import { linesOf } from "../../base/format";
+import { t } from "../../base/language";
+import { useSession } from "../../base/session";
+import { DocumentText } from "../../chat/DocumentText";
+import { addressOf, navigate } from "../../shell/router";
+import { Field, Form, Select, useFields } from "../../ui/forms";
+import { Page } from "../../ui/Page";
+import { Empty, Loaded, Warnings } from "../../ui/states";
+import { useTabs } from "../../ui/Tabs";
+import { audienceNames } from "../names";
+import { Changes } from "./Changes";
+import { Trial } from "./Trial";
+
+export function DraftPage({ id }: { id: string }) {
+  const draft = useGet("/drafts/{draft_id}", { draft_id: id });
+  return (
+    <Page
+      title={draft.value?.file_name ?? t("Draft")}
+      lead={t("A draft answers nobody until you publish it.")}
+      back={{ href: "/documents", name: t("Documents") }}
+    >
+      <Loaded from={draft}>{(draft) => <Review draft={draft} />}</Loaded>
+    </Page>
+  );
+}
+
+function Review({ draft }: { draft: Schema<"Draft"> }) {
+  const [revision, setRevision] = useState(0);
+  const preview = useGet("/drafts/{draft_id}/preview", { draft_id: draft.id }, revision);
+  const [tab, tabs] = useTabs({ clauses: t("As read"), changes: t("Changes"), questions: t("Try questions") });
+
+  return (
+    <div class="columns">
+      <div class="stack">
+        <Loaded from={preview}>
+          {({ version, clauses, difference, rule_warnings }) => (
+            <>
+              <Warnings texts={[...version.warnings, ...rule_warnings]} />
+              {tabs}
+              {tab === "clauses" && (
+                <div class="card padded stack">
+                  <h2>{version.title}</h2>
+                  <DocumentText clauses={clauses} />
+                </div>
+              )}
+              {tab === "changes" &&
+                (difference ? <Changes difference={difference} /> : <Empty>{t("This is the first version.")}</Empty>)}
+              {tab === "questions" && <Trial key={revision} draftId={draft.id} />}
+            </>
+          )}
+        </Loaded>
+      </div>
+      <Publishing draft={draft} onChange={() => setRevision(revision + 1)} />
+    </div>
+  );
+}
+
+/** Changed settings are previewed before they can be published, since they decide what the draft replaces. */
+function Publishing({ draft, onChange }: { draft: Schema<"Draft">; onChange: () => void }) {
+  const { api, me } = useSession();
+  const documents = useGet("/documents").value?.items ?? [];
+  const [fields, bind] = useFields({
+    document: draft.document,
+    effective: draft.effective ?? me.today,
+    audience: draft.audience,
+    sections: draft.staff_sections.join("\n"),
+  });
+  const [previewed, setPreviewed] = useState(fields);
+  const { sections, ...options } = fields;
+  const request = { draft_id: draft.id, body: { ...options, staff_sections: linesOf(sections) } };
+  const replaced = documents.find(({ name }) => name === fields.document);
+
+  async function preview() {
+    await api.patch("/drafts/{draft_id}", request);
+    setPreviewed(fields);
+    onChange();
+  }
+
+  async function publish() {
+    const { version } = await api.post("/drafts/{draft_id}/publish", request);
+    navigate(addressOf("/documents", { name: version.document }), { replace: true });
+  }
+
+  return (
+    <div class="card padded">
+      <Form
+        {...(fields === previewed
+          ? { submit: t("Publish"), onSubmit: publish }
+          : { submit: t("Update the preview"), look: "plain", onSubmit: preview })}
+      >
+        <Field
+          label={t("Document")}
+          hint={
+            replaced
+              ? t("A new version of “{title}”.", { title: replaced.title })
+              : t("A new document. To replace one, give its name.")
+          }
+          suggestions={documents.map(({ name }) => name)}
+          required
+          {...bind("document")}
+        />
+        <div class="fields">
+          <Field label={t("In force from")} type="date" required {...bind("effective")} />
+          <Select label={t("Audience")} options={audienceNames()} {...bind("audience")} />
+        </div>
+        <Field label={t("Sections for staff only")} hint={t("One heading a line.")} rows={2} {...bind("sections")} />
+      </Form>
+    </div>
+  );
+}

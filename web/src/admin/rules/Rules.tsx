@@ -1,0 +1,87 @@
+import { useGet } from "../../api/hooks";
+import type { Schema } from "../../api/types";
+import { day, money } from "../../base/format";
+import { t } from "../../base/language";
+import { useSession } from "../../base/session";
+import { VersionBadge } from "../../chat/Source";
+import { addressOf, navigate, useAddress } from "../../shell/router";
+import { Confirm } from "../../ui/Confirm";
+import { Icon } from "../../ui/Icon";
+import { Page } from "../../ui/Page";
+import { Noted, Records } from "../../ui/Records";
+import { Badge, Loaded } from "../../ui/states";
+import { waiverOf } from "./facts";
+import { RuleEditor } from "./RuleEditor";
+import { Suspensions } from "./Suspensions";
+
+export function Rules() {
+  const rules = useGet("/rules");
+  const editing = useAddress().searchParams.get("rule");
+
+  function onSaved() {
+    rules.reload();
+    navigate("/rules");
+  }
+
+  if (editing) {
+    return (
+      <Page title={t("Fee rule")} back={{ href: "/rules", name: t("Fee rules") }}>
+        <Loaded from={rules}>
+          {({ items }) => <RuleEditor saved={items.find(({ id }) => id === editing)?.rule} onSaved={onSaved} />}
+        </Loaded>
+      </Page>
+    );
+  }
+  return (
+    <Page
+      title={t("Fee rules")}
+      lead={t("A rule lets code decide whether a customer pays a fee. It holds only while its clause says the same.")}
+      actions={
+        <a class="button primary" href="/rules?rule=new">
+          <Icon name="plus" />
+          {t("New rule")}
+        </a>
+      }
+    >
+      <Suspensions rules={rules.value?.items} onChange={rules.reload} />
+      <Loaded from={rules}>{({ items }) => <RuleList rules={items} onChange={rules.reload} />}</Loaded>
+    </Page>
+  );
+}
+
+function RuleList({ rules, onChange }: { rules: Schema<"RuleStanding">[]; onChange: () => void }) {
+  const { api, me } = useSession();
+  const withdraw = (rule_id: string) => api.post("/rules/{rule_id}/withdraw", { rule_id }).then(onChange);
+  return (
+    <Records
+      rows={rules}
+      empty={t("No rules yet. Without one, the assistant quotes the clause and gives no verdict.")}
+      columns={[
+        [
+          t("Product"),
+          ({ id, rule }) => (
+            <Noted note={rule.effective && `${t("From")} ${day(rule.effective)}`}>
+              <a href={addressOf("/rules", { rule: id })}>{rule.product}</a>
+            </Noted>
+          ),
+        ],
+        [t("Fee"), ({ rule }) => money(rule.fee, me.bank.currency)],
+        [t("Waived if"), ({ rule }) => waiverOf(rule, me.bank)],
+        [
+          t("Status"),
+          ({ suspended, status }) =>
+            suspended ? <Badge tone="bad">{t("Suspended")}</Badge> : <VersionBadge status={status} />,
+        ],
+        [
+          "",
+          ({ id, status }) =>
+            status !== "withdrawn" && (
+              <Confirm name={t("Withdraw")} title={t("Withdraw this rule?")} onConfirm={() => withdraw(id)}>
+                <p>{t("The assistant will give no verdict from it.")}</p>
+              </Confirm>
+            ),
+        ],
+      ]}
+    />
+  );
+}

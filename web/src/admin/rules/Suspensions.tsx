@@ -1,0 +1,54 @@
+import type { Schema } from "../../api/types";
+import { day, money } from "../../base/format";
+import { t } from "../../base/language";
+import { useSession } from "../../base/session";
+import { Confirm } from "../../ui/Confirm";
+import { Facts } from "../../ui/Facts";
+import { Notice } from "../../ui/states";
+import { waiverOf } from "./facts";
+
+/** Each present or coming time in which a rule gives no verdict, and the way to confirm it against the new words. */
+export function Suspensions({ rules = [], onChange }: { rules?: Schema<"RuleStanding">[]; onChange: () => void }) {
+  const { api, me } = useSession();
+  const confirm = (rule_id: string, version: number) =>
+    api.post("/rules/{rule_id}/confirm", { rule_id, body: { version } }).then(onChange);
+
+  const notices = rules.flatMap(({ id, rule, suspensions }) =>
+    suspensions
+      .filter(({ until }) => !until || until >= me.today)
+      .map(({ since, reason, version, passages, can_confirm }) => (
+        <Notice
+          key={id + since}
+          tone="warning"
+          action={
+            can_confirm &&
+            version && (
+              <Confirm
+                name={t("Confirm")}
+                title={t("Do the new words still mean this rule?")}
+                look="plain"
+                harmless
+                onConfirm={() => confirm(id, version.number)}
+              >
+                <Facts
+                  lines={[
+                    [t("Fee"), money(rule.fee, me.bank.currency)],
+                    [t("Waived if"), waiverOf(rule, me.bank)],
+                  ]}
+                />
+                {passages.map(({ clause, quote }) => (
+                  <figure class="quote" key={clause}>
+                    <blockquote>{quote}</blockquote>
+                  </figure>
+                ))}
+              </Confirm>
+            )
+          }
+        >
+          {t("The rule for {product} gives no verdict from {date}.", { product: rule.product, date: day(since) })}{" "}
+          {reason}
+        </Notice>
+      )),
+  );
+  return notices.length ? <div class="stack tight">{notices}</div> : null;
+}

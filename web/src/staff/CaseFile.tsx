@@ -1,0 +1,173 @@
+import { useState } from "preact/hooks";
+import { useAction, useGet } from "../api/hooks";
+import type { Schema } from "../api/types";
+import { inWords, moment } from "../base/format";
+import { t } from "../base/language";
+import { useSession } from "../base/session";
+import { useDraft } from "../base/useDraft";
+import { Question, ReplyBody } from "../chat/Messages";
+import { Button } from "../ui/Button";
+import { Confirm } from "../ui/Confirm";
+import { Facts } from "../ui/Facts";
+import { Field, Form } from "../ui/forms";
+import { Page, Section } from "../ui/Page";
+import { Empty, Failure, Loaded } from "../ui/states";
+import { Deadline, kindName, statusNames } from "./standing";
+
+interface Props {
+  file: Schema<"CaseFile">;
+  onChange: () => void;
+}
+
+export function CaseFile({ id }: { id: string }) {
+  const loading = useGet("/staff/cases/{case_id}", { case_id: id });
+  const title = `${loading.value ? kindName(loading.value) : t("Case")} ${id}`;
+  return (
+    <Page title={title} lead={loading.value?.summary} back={{ href: "/cases", name: t("Cases") }}>
+      <Loaded from={loading}>
+        {(file) => (
+          <div class="columns">
+            <Transcript file={file} onChange={loading.reload} />
+            <div class="stack">
+              <Particulars file={file} onChange={loading.reload} />
+              <Notes file={file} onChange={loading.reload} />
+            </div>
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Transcript({ file, onChange }: Props) {
+  const { api } = useSession();
+  const [text, setText] = useDraft(`reply ${file.id}`);
+
+  async function reply() {
+    await api.post("/staff/cases/{case_id}/replies", { case_id: file.id, body: { text } });
+    setText("");
+    onChange();
+  }
+
+  if (!file.transcript.length) return <Empty>{t("This case has no conversation.")}</Empty>;
+  return (
+    <Section
+      title={t("Conversation")}
+      actions={
+        <Button look="quiet" onClick={onChange}>
+          {t("Refresh")}
+        </Button>
+      }
+    >
+      <div class="card padded stack">
+        {file.transcript.map(({ question, reply }) => (
+          <article class="turn" key={reply.id}>
+            {question !== null && <Question text={question} />}
+            <ReplyBody reply={reply} />
+          </article>
+        ))}
+      </div>
+      <Form submit={t("Send reply")} onSubmit={reply}>
+        <Field
+          label={t("Reply to the customer")}
+          hint={t("It appears in their conversation, marked as a person's.")}
+          rows={3}
+          required
+          value={text}
+          onChange={setText}
+        />
+      </Form>
+    </Section>
+  );
+}
+
+function Particulars({ file, onChange }: Props) {
+  const { api, me } = useSession();
+  const [contact, setContact] = useState<string>();
+  const [colleague, setColleague] = useState("");
+  const action = useAction();
+  const case_id = file.id;
+
+  const assign = (assignee: string | null) =>
+    api.put("/staff/cases/{case_id}/assignee", { case_id, body: { assignee } }).then(onChange);
+  const setStatus = (status: Schema<"CaseStatus">) =>
+    api.put("/staff/cases/{case_id}/status", { case_id, body: { status } }).then(onChange);
+
+  async function showContact() {
+    const { contact } = await api.get("/staff/cases/{case_id}/contact", { case_id });
+    setContact(contact ? [contact.name, contact.email, contact.phone].filter(Boolean).join(", ") : t("None left"));
+  }
+
+  const button = (name: string, work: () => Promise<unknown>, look?: "quiet") => (
+    <Button look={look} busy={action.busy} onClick={() => action.run(work)}>
+      {name}
+    </Button>
+  );
+
+  return (
+    <div class="stub">
+      <div class="stub-body">
+        <Facts
+          lines={[
+            [t("Customer"), file.user_name ?? t("Visitor")],
+            [t("Contact details"), contact ?? button(t("Show"), showContact, "quiet")],
+            [t("Reason"), inWords(file.reason)],
+            [t("Transaction"), file.transaction_id],
+            [t("Card"), file.card_id],
+            ...Object.entries(file.change).map(([name, value]): [string, string] => [inWords(name), value]),
+            [t("Status"), statusNames()[file.status]],
+            [t("Assigned to"), file.assignee_name ?? t("Nobody")],
+            [t("First notice"), moment(file.noticed_at)],
+            [t("Deadline"), moment(file.due_at)],
+            [t("Age"), <Deadline of={file} />],
+          ]}
+        />
+      </div>
+      <div class="stub-foot stack tight">
+        <div class="row">
+          {file.assignee === me.id
+            ? button(t("Unassign"), () => assign(null))
+            : button(t("Take it"), () => assign(me.id))}
+          <Confirm name={t("Assign")} title={t("Assign")} look="plain" harmless onConfirm={() => assign(colleague)}>
+            <Field
+              label={t("Colleague's e-mail address")}
+              type="email"
+              required
+              value={colleague}
+              onChange={setColleague}
+            />
+          </Confirm>
+          {file.status === "closed"
+            ? button(t("Reopen"), () => setStatus("in_progress"))
+            : button(t("Close case"), () => setStatus("closed"))}
+        </div>
+        <Failure error={action.error} />
+      </div>
+    </div>
+  );
+}
+
+function Notes({ file, onChange }: Props) {
+  const { api } = useSession();
+  const [text, setText] = useDraft(`note ${file.id}`);
+
+  async function add() {
+    await api.post("/staff/cases/{case_id}/notes", { case_id: file.id, body: { text } });
+    setText("");
+    onChange();
+  }
+
+  return (
+    <div class="card padded stack">
+      {file.notes.map((note, at) => (
+        <div key={at}>
+          <p>{note.text}</p>
+          <small>{`${note.author_name} · ${moment(note.written_at)}`}</small>
+        </div>
+      ))}
+      <Form submit={t("Add note")} look="plain" onSubmit={add}>
+        <Field label={t("Note, for staff only")} rows={2} required value={text} onChange={setText} />
+      </Form>
+    </div>
+  );
+}
