@@ -1,6 +1,6 @@
 """Builds the object graph. The doors ask it for services, and nothing else knows how they fit together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from types import TracebackType
 from typing import Self
@@ -15,17 +15,21 @@ from counterfoil.approvals.approval import Approval
 from counterfoil.approvals.own_actions import OwnActions
 from counterfoil.approvals.proposals import Proposals
 from counterfoil.approvals.redemption import Executor, Redemption
+from counterfoil.approvals.staff_actions import StaffActions
 from counterfoil.assistant import skills as built_in_skills
 from counterfoil.assistant.assistant import Assistant
 from counterfoil.assistant.intents import Classifiers
 from counterfoil.assistant.repertoire import Repertoires
 from counterfoil.assistant.skill import Skill, skills_in
+from counterfoil.assistant.skills.staff.from_tool import staff_skills
 from counterfoil.assistant.turn import Rooms
 from counterfoil.audit.log import AuditLog
 from counterfoil.audit.seals import Seals
 from counterfoil.banking.cores import Cores
 from counterfoil.banking.loading import LedgerLoader
 from counterfoil.banking.servers import Servers
+from counterfoil.banking.staff_reads import StaffReads
+from counterfoil.banking.staff_writes import StaffWrites
 from counterfoil.base.clock import Clock
 from counterfoil.base.settings import Settings
 from counterfoil.base.threads import Lane
@@ -53,9 +57,14 @@ from counterfoil.knowledge.services import Knowledge
 from counterfoil.language.encoders import Encoders
 from counterfoil.storage.database import Database
 from counterfoil.storage.migrations import migrate
+from counterfoil.tools.catalogue import built_in_tools, staff_tasks
+from counterfoil.tools.desk import Desk
+from counterfoil.tools.registry import Registry
 from counterfoil.tools.remote_status import ServerStatuses
 from counterfoil.tools.remote_tools import RemoteTools
 from counterfoil.tools.remote_writes import RemoteWrites
+from counterfoil.tools.screens import Screens
+from counterfoil.tools.tool import Tool
 
 
 class App:
@@ -68,6 +77,8 @@ class App:
         encoders: Encoders | None = None,
         repertoires: Repertoires | None = None,
         skills: Sequence[Skill] = (),
+        tools: Sequence[Tool] = (),
+        executors: Mapping[str, Executor] | None = None,
     ) -> None:
         """A trial that builds many apps hands each the same `encoders` and `repertoires`, which are slow to load."""
         self.settings = settings
@@ -117,8 +128,15 @@ class App:
         self.redemption = Redemption(database, clock, self.audit, self.proposals, self._executor_for)
 
         self.reranking = Lane("the search of documents", threads=1, queue=64)
+        screens = Screens(self.encoders, clock, staff_tasks())
+        desk = Desk(
+            self.cores, self.knowledge, self.reranking, self.proposals, self.case_queue, StaffReads(database), screens
+        )
+        self.tools = Registry(desk, self.audit, [*built_in_tools(), *tools], [self.remote_tools])
+        self._executors = executors or {}
         self.repertoires = repertoires or Repertoires(
-            [*skills_in(built_in_skills), *skills], Classifiers(self.encoders, settings.cache / "intents")
+            [*skills_in(built_in_skills), *staff_skills(), *skills],
+            Classifiers(self.encoders, settings.cache / "intents"),
         )
         rooms = Rooms(
             cores=self.cores,
@@ -129,6 +147,7 @@ class App:
             hand_off_tokens=self.hand_off_tokens,
             transcripts=self.transcripts,
             feedback=self.feedback,
+            tools=self.tools,
         )
         embedding = Lane("understanding", threads=2, queue=256)
         self.assistant = Assistant(rooms, self.conversations, self.repertoires, embedding, clock)
@@ -152,6 +171,10 @@ class App:
     def _executor_for(self, scope: Scope, approval: Approval) -> Executor:
         if RemoteWrites.handles(approval):
             return RemoteWrites(self.servers)
+        if approval.action in self._executors:
+            return self._executors[approval.action]
+        if approval.needs_checker:
+            return StaffActions(StaffWrites(self.database, self.clock), self.cases, self.case_queue)
         return OwnActions(self.cores, self.cases)
 
     def _worker(self) -> Worker:

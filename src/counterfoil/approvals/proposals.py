@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from pydantic import JsonValue
-from sqlalchemy import ColumnElement, and_, insert, or_, select, update
+from sqlalchemy import ColumnElement, and_, func, insert, or_, select, update
 
 from counterfoil.approvals.approval import OPEN, Approval, NoSuchApproval, NotRedeemable, Proposal, Status
 from counterfoil.approvals.tables import approvals
@@ -101,6 +101,20 @@ class Proposals:
         scope.require(Permission.CHECK_CHANGES)
         waiting = (approvals.c.status == Status.PENDING, approvals.c.expires_at > self._clock.now())
         return self._find(_to_check(scope), *waiting, limit=limit, offset=offset)
+
+    def page(self, scope: Scope, status: Status | None, limit: int, offset: int) -> tuple[list[Approval], int]:
+        """Some of the proposals that the caller may see, newest first, and how many there are."""
+        wanted = [
+            or_(_proposed_by(scope), _to_check(scope)) if scope.can(Permission.CHECK_CHANGES) else _proposed_by(scope)
+        ]
+        if status in (Status.PENDING, Status.EXPIRED):
+            is_live = approvals.c.expires_at > self._clock.now()
+            wanted += [approvals.c.status == Status.PENDING, is_live if status is Status.PENDING else ~is_live]
+        elif status:
+            wanted.append(approvals.c.status == status)
+        with self._database.read() as connection:
+            total = connection.scalar(select(func.count()).select_from(approvals).where(*wanted)) or 0
+        return self._find(*wanted, limit=limit, offset=offset), total
 
     def twins(self, scope: Scope, action: str, payload: dict[str, JsonValue]) -> list[Approval]:
         """The caller's proposals of this same change in the last day, newest first."""

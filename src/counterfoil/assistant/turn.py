@@ -21,6 +21,7 @@ from counterfoil.identity.scope import Scope
 from counterfoil.knowledge.services import Knowledge
 from counterfoil.language.messages import Argument, Message
 from counterfoil.language.voice import Voice
+from counterfoil.tools.registry import Registry
 
 T = TypeVar("T")
 
@@ -37,6 +38,7 @@ class Rooms:
     hand_off_tokens: HandOffTokens
     transcripts: Transcripts
     feedback: Feedback
+    tools: Registry
 
 
 @dataclass

@@ -124,7 +124,8 @@ class Listener:
         if skill.name == POLICY:
             return task
         unsure = guesses[skill.name] < _UNSURE
-        dead_end = skill.route is Route.NONE or scope.customer_id is None
+        has_no_accounts = scope.customer_id is None and skill.audience != "staff"
+        dead_end = skill.route is Route.NONE or has_no_accounts
         bar = _WORTH_A_LOOK if scope.can(skill.permission) else _WORTH_A_GLANCE
         if not unsure and not (dead_end and guesses[POLICY] >= bar):
             return task

@@ -50,6 +50,7 @@ users = Table(
     UniqueConstraint("bank_id", "customer_id"),
     UniqueConstraint("bank_id", "provider_id"),
     Index(None, "bank_id", "role"),
+    Index(None, "bank_id", "name"),
 )
 
 revoked_tokens = Table(

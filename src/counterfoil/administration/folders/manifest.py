@@ -1,5 +1,6 @@
 """Reads `bank.toml`, and names the line of whatever is wrong in it."""
 
+import json
 import re
 import tomllib
 from collections import Counter
@@ -61,6 +62,8 @@ def read_manifest(folder: Path, findings: Findings) -> Manifest:
     listed = values.pop("document", [])
     documents = reader.entries(DocumentEntry, "document", listed)
     rules = reader.entries(FeeRule, "rule", values.pop("rule", []))
+    if isinstance(name := values.get("portal_menu"), str):
+        values["portal_menu"] = reader.json_file(folder, name, ("portal_menu",))
     basics = {key: values[key] for key in ("currency", "locale", "timezone") if key in values}
     settings = reader.model(BankSettings, {"name": slug or "?"} | values, ())
     settings = settings or reader.model(BankSettings, {"name": "?"} | basics, ())
@@ -107,6 +110,16 @@ class _Reader:
         except Invalid as error:
             self._fault(("slug",), str(error))
         return value
+
+    def json_file(self, folder: Path, name: str, place: Place) -> object:
+        path = (folder / name).resolve()
+        try:
+            if path.is_relative_to(folder.resolve()):
+                return json.loads(decode(path.read_bytes()))
+        except (OSError, ValueError, Invalid):
+            pass
+        self._fault(place, f"{name} is not a JSON file in the bank's folder.")
+        return []
 
     def entries(self, model: type[Model], key: str, values: object) -> list[tuple[int | None, Model]]:
         if not isinstance(values, list):

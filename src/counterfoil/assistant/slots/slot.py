@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -15,6 +15,7 @@ from counterfoil.banking.core import NotOffered
 from counterfoil.base.errors import Unavailable
 from counterfoil.identity.scope import Scope
 from counterfoil.language.messages import Argument
+from counterfoil.tools.desk import Desk
 
 T = TypeVar("T")
 Span: TypeAlias = tuple[int, int]
@@ -45,6 +46,10 @@ class Utterance:
     """The slot that was just asked for."""
     raw: str = field(default="", repr=False)
     """Unmasked, for looking a record up. Only what it finds may go into a slot."""
+    desk: Desk | None = None
+    """For the staff's parsers, which look up whose name or id a message holds."""
+    earlier: Mapping[str, JsonValue] = field(default_factory=dict)
+    """The slots of the turn before, for "block it"."""
 
     @cached_property
     def words(self) -> list[Word]:

@@ -70,4 +70,5 @@ def upgrade() -> None:
         sa.UniqueConstraint("bank_id", "email", name=op.f("uq_users_bank_id_email")),
         sa.UniqueConstraint("bank_id", "provider_id", name=op.f("uq_users_bank_id_provider_id")),
     )
+    op.create_index(op.f("ix_users_bank_id_name"), "users", ["bank_id", "name"], unique=False)
     op.create_index(op.f("ix_users_bank_id_role"), "users", ["bank_id", "role"], unique=False)
