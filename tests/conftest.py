@@ -13,6 +13,8 @@ from tests.support.apps import TODAY, make_app
 from tests.support.databases import SQLiteFiles
 from tests.support.postgres import Postgres, find_programs
 
+pytest_plugins = ["tests.support.desk_fixtures"]
+
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 hypothesis_settings.load_profile("seeded")
 
