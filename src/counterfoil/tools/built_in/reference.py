@@ -19,7 +19,9 @@ class Search(Arguments):
 class Clause(Result):
     clause: Id
     document: Id
+    title: str
     section: str
+    page: int | None
     effective: date
     quote: Id
 

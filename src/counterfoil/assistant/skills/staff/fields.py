@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from counterfoil.assistant.skills.staff import parsers, references
+from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.phrases import has_phrase
 from counterfoil.assistant.slots.slot import Found, Parser, Slot, Utterance
 from counterfoil.assistant.slots.values import PERIOD, QUERY, Sum
@@ -26,6 +27,7 @@ from counterfoil.tools.tool import Tool
 Spotter = Callable[[Utterance, StaffReads], Found[str] | None]
 
 _RECORDS = ("card", "account", "fee", "customer")
+_OWN_ACCOUNT = ("account", "account_id", "accountId")
 _QUESTIONS = {
     Reading.CUSTOMER: Message("Which customer? Give a name, an e-mail address or an id."),
     Reading.CARD: Message("Which card? Give its last four digits, or its holder's name."),
@@ -38,6 +40,7 @@ _QUESTIONS = {
 
 @dataclass(frozen=True, slots=True)
 class Field:
+    name: str
     slot: Slot[Any]
     required: bool
     question: Message
@@ -71,7 +74,9 @@ def _field(tool: Tool, name: str, info: FieldInfo, *, ends: bool) -> Field:
     """`ends` marks the last of two dates, which takes the end of the period that a message names."""
     parts = _parts(info)
     question = Message("Please give me this too: {name}.", name=info.title or label_of(name))
-    field = partial(Field, required=info.is_required(), question=question)
+    field = partial(Field, name, required=info.is_required(), question=question)
+    if name in _OWN_ACCOUNT and tool.permission in (Permission.READ_OWN_ACCOUNTS, Permission.ACT_ON_OWN_ACCOUNTS):
+        return field(ACCOUNTS)
     if reading := next((part for part in parts if isinstance(part, Reading)), None):
         return field(_marked(tool, name, reading), question=_QUESTIONS.get(reading, question))
     if values := _values(parts):

@@ -8,10 +8,12 @@ from typing import Any
 
 from counterfoil.approvals.approval import Approval, Status
 from counterfoil.assistant.answer import Answer, Interruption, Part
+from counterfoil.assistant.choosing import accounts_to_read
 from counterfoil.assistant.skill import Audience, Skill
 from counterfoil.assistant.skills.staff.fields import Field, fields_of
 from counterfoil.assistant.skills.staff.references import WORDINGS
 from counterfoil.assistant.skills.staff.showing import shown
+from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.phrases import find_phrases
 from counterfoil.assistant.slots.slot import Found, Slot, Utterance
 from counterfoil.assistant.slots.values import Sum
@@ -75,8 +77,8 @@ def skill_for(tool: Tool) -> Skill:
 
 
 async def _run(tool: Tool, fields: Sequence[Field], turn: Turn) -> Answer:
-    given = [(field, value) for field in fields if (value := _value(turn, field)) is not None]
-    arguments = {field.slot.name: field.argument(value) for field, value in given}
+    given = [(field, value) for field in fields if (value := await _value(turn, field)) is not None]
+    arguments = {field.name: field.argument(value) for field, value in given}
     currencies = [value.currency for _, value in given if isinstance(value, Sum) and value.currency]
     if currencies and "currency" in tool.arguments.model_fields:
         arguments["currency"] = currencies[0]
@@ -99,7 +101,13 @@ async def _run(tool: Tool, fields: Sequence[Field], turn: Turn) -> Answer:
 
 async def call(turn: Turn, name: str, arguments: dict[str, object], *, draft: bool = False) -> Called:
     called = await turn.rooms.tools.call(
-        turn.scope, name, arguments, conversation_id=turn.conversation_id, draft=draft, language=turn.voice.language
+        turn.scope,
+        name,
+        arguments,
+        conversation_id=turn.conversation_id,
+        draft=draft,
+        language=turn.voice.language,
+        consented=turn.task.confirmed,
     )
     for account in called.accounts_read or [None]:
         turn.evidence.looked_up(name, (called.result, called.as_of), account=account)
@@ -133,7 +141,7 @@ def failures_said(turn: Turn, group: str, fields: Sequence[Field] = ()) -> Itera
         yield
     except Ambiguous as error:
         _admit(turn, error.message, *(label for label, _ in error.choices))
-        slot = next(field.slot for field in fields if field.slot.name == error.argument)
+        slot = next(field.slot for field in fields if field.name == error.argument)
         raise turn.ask(slot, error.message, error.choices) from None
     except NoSuchTool:
         raise Interruption(Answer([Message("I can't help with that here.")], Disposition.OUT_OF_SCOPE)) from None
@@ -156,8 +164,10 @@ def _admit(turn: Turn, *said: Argument) -> None:
     turn.evidence.given("the tool's answer", [value for each in said for _, value in Message("", each=each).values()])
 
 
-def _value(turn: Turn, field: Field) -> Any:
+async def _value(turn: Turn, field: Field) -> Any:
     value = turn.get(field.slot)
+    if field.slot is ACCOUNTS and (value or field.required):
+        return (await accounts_to_read(turn, one=True))[0].id
     if value is None and field.required:
         _admit(turn, field.question, *(label for label, _ in field.choices))
         raise turn.ask(field.slot, field.question, field.choices)
@@ -168,4 +178,4 @@ def _filter(field: Field, value: Any) -> Message:
     said = field.slot.label(value)
     if isinstance(value, Period) and value.start == date.min:
         said = Message("up to {date}", date=value.end)
-    return Message("{label} “{value}”", label=label_of(field.slot.name), value=said)
+    return Message("{label} “{value}”", label=label_of(field.name), value=said)

@@ -26,7 +26,7 @@ def choice(field: str, values: Sequence[str], utterance: Utterance) -> Found[str
         phrases = (
             vocabulary.get(f"{field}_{value}")
             or vocabulary.get(f"value_{value}")
-            or {spoken(value), f"{spoken(value)}s"}
+            or frozenset({spoken(value), f"{spoken(value)}s"})
         )
         said += [(value, span) for span in find_phrases(words, phrases)]
     # Of "direct deposit" and "deposit", the longer is meant.
@@ -106,7 +106,7 @@ def text(field: str, pattern: str | None, utterance: Utterance) -> Found[str] | 
 
 def whole_number(field: str, utterance: Utterance) -> Found[str] | None:
     numbers = [Found(match[0], [match.span()]) for match in _WHOLE_NUMBER.finditer(utterance.text)]
-    name = set(spoken(field).split())
+    name = frozenset(spoken(field).split())
     following = {word.start: word.text for word in utterance.words}
     counted = [each for each in numbers if following.get(each.spans[0][1] + 1) in name]
     digits = {each.value for each in last_fours(utterance) if utterance.awaiting != field}
@@ -115,12 +115,12 @@ def whole_number(field: str, utterance: Utterance) -> Found[str] | None:
 
 
 def flag(field: str, utterance: Utterance) -> Found[bool] | None:
-    spans = list(find_phrases(utterance.words, {spoken(field)}))
+    spans = list(find_phrases(utterance.words, frozenset({spoken(field)})))
     if not spans:
         return None
     return Found(not has_phrase(words_before(utterance, spans[0][0])[-2:], utterance.vocabulary["denials"]), spans)
 
 
 def _after_the_name(field: str, found: list[Found[str]], utterance: Utterance) -> list[Found[str]]:
-    name = set(spoken(field).split())
+    name = frozenset(spoken(field).split())
     return [each for each in found if has_phrase(words_before(utterance, each.spans[0][0])[-2:], name)]

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from counterfoil.assistant.slots.phrases import closing_phrase, find_phrases, has_phrase
+from counterfoil.assistant.slots.phrases import closing_phrase
 from counterfoil.assistant.slots.slot import Found, Span, Utterance, Word, words_of
 from counterfoil.banking.staff_reads import StaffReads
 from counterfoil.banking.staff_records import Window
@@ -85,10 +85,10 @@ def record(utterance: Utterance, records: StaffReads) -> Found[str] | None:
 
 def card(utterance: Utterance, records: StaffReads) -> Found[str] | None:
     found = record(utterance, records)
-    kinds = [kind for kind in ("debit", "credit") if has_phrase(utterance.words, {kind})]
+    kinds = [word for word in utterance.words if word.text in ("debit", "credit")]
     is_a_holder = found and not found.value.isdigit() and not records.record_ids(utterance.scope, [found.value])
     if found and is_a_holder and len(kinds) == 1:
-        return Found(f"{found.value} {kinds[0]}", [*found.spans, *find_phrases(utterance.words, kinds)])
+        return Found(f"{found.value} {kinds[0].text}", [*found.spans, (kinds[0].start, kinds[0].end)])
     return found
 
 

@@ -1,6 +1,7 @@
 """Any tool's result as tables and charts, by its shape alone."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -9,6 +10,7 @@ from pydantic import BaseModel, RootModel
 
 from counterfoil.assistant.answer import Chart, Part, Table
 from counterfoil.assistant.evidence import Evidence
+from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money
 from counterfoil.language.messages import Argument, Counted, Listing, Message
 from counterfoil.tools.labels import label_of, word_for
@@ -24,7 +26,9 @@ def shown(result: BaseModel, evidence: Evidence) -> list[Part]:
         return list(_page(result, evidence))
     if isinstance(result, Tally):
         return list(_tally(result, evidence))
-    return list(_anything(_plain(result), evidence)) or [Message("Nothing was found.")]
+    return list(_anything(evidence.given("the tool's answer", _plain(result)), evidence)) or [
+        Message("Nothing was found.")
+    ]
 
 
 def _page(page: Page[Any], evidence: Evidence) -> Iterator[Part]:
@@ -98,6 +102,9 @@ def _cell(value: Any, evidence: Evidence) -> Argument:
 def _plain(held: Any) -> Any:
     if isinstance(held, RootModel):
         return _plain(held.root)
+    if isinstance(held, Mapping) and held.keys() == {"amount", "currency"}:
+        with suppress(Invalid):
+            return Money.parse(str(held["amount"]), str(held["currency"]))
     if isinstance(held, BaseModel | Mapping):
         return {str(name): _plain(value) for name, value in dict(held).items()}
     return [_plain(each) for each in held] if isinstance(held, list | tuple) else held
