@@ -14,7 +14,8 @@ NOON_IN_DHAKA = datetime(2026, 3, 1, 12, tzinfo=ZoneInfo("Asia/Dhaka"))
 
 def add_bank(database, slug):
     with database.write() as connection:
-        connection.execute(banks.insert().values(id=slug, settings={}, revision=0, created_at=NOON_IN_DHAKA))
+        row = {"id": slug, "settings": {}, "revision": 0, "demo": False, "token_stamp": "", "created_at": NOON_IN_DHAKA}
+        connection.execute(banks.insert(), row)
 
 
 def test_an_inner_write_rolls_back_with_the_outer_one(database):
@@ -45,3 +46,17 @@ def test_an_unusable_url_says_what_to_write(url):
 def test_a_server_that_is_down_is_named_as_such():
     with pytest.raises(DatabaseUnavailable), Database(f"postgresql://nobody@127.0.0.1:{free_port()}/none").read():
         pass
+
+
+def test_a_snapshot_holds_still_while_others_write(database):
+    add_bank(database, "first")
+    with database.snapshot() as connection:
+        before = connection.scalars(select(banks.c.id)).all()
+        add_bank(database, "second")
+        assert connection.scalars(select(banks.c.id)).all() == before == ["first"]
+
+
+def test_a_file_that_is_no_database_is_named_as_such(tmp_path):
+    (tmp_path / "notes.db").write_text("These are somebody's notes. " * 100)
+    with pytest.raises(DatabaseUnavailable, match="not a database"):
+        Database(f"sqlite:///{tmp_path / 'notes.db'}").ping()

@@ -3,10 +3,11 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from counterfoil.api.admission import caller_of, require_token
 from counterfoil.app import App
-from counterfoil.base.errors import NotSignedIn
-from counterfoil.base.threads import in_thread
 from counterfoil.identity.scope import Scope
+
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
 async def _services(request: Request) -> App:
@@ -14,18 +15,14 @@ async def _services(request: Request) -> App:
     return app
 
 
-async def _token(given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]) -> str:
-    if given is None:
-        raise NotSignedIn("Send a token from POST /api/v1/sign-in as `Authorization: Bearer TOKEN`.")
-    return given.credentials
+async def _token(given: _Bearer) -> str:
+    return require_token(given.credentials if given else None)
+
+
+async def _caller(request: Request, _documented: _Bearer) -> Scope:
+    return caller_of(request.scope)
 
 
 Services = Annotated[App, Depends(_services)]
 Token = Annotated[str, Depends(_token)]
-
-
-async def _caller(app: Services, token: Token) -> Scope:
-    return await in_thread(app.sign_in.scope_of, token)
-
-
 Caller = Annotated[Scope, Depends(_caller)]

@@ -1,5 +1,6 @@
 """Every failure is answered as RFC 9457 problem details."""
 
+import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -10,6 +11,10 @@ from pydantic import BaseModel, ConfigDict
 from starlette.exceptions import HTTPException
 
 from counterfoil.base import errors
+from counterfoil.base.logs import request_id
+from counterfoil.storage.database import DatabaseUnavailable
+
+_log = logging.getLogger(__name__)
 
 _STATUS: dict[type[errors.CounterfoilError], int] = {
     errors.NotSignedIn: 401,
@@ -39,7 +44,11 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
 
 def describe(error: errors.CounterfoilError) -> tuple[int, Problem]:
     status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 422)
-    members = {"title": HTTPStatus(status).phrase, "status": status, "detail": str(error), **error.details()}
+    detail = str(error)
+    if isinstance(error, DatabaseUnavailable):  # its cause names hosts and users, which is not for callers
+        _log.error("%s", detail)
+        detail = "The server can't use its database just now. Try again in a moment."
+    members = {"title": HTTPStatus(status).phrase, "status": status, "detail": detail, **error.details()}
     return status, Problem.model_validate(members)
 
 
@@ -72,4 +81,4 @@ def answer_failures(api: FastAPI) -> None:
 
     @api.exception_handler(Exception)
     async def unforeseen(_: Request, error: Exception) -> JSONResponse:
-        return problem(500, "Something went wrong on the server, which has logged the cause.")
+        return problem(500, f"Something went wrong on the server, which has logged the cause under {request_id.get()}.")

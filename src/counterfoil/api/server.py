@@ -8,16 +8,24 @@ from fastapi import FastAPI
 
 from counterfoil import __version__
 from counterfoil.api import routes
+from counterfoil.api.admission import Admission, Shedding
+from counterfoil.api.mcp import serve_mcp
+from counterfoil.api.observation import Observation
 from counterfoil.api.pages import serve_pages
+from counterfoil.api.probes import Probes
 from counterfoil.api.problems import Problem, answer_failures
+from counterfoil.api.rates import Rates
 from counterfoil.api.request_sizes import RequestSizes
 from counterfoil.app import App
 from counterfoil.base.threads import in_thread
 
 
 def create_api(app: App) -> FastAPI:
+    probes = Probes(app)
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        probes.watch_for_sigterm()
         await in_thread(app.warm_up)
         async with anyio.create_task_group() as group:
             group.start_soon(app.worker.run)
@@ -31,18 +39,21 @@ def create_api(app: App) -> FastAPI:
         openapi_url="/api/v1/openapi.json",
         docs_url=None,  # both viewers load their scripts from a CDN
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # they record addresses and exceptions' text
         generate_unique_id_function=lambda route: route.name,
         responses={"default": {"model": Problem, "description": "Problem details"}},
     )
     api.state.services = app
-    api.add_middleware(RequestSizes)
     answer_failures(api)
     for module in iter_modules(routes.__path__):
         api.include_router(import_module(f"{routes.__name__}.{module.name}").router, prefix="/api/v1")
+    api.include_router(probes.router)
+    serve_mcp(api)
 
-    @api.get("/healthz", tags=["operations"])
-    async def ready() -> dict[str, str]:
-        return {"status": "ready"}
-
+    # A request meets these from the last to the first.
+    api.add_middleware(RequestSizes)
+    api.add_middleware(Admission, sign_in=app.sign_in, rates=Rates(app.settings, app.keys))
     serve_pages(api)
+    api.add_middleware(Shedding, at_once=app.settings.requests_at_once)
+    api.add_middleware(Observation, metrics=app.metrics)
     return api

@@ -1,10 +1,10 @@
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, HttpUrl, IPvAnyNetwork, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from counterfoil.base.errors import Invalid
 
@@ -25,10 +25,31 @@ class Settings(BaseSettings):
     multilingual_embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
+    extensions: str = ""
+    """Python modules whose skills and tools are added, with commas between them."""
     smtp_url: str | None = Field(default=None, repr=False)
+
+    valkey_url: str | None = Field(default=None, repr=False)
+    rate_per_user: int = Field(default=300, gt=0)
+    rate_per_address: int = Field(default=600, gt=0)
+    rate_per_bank: int = Field(default=60_000, gt=0)
+    """These three count requests a minute."""
+    requests_at_once: int = Field(default=256, gt=0)
+    trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode] = ()
+    drain_seconds: int = Field(default=0, ge=0, le=300)
+
+    log_level: Literal["info", "warning", "error"] | None = None
+    metrics_token: SecretStr | None = None
+    otlp_url: HttpUrl | None = Field(default=None, repr=False)
 
     today: date | None = None
     rate_limit: Literal["on", "off"] = "on"
+    trial: Literal["on", "off"] = "off"
+
+    @field_validator("trusted_proxies", mode="before")
+    @classmethod
+    def _split(cls, given: object) -> object:
+        return given.replace(",", " ").split() if isinstance(given, str) else given
 
     @classmethod
     def from_environment(cls, **overrides: Any) -> "Settings":
@@ -50,4 +71,8 @@ class Settings(BaseSettings):
             warnings.append(f"COUNTERFOIL_TODAY pins the date to {self.today}. Unset it outside a trial.")
         if self.rate_limit == "off":
             warnings.append("COUNTERFOIL_RATE_LIMIT is off. Unset it outside a trial.")
+        if self.trial == "on":
+            warnings.append(
+                "COUNTERFOIL_TRIAL is on, so `counterfoil eval --url` may drive this server. Unset it outside a trial."
+            )
         return warnings

@@ -7,7 +7,7 @@ from typing import Self
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from pydantic import BaseModel, ConfigDict, Field, model_validator
-from sqlalchemy import select
+from sqlalchemy import select, tuple_, update
 
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
@@ -53,9 +53,8 @@ class Contacts:
             case = get_case(connection, scope.bank.id, case_id, cases.c.user_id == scope.user_id)
             if case.status is CaseStatus.CLOSED:
                 raise Conflict("This case is closed, so nobody would read these details. Ask for a person again.")
-            nonce = secrets.token_bytes(_NONCE_BYTES)
-            sealed = self._ciphers[0].encrypt(nonce, contact.model_dump_json().encode(), _binding(scope, case.id))
-            values = {"sealed": nonce + sealed, "left_at": self._clock.now()}
+            sealed = self._seal(contact.model_dump_json().encode(), scope.bank.id, case.id)
+            values = {"sealed": sealed, "left_at": self._clock.now()}
             connection.execute(
                 self._database.insert(case_contacts)
                 .values(bank_id=scope.bank.id, case_id=case.id, **values)
@@ -76,15 +75,44 @@ class Contacts:
             if sealed is None:
                 return None
             self._audit.record(scope, "case.contact_read", case.id)
-        for cipher in self._ciphers:
-            with suppress(InvalidTag):
-                opened = cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], _binding(scope, case.id))
-                return Contact.model_validate_json(opened)
+        return self.unseal(sealed, scope.bank.id, case.id)
+
+    def unseal(self, sealed: bytes, bank_id: str, case_id: str) -> Contact:
+        if opened := _open(self._ciphers, sealed, bank_id, case_id):
+            return Contact.model_validate_json(opened)
         raise Conflict(
             "These details were left under an earlier secret key. Set COUNTERFOIL_PREVIOUS_SECRET_KEY to it."
         )
 
+    def under_earlier_keys(self) -> list[tuple[bytes, str, str]]:
+        """What the present key can't open, each with its bank and case."""
+        with self._database.read() as connection:
+            rows = connection.execute(select(*case_contacts.c["sealed", "bank_id", "case_id"]))
+            return [(row.sealed, row.bank_id, row.case_id) for row in rows if not _open(self._ciphers[:1], *row)]
 
-def _binding(scope: Scope, case_id: str) -> bytes:
+    def reencrypt(self) -> None:
+        """During a rotation, moves all details to the new key, so that they outlast the previous one."""
+        if not (previous := self._ciphers[1:]):
+            return
+        for sealed, bank_id, case_id in self.under_earlier_keys():
+            if opened := _open(previous, sealed, bank_id, case_id):
+                unchanged = tuple_(*case_contacts.c["bank_id", "case_id", "sealed"]) == (bank_id, case_id, sealed)
+                change = update(case_contacts).where(unchanged).values(sealed=self._seal(opened, bank_id, case_id))
+                with self._database.write() as connection:
+                    connection.execute(change)
+
+    def _seal(self, plain: bytes, bank_id: str, case_id: str) -> bytes:
+        nonce = secrets.token_bytes(_NONCE_BYTES)
+        return nonce + self._ciphers[0].encrypt(nonce, plain, _binding(bank_id, case_id))
+
+
+def _open(ciphers: list[AESGCM], sealed: bytes, bank_id: str, case_id: str) -> bytes | None:
+    for cipher in ciphers:
+        with suppress(InvalidTag):
+            return cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], _binding(bank_id, case_id))
+    return None
+
+
+def _binding(bank_id: str, case_id: str) -> bytes:
     """Details copied onto another case's row don't decrypt."""
-    return f"{scope.bank.id}/{case_id}".encode()
+    return f"{bank_id}/{case_id}".encode()

@@ -1,28 +1,77 @@
+import logging
+import os
+import signal
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from tempfile import TemporaryDirectory
 
 import uvicorn
 from fastapi import FastAPI
 
+from counterfoil.administration.metrics import SHARED_FOLDER
 from counterfoil.api.server import create_api
 from counterfoil.app import App
 from counterfoil.base.errors import Invalid
+from counterfoil.base.logs import log_as_json
 from counterfoil.cli.context import open_app
+from counterfoil.language.masking import mask
+
+SECONDS_TO_FINISH = 30
+
+_log = logging.getLogger(__name__)
 
 
 def serve(app: App, host: str, port: int, *, workers: int = 1, greeting: str = "") -> None:
     """Whatever can go wrong at the start does so here, with a plain message, before uvicorn takes over."""
     _require_free(host, port)
+    api = _api_in_this_process(app)
     for warning in app.settings.trial_switches:
-        print(f"Warning: {warning}", file=sys.stderr)
+        _log.warning(warning)
+    app.contacts.reencrypt()
     app.warm_up()
     print(greeting or f"Counterfoil is at http://{host}:{port}", flush=True)
-    target = create_api(app) if workers == 1 else f"{__name__}:{api_for_worker.__name__}"
-    uvicorn.run(target, host=host, port=port, workers=workers, factory=workers > 1, log_level="warning")
+    with _shared_metrics() if workers > 1 else nullcontext():
+        uvicorn.run(
+            api if workers == 1 else f"{__name__}:{api_for_worker.__name__}",
+            factory=workers > 1,
+            host=host,
+            port=port,
+            workers=workers,
+            forwarded_allow_ips=[str(network) for network in app.settings.trusted_proxies],
+            timeout_lame_duck=app.settings.drain_seconds,
+            timeout_graceful_shutdown=SECONDS_TO_FINISH,
+            timeout_worker_healthcheck=30,  # loading models on a busy machine can outlast the default
+            log_config=None,
+            access_log=False,
+            server_header=False,
+        )
 
 
 def api_for_worker() -> FastAPI:
-    return create_api(open_app())
+    return _api_in_this_process(open_app())
+
+
+def _api_in_this_process(app: App) -> FastAPI:
+    settings = app.settings
+    log_as_json(settings.log_level or ("warning" if app.sign_in.demo else "info"), mask)
+    if settings.otlp_url:
+        try:
+            from counterfoil.base.span_export import export_spans
+        except ImportError:
+            raise Invalid("COUNTERFOIL_OTLP_URL needs the extra `otlp`. Install it, or unset the variable.") from None
+        export_spans(str(settings.otlp_url))
+    # Having drained, uvicorn raises the signal again. Left to its default, that would skip all cleaning up.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    return create_api(app)
+
+
+@contextmanager
+def _shared_metrics() -> Iterator[None]:
+    with TemporaryDirectory(prefix="counterfoil-metrics-") as folder:
+        os.environ[SHARED_FOLDER] = folder
+        yield
 
 
 def _require_free(host: str, port: int) -> None:

@@ -108,6 +108,10 @@ class Jobs:
         with self._database.read() as connection:
             return [FailedJob(*row) for row in connection.execute(query.order_by(jobs.c.failed_at.desc()).limit(limit))]
 
+    def purge_failed(self, older_than: timedelta) -> int:
+        with self._database.write() as connection:
+            return connection.execute(delete(jobs).where(jobs.c.failed_at < self._clock.now() - older_than)).rowcount
+
     def _add(self, bank_id: str | None, kind: str, payload: dict[str, Any], delay: timedelta, key: str | None) -> None:
         now = self._clock.now()
         row = {"bank_id": bank_id, "kind": kind, "payload": payload, "key": key, "due_at": now + delay}

@@ -7,6 +7,7 @@ from datetime import timedelta
 import anyio
 
 from counterfoil.base.errors import Unavailable, without_text
+from counterfoil.base.spans import parent_span
 from counterfoil.base.threads import in_thread
 from counterfoil.jobs.queue import MOST_ATTEMPTS, Job, Jobs
 
@@ -68,9 +69,10 @@ class Worker:
         async with anyio.create_task_group() as group:
             group.start_soon(self._keep_lease, job)
             try:
-                result = await in_thread(self._handlers[job.kind], job)
-                if inspect.isawaitable(result):
-                    await result
+                with parent_span(f"job {job.kind}"):
+                    result = await in_thread(self._handlers[job.kind], job)
+                    if inspect.isawaitable(result):
+                        await result
             except Exception as error:
                 problem = without_text(error)
             group.cancel_scope.cancel()

@@ -6,12 +6,18 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from counterfoil.base.errors import Invalid, Unavailable
 
 _WAIT_SECONDS = 30
+_NOTICE_A_LOST_SERVER = {
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "tcp_user_timeout": 20_000,
+}
 
 
 class DatabaseUnavailable(Unavailable):
@@ -56,6 +62,23 @@ class Database:
             finally:
                 self._open.connection = None
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Every statement sees the database as it was at the first. Writers are not held up."""
+        with _outages_named(), self.engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield connection
+
+    def ping(self) -> None:
+        with self.read() as connection:
+            connection.exec_driver_sql("SELECT 1")
+
+    def drop_old_pages(self) -> None:
+        """SQLite zeroes deleted rows, but its write-ahead log keeps their earlier pages until it is emptied."""
+        if self.is_sqlite:
+            with self.read() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
         """An INSERT that offers `on_conflict_do_update` and `on_conflict_do_nothing`."""
         return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
@@ -71,8 +94,11 @@ class Database:
 def _outages_named() -> Iterator[None]:
     try:
         yield
-    except OperationalError as error:
-        cause = str(error.orig).strip().splitlines()[0]
+    except DatabaseError as error:
+        is_damaged = type(error.orig) is sqlite3.DatabaseError
+        if not (isinstance(error, OperationalError) or is_damaged):
+            raise
+        cause = str(error.orig).strip().partition("\n")[0]
         raise DatabaseUnavailable(f"The database can't be used: {cause}. Check its server and its disk.") from error
     except PoolTimeout as error:
         raise DatabaseUnavailable("Every database connection is busy. Try again in a moment.") from error
@@ -94,7 +120,7 @@ def _create_engine(url: URL) -> Engine:
     # hide_parameters keeps customers' text out of exception messages, and so out of logs.
     common = {"pool_size": 10, "max_overflow": 20, "pool_timeout": _WAIT_SECONDS, "hide_parameters": True}
     if url.get_backend_name() != "sqlite":
-        return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 5}, **common)
+        return create_engine(url, pool_pre_ping=True, connect_args=_NOTICE_A_LOST_SERVER, **common)
     Path(str(url.database)).parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     engine = create_engine(url, connect_args={"timeout": _WAIT_SECONDS}, **common)
     event.listen(engine, "connect", _configure_sqlite)

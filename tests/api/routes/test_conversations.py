@@ -34,7 +34,7 @@ def test_the_streamed_pieces_add_up_to_the_stored_reply(priya, conversation):
 @pytest.mark.parametrize("accept", ["application/json", "text/event-stream"])
 @pytest.mark.parametrize(
     ("body", "status"),
-    [(b"", 422), (b"{", 422), (b"[]", 422), (b'{"text": 7}', 422), (b'{"text": " "}', 422), (b"[" * 50_000, 400)]
+    [(b"", 422), (b"{", 422), (b"[]", 422), (b'{"text": 7}', 422), (b'{"text": " "}', 422), (b"[" * 50_000, 422)]
     + [(b'{"text": "%s"}' % (b"a" * size), 413) for size in (5000, 100_000)],
     ids=lambda value: str(value)[:16],
 )

@@ -16,15 +16,9 @@ def bank(app):
     return bank
 
 
-@pytest.fixture(scope="module")
-def api():
-    """Building the routes costs more than all these tests, so each test only puts its app behind them."""
-    return create_api(None)
-
-
 @pytest.fixture
-def client_for(api, app, bank):
-    api.state.services = app
+def client_for(app, bank):
+    api = create_api(app)
 
     def client(role):
         token = app.sign_in.issue(make_scope(app.database, bank, role))

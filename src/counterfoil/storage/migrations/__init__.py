@@ -18,26 +18,36 @@ class SchemaIsNewer(Conflict):
     pass
 
 
-def migrate(database: Database) -> None:
+def migrate(database: Database, to: str = "head") -> None:
     """Safe when replicas start together: one migrates while the others wait, then find nothing left to do."""
-    config = Config()
-    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
-    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+    if is_up_to_date(database):
+        return
+    config = _config()
+    with database.write() as connection:
+        if not database.is_sqlite:
+            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _ADVISORY_LOCK})
+        config.attributes["connection"] = connection
+        command.upgrade(config, to)
+
+
+def is_up_to_date(database: Database) -> bool:
+    """Refuses a schema from a newer release."""
+    known = [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
     with database.read() as connection:
         current = schema_revision(connection)
-    if current == known[0]:
-        return
     if current and current not in known:
         raise SchemaIsNewer(
             f"The database has schema {current}, from a newer release of Counterfoil; this one knows up to {known[0]}. "
             "Install that release, or restore a backup from before the upgrade."
         )
-    with database.write() as connection:
-        if not database.is_sqlite:
-            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _ADVISORY_LOCK})
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+    return current == known[0]
 
 
 def schema_revision(connection: Connection) -> str | None:
     return MigrationContext.configure(connection).get_current_revision()
+
+
+def _config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    return config

@@ -1,0 +1,87 @@
+"""Who gets in: not more than a worker can serve at once, and nobody faster than their rate."""
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from counterfoil.api.problems import answer_to
+from counterfoil.api.rates import Rates
+from counterfoil.base.errors import CounterfoilError, Forbidden, NotSignedIn, Overloaded, Unavailable
+from counterfoil.base.threads import in_thread
+from counterfoil.identity.scope import Scope as Caller
+from counterfoil.identity.sign_in import SignIn
+
+_WORK = ("/api/", "/mcp")
+_SIGN_IN = "/api/v1/sign-in"
+
+
+def _is_work(scope: Scope) -> bool:
+    """Not a page's file, and not a probe."""
+    return bool(scope["type"] == "http" and scope["path"].startswith(_WORK))
+
+
+class Shedding:
+    """Whatever waits further in, for a thread or a connection, waits in a queue no longer than this."""
+
+    def __init__(self, app: ASGIApp, at_once: int) -> None:
+        self._app = app
+        self._room = at_once
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not _is_work(scope):
+            return await self._app(scope, receive, send)
+        if not self._room:
+            refusal = answer_to(Overloaded("The server is too busy. Try again in a moment."))
+            refusal.headers["Access-Control-Allow-Origin"] = "*"  # finding the bank's own list would be more work
+            return await refusal(scope, receive, send)
+        self._room -= 1
+        try:
+            return await self._app(scope, receive, send)
+        finally:
+            self._room += 1
+
+
+class Admission:
+    """Finds out who is calling, and counts the request, before any of its body is read."""
+
+    def __init__(self, app: ASGIApp, sign_in: SignIn, rates: Rates) -> None:
+        self._app = app
+        self._sign_in = sign_in
+        self._rates = rates
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if _is_work(scope):
+            token = None if scope["path"].startswith(_SIGN_IN) else bearer_token(Headers(scope=scope))
+            address = scope["client"][0] if scope.get("client") else ""
+            try:
+                scope.setdefault("state", {})["caller"] = await in_thread(self._admit, token, address)
+            except CounterfoilError as refusal:
+                return await answer_to(refusal)(scope, receive, send)
+        return await self._app(scope, receive, send)
+
+    def _admit(self, token: str | None, address: str) -> Caller | CounterfoilError:
+        """A refused token is only noted: the route may not need one."""
+        try:
+            caller = self._sign_in.scope_of(require_token(token))
+        except (NotSignedIn, Forbidden, Unavailable) as refusal:
+            self._rates.count_address(address)
+            return refusal
+        self._rates.count_caller(caller, address)
+        return caller
+
+
+def caller_of(scope: Scope) -> Caller:
+    caller: Caller | CounterfoilError = scope["state"]["caller"]
+    if isinstance(caller, CounterfoilError):
+        raise caller
+    return caller
+
+
+def bearer_token(headers: Headers) -> str | None:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def require_token(token: str | None) -> str:
+    if not token:
+        raise NotSignedIn("Send a token from POST /api/v1/sign-in as `Authorization: Bearer TOKEN`.")
+    return token
