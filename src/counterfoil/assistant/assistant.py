@@ -2,9 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Collection
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 from weakref import WeakValueDictionary
 
 from counterfoil.assistant.answer import Answer
@@ -13,9 +12,13 @@ from counterfoil.assistant.compose import Composer, at_length
 from counterfoil.assistant.conductor import Conductor
 from counterfoil.assistant.dialogue import Dialogue, Task
 from counterfoil.assistant.evidence import Evidence
+from counterfoil.assistant.model.engine import ModelEngine
+from counterfoil.assistant.model.tiers import assign
+from counterfoil.assistant.model.writer import Writer
+from counterfoil.assistant.page import Page, Progress, Reader, Text, TurnEvent
 from counterfoil.assistant.repertoire import Repertoire, Repertoires
 from counterfoil.assistant.replies import Trace, closing_question, receipt_of, reply_of
-from counterfoil.assistant.screening import published_by, screen
+from counterfoil.assistant.screening import SCREENED_OUT, Screened, published_by, screen
 from counterfoil.assistant.slots.slot import Utterance
 from counterfoil.assistant.slots.vocabulary import vocabulary_for
 from counterfoil.assistant.turn import Rooms, Turn
@@ -33,25 +36,13 @@ from counterfoil.conversations.transcripts import Exchange
 from counterfoil.identity.scope import Scope
 from counterfoil.language.messages import Message
 from counterfoil.language.voice import Voice
+from counterfoil.tools.tool import Tool
+
+__all__ = ["Assistant", "Progress", "Text", "TurnEvent"]
 
 LONGEST_CONVERSATION = 500
 
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, slots=True)
-class Progress:
-    step: str
-
-
-@dataclass(frozen=True, slots=True)
-class Text:
-    """Verified and masked, and never taken back. A turn's pieces, put together, are its reply's `text`."""
-
-    text: str
-
-
-TurnEvent: TypeAlias = Progress | Text | Reply
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,14 +55,22 @@ class _Opening:
 
 class Assistant:
     def __init__(
-        self, rooms: Rooms, conversations: Conversations, repertoires: Repertoires, embedding: Lane, clock: Clock
+        self,
+        rooms: Rooms,
+        conversations: Conversations,
+        repertoires: Repertoires,
+        embedding: Lane,
+        clock: Clock,
+        model: ModelEngine | None = None,
     ) -> None:
         self._rooms = rooms
         self._conversations = conversations
         self._repertoires = repertoires
         self._embedding = embedding
         self._clock = clock
+        self._model = model
         self._in_progress: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+        self._turns: set[asyncio.Task[None]] = set()
 
     async def reply(self, scope: Scope, conversation_id: str, text: str, client_id: str | None = None) -> Reply:
         *_, reply = [event async for event in self.converse(scope, conversation_id, text, client_id)]
@@ -81,14 +80,33 @@ class Assistant:
     async def converse(
         self, scope: Scope, conversation_id: str, text: str, client_id: str | None = None
     ) -> AsyncGenerator[TurnEvent, None]:
-        """Ends with the reply. A message that can't be taken raises before the first event."""
+        """Ends with the reply. A message that can't be taken raises before the first event.
+
+        The turn is a task of its own. A reader who leaves stops the model's work, and the rest is still recorded.
+        """
+        reader = Reader()
+        self._turns.add(turn := asyncio.create_task(self._take_turn(scope, conversation_id, text, client_id, reader)))
+        turn.add_done_callback(self._turns.discard)
+        turn.add_done_callback(lambda _: reader.tell(None))
+        try:
+            while event := await reader.events.get():
+                yield event
+            turn.result()
+        finally:
+            reader.presence.cancel()
+
+    async def _take_turn(
+        self, scope: Scope, conversation_id: str, text: str, client_id: str | None, reader: Reader
+    ) -> None:
         async with self._in_progress.setdefault((scope.user_id, conversation_id), asyncio.Lock()):
-            opening = await in_thread(self._open, scope, conversation_id, client_id)
+            tools = (await self._rooms.tools.of_bank(scope)).values()
+            opening = await in_thread(self._open, scope, conversation_id, client_id, tools)
             if opening.earlier_reply:
-                yield Text(opening.earlier_reply.text)
-                yield opening.earlier_reply
+                reader.tell(Text(opening.earlier_reply.text))
+                reader.tell(opening.earlier_reply)
                 return
             trace, dialogue = Trace(), Dialogue.model_validate(opening.conversation.dialogue)
+            position = opening.conversation.length
 
             with trace.step("screen"):
                 screened = screen(scope, text, dialogue.language)
@@ -96,23 +114,25 @@ class Assistant:
                     screened = screen(scope, text, dialogue.language, await self._nicknames(scope))
             turn = self._begin(scope, opening, screened.language)
             conductor = Conductor(opening.repertoire, turn, dialogue.but(language=screened.language))
-            if answer := screened.stopped:
-                turn.evidence.note("screened_out", reason=screened.reason)
-                conductor.dialogue = conductor.dialogue.but(offer=None)
+            if screened.stopped:
+                answer = _turned_away(conductor, screened.stopped, screened.reason)
             else:
-                yield Progress("gather")
-                vocabulary = vocabulary_for(scope.bank.settings.languages)
-                answer = await self._gather(
-                    conductor, Utterance(screened.text, scope, turn.books, vocabulary, raw=text), trace
-                )
+                reader.tell(Progress("gather"))
+                answer = await self._gather(conductor, screened, text, trace)
 
             with trace.step("verify"):
                 answer = _verified(turn, answer, trace)
+            page = Page(Composer(turn.voice, [*published_by(scope.bank.settings), *turn.evidence.published]), reader)
+            page.cited += values.passages_in(answer.parts)
+            answer = replace(answer, parts=list(at_length(answer.parts, turn.length)))
+            if assignment := assign(conductor, answer, trace.guesses):
+                trace.tier = assignment.size
+                if self._model:
+                    writer = Writer(conductor, assignment, answer, page, trace)
+                    answer = await self._model.write(writer, screened.text, position)
             with trace.step("compose"):
-                composer = Composer(turn.voice, [*published_by(scope.bank.settings), *turn.evidence.published])
-                written = composer.write([*at_length(answer.parts, turn.length), *closing_question(answer)])
-                is_first = opening.conversation.length == 0
-                reply = reply_of(turn, answer, written, composer, self._clock.now(), is_first=is_first)
+                page.add([*answer.parts, *closing_question(answer)])
+                reply = reply_of(turn, answer, page, trace, self._clock.now(), is_first=position == 0)
 
             await in_thread(
                 self._rooms.transcripts.record,
@@ -123,16 +143,16 @@ class Assistant:
                 dialogue=conductor.dialogue.model_dump(mode="json", exclude_defaults=True),
                 client_id=client_id,
             )
-            yield Text(reply.text)
-            yield reply
+            page.send()
+            reader.tell(reply)
 
-    def _open(self, scope: Scope, conversation_id: str, client_id: str | None) -> _Opening:
+    def _open(self, scope: Scope, conversation_id: str, client_id: str | None, tools: Collection[Tool]) -> _Opening:
         conversation = self._conversations.get(scope, conversation_id)
         earlier_reply = self._rooms.transcripts.resent(scope, conversation_id, client_id) if client_id else None
         if conversation.length >= LONGEST_CONVERSATION and not earlier_reply:
             raise Conflict(f"This conversation has reached {LONGEST_CONVERSATION} messages. Start a new one.")
         length = self._rooms.feedback.preference(scope)
-        return _Opening(conversation, length, self._repertoires.for_scope(scope), earlier_reply)
+        return _Opening(conversation, length, self._repertoires.for_scope(scope, tools), earlier_reply)
 
     async def _nicknames(self, scope: Scope) -> list[str]:
         """An account may be named after a person, as in "Emma's savings"."""
@@ -150,16 +170,30 @@ class Assistant:
         voice = Voice(language, settings.locale)
         return Turn(scope, self._rooms, opening.conversation.id, evidence, books, voice, opening.length, Task(skill=""))
 
-    async def _gather(self, conductor: Conductor, utterance: Utterance, trace: Trace) -> Answer:
+    async def _gather(self, conductor: Conductor, screened: Screened, raw: str, trace: Trace) -> Answer:
+        scope, books = conductor.turn.scope, conductor.turn.books
+        vocabulary, desk = vocabulary_for(scope.bank.settings.languages), self._rooms.tools.desk
+        earlier = conductor.dialogue.last.slots if conductor.dialogue.last else {}
+        utterance = Utterance(screened.text, scope, books, vocabulary, raw=raw, desk=desk, earlier=earlier)
         with trace.step("understand"):
-            listener = Listener(conductor.repertoire, self._embedding, conductor.dialogue, utterance)
-            understood = await listener.understand()
-        guesses = understood.guesses
+            understood = await Listener(
+                conductor.repertoire, self._embedding, conductor.dialogue, utterance
+            ).understand()
+        trace.guesses = guesses = understood.guesses
+        if self._model:
+            screened = await self._model.second_opinion(conductor, screened, trace)
+            if screened.stopped:
+                return _turned_away(conductor, screened.stopped, screened.reason)
         with trace.step("gather"):
             answer = await conductor.perform(understood.commands, agreed=bool(guesses and guesses.best == "yes"))
         trace.skills = conductor.skills_run
-        trace.confidence = round(guesses.confidence, 3) if guesses else None
         return answer
+
+
+def _turned_away(conductor: Conductor, answer: Answer, reason: str | None) -> Answer:
+    conductor.turn.evidence.note(SCREENED_OUT, reason=reason)
+    conductor.dialogue = conductor.dialogue.but(offer=None)
+    return answer
 
 
 def _verified(turn: Turn, answer: Answer, trace: Trace) -> Answer:

@@ -1,5 +1,6 @@
 """The embedded engine's writing: an answer's messages and quotes become text and blocks in the reader's language."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,6 +14,8 @@ from counterfoil.knowledge.clauses import Passage
 from counterfoil.language.masking import mask
 from counterfoil.language.messages import Argument, Message, Percent
 from counterfoil.language.voice import Voice
+
+_DIGIT_OR_AT = re.compile(r"[\d@＠]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,12 @@ def at_length(parts: Iterable[Part], length: AnswerLength) -> Iterator[Part]:
             yield part
         elif length is AnswerLength.FULLER or (length is AnswerLength.USUAL and not part.only_fuller):
             yield from at_length([part.part], length)
+
+
+def _may_hold_an_identifier(argument: Argument) -> bool:
+    """Money and dates never do, and masking them would be a tenth of a turn's time."""
+    values = Message("{caption}", caption=argument).values()
+    return any(isinstance(value, str) and _DIGIT_OR_AT.search(value) for _, value in values)
 
 
 def source_of(passage: Passage) -> Message:
@@ -46,7 +55,8 @@ class Composer:
     """The bank's own numbers. Everything else is masked again on the way out, but for its published clauses."""
 
     def say(self, argument: Argument) -> str:
-        return mask(self.voice.say(argument), keep=self.readable)
+        said = self.voice.say(argument)
+        return mask(said, keep=self.readable) if _may_hold_an_identifier(argument) else said
 
     def write(self, parts: Iterable[Part]) -> list[Written]:
         written: list[Written] = []

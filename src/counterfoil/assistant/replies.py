@@ -1,19 +1,23 @@
 """Puts a verified answer into the shapes that are sent and stored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from time import perf_counter
+from typing import Literal
 
 from counterfoil import __version__
 from counterfoil.assistant.answer import Answer, Part
-from counterfoil.assistant.compose import Composer, Written
+from counterfoil.assistant.model.meter import Meter
+from counterfoil.assistant.page import Page
+from counterfoil.assistant.repertoire import Guesses
 from counterfoil.assistant.turn import Turn
-from counterfoil.assistant.verifier.values import passages_in
 from counterfoil.base.ids import new_id, new_reference
+from counterfoil.base.spans import span
 from counterfoil.conversations.receipt import Fact, Receipt, Step
-from counterfoil.conversations.reply import Citation, ProposedChange, Reply, Route
+from counterfoil.conversations.reply import Citation, ProposedChange, Read, Reply, Route
+from counterfoil.identity.bank_settings import ModelTier
 from counterfoil.language.messages import Listing, Message
 
 
@@ -23,14 +27,26 @@ class Trace:
 
     steps: list[Step] = field(default_factory=list)
     skills: list[str] = field(default_factory=list)
-    confidence: float | None = None
+    guesses: Guesses | None = None
     facts: list[Fact] = field(default_factory=list)
+    engine: Literal["embedded", "model"] = "embedded"
+    tier: ModelTier = "none"
+    """As the rules chose it, whether or not a model is configured."""
+    meters: list[Meter] = field(default_factory=list)
+    unused_reads: list[Read] = field(default_factory=list)
+    """Made for a draft that was never shown. The receipt lists them, and the reply doesn't."""
+    _started: float = field(default_factory=perf_counter)
+
+    @property
+    def milliseconds(self) -> float:
+        return round((perf_counter() - self._started) * 1000, 2)
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
         start = perf_counter()
         try:
-            yield
+            with span(name):
+                yield
         finally:
             self.steps.append(Step(name=name, milliseconds=round((perf_counter() - start) * 1000, 2)))
 
@@ -45,9 +61,7 @@ def closing_question(answer: Answer) -> list[Part]:
     return [Message("{question} You can choose {choices}.", question=asking.question, choices=choices)]
 
 
-def reply_of(
-    turn: Turn, answer: Answer, written: Sequence[Written], composer: Composer, now: datetime, *, is_first: bool
-) -> Reply:
+def reply_of(turn: Turn, answer: Answer, page: Page, trace: Trace, now: datetime, *, is_first: bool) -> Reply:
     choices = [choice.label for choice in answer.asking.choices] if answer.asking else answer.prompts
     notice = Message("You are chatting with the automated assistant of {bank}.", bank=turn.scope.bank.settings.name)
     return Reply(
@@ -56,17 +70,17 @@ def reply_of(
         created_at=now,
         disposition=answer.disposition,
         route=answer.route or Route.NONE,
-        text="\n".join(piece.text for piece in written if piece.text),
-        blocks=[piece.block for piece in written],
-        citations=[Citation.model_validate(passage) for passage in dict.fromkeys(passages_in(answer.parts))],
+        text=page.text,
+        blocks=[piece.block for piece in page.written],
+        citations=[Citation.model_validate(passage) for passage in dict.fromkeys(page.cited)],
         suggestions=[Citation.model_validate(passage) for passage in answer.suggestions],
-        reads=turn.evidence.reads,
+        reads=[read for read in turn.evidence.reads if read not in trace.unused_reads],
         verdict=answer.verdict,
         approval=answer.approval and ProposedChange.model_validate(answer.approval),
-        choices=[composer.say(choice) for choice in choices],
+        choices=[page.composer.say(choice) for choice in choices],
         case=answer.case,
         language=turn.voice.language,
-        notice=composer.say(notice) if is_first else None,
+        notice=page.composer.say(notice) if is_first else None,
     )
 
 
@@ -76,13 +90,16 @@ def receipt_of(turn: Turn, reply: Reply, trace: Trace) -> Receipt:
         day=turn.scope.today,
         bank_revision=turn.scope.bank.revision,
         skills=trace.skills,
-        confidence=trace.confidence,
+        confidence=round(trace.guesses.confidence, 3) if trace.guesses else None,
+        engine=trace.engine,
+        tier=trace.tier,
         tools=turn.evidence.tools,
         clauses=reply.citations,
-        reads=reply.reads,
+        reads=turn.evidence.reads,
         sums=turn.evidence.sums,
         facts=trace.facts,
         verdict=reply.verdict,
         events=turn.evidence.events,
+        model_use=[meter.use for meter in trace.meters],
         steps=trace.steps,
     )

@@ -17,6 +17,7 @@ from counterfoil.language.messages import Listing, Message
 from counterfoil.language.scripts import check_language
 
 LONGEST_MESSAGE = 4000
+SCREENED_OUT = "screened_out"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,11 @@ class Screened:
     language: str
     stopped: Answer | None = None
     reason: str | None = None
+    language_is_sure: bool = True
+
+
+def region_of(settings: BankSettings) -> str | None:
+    return Locale.parse(settings.locale).territory
 
 
 def published_by(settings: BankSettings) -> list[str]:
@@ -39,7 +45,7 @@ def screen(scope: Scope, raw: str, language_so_far: str | None, nicknames: Seque
     if len(raw) > LONGEST_MESSAGE:
         raise TooLarge(f"The message has {len(raw)} characters, and the most is {LONGEST_MESSAGE}. Shorten it.")
     storable = raw.replace("\0", " ").encode(errors="replace").decode().strip()
-    text = mask(storable, keep=published_by(settings), region=Locale.parse(settings.locale).territory)
+    text = mask(storable, keep=published_by(settings), region=region_of(settings))
     language = language_so_far if language_so_far in settings.languages else None
     language = language or settings.languages[0]
     check = check_language(text, settings.languages)
@@ -51,7 +57,7 @@ def screen(scope: Scope, raw: str, language_so_far: str | None, nicknames: Seque
         return Screened(text, language, refusal_for(refusal.reason), refusal.reason)
     if check.language is None and check.sure:
         return Screened(text, language, other_language(settings), "language")
-    return Screened(text, language)
+    return Screened(text, language, language_is_sure=check.sure)
 
 
 def refusal_for(reason: gate.Reason) -> Answer:

@@ -1,7 +1,7 @@
 """Verifies the embedded engine's answers, whose values are still typed, so that nothing has to be parsed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from decimal import Decimal
 
 from counterfoil.assistant.answer import Answer, Aside, Chart, Link, Part, Quote, Source, Table
@@ -43,22 +43,25 @@ def trace(answer: Answer, evidence: Evidence) -> list[Fact]:
     return list(dict.fromkeys(facts))
 
 
-def _sources(wanted: set[Value], evidence: Evidence) -> dict[Value, str]:
-    sources: dict[Value, str] = {}
+def _sources(wanted: set[Hashable], evidence: Evidence) -> dict[Hashable, str]:
+    sources: dict[Hashable, str] = {}
     texts = {value for value in wanted if isinstance(value, str)}
-    for source, value in evidence.values():
-        if len(sources) == len(wanted):
-            break
+    for source, value in evidence.values() if wanted else ():
         if (plain := _plain(value)) in wanted:
             sources.setdefault(plain, source)
-        elif isinstance(value, str):
-            sources = dict.fromkeys((text for text in texts if text in value), source) | sources
+        elif texts and isinstance(value, str) and (held := {text for text in texts if text in value}):
+            sources = dict.fromkeys(held, source) | sources
+            texts -= held
+        if len(sources) == len(wanted):
+            break
     return sources
 
 
-def _plain(value: Value) -> Value:
+def _plain(value: Value) -> Hashable:
     """Whether money is owed or held is said in words, so its sign is not compared."""
-    return abs(value) if isinstance(value, Money | Decimal) else value
+    if isinstance(value, Money):
+        return abs(value.minor), value.currency
+    return abs(value) if isinstance(value, Decimal) else value
 
 
 def _written(value: Value) -> str:

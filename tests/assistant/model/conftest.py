@@ -1,0 +1,33 @@
+import socket
+
+import pytest
+
+from tests.support.apps import make_app
+from tests.support.models import StubModel
+
+
+@pytest.fixture(autouse=True)
+def only_loopback(monkeypatch):
+    resolve = socket.getaddrinfo
+
+    def guarded(host, *arguments, **more):
+        if host not in ("127.0.0.1", b"127.0.0.1", "localhost"):
+            pytest.fail(f"A test tried to reach {host}.")
+        return resolve(host, *arguments, **more)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)
+
+
+@pytest.fixture
+def stub():
+    with StubModel("NONE") as stub:
+        yield stub
+
+
+@pytest.fixture
+def served(kestrel, stub, tmp_path, clock):
+    """The demo bank with the stub as its model. `kestrel` is the same bank with none."""
+    prices = {"stub": {"input": "2", "output": "10"}, "little": {"input": "1", "output": "1"}}
+    model = stub.settings(model_small="little", model_prices=prices, model_timeout=5)
+    with make_app(kestrel.settings.database, tmp_path, clock=clock, model=model) as app:
+        yield app

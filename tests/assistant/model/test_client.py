@@ -1,0 +1,133 @@
+import subprocess
+import sys
+from decimal import Decimal
+
+import pytest
+from pydantic import BaseModel
+
+from counterfoil.assistant.model.checkup import check_model
+from counterfoil.assistant.model.client import LanguageModel
+from counterfoil.assistant.model.settings import ModelSettings, Price
+from counterfoil.assistant.model.wire import ModelFailure, Prompt, ToolOffer, ToolResult
+from counterfoil.base.errors import Invalid
+from tests.support.models import INPUT_TOKENS, OUTPUT_TOKENS, Response, calls
+
+every_provider = pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini"])
+HELLO = Prompt("Be brief.", ["Hello"])
+
+
+class Grade(BaseModel):
+    faithful: bool
+
+
+async def failure_of(model):
+    with pytest.raises(ModelFailure) as raised:
+        async with model.deadline():
+            await model.ask(HELLO, model.meter("answer", "large"))
+    return raised.value
+
+
+@every_provider
+async def test_a_tool_call_and_its_result_go_there_and_back(stub, provider):
+    stub.will(calls("time_in", city="Lima"), "It is noon.")
+    model = LanguageModel(stub.settings(provider))
+    meter = model.meter("answer", "large")
+    tools = [ToolOffer("time_in", "The time.", {"type": "object", "properties": {"city": {"type": "string"}}})]
+    first = await model.ask(Prompt("Be brief.", ["Time?"], tools), meter)
+    [call] = first.calls
+    second = await model.ask(Prompt("Be brief.", ["Time?", first, [ToolResult(call, "twelve")]], tools), meter)
+    assert (call.name, call.arguments, second.text) == ("time_in", {"city": "Lima"}, "It is noon.")
+    assert all(words in str(stub.requests[1]) for words in ("Be brief.", "twelve", "Lima"))
+    assert provider != "gemini" or "c2lnbmVk" in str(stub.requests[1])
+    use = meter.use
+    assert (use.requests, use.input_tokens, use.output_tokens) == (2, 2 * INPUT_TOKENS, 2 * OUTPUT_TOKENS)
+
+
+@every_provider
+@pytest.mark.parametrize(
+    ("response", "cause", "requests"),
+    [
+        (Response(status=500), "server_error", 2),
+        (Response(status=429), "rate_limited", 2),
+        (Response(status=429, headers={"Retry-After": "20"}), "rate_limited", 1),
+        (Response(status=401), "rejected", 1),
+        (Response("It is", cut_off=True), "cut_off", 1),
+    ],
+)
+async def test_a_failure_is_named_and_only_a_passing_one_is_retried(stub, provider, response, cause, requests):
+    stub.will(response)
+    failure = await failure_of(LanguageModel(stub.settings(provider)))
+    assert (failure.cause, len(stub.requests)) == (cause, requests)
+    assert "the server's own words" not in str(failure)
+
+
+async def test_a_slow_server_is_hung_up_on(stub):
+    stub.will(Response("It is noon.", stall_at="noon."))
+    assert (await failure_of(LanguageModel(stub.settings(model_timeout=0.3)))).cause == "timeout"
+
+
+@pytest.mark.parametrize(
+    ("response", "times"), [(Response(status=503), 3), (Response(status=429, headers={"Retry-After": "20"}), 1)]
+)
+async def test_a_failing_server_is_left_alone_for_a_while(stub, response, times):
+    stub.will(response)
+    model = LanguageModel(stub.settings())
+    assert "resting" not in [(await failure_of(model)).cause for _ in range(times)]
+    stub.will("Hello.")
+    assert ((await failure_of(model)).cause, stub.requests) == ("resting", [])
+
+
+@every_provider
+async def test_a_judge_is_bound_to_a_schema_and_counted_apart(stub, provider):
+    stub.will('{"faithful": true}', "Looks fine to me.")
+    model = LanguageModel(stub.settings(provider))
+    grade, use = await model.judge(Grade, "Grade it.", "The reply.")
+    assert (grade, use.purpose, use.requests) == (Grade(faithful=True), "judge", 1)
+    assert "faithful" in stub.sent
+    assert (await model.judge(Grade, "Grade it.", "The reply."))[0] is None
+
+
+def test_cached_tokens_have_their_own_price():
+    assert Price(input=2, output=10, cached_input="0.5").of(1000, 800, 100) == Decimal("0.0018")
+
+
+async def test_a_vendors_key_in_the_environment_is_not_sent_to_another_server(stub, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "made-up-for-this-test")
+    model = LanguageModel(stub.settings(model_key=None))
+    await model.ask(HELLO, model.meter("answer", "large"))
+    assert "made-up" not in str(stub.headers[0])
+
+
+@pytest.mark.parametrize(
+    ("variables", "named"),
+    [
+        ({"MODEL": "any"}, "MODEL_URL is not set"),
+        ({"MODEL_URL": "http://127.0.0.1/v1"}, "MODEL is not set"),
+        ({"MODEL": "any", "MODEL_URL": "localhost:8080"}, "MODEL_URL: "),
+        ({"MODEL": "any", "MODEL_PROVIDER": "gemini"}, "MODEL_KEY"),
+        ({"MODEL_PRICES": "cheap"}, "MODEL_PRICES"),
+    ],
+)
+def test_a_wrong_setting_is_named(monkeypatch, variables, named):
+    for name, value in variables.items():
+        monkeypatch.setenv(f"COUNTERFOIL_{name}", value)
+    with pytest.raises(Invalid, match=f"COUNTERFOIL_{named}"):
+        ModelSettings.from_environment()
+
+
+def test_no_vendors_library_loads_without_a_model():
+    code = "import sys, counterfoil.app; print({'pydantic_ai', 'openai', 'anthropic'} & sys.modules.keys())"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+async def test_the_checkup_says_what_a_model_cannot_do(stub):
+    stub.will("Hello there.", "Rivers run.", "It is noon in Lima.", '{"total": 5}')
+    results = {check.name: check.passed for check in await check_model(stub.settings())}
+    assert results == {"reachable": True, "streams": True, "calls tools": False, "obeys a schema": True}
+
+
+async def test_the_checkup_stops_at_a_model_that_is_not_there(stub):
+    stub.will(Response(status=401))
+    [check] = await check_model(stub.settings())
+    assert (check.passed, "COUNTERFOIL_MODEL_KEY" in check.detail) == (False, True)
+    assert await check_model(ModelSettings()) == []
