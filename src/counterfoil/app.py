@@ -1,8 +1,8 @@
 """Builds the object graph. The doors ask it for services, and nothing else knows how they fit together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 from datetime import timedelta
-from types import TracebackType
+from types import ModuleType, TracebackType
 from typing import Self
 
 from counterfoil.administration.folders.importer import BankImporter
@@ -19,8 +19,11 @@ from counterfoil.approvals.staff_actions import StaffActions
 from counterfoil.assistant import skills as built_in_skills
 from counterfoil.assistant.assistant import Assistant
 from counterfoil.assistant.intents import Classifiers
+from counterfoil.assistant.model.client import LanguageModel
+from counterfoil.assistant.model.engine import ModelEngine
+from counterfoil.assistant.model.settings import ModelSettings
 from counterfoil.assistant.repertoire import Repertoires
-from counterfoil.assistant.skill import Skill, skills_in
+from counterfoil.assistant.skill import skills_in
 from counterfoil.assistant.skills.staff.from_tool import staff_skills
 from counterfoil.assistant.turn import Rooms
 from counterfoil.audit.log import AuditLog
@@ -43,6 +46,7 @@ from counterfoil.conversations.feedback import Feedback
 from counterfoil.conversations.proofs import Proofs
 from counterfoil.conversations.traces import Traces
 from counterfoil.conversations.transcripts import Transcripts
+from counterfoil.extensions import load_extensions
 from counterfoil.identity.audit_trail import AuditTrail
 from counterfoil.identity.banks import Banks
 from counterfoil.identity.customer_tokens import CustomerSignIn
@@ -64,7 +68,6 @@ from counterfoil.tools.remote_status import ServerStatuses
 from counterfoil.tools.remote_tools import RemoteTools
 from counterfoil.tools.remote_writes import RemoteWrites
 from counterfoil.tools.screens import Screens
-from counterfoil.tools.tool import Tool
 
 
 class App:
@@ -76,12 +79,12 @@ class App:
         clock: Clock | None = None,
         encoders: Encoders | None = None,
         repertoires: Repertoires | None = None,
-        skills: Sequence[Skill] = (),
-        tools: Sequence[Tool] = (),
-        executors: Mapping[str, Executor] | None = None,
+        model: ModelSettings | None = None,
+        extensions: Iterable[ModuleType | str] = (),
     ) -> None:
         """A trial that builds many apps hands each the same `encoders` and `repertoires`, which are slow to load."""
         self.settings = settings
+        self._added = added = load_extensions([*settings.extensions.replace(",", " ").split(), *extensions])
         self.clock = clock = clock or Clock(settings.today)
         self.database = database = Database(settings.database)
         migrate(database)
@@ -132,10 +135,9 @@ class App:
         desk = Desk(
             self.cores, self.knowledge, self.reranking, self.proposals, self.case_queue, StaffReads(database), screens
         )
-        self.tools = Registry(desk, self.audit, [*built_in_tools(), *tools], [self.remote_tools])
-        self._executors = executors or {}
+        self.tools = Registry(desk, self.audit, [*built_in_tools(), *added.tools], [self.remote_tools])
         self.repertoires = repertoires or Repertoires(
-            [*skills_in(built_in_skills), *staff_skills(), *skills],
+            [*skills_in(built_in_skills), *staff_skills(), *added.skills],
             Classifiers(self.encoders, settings.cache / "intents"),
         )
         rooms = Rooms(
@@ -150,7 +152,10 @@ class App:
             tools=self.tools,
         )
         embedding = Lane("understanding", threads=2, queue=256)
-        self.assistant = Assistant(rooms, self.conversations, self.repertoires, embedding, clock)
+        model = model or ModelSettings.from_environment()
+        self.model = LanguageModel(model) if model.model else None
+        engine = self.model and ModelEngine(self.model, database, clock)
+        self.assistant = Assistant(rooms, self.conversations, self.repertoires, embedding, clock, engine)
         self.worker = self._worker()
 
     def warm_up(self) -> None:
@@ -171,8 +176,8 @@ class App:
     def _executor_for(self, scope: Scope, approval: Approval) -> Executor:
         if RemoteWrites.handles(approval):
             return RemoteWrites(self.servers)
-        if approval.action in self._executors:
-            return self._executors[approval.action]
+        if approval.action in self._added.executors:
+            return self._added.executors[approval.action]
         if approval.needs_checker:
             return StaffActions(StaffWrites(self.database, self.clock), self.cases, self.case_queue)
         return OwnActions(self.cores, self.cases)

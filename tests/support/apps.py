@@ -17,10 +17,11 @@ OPERATOR, CHECKER, ADMIN = "operator@kestrel.local", "checker@kestrel.local", "a
 _shared = {}
 
 
-def make_app(database_url, home, *, clock=None, demo=True, **settings):
+def make_app(database_url, home, *, clock=None, demo=True, model=None, **settings):
     app = App(
         Settings(database_url=database_url, home=home, secret_key=SECRET_KEY, **{"rate_limit": "off"} | settings),
         demo=demo,
+        model=model,
         clock=clock or Clock(TODAY),
         encoders=shared_encoders(),
         repertoires=_shared.get("repertoires"),

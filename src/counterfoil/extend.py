@@ -1,0 +1,55 @@
+"""All that a skill or a tool outside the package needs. See docs/python.md."""
+
+from counterfoil.approvals.approval import Approval, Line, Proposal, Sheet, Status
+from counterfoil.approvals.redemption import Executor, Outcome
+from counterfoil.assistant.answer import Answer, Chart, Table
+from counterfoil.assistant.choosing import accounts_to_read, named
+from counterfoil.assistant.skill import skill
+from counterfoil.assistant.slots.accounts import ACCOUNTS
+from counterfoil.assistant.slots.values import AMOUNT, PERIOD, QUERY
+from counterfoil.assistant.turn import Turn
+from counterfoil.base.errors import Invalid, NotFound, Unavailable
+from counterfoil.base.money import Money
+from counterfoil.base.periods import Period
+from counterfoil.conversations.reply import Disposition, Route
+from counterfoil.identity.permissions import Permission
+from counterfoil.identity.scope import Scope
+from counterfoil.language.messages import Message
+from counterfoil.tools.results import Result
+from counterfoil.tools.tool import Arguments, Call, Tier, tool
+
+__all__ = [
+    "ACCOUNTS",
+    "AMOUNT",
+    "PERIOD",
+    "QUERY",
+    "Answer",
+    "Approval",
+    "Arguments",
+    "Call",
+    "Chart",
+    "Disposition",
+    "Executor",
+    "Invalid",
+    "Line",
+    "Message",
+    "Money",
+    "NotFound",
+    "Outcome",
+    "Period",
+    "Permission",
+    "Proposal",
+    "Result",
+    "Route",
+    "Scope",
+    "Sheet",
+    "Status",
+    "Table",
+    "Tier",
+    "Turn",
+    "Unavailable",
+    "accounts_to_read",
+    "named",
+    "skill",
+    "tool",
+]

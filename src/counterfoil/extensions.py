@@ -1,0 +1,48 @@
+"""Finds the skills, tools and executors of modules outside the package."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from importlib import import_module
+from types import ModuleType
+
+from counterfoil.approvals.redemption import Executor
+from counterfoil.assistant.skill import Skill
+from counterfoil.base.errors import Invalid
+from counterfoil.tools.tool import Tier, Tool
+
+
+@dataclass(frozen=True, slots=True)
+class Extensions:
+    skills: list[Skill] = field(default_factory=list)
+    tools: list[Tool] = field(default_factory=list)
+    executors: dict[str, Executor] = field(default_factory=dict)
+
+
+def load_extensions(modules: Iterable[ModuleType | str]) -> Extensions:
+    found = Extensions()
+    for given in modules:
+        module = _imported(given.strip()) if isinstance(given, str) else given
+        members = vars(module).values()
+        skills = [member for member in members if isinstance(member, Skill)]
+        tools = [member for member in members if isinstance(member, Tool)]
+        executors = getattr(module, "EXECUTORS", {})
+        if not skills and not tools:
+            raise Invalid(
+                f"The extension {module.__name__} has no skill and no tool. Declare one with @skill or @tool."
+            )
+        for tool in tools:
+            if tool.tier is Tier.WRITE and tool.name not in executors:
+                raise Invalid(f"The write tool {tool.name} needs an entry of that name in {module.__name__}.EXECUTORS.")
+        found.skills.extend(skills)
+        found.tools.extend(tools)
+        found.executors.update(executors)
+    return found
+
+
+def _imported(name: str) -> ModuleType:
+    try:
+        return import_module(name)
+    except ModuleNotFoundError as error:
+        raise Invalid(
+            f"The extension {name} can't be imported: {error}. Install it, or put it on PYTHONPATH."
+        ) from None
