@@ -10,14 +10,17 @@ from numpy.typing import NDArray
 
 LONGEST_TEXT = 1000  # characters; the encoder reads no further either
 
+_REFERENCE = re.compile(r"\b[b-df-hj-np-tv-xz]{4}-[b-df-hj-np-tv-xz]{4}\b", re.IGNORECASE)
+_ID = re.compile(r"\b[A-Z]+(?:-[A-Z0-9]+)+\b")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _AMOUNT = re.compile(r"(?:[$¢-¥৳\u20a0-\u20bf]|\brs\b\.?) ?50|50 ?[৳€]")
 _WORD = re.compile(r"[^\s!-#&-/:-@\[-`{-~¡¿“”–—।]+")  # not \w, which splits Bangla words at their vowel signs
 
 
 def normalise(text: str) -> str:
-    """Drops what says nothing of the request: letter case, closing marks, and which number or currency sign it is."""
-    text = unicodedata.normalize("NFKC", text[:LONGEST_TEXT]).lower().encode(errors="replace").decode()
+    """Drops what says nothing of the request: letter case, closing marks, and which number, id or currency it is."""
+    text = _ID.sub("id 50", _REFERENCE.sub("case reference", text[:LONGEST_TEXT]))
+    text = unicodedata.normalize("NFKC", text).lower().encode(errors="replace").decode()
     text = _AMOUNT.sub("$50", _NUMBER.sub("50", text.replace("’", "'")))
     return " ".join(re.sub(r"[\[\]]", " ", text).split()).strip(" .?!¿¡।")
 
