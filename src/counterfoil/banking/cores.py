@@ -18,7 +18,7 @@ _TITLE = "the bank's records"
 class Cores:
     """Picks a bank's core system by its `core` setting."""
 
-    def __init__(self, database: Database, clock: Clock, servers: Servers | None = None) -> None:
+    def __init__(self, database: Database, clock: Clock, servers: Servers) -> None:
         self._clock = clock
         self._servers = servers
         self._ledgers = {"built-in": Ledger(database, clock), "snapshot": Ledger(database, clock, snapshot=True)}
@@ -36,7 +36,7 @@ class Cores:
 
     def _server(self, bank: Bank, where: str) -> ToolServer:
         timeout = bank.settings.core_timeout_seconds
-        if self._servers and where.lower().startswith(("http://", "https://")):
+        if where.lower().startswith(("http://", "https://")):
             return self._servers.at(bank, where, title=_TITLE, timeout_seconds=timeout, largest_reply=LARGEST_REPLY)
         return ToolServer(bank.id, _TITLE, Offering(_installed(bank, where)), self._clock, timeout)
 

@@ -15,7 +15,6 @@ from counterfoil.base.errors import Invalid, NotSignedIn, Unavailable
 
 ISSUER = "counterfoil"
 ALGORITHM = "ES256"  # unlike EdDSA, it is in the standard library of Java, .NET, Go and Node alike
-LIFETIME_SECONDS = 60
 _CLOCK_SKEW_SECONDS = 10
 _CURVE_ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
 
@@ -42,15 +41,15 @@ class IdentitySigner:
         self._key_id = sha256(point["x"].encode()).hexdigest()[:16]
         self.public_key: dict[str, str] = {**point, "kid": self._key_id, "alg": ALGORITHM, "use": "sig"}
 
-    def sign(self, identity: Identity, audience: str) -> str:
+    def sign(self, identity: Identity, audience: str, *, lifetime_seconds: int = 60) -> str:
         now = int(self._clock.now().timestamp())
-        claims = {"iss": ISSUER, "aud": audience, "iat": now, "exp": now + LIFETIME_SECONDS}
+        claims = {"iss": ISSUER, "aud": audience, "iat": now, "exp": now + lifetime_seconds}
         claims |= identity.model_dump(mode="json", exclude_none=True)
         return jwt.encode(claims, self._key, ALGORITHM, headers={"kid": self._key_id})
 
 
 class IdentityVerifier:
-    """For a bank's server that is written in Python. This class is public."""
+    """For a bank's server that is written in Python."""
 
     def __init__(self, keys: str | Mapping[str, Sequence[Mapping[str, str]]], *, audience: str) -> None:
         """`keys` is what `counterfoil core keys` prints, or its URL. `audience` is the server's URL in bank.toml."""
@@ -71,7 +70,7 @@ class IdentityVerifier:
                 audience=self._audience,
                 issuer=ISSUER,
                 leeway=_CLOCK_SKEW_SECONDS,
-                options={"require": ["exp"]},
+                options={"require": ["exp"], "verify_iat": False},
             )
             return Identity.model_validate(claims)
         except jwt.PyJWKClientConnectionError:

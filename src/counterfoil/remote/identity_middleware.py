@@ -8,7 +8,7 @@ from counterfoil.remote.identity import IdentityVerifier
 
 
 class RequireIdentity:
-    """For a bank's own server: checks each request's token, and leaves `request.state.identity`. It is public."""
+    """For a bank's own server: checks each request's token, and leaves `request.state.identity`."""
 
     def __init__(self, app: ASGIApp, verifier: IdentityVerifier) -> None:
         self._app = app

@@ -45,6 +45,7 @@ class ToolServer:
         self._timeout = timeout_seconds
         self._breaker = Breaker(clock)
         self._listed_at = clock.now()
+        self._has_hung = False
         self._probe: asyncio.Task[None] | None = None
 
     @property
@@ -65,12 +66,14 @@ class ToolServer:
         return self.listed
 
     async def last_known_tools(self) -> Mapping[str, ListedTool] | None:
-        """Never raises, and never waits on a server that has answered before."""
-        if self.listed is None:
+        """For a turn that may not need the server: it never waits on one that has answered before, or has hung."""
+        if self.listed is not None:
+            self._keep_fresh()
+        elif self._has_hung:
+            self._probing()
+        else:
             with suppress(Unreachable):
                 await self.tools()
-        else:
-            self._keep_fresh()
         return self.listed
 
     async def probe(self) -> None:
@@ -122,6 +125,7 @@ class ToolServer:
             with anyio.fail_after(self._timeout):
                 tools = await self._link.list_tools(Identity(bank=self._bank))
         except (TimeoutError, NoReply, BadReply) as fault:
+            self._has_hung = isinstance(fault, TimeoutError)
             self._breaker.trip()
             self.failure(str(fault) or f"no answer in {self._timeout:g} s")
         else:

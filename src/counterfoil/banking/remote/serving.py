@@ -1,4 +1,4 @@
-"""Serves any `CoreBanking` over MCP. This module is public."""
+"""Serves any `CoreBanking` over MCP."""
 
 import json
 from typing import Any
@@ -10,12 +10,10 @@ from starlette.applications import Starlette
 
 from counterfoil.banking.core import CoreBanking
 from counterfoil.banking.remote.offering import Offering
-from counterfoil.remote.identity import IdentityVerifier
-from counterfoil.remote.identity_middleware import RequireIdentity
 
 
-def core_server(core: CoreBanking, verifier: IdentityVerifier) -> Starlette:
-    """An ASGI app that answers at `/mcp`. It keeps no session, so any number of copies can run."""
+def mcp_app(core: CoreBanking) -> Starlette:
+    """It must stand behind `RequireIdentity`, and answers no call without it."""
     offering = Offering(core)
     tools = {
         name: Tool(
@@ -36,11 +34,9 @@ def core_server(core: CoreBanking, verifier: IdentityVerifier) -> Starlette:
         text = TextContent(text=json.dumps(reply.data))
         return CallToolResult(content=[text], structured_content=reply.data, is_error=reply.is_error)
 
-    app = Server("counterfoil-core", on_list_tools=list_tools, on_call_tool=call_tool).streamable_http_app(
+    return Server("counterfoil-core", on_list_tools=list_tools, on_call_tool=call_tool).streamable_http_app(
         json_response=True,
         stateless_http=True,
         # The token's audience already ties each request to this server's URL.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
-    app.add_middleware(RequireIdentity, verifier)
-    return app
