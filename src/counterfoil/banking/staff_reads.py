@@ -69,6 +69,13 @@ class StaffReads:
         )
         return {forms[row.id]: row.id for query in queries if forms for row in self._rows(scope, query)}
 
+    def kind_of(self, scope: Scope, record_id: str) -> str:
+        """Of an id that `record_ids` gave."""
+        for kind, table in (("card", cards), ("account", accounts)):
+            if self._rows(scope, select(table.c.id).filter_by(bank_id=scope.bank.id, id=record_id)):
+                return kind
+        return "transaction"
+
     def cards(self, scope: Scope, among: Among, window: Window) -> Slice[HeldCard]:
         ids, total = self._ids(scope, cards, among, window)
         query = select(cards, accounts.c.currency).join_from(cards, accounts)

@@ -69,8 +69,8 @@ def case(utterance: Utterance) -> Found[str] | None:
 
 def record(utterance: Utterance, records: StaffReads) -> Found[str] | None:
     """A card, an account or a transaction: by id, by its last digits, or by whose it is."""
-    known = records.record_ids(utterance.scope, _id_like(utterance))
-    by_id = [Found(stored, _spans_of(typed, utterance)) for typed, stored in known.items()]
+    known = records.record_ids(utterance.scope, id_like(utterance))
+    by_id = [Found(stored, spans_of(typed, utterance)) for typed, stored in known.items()]
     if numbered := by_id or last_fours(utterance):
         dismissals = utterance.vocabulary["negations"]
         meant = [
@@ -93,25 +93,35 @@ def card(utterance: Utterance, records: StaffReads) -> Found[str] | None:
 
 
 def customer(utterance: Utterance, records: StaffReads) -> Found[str] | None:
+    if known := known_customer(utterance, records):
+        return known
+    if marked := marked_name(utterance, records):
+        return marked
+    for name, span in _strange_names(utterance)[:3]:
+        if records.customers(utterance.scope, Window(1), name.split()).items:
+            return Found(name, [span])
+    unknown_address = [Found("[email]", spans) for spans in [spans_of("[email]", utterance)] if spans]
+    return one_of(codes(utterance) or unknown_address)
+
+
+def marked_name(utterance: Utterance, records: StaffReads) -> Found[str] | None:
+    """It counts though nobody has it, so that the reply says so and doesn't cover the whole bank."""
+    for name, span in _strange_names(utterance):
+        if _marked_as_name(name, span, utterance) and not _is_a_product(name, utterance, records):
+            return Found(name, [span])
+    return None
+
+
+def known_customer(utterance: Utterance, records: StaffReads) -> Found[str] | None:
     """An address or an id is looked up unmasked, and only the customer's id is kept."""
     scope, names = utterance.scope, dict(_possible_names(utterance))
-    private = [*_EMAIL.findall(utterance.raw), *_id_like(utterance)][:_MOST_TRIED]
+    private = [*_EMAIL.findall(utterance.raw), *id_like(utterance)][:_MOST_TRIED]
     known = records.customers_known_as(scope, [*private, *list(names)[:_MOST_TRIED]])
     for typed in private:
         if typed in known:
-            return Found(known[typed][0].id, _spans_of(typed, utterance) or _spans_of("[email]", utterance))
-    if whole := max(known, key=len, default=None):
-        return Found(known[whole][0].name, [names[whole]])
-    strange = [(name, span) for name, span in names.items() if _strange(name, utterance)]
-    strange.sort(key=lambda each: -len(each[0]))
-    marked = [(name, span) for name, span in strange if _marked_as_name(name, span, utterance)]
-    for name, span in marked[:1] or strange[:3]:
-        if (marked and not _is_a_product(name, utterance, records)) or records.customers(
-            scope, Window(1), name.split()
-        ).items:
-            return Found(name, [span])
-    unknown_address = [Found("[email]", spans) for spans in [_spans_of("[email]", utterance)] if spans]
-    return one_of(codes(utterance) or unknown_address)
+            return Found(known[typed][0].id, spans_of(typed, utterance) or spans_of("[email]", utterance))
+    whole = max(known, key=len, default=None)
+    return Found(known[whole][0].name, [names[whole]]) if whole else None
 
 
 def product(utterance: Utterance, records: StaffReads, of: Literal["cards", "accounts"]) -> Found[str] | None:
@@ -136,12 +146,12 @@ def _is_a_product(name: str, utterance: Utterance, records: StaffReads) -> bool:
     return any(word.text in words for word in words_of(name))
 
 
-def _id_like(utterance: Utterance) -> list[str]:
+def id_like(utterance: Utterance) -> list[str]:
     tokens = (token for token in _TOKEN.findall(utterance.raw) if not token.isalpha() or token.isupper())
     return [token for token in tokens if not (token.isdigit() and len(token) <= 4)][:_MOST_TRIED]
 
 
-def _spans_of(typed: str, utterance: Utterance) -> list[Span]:
+def spans_of(typed: str, utterance: Utterance) -> list[Span]:
     return [match.span() for match in re.finditer(re.escape(typed), utterance.text)]
 
 
@@ -157,19 +167,25 @@ def _possible_names(utterance: Utterance) -> Iterator[tuple[str, Span]]:
                 yield name, (first.start(), last.end())
 
 
-def _strange(name: str, utterance: Utterance) -> bool:
-    ordinary = _common_words() | utterance.vocabulary["fillers"]
-    is_a_date = any(name in utterance.text[start:end] for start, end in date_spans(utterance.text))
-    return len(name) > 1 and not is_a_date and not any(word.text in ordinary for word in words_of(name))
+def _strange_names(utterance: Utterance) -> list[tuple[str, Span]]:
+    """The runs of words that staff don't use for anything else, the longest first."""
+    ordinary, dates = _common_words() | utterance.vocabulary["fillers"], date_spans(utterance.text)
+    strange = [
+        (name, span)
+        for name, span in _possible_names(utterance)
+        if len(name) > 1
+        and not any(word.text in ordinary for word in words_of(name))
+        and not any(start < span[1] and span[0] < end for start, end in dates)
+    ]
+    return sorted(strange, key=lambda each: -len(each[0]))
 
 
 def _marked_as_name(name: str, span: Span, utterance: Utterance) -> bool:
-    """Such a name counts though nobody has it, so that the reply says so and doesn't cover the whole bank."""
-    earlier = words_before(utterance, span[0])
+    earlier, is_long = words_before(utterance, span[0]), " " in name
     return (
-        (name.istitle() and (bool(earlier) or " " in name))
+        (name[0].isupper() and not name.isupper() and (bool(earlier) or is_long))
         or utterance.text[span[1] : span[1] + 2] in ("'s", "’s")
-        or (name.istitle() and bool(closing_phrase(earlier, utterance.vocabulary["before_a_name"])))
+        or (is_long and bool(closing_phrase(earlier, utterance.vocabulary["before_a_name"])))
         or (utterance.awaiting is not None and name == utterance.text)
     )
 
