@@ -35,7 +35,7 @@ from counterfoil.banking.staff_reads import StaffReads
 from counterfoil.banking.staff_writes import StaffWrites
 from counterfoil.base.clock import Clock
 from counterfoil.base.settings import Settings
-from counterfoil.base.threads import Lane
+from counterfoil.base.threads import Lane, in_thread
 from counterfoil.cases.cases import Cases
 from counterfoil.cases.contacts import Contacts
 from counterfoil.cases.notices import Notices
@@ -130,7 +130,7 @@ class App:
         self.proposals = Proposals(database, clock, self.audit)
         self.redemption = Redemption(database, clock, self.audit, self.proposals, self._executor_for)
 
-        self.reranking = Lane("the search of documents", threads=1, queue=64)
+        self.reranking = Lane("the search of documents", threads=2, queue=64)
         screens = Screens(self.encoders, clock, staff_tasks())
         desk = Desk(
             self.cores, self.knowledge, self.reranking, self.proposals, self.case_queue, StaffReads(database), screens
@@ -166,6 +166,13 @@ class App:
             visitor = self.sign_in.scope_for(bank.id, None)
             self.repertoires.for_scope(visitor).guess("hello")
             self.knowledge.answerer.warm_up(visitor)
+
+    async def reach_out(self) -> None:
+        """Meets each bank's own servers, and learns their tools' wordings, before a customer has to wait for that."""
+        for bank in await in_thread(self.banks.all):
+            scope = await in_thread(self.sign_in.scope_for, bank.id, None)
+            await self.server_statuses.of_bank(await in_thread(self.banks.console_scope, bank.id))
+            await in_thread(self.repertoires.for_scope, scope, (await self.tools.of_bank(scope)).values())
 
     def __enter__(self) -> Self:
         return self
