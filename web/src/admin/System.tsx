@@ -1,3 +1,69 @@
+import { useGet } from "../api/hooks";
+import type { Schema } from "../api/types";
+import { inWords, moment } from "../base/format";
+import { t } from "../base/language";
+import { Button } from "../ui/Button";
+import { Facts } from "../ui/Facts";
+import { Page, Section } from "../ui/Page";
+import { Noted, Records } from "../ui/Records";
+import { Badge, Empty, Loaded } from "../ui/states";
+
 export function System() {
-  return null;
+  const servers = useGet("/tool-servers");
+  return (
+    <Page
+      title={t("System")}
+      lead={t("What the assistant depends on, and whether it answers.")}
+      actions={<Button onClick={servers.reload}>{t("Check again")}</Button>}
+    >
+      <Section title={t("Tool servers")}>
+        <Loaded from={servers}>
+          {({ items }) =>
+            items.length ? (
+              items.map((server) => <Server key={server.name} server={server} />)
+            ) : (
+              <Empty>{t("This bank uses only the built-in tools. Its own servers are named in bank.toml.")}</Empty>
+            )
+          }
+        </Loaded>
+      </Section>
+    </Page>
+  );
+}
+
+function Server({ server }: { server: Schema<"ServerStatus"> }) {
+  const { title, url, up, down_since, last_fault, last_fault_at, tools = [] } = server;
+  return (
+    <div class="card padded stack">
+      <div class="spread">
+        <h3>{title}</h3>
+        <Badge tone={up ? "good" : "bad"}>{up ? t("Up") : t("Down")}</Badge>
+      </div>
+      <Facts
+        lines={[
+          [t("Address"), <code>{url}</code>],
+          [t("Down since"), down_since && moment(down_since)],
+          [t("Last fault"), last_fault && [last_fault, last_fault_at && moment(last_fault_at)].join(" ")],
+        ]}
+      />
+      {tools.length > 0 && (
+        <Records
+          rows={tools}
+          columns={[
+            [
+              t("Tools"),
+              (tool) => (
+                <Noted note={tool.why_off}>
+                  <code>{tool.name}</code>
+                </Noted>
+              ),
+            ],
+            [t("Tier"), (tool) => inWords(tool.tier ?? "")],
+            [t("Permission"), (tool) => inWords(tool.permission ?? "")],
+            [t("Status"), (tool) => (tool.on ? <Badge tone="good">{t("On")}</Badge> : <Badge>{t("Off")}</Badge>)],
+          ]}
+        />
+      )}
+    </div>
+  );
 }

@@ -9,6 +9,7 @@ import { Download } from "../ui/Download";
 import { Facts } from "../ui/Facts";
 import { Page, Section } from "../ui/Page";
 import { Loaded } from "../ui/states";
+import { KeepCase } from "./KeptCases";
 import { dispositionNames } from "./names";
 
 export function TracePage({ reply }: { reply: string }) {
@@ -19,9 +20,12 @@ export function TracePage({ reply }: { reply: string }) {
       title={t("Reply {reference}", { reference: trace.value?.reference ?? reply })}
       back={{ href: "/traces", name: t("Traces") }}
       actions={
-        <Download file={`receipt-${reply}.json`} from={() => api.request("get", "/traces/{reply}/signed", { reply })}>
-          {t("Signed receipt")}
-        </Download>
+        <>
+          {trace.value?.question && <KeepCase trace={trace.value} />}
+          <Download file={`receipt-${reply}.json`} from={() => api.request("get", "/traces/{reply}/signed", { reply })}>
+            {t("Signed receipt")}
+          </Download>
+        </>
       }
     >
       <Loaded from={trace}>

@@ -8,6 +8,7 @@ import { Field, Select, useFields } from "../ui/forms";
 import { Page } from "../ui/Page";
 import { Noted, PAGE, Pager, Records, When } from "../ui/Records";
 import { Badge, Loaded } from "../ui/states";
+import { KeptCases } from "./KeptCases";
 import { dispositionNames } from "./names";
 import { TracePage } from "./TracePage";
 
@@ -72,6 +73,7 @@ function TraceList() {
           </>
         )}
       </Loaded>
+      <KeptCases />
     </Page>
   );
 }

@@ -30,6 +30,7 @@ export function useConversation(initialId: string | null, events: ConversationEv
   const [draft, setDraft] = useDraft("message", store.get<Unsent>("unsent")?.text);
   const sending = useAction();
   const latest = useLatest(events);
+  const latestDraft = useLatest(draft);
 
   /** Fetches what the server has beyond what it gave before, and puts it in the server's order. */
   async function sync(): Promise<Exchange[]> {
@@ -77,12 +78,12 @@ export function useConversation(initialId: string | null, events: ConversationEv
 
   const send = (text: string) =>
     sending.run(async () => {
-      setDraft((old) => (old.trim() === text ? "" : old));
+      if (latestDraft.current.trim() === text) setDraft("");
       setInFlight({ question: text, answer: "" });
       try {
         await deliver(text);
       } catch (error) {
-        setDraft((old) => old || text);
+        if (!latestDraft.current) setDraft(text);
         throw error;
       } finally {
         setInFlight(null);

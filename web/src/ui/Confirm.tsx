@@ -12,7 +12,7 @@ interface Props {
   look?: "quiet" | "plain";
   harmless?: boolean;
   onConfirm: () => Promise<unknown>;
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }
 
 export function Confirm({ name, title, look = "quiet", harmless, onConfirm, children }: Props) {

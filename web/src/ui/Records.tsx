@@ -9,7 +9,7 @@ interface Props<Row> {
   rows: readonly Row[];
   /** Each column's heading, and what it shows of a row. The one with no heading holds the row's buttons. */
   columns: [heading: string, cell: (row: Row) => ComponentChildren][];
-  empty: string;
+  empty?: string;
 }
 
 export function Records<Row>({ rows, columns, empty }: Props<Row>) {

@@ -64,7 +64,7 @@ export function DocumentPage({ name }: { name: string }) {
         {({ versions }) => (
           <Records
             rows={versions}
-            empty=""
+
             columns={[
               [
                 t("Version"),

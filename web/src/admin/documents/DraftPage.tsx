@@ -12,7 +12,7 @@ import { Empty, Loaded, Warnings } from "../../ui/states";
 import { useTabs } from "../../ui/Tabs";
 import { audienceNames } from "../names";
 import { Changes } from "./Changes";
-import { Trial } from "./Trial";
+import { Replay, Trial } from "./Trial";
 
 export function DraftPage({ id }: { id: string }) {
   const draft = useGet("/drafts/{draft_id}", { draft_id: id });
@@ -30,7 +30,12 @@ export function DraftPage({ id }: { id: string }) {
 function Review({ draft }: { draft: Schema<"Draft"> }) {
   const [revision, setRevision] = useState(0);
   const preview = useGet("/drafts/{draft_id}/preview", { draft_id: draft.id }, revision);
-  const [tab, tabs] = useTabs({ clauses: t("As read"), changes: t("Changes"), questions: t("Try questions") });
+  const [tab, tabs] = useTabs({
+    clauses: t("As read"),
+    changes: t("Changes"),
+    questions: t("Try questions"),
+    effect: t("Effect"),
+  });
 
   return (
     <div class="columns">
@@ -48,6 +53,7 @@ function Review({ draft }: { draft: Schema<"Draft"> }) {
               )}
               {tab === "changes" &&
                 (difference ? <Changes difference={difference} /> : <Empty>{t("This is the first version.")}</Empty>)}
+              {tab === "effect" && <Replay key={revision} draftId={draft.id} />}
               {tab === "questions" && <Trial key={revision} draftId={draft.id} />}
             </>
           )}

@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
-import type { Schema } from "../../api/types";
+import type { Citation, Schema } from "../../api/types";
 import { linesOf } from "../../base/format";
 import { t } from "../../base/language";
 import { useSession } from "../../base/session";
 import { useDraft } from "../../base/useDraft";
 import { sourceOf } from "../../chat/Source";
 import { Field, Form, Select } from "../../ui/forms";
-import { Badge } from "../../ui/states";
+import { Badge, Notice, Warnings } from "../../ui/states";
 
 export function Trial({ draftId }: { draftId: string }) {
   const { api } = useSession();
@@ -30,27 +30,66 @@ export function Trial({ draftId }: { draftId: string }) {
           onChange={setAudience}
         />
       </Form>
-      {tried.map((one, at) => (
-        <Comparison key={at} tried={one} />
+      {tried.map(({ question, changed, without, with_draft }, at) => (
+        <Comparison key={at} question={question} before={changed ? without : undefined} after={with_draft} />
       ))}
     </>
   );
 }
 
-function Comparison({ tried }: { tried: Schema<"TriedQuestion"> }) {
+/** Asks again what people have asked lately, and the kept test cases. */
+export function Replay({ draftId }: { draftId: string }) {
+  const { api } = useSession();
+  const [effect, setEffect] = useState<Schema<"PolicyChange">>();
+  const replay = () => api.post("/drafts/{draft_id}/replay", { draft_id: draftId, body: {} }).then(setEffect);
+
+  return (
+    <>
+      <Form submit={t("Find the answers that change")} look="plain" onSubmit={replay}>
+        <p>{t("Recent questions and kept test cases are asked again, with the draft. It can take a minute.")}</p>
+      </Form>
+      {effect && (
+        <Notice>
+          {t("Asked again: {asked}. Changed: {changed}. Left out: {left}.", {
+            asked: effect.replayed,
+            changed: effect.changes.length,
+            left: effect.left_out,
+          })}
+        </Notice>
+      )}
+      <Warnings texts={effect?.broken_rules ?? []} />
+      {effect?.changes.map((change, at) => (
+        <Comparison
+          key={at}
+          question={change.question}
+          before={{ passages: change.old }}
+          after={{ passages: change.new }}
+        />
+      ))}
+    </>
+  );
+}
+
+interface Finding {
+  passages?: Citation[];
+  products_to_choose?: string[];
+}
+
+/** With no `before`, the draft leaves the answer as it is. */
+function Comparison({ question, before, after }: { question: string; before?: Finding; after: Finding }) {
   return (
     <div class="card padded stack">
       <div class="spread">
-        <strong>{tried.question}</strong>
-        <Badge tone={tried.changed ? "warning" : "plain"}>{tried.changed ? t("Changes") : t("Stays the same")}</Badge>
+        <strong>{question}</strong>
+        <Badge tone={before ? "warning" : "plain"}>{before ? t("Answer changes") : t("Stays the same")}</Badge>
       </div>
-      {tried.changed && <Answer title={t("Without the draft")} finding={tried.without} />}
-      <Answer title={t("With the draft")} finding={tried.with_draft} />
+      {before && <Answer title={t("Without the draft")} finding={before} />}
+      <Answer title={t("With the draft")} finding={after} />
     </div>
   );
 }
 
-function Answer({ title, finding }: { title: string; finding: Schema<"Finding"> }) {
+function Answer({ title, finding }: { title: string; finding: Finding }) {
   const { passages = [], products_to_choose: products = [] } = finding;
   return (
     <div class="stack tight">

@@ -30,7 +30,7 @@ export function Uploads() {
         <Section title={t("Drafts")}>
           <Records
             rows={rows}
-            empty=""
+
             columns={[
               [t("File"), (draft) => <FileName draft={draft} />],
               [t("Uploaded"), (draft) => <When at={draft.created_at} />],

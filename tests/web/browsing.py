@@ -1,0 +1,114 @@
+"""A served bank, and people at browsers."""
+
+import socket
+import threading
+import time
+from importlib.resources import files
+
+import httpx
+import uvicorn
+from playwright.sync_api import expect
+
+from counterfoil.api.server import create_api
+from counterfoil.identity.passwords import DEMO_PASSWORD
+from tests.support.apps import bearer
+from web.example.host import host
+
+FEE_QUESTION = "Will I be charged the monthly maintenance fee on my checking account this month?"
+LOCK = "Lock Priya Sharma's debit card, she has mislaid it"
+TRANSFER = "Move $250 from savings to checking"
+
+
+class Site:
+    def __init__(self, app, browser):
+        self.app = app
+        self.faults = []
+        self._browser = browser
+        self._hosts = []
+        listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        self._server = uvicorn.Server(uvicorn.Config(create_api(app), log_config=None, timeout_graceful_shutdown=2))
+        self._thread = threading.Thread(target=self._server.run, args=([listener],))
+        self._thread.start()
+        while self._thread.is_alive() and not self._server.started:
+            time.sleep(0.01)
+
+    def visit(self, url=None, **options):
+        page = self._browser.new_page(**{"viewport": {"width": 1440, "height": 900}, **options})
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text))
+        page.goto(url or self.url)
+        return page
+
+    def signed_in(self, who, path="/", **options):
+        page = self.visit(self.url + path, **options)
+        sign_in(page, who)
+        return page
+
+    def example_host(self):
+        """Starts the example site that embeds the widget, and gives its origin."""
+        server = host(0, self.url)
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        self._hosts.append(server)
+        return f"http://127.0.0.1:{server.server_port}"
+
+    def call(self, who, method, path, **options):
+        response = httpx.request(
+            method, f"{self.url}/api/v1{path}", headers=bearer(self.app, who), timeout=30, trust_env=False, **options
+        )
+        return response.raise_for_status().json()
+
+    def tell(self, who, text):
+        conversation = self.call(who, "POST", "/conversations")["id"]
+        return self.call(who, "POST", f"/conversations/{conversation}/messages", json={"text": text})
+
+    def close(self):
+        for context in self._browser.contexts:
+            context.close()
+        for server in self._hosts:
+            server.shutdown()
+            server.server_close()
+        self._server.should_exit = True
+        self._thread.join()
+
+
+def sign_in(page, who):
+    page.locator("[autocomplete=username]").fill(who)
+    page.locator("[type=password]").fill(DEMO_PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.locator(".shell")).to_be_visible()
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def link(within, name):
+    return within.get_by_role("link", name=name, exact=True)
+
+
+def answered(page, ask):
+    """Does `ask`, and gives the turn that it adds."""
+    expect(page.locator(".welcome, .turn").first).to_be_visible()
+    turns = page.locator(".turn:not([aria-busy])")
+    earlier = turns.count()
+    ask()
+    expect(turns).to_have_count(earlier + 1)
+    return turns.nth(earlier)
+
+
+def say(page, text):
+    box = page.locator(".composer textarea")
+    box.fill(text)
+    return answered(page, lambda: box.press("Enter"))
+
+
+def upload(page, name, text):
+    page.locator("[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+
+
+def raised_fees():
+    """Kestrel's fee schedule, with a dearer wire and a dearer account."""
+    schedule = files("counterfoil.demo").joinpath("kestrel/documents/fee-schedule-2025.md").read_text(encoding="utf-8")
+    return schedule.replace("wire transfer | $45", "wire transfer | $52").replace("fee of $12", "fee of $14")

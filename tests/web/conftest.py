@@ -1,0 +1,29 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.web.browsing import Site
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """For one module at a time: while Playwright runs, no other test could start an event loop."""
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def site(kestrel, chromium):
+    """Kestrel on a real port. A script's error or a breach of the content security policy fails the test."""
+    site = Site(kestrel, chromium)
+    yield site
+    site.close()
+    assert site.faults == []

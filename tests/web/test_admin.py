@@ -1,0 +1,99 @@
+from playwright.sync_api import expect
+
+from tests.support.apps import ADMIN, PRIYA
+from tests.web.browsing import FEE_QUESTION, button, link, raised_fees, say, upload
+
+WIRE_QUESTION = "How much is an outgoing international wire?"
+
+
+def test_an_upload_is_previewed_published_and_withdrawn_and_the_answer_follows(site):
+    page = site.signed_in(ADMIN, "/documents")
+    upload(page, "new-fees.md", raised_fees())
+    link(page, "new-fees.md").click()
+    expect(page.locator(".document")).to_contain_text("$52")
+    page.get_by_label("Document", exact=True).fill("fee-schedule")
+    button(page, "Update the preview").click()
+
+    link(page, "Changes").click()
+    expect(page.locator(".changes")).to_contain_text("$45 → $52")
+    link(page, "Try questions").click()
+    page.get_by_label("Questions, one a line").fill(WIRE_QUESTION)
+    button(page, "Ask").click()
+    expect(page.locator("blockquote")).to_contain_text(["$45", "$52"])
+    assert "$45" in site.tell(PRIYA, WIRE_QUESTION)["text"]
+
+    button(page, "Publish").click()
+    expect(page.get_by_role("row", name="Version 3")).to_contain_text("In force")
+    expect(page.get_by_text("The rule for Everyday Checking gives no verdict")).to_be_visible()
+    assert "$52" in site.tell(PRIYA, WIRE_QUESTION)["text"]
+
+    button(page.get_by_role("row", name="Version 3"), "Withdraw").click()
+    button(page.get_by_role("dialog"), "Withdraw").click()
+    expect(page.get_by_role("row", name="Version 3")).to_contain_text("Withdrawn")
+    assert "$45" in site.tell(PRIYA, WIRE_QUESTION)["text"]
+
+
+def test_an_unanswered_question_gets_an_approved_answer(site):
+    question, customer = "Does the bank sell gold coins?", site.signed_in(PRIYA)
+    say(customer, question)
+
+    page = site.signed_in(ADMIN, "/unanswered")
+    button(page.get_by_role("row", name=question), "Answer").click()
+    page.get_by_label("Approved answer").fill("We sell gold coins at the Harbor Street branch only.")
+    button(page, "Publish").click()
+    expect(page.get_by_text("No questions here.")).to_be_visible()
+
+    expect(say(customer, question).locator("blockquote")).to_contain_text("Harbor Street")
+
+
+def test_a_fee_rule_is_checked_as_it_is_typed(site):
+    page = site.signed_in(ADMIN, "/rules")
+    link(page, "Everyday Checking").last.click()
+    page.get_by_label("Fee", exact=True).fill("13")
+    expect(page.get_by_text("Fee 13: Not found")).to_be_visible()
+    page.get_by_label("Fee", exact=True).fill("12")
+    expect(page.get_by_text("Every figure stands in the section.")).to_be_visible()
+    expect(page.locator("mark").first).to_contain_text("$12")
+    button(page, "Save rule").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Fee rules")
+
+
+def test_a_reply_is_found_by_its_reference_and_opening_it_is_in_the_exported_log(site):
+    site.tell(PRIYA, WIRE_QUESTION)
+    reply = site.tell(PRIYA, FEE_QUESTION)
+    page = site.signed_in(ADMIN, "/traces")
+    page.get_by_label("Reference").fill(reply["reference"])
+    button(page, "Search").click()
+    expect(page.locator("tbody tr")).to_have_count(1)
+    link(page, FEE_QUESTION).click()
+    expect(page.locator(".steps")).to_contain_text("Verify")
+
+    link(page, "Audit log").click()
+    with page.expect_download() as download:
+        button(page, "Export CSV").click()
+    assert any("trace.opened" in row and reply["id"] in row for row in download.value.path().read_text().splitlines())
+
+
+def test_pausing_the_bank_holds_from_a_customers_next_message(site):
+    customer, page = site.signed_in(PRIYA), site.signed_in(ADMIN, "/mode")
+    page.get_by_role("radio", name="Paused").check()
+    button(page, "Save").click()
+    expect(page.get_by_text("Saved, and in force.")).to_be_visible()
+
+    customer.locator("textarea").fill(FEE_QUESTION)
+    customer.keyboard.press("Enter")
+    expect(customer.get_by_role("alert")).to_contain_text("is paused. Call 1-800-555-0142")
+
+
+def test_new_staff_get_a_password_and_can_be_disabled(site):
+    page = site.signed_in(ADMIN, "/users?role=operator")
+    button(page, "Add staff").click()
+    page.get_by_label("Name", exact=True).fill("Noor Haddad")
+    page.get_by_label("E-mail address").fill("noor@kestrel.local")
+    button(page, "Add").click()
+    assert site.app.sign_in.with_password("kestrel", "noor@kestrel.local", page.locator("dialog code").inner_text())
+    button(page, "Close").click()
+
+    button(page.get_by_role("row", name="Noor Haddad"), "Disable").click()
+    button(page.get_by_role("dialog"), "Disable").click()
+    expect(page.get_by_role("row", name="Noor Haddad")).to_contain_text("Disabled")

@@ -1,0 +1,143 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.apps import PRIYA, STUDENT, change_settings
+from tests.web.browsing import FEE_QUESTION, TRANSFER, answered, button, link, say, sign_in
+
+
+def balances(site):
+    return {account["kind"]: float(account["balance"]) for account in site.call(PRIYA, "GET", "/accounts")["items"]}
+
+
+def tab_to(page, target):
+    for _ in range(60):
+        if target.evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"Tab never reached {target}")
+
+
+def test_a_question_leads_to_the_highlighted_clause_and_the_receipt(site):
+    page = site.signed_in(PRIYA)
+    turn = say(page, FEE_QUESTION)
+    expect(turn).to_contain_text("$6,500")
+    expect(page.get_by_role("log")).to_contain_text("$6,500")
+
+    turn.get_by_role("button", name="Personal Fee Schedule").first.click()
+    expect(page.locator("dialog mark").first).to_contain_text("$12")
+    expect(page.locator("dialog mark").first).to_be_in_viewport()
+    expect(page.locator("dialog")).to_contain_text("Version 2, from Jul 1, 2025")
+    page.keyboard.press("Escape")
+
+    button(turn, "How I got this").click()
+    expect(page.locator("dialog")).to_contain_text(re.compile("I looked at these accounts.*Everyday Checking"))
+    page.keyboard.press("Escape")
+
+    button(turn, "Helpful").click()
+    expect(button(turn, "Helpful")).to_have_attribute("aria-pressed", "true")
+    page.reload()
+    expect(button(page, "Helpful")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_card_outlives_a_reload_and_a_double_click_approves_it_once(site):
+    page, before = site.signed_in(PRIYA), balances(site)
+    replaced = say(page, "Move $900 from savings to checking")
+    say(page, "make it 250")
+    expect(replaced).to_contain_text("Cancelled")
+    page.locator("textarea").fill("half a thou")
+    page.reload()
+    expect(page.locator(".expiry")).to_have_text("Expires in 10 min")
+    expect(page.locator("textarea")).to_have_value("half a thou")
+    assert balances(site) == before
+
+    approvals = []
+    page.on("request", lambda request: request.url.endswith("/approve") and approvals.append(request))
+    button(page, "Approve").dblclick()
+    expect(page.locator(".approval").last).to_contain_text("Approved and carried out.")
+    expect(page.get_by_role("complementary")).to_contain_text(f"${before['checking'] + 250:,.2f}")
+    assert len(approvals) == 1
+
+
+def test_a_transfer_a_citation_and_undo_work_by_keyboard_alone(site):
+    page, before = site.visit(), balances(site)
+
+    def press(target):
+        tab_to(page, target)
+        page.keyboard.press("Enter")
+
+    def type_message(text):
+        tab_to(page, page.locator("textarea"))
+        page.keyboard.type(text)
+        return answered(page, lambda: page.keyboard.press("Enter"))
+
+    press(button(page, "Customer"))
+    source = type_message(FEE_QUESTION).locator(".source").first
+    press(source)
+    expect(page.locator("dialog mark").first).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(source).to_be_focused()
+
+    press(button(type_message(TRANSFER), "Approve"))
+    expect(page.locator(".outcome")).to_be_focused()
+    assert balances(site)["savings"] == pytest.approx(before["savings"] - 250)
+
+    press(page.get_by_role("button", name="Delete"))
+    expect(page.locator(".turn, .history li")).to_have_count(0)
+    expect(button(page, "Undo")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".turn")).to_have_count(2)
+    expect(page.locator(".history li")).to_have_count(1)
+
+
+def test_a_reply_lost_on_the_way_keeps_the_draft_and_is_not_doubled(site):
+    page = site.signed_in(PRIYA)
+    page.route("**/messages", lambda route: (route.fetch(), route.abort()), times=1)
+    page.locator("textarea").fill(TRANSFER)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("can't reach the bank")
+    expect(page.locator("textarea")).to_have_value(TRANSFER)
+
+    answered(page, button(page, "Try again").click)
+    page.reload()
+    expect(page.locator(".turn")).to_have_count(1)
+    expect(page.locator("textarea")).to_be_empty()
+
+
+def test_an_ended_sign_in_keeps_the_draft_for_its_writer_and_for_nobody_else(site):
+    page = site.signed_in(PRIYA)
+    say(page, "what is my balance?")
+
+    for who, draft, turns in [(PRIYA, TRANSFER, 1), (STUDENT, "", 0)]:
+        site.app.sign_in.void_all_tokens()
+        page.locator("textarea").fill(TRANSFER)
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("Your sign-in has ended")).to_be_visible()
+        sign_in(page, who)
+        expect(page.locator("textarea")).to_have_value(draft)
+        expect(page.locator(".turn")).to_have_count(turns)
+    expect(page.locator("body")).not_to_contain_text("Priya")
+    assert TRANSFER not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+
+
+def test_a_view_that_fails_to_load_says_so_and_can_be_tried_again(site):
+    page = site.signed_in(PRIYA, "/settings")
+    page.route("**/api/v1/accounts", lambda route: route.abort(), times=1)
+    link(page, "Accounts").click()
+    button(page.get_by_role("alert"), "Try again").click()
+    expect(page.locator(".activity li")).to_have_count(30)
+
+    page.goto(f"{site.url}/users")
+    expect(page.get_by_role("heading", level=1)).to_have_text("This page isn't open to you")
+
+
+@pytest.mark.parametrize(
+    ("locale", "person"), [("es-MX", "Hablar con una persona"), ("bn-BD", "একজন কর্মীর সঙ্গে কথা বলুন")]
+)
+def test_the_page_speaks_the_browsers_language_if_the_bank_does(site, locale, person):
+    change_settings(site.app, languages=["en", "es", "bn"])
+    page = site.signed_in(PRIYA, locale=locale)
+    expect(page.locator("html")).to_have_attribute("lang", locale[:2])
+    answered(page, button(page, person).click)
+    assert [case["kind"] for case in site.call(PRIYA, "GET", "/cases")["items"]] == ["hand_off"]

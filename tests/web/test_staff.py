@@ -1,0 +1,71 @@
+import re
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
+
+from tests.support.apps import CHECKER, OPERATOR, PRIYA, change_settings
+from tests.support.issuers import OidcProvider
+from tests.web.browsing import LOCK, answered, button, link, say
+
+MARKUP = '<img src="/static/icon.svg" onerror="document.title=1"> **$12, waived above $1,500**'
+
+
+def test_an_operator_answers_a_dispute_and_the_customer_hears_it_as_a_persons(site):
+    customer = site.signed_in(PRIYA)
+    question = say(customer, "There is a charge on card 4111 1111 1111 1111 that isn't mine")
+    answered(customer, question.get_by_role("group", name="Choices").get_by_role("button").first.click)
+
+    operator = site.signed_in(OPERATOR, "/cases")
+    operator.get_by_role("row", name="Priya Sharma").get_by_role("link").click()
+    expect(operator.locator(".question").first).to_contain_text("[card ending 1111]")
+    expect(operator.locator(".facts")).to_contain_text("of 10 days")
+    button(operator, "Take it").click()
+    expect(button(operator, "Unassign")).to_be_visible()
+    operator.get_by_label("Reply to the customer").fill(MARKUP)
+    button(operator, "Send reply").click()
+
+    reply = customer.locator(".reply.person")
+    expect(reply).to_have_text(f"A person at Kestrel Bank{MARKUP}")
+    expect(customer.get_by_role("log")).to_have_text(MARKUP)
+    expect(customer.locator("img")).to_have_count(0)
+
+
+def test_a_change_goes_from_its_maker_to_a_checker(site):
+    maker = site.signed_in(OPERATOR)
+    say(maker, LOCK)
+    button(maker, "Submit to a checker").click()
+    expect(maker.locator(".approval")).to_contain_text("Waiting for a checker")
+    expect(button(maker, "Approve")).to_have_count(0)
+
+    checker = site.signed_in(CHECKER, "/checks")
+    expect(checker.locator(".before-after")).to_have_text(re.compile("Before.*active.*After.*locked", re.I))
+    button(checker, "Approve").click()
+    expect(checker.locator(".approval")).to_contain_text("Approved and carried out.")
+
+    link(maker, "Drafts and requests").click()
+    expect(maker.locator(".approval")).to_contain_text("Done")
+    assert "locked" in site.tell(PRIYA, "is my debit card locked?")["text"]
+
+
+def test_the_assistant_links_to_a_screen(site):
+    page = site.signed_in(OPERATOR)
+    say(page, "Where do I see open disputes?").get_by_role("link").first.click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Cases")
+
+
+def test_staff_sign_in_at_their_provider_and_land_where_they_were_going(site):
+    provider = OidcProvider()
+    try:
+        change_settings(site.app, staff_sign_in=provider.settings())
+        page = site.visit(f"{site.url}/cases")
+
+        def by_way_of_the_provider(route):
+            back = provider.visit(route.request.url, name="Noor Haddad")
+            route.fulfill(status=302, headers={"Location": f"{site.url}/?{urlencode(back)}"})
+
+        page.route(f"{provider.issuer}/**", by_way_of_the_provider)
+        button(page, "Staff sign-in").click()
+        expect(page.get_by_role("banner")).to_contain_text("Noor Haddad")
+        expect(page).to_have_url(f"{site.url}/cases")
+    finally:
+        provider.stop()
