@@ -49,7 +49,7 @@ class Holdings:
         self._where[accounts] = accounts.c.id.in_(owned)
         self._where[cards] = cards.c.account_id.in_(owned)
         self._where[transactions] = transactions.c.account_id.in_(owned)
-        about = (entries.c.subject.in_(self.ids(table)) for table in (users, exchanges, approvals, cases))
+        about = (entries.c.subject.in_(self.ids(table)) for table in (users, exchanges, kept_cases, approvals, cases))
         self._where[entries] = or_(entries.c.actor == user.id, *about)
         self.tables = list(self._where)
 

@@ -11,6 +11,7 @@ from counterfoil.identity.scope import Scope as Caller
 from counterfoil.identity.sign_in import SignIn
 
 _WORK = ("/api/", "/mcp")
+_CALLER = "counterfoil.caller"
 _SIGN_IN = "/api/v1/sign-in"
 
 
@@ -53,7 +54,7 @@ class Admission:
             token = None if scope["path"].startswith(_SIGN_IN) else bearer_token(Headers(scope=scope))
             address = scope["client"][0] if scope.get("client") else ""
             try:
-                scope.setdefault("state", {})["caller"] = await in_thread(self._admit, token, address)
+                scope[_CALLER] = await in_thread(self._admit, token, address)
             except CounterfoilError as refusal:
                 return await answer_to(refusal)(scope, receive, send)
         return await self._app(scope, receive, send)
@@ -70,7 +71,7 @@ class Admission:
 
 
 def caller_of(scope: Scope) -> Caller:
-    caller: Caller | CounterfoilError = scope["state"]["caller"]
+    caller: Caller | CounterfoilError = scope[_CALLER]
     if isinstance(caller, CounterfoilError):
         raise caller
     return caller

@@ -17,6 +17,7 @@ from counterfoil.api.problems import Problem, answer_failures
 from counterfoil.api.rates import Rates
 from counterfoil.api.request_sizes import RequestSizes
 from counterfoil.app import App
+from counterfoil.base.spans import flush_spans
 from counterfoil.base.threads import in_thread
 
 
@@ -31,6 +32,7 @@ def create_api(app: App) -> FastAPI:
             group.start_soon(app.worker.run)
             yield
             group.cancel_scope.cancel()
+        await in_thread(flush_spans)
 
     api = FastAPI(
         title="Counterfoil",

@@ -45,6 +45,7 @@ def log_as_json(level: str, mask: Callable[[str], str]) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines(mask))
     handler.setLevel(level.upper())
+    handler.addFilter(lambda record: record.levelno >= logging.WARNING or record.name.startswith("counterfoil."))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("counterfoil").setLevel(level.upper())
     logging.captureWarnings(True)

@@ -32,3 +32,9 @@ def parent_span(name: str, **options: Any) -> Iterator[trace.Span]:
         trace.use_span(started, record_exception=False, set_status_on_exception=False),
     ):
         yield started
+
+
+def flush_spans() -> None:
+    """A worker ends by a signal, so the exporter's own hook at exit never runs."""
+    if flush := getattr(trace.get_tracer_provider(), "force_flush", None):
+        flush()

@@ -32,6 +32,7 @@ def serve(app: App, host: str, port: int, *, workers: int = 1, greeting: str = "
     app.contacts.reencrypt()
     app.warm_up()
     print(greeting or f"Counterfoil is at http://{host}:{port}", flush=True)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # uvicorn raises it again once it has drained
     with _shared_metrics() if workers > 1 else nullcontext():
         uvicorn.run(
             api if workers == 1 else f"{__name__}:{api_for_worker.__name__}",
@@ -62,8 +63,6 @@ def _api_in_this_process(app: App) -> FastAPI:
         except ImportError:
             raise Invalid("COUNTERFOIL_OTLP_URL needs the extra `otlp`. Install it, or unset the variable.") from None
         export_spans(str(settings.otlp_url))
-    # Having drained, uvicorn raises the signal again. Left to its default, that would skip all cleaning up.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     return create_api(app)
 
 

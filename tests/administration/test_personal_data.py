@@ -1,0 +1,109 @@
+from pathlib import Path
+
+import pytest
+from sqlalchemy import update
+
+from counterfoil.administration.personal_data import Holdings
+from counterfoil.approvals.tables import approvals
+from counterfoil.base.errors import Conflict, Forbidden, Invalid, NotFound, NotSignedIn
+from counterfoil.storage.schema import metadata
+from tests.support.apps import OPERATOR, PRIYA, STUDENT, change_settings
+from tests.support.histories import audit_faults, make_history, tables_holding
+
+GRACE, TUNDE, WALTER = (f"customer{number}@kestrel.local" for number in ("04", "05", "09"))
+
+
+@pytest.fixture
+def console(kestrel):
+    return kestrel.banks.console_scope(None)
+
+
+@pytest.fixture
+def priya(kestrel):
+    return make_history(kestrel, PRIYA, "quokka")
+
+
+def test_every_table_that_names_a_person_is_covered(kestrel, console):
+    personal = {"user_id", "customer_id", "proposer", "actor", "case_id", "conversation_id"}
+    naming = {name for name, table in metadata.tables.items() if personal & {*table.c.keys()}}
+    covered = {table.name for table in Holdings("kestrel", kestrel.users.get(console, PRIYA)).tables}
+    assert naming - covered == {"ledger_writes"}  # the built-in ledger's idempotency keys, which are part of its books
+
+
+def test_an_export_has_all_of_theirs_and_nothing_of_anothers(kestrel, console, priya):
+    make_history(kestrel, WALTER, "axolotl")
+    exported = kestrel.personal_data.export(console, PRIYA)
+    assert [name for name, rows in exported.items() if not rows] == []
+    holding = {name for name, rows in exported.items() if "quokka" in str(rows)}
+    assert holding == tables_holding(kestrel, "quokka") | {"case_contacts"}
+    assert "axolotl" not in str(exported)
+    assert not {"password_hash", "token_stamp"} & {*exported["users"][0]}
+
+
+def test_erasure_leaves_nothing_of_theirs_and_a_valid_audit_log(kestrel, console, priya):
+    make_history(kestrel, WALTER, "axolotl")
+    priya.close_case()
+    scope, others = priya.chat.scope, kestrel.personal_data.export(console, WALTER)
+    token, checkpoint = kestrel.sign_in.issue(scope), kestrel.seals.checkpoint("kestrel")
+
+    kestrel.personal_data.erase(console, PRIYA)
+
+    for text in (
+        "quokka",
+        PRIYA,
+        scope.name,
+        priya.chat.id,
+        priya.case_id,
+        priya.greeting.id,
+        priya.pending.approval.id,
+    ):
+        assert tables_holding(kestrel, text) == set(), text
+    assert audit_faults(kestrel) == kestrel.seals.verify("kestrel", checkpoint).faults == []
+    assert kestrel.personal_data.export(console, WALTER) | {"audit_entries": []} == others | {"audit_entries": []}
+    with pytest.raises(NotSignedIn):
+        kestrel.sign_in.scope_of(token)
+    if kestrel.database.is_sqlite:
+        file = Path(kestrel.database.engine.url.database)
+        assert not any(b"quokka" in part.read_bytes() for part in file.parent.glob(f"{file.name}*"))
+
+
+@pytest.mark.parametrize(("core", "stays"), [("built-in", True), ("snapshot", False)])
+def test_a_copied_account_goes_and_the_banks_own_books_stay(kestrel, core, stays):
+    change_settings(kestrel, core=core)
+    console = kestrel.banks.console_scope(None)
+    transaction = kestrel.personal_data.export(console, STUDENT)["transactions"][0]
+    kestrel.personal_data.erase(console, STUDENT)
+    assert ("transactions" in tables_holding(kestrel, repr(transaction["id"]))) is stays
+
+
+def test_an_open_case_or_an_unknown_outcome_holds_erasure_up(kestrel, console, priya):
+    before = tables_holding(kestrel, "quokka")
+    with pytest.raises(Conflict, match=priya.case_id):
+        kestrel.personal_data.erase(console, PRIYA)
+    priya.close_case()
+    with kestrel.database.write() as connection:
+        connection.execute(update(approvals).where(approvals.c.id == priya.done.approval.id).values(status="unknown"))
+    with pytest.raises(Conflict, match=priya.done.approval.id):
+        kestrel.personal_data.erase(console, PRIYA)
+    assert tables_holding(kestrel, "quokka") == before
+
+
+def test_only_an_admin_may_and_only_for_a_customer(kestrel, console):
+    operator = kestrel.sign_in.scope_for(None, OPERATOR)
+    for act in (kestrel.personal_data.export, kestrel.personal_data.erase):
+        for scope, who, refusal in (
+            (operator, PRIYA, Forbidden),
+            (console, OPERATOR, Invalid),
+            (console, "x", NotFound),
+        ):
+            with pytest.raises(refusal):
+                act(scope, who)
+
+
+def test_a_joint_account_stays_for_its_other_holder(kestrel):
+    change_settings(kestrel, core="snapshot")
+    console = kestrel.banks.console_scope(None)
+    before = kestrel.personal_data.export(console, TUNDE)
+    kestrel.personal_data.erase(console, GRACE)
+    assert "SAV-04" in [account["id"] for account in before["accounts"]]
+    assert kestrel.personal_data.export(console, TUNDE)["transactions"] == before["transactions"]

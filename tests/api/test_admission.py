@@ -1,0 +1,145 @@
+import asyncio
+from contextlib import ExitStack
+
+import httpx
+import pytest
+from fastapi.testclient import TestClient
+
+from counterfoil.api.rates import valkey_at
+from counterfoil.api.server import create_api
+from counterfoil.base.errors import Invalid
+from tests.support.apps import make_app
+from tests.support.people import make_bank, make_scope
+from tests.support.valkey import Valkey, find_program
+
+ADDRESS, ANOTHER_ADDRESS = "192.0.2.1", "192.0.2.2"
+
+
+@pytest.fixture
+def bank(app):
+    return make_bank(app.database)
+
+
+@pytest.fixture
+def replica(database_url, tmp_path, bank):
+    with ExitStack() as apps:
+
+        def start(rate_limit="on", **settings):
+            return create_api(apps.enter_context(make_app(database_url, tmp_path, rate_limit=rate_limit, **settings)))
+
+        yield start
+
+
+@pytest.fixture
+def token(app, bank):
+    return lambda role="customer": app.sign_in.issue(make_scope(app.database, bank, role))
+
+
+@pytest.fixture
+def valkey():
+    if not find_program():
+        pytest.skip("neither Valkey nor Redis is installed")
+    server = Valkey()
+    yield server
+    server.stop()
+
+
+def get(api, token=None, address=ADDRESS, path="/api/v1/me"):
+    return TestClient(api, client=(address, 1)).get(path, headers={"Authorization": f"Bearer {token}"} if token else {})
+
+
+def statuses(times, *arguments, **options):
+    return [get(*arguments, **options).status_code for _ in range(times)]
+
+
+def test_a_user_past_their_rate_is_told_when_to_return_and_others_are_served(replica, token):
+    api, ada = replica(rate_per_user=2, rate_per_address=1), token()
+    assert statuses(2, api, ada) == [200, 200]
+    refusal = get(api, ada, ANOTHER_ADDRESS)
+    assert (refusal.status_code, refusal.headers["content-type"]) == (429, "application/problem+json")
+    assert 50 < int(refusal.headers["retry-after"]) <= 60
+    assert get(api, token()).status_code == 200
+
+
+def test_a_new_token_gives_a_visitor_no_new_allowance(replica, token):
+    api = replica(rate_per_address=2)
+    assert [get(api, token("visitor")).status_code for _ in range(3)] == [200, 200, 429]
+    assert get(api, token("visitor"), ANOTHER_ADDRESS).status_code == 200
+
+
+@pytest.mark.parametrize(("path", "given", "status"), [("/api/v1/banks", None, 200), ("/api/v1/me", "wrong", 401)])
+def test_requests_without_a_good_token_count_against_their_address(replica, path, given, status):
+    assert statuses(3, replica(rate_per_address=2), given, path=path) == [status, status, 429]
+
+
+def test_signing_in_counts_against_the_address_even_with_a_token(replica, token):
+    client = TestClient(replica(rate_per_address=1), headers={"Authorization": f"Bearer {token()}"})
+    assert [client.post("/api/v1/sign-in", json={"bank": "larch"}).status_code for _ in range(2)] == [200, 429]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "status"),
+    [
+        ("2001:db8::1", "2001:db8::2", 429),
+        ("2001:db8::1", "2001:db8:0:1::1", 200),
+        ("::ffff:192.0.2.1", "::ffff:192.0.2.2", 200),
+        ("::ffff:192.0.2.1", "192.0.2.1", 429),
+    ],
+)
+def test_an_ipv6_subscriber_is_one_address(replica, first, second, status):
+    api = replica(rate_per_address=1)
+    assert [get(api, None, address, "/api/v1/banks").status_code for address in (first, second)] == [200, status]
+
+
+def test_neither_visitors_nor_one_user_can_use_up_the_banks_rate(replica, token):
+    api = replica(rate_per_bank=2, rate_per_user=1)
+    assert statuses(3, api, token("visitor")) == [200, 200, 429]
+    assert statuses(3, api, token()) == [200, 429, 429]
+    assert [get(api, token()).status_code for _ in range(2)] == [200, 429]
+
+
+def test_the_trial_switch_lifts_the_rates(replica, token):
+    assert statuses(3, replica(rate_per_user=1, rate_limit="off"), token()) == [200] * 3
+
+
+def test_probes_are_never_limited(replica):
+    assert statuses(3, replica(rate_per_address=1), path="/healthz") == [200] * 3
+
+
+def test_replicas_count_together_in_valkey_which_learns_no_address(replica, valkey):
+    first, second = (replica(rate_per_address=2, valkey_url=valkey.url) for _ in range(2))
+    assert [get(api, path="/api/v1/banks").status_code for api in (first, second, first)] == [200, 200, 429]
+    [key] = valkey_at(valkey.url).storage.keys()
+    assert ADDRESS.encode() not in key
+
+
+def test_without_valkey_a_replica_still_serves_and_still_limits(replica, token, valkey, caplog):
+    api, ada = replica(rate_per_user=2, valkey_url=valkey.url), token()
+    assert get(api, ada).status_code == 200
+    valkey.stop()
+    assert statuses(3, api, ada) == [200, 200, 429]
+    assert len([record for record in caplog.records if "Valkey" in record.message]) == 1
+
+
+def test_an_unusable_valkey_url_says_what_to_write():
+    with pytest.raises(Invalid, match="valkey://"):
+        valkey_at("localhost:6379")
+
+
+async def test_overload_is_shed_at_once_and_passes(replica):
+    api, started, finish = replica(requests_at_once=1), asyncio.Event(), asyncio.Event()
+
+    async def slow_body():
+        started.set()
+        await finish.wait()
+        yield b'{"bank": "larch"}'
+
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(api), base_url="http://testserver") as client:
+        headers = {"Content-Type": "application/json"}
+        slow = asyncio.create_task(client.post("/api/v1/sign-in", content=slow_body(), headers=headers))
+        await started.wait()
+        shed = await client.get("/api/v1/banks")
+        assert (shed.status_code, shed.headers["retry-after"]) == (503, "1")
+        assert (await client.get("/healthz")).status_code == 200
+        finish.set()
+        assert (await slow).status_code == (await client.get("/api/v1/banks")).status_code == 200
