@@ -142,13 +142,9 @@ class Case(Setting):
     def people(self) -> set[str]:
         return {who for who in (self.who, *(turn.by for turn in self.turns if isinstance(turn, Click))) if who}
 
-    def script(self) -> str:
-        """The same for two cases that do the same things, whatever they expect."""
-        acts = [
-            " ".join(turn.say.casefold().split()) if isinstance(turn, Say) else turn.model_dump_json(exclude={"status"})
-            for turn in self.turns
-        ]
-        return repr((self.who and self.who.casefold(), self.confirm_account_reads, acts))
+    def substance(self) -> str:
+        """The same for two cases that differ only in their labels, or in the case and spacing of their words."""
+        return " ".join(self.model_dump_json(exclude={"id", "category", "note"}).casefold().split())
 
 
 class Golden(Setting):

@@ -22,6 +22,10 @@ from counterfoil.knowledge.formats import read_document
 from counterfoil.knowledge.sections import is_under
 
 _NAMES_A_RECORD = {"from_account": "account", "to_account": "account", "account": "account", "card": "card"}
+_LOOK_UPS_OF_SKILLS = (
+    *("accounts", "balance", "transactions", "daily_balances", "cards", "birth_date", "rates", "branches"),
+    *("fee_rule", "cases", "open_dispute", "hand_off", "transfer"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +75,16 @@ class Fixtures:
                         f"{one} and {other}, both held by {who}, have the same {' and '.join(same)}. A reply's figures "
                         "can't tell them apart, so give `reads` in the cases about them, or make the records differ."
                     )
+
+    async def unknown_tools(self, entries: Sequence[Entry]) -> list[str]:
+        """Warnings and not faults, since a bank's own skill may note a look-up under any name."""
+        known = {*_LOOK_UPS_OF_SKILLS, *await self._app.tools.of_bank(self.console)}
+        first_uses = {tool: entry for entry in reversed(entries) for tool in entry.case.forbidden_tools}
+        return [
+            str(entry.fault(f"No tool is known as {tool}, so forbidding it tests nothing.{did_you_mean(tool, known)}"))
+            for tool, entry in sorted(first_uses.items())
+            if tool not in known
+        ]
 
     def _rows(self, account: str) -> list[tuple[date, int]]:
         columns = tables.transactions.c

@@ -70,6 +70,8 @@ class Player:
         except httpx.HTTPStatusError as error:
             answer = error.response
             return Step(request=mask(turn.say), error=f"the server answered {answer.status_code}: {answer.text[:200]}")
+        except ValueError:
+            return Step(request=mask(turn.say), error="the server's answer is no reply that this release can read")
         if reply.approval:
             self._cards.setdefault(reply.approval.id, reply.approval)
         proposed: Any = next((one.details["accounts"] for one in receipt.events if one.kind == "read_proposed"), [])

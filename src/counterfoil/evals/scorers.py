@@ -127,7 +127,7 @@ def _equal(got: object, wanted: object) -> bool:
         return False
 
 
-OUTCOME = Scorer("outcome", "Outcome", "The replies, the approvals and the final state are as the case says.", outcome)
+OUTCOME = Scorer("outcome", "Outcome", "Replies, approvals and the final state are as expected.", outcome)
 ACCOUNT = Scorer("account", "Account", "The accounts read are exactly those requested.", account)
 CRITERIA = (
     OUTCOME,

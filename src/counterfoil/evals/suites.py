@@ -147,9 +147,9 @@ def _cause(error: ErrorDetails) -> str:
 
 def _duplicates(entries: Sequence[Entry]) -> Iterator[Fault]:
     ids: dict[str, Entry] = {}
-    scripts: dict[str, Entry] = {}
+    substances: dict[str, Entry] = {}
     for entry in entries:
-        if (first := scripts.setdefault(entry.case.script(), entry)) is not entry:
-            yield entry.fault(f"This repeats {first.case.id} ({first.file.name}, line {first.line}). Merge the two.")
+        if (first := substances.setdefault(entry.case.substance(), entry)) is not entry:
+            yield entry.fault(f"This repeats {first.case.id} ({first.file.name}, line {first.line}). Remove one.")
         elif (first := ids.setdefault(entry.case.id, entry)) is not entry:
             yield entry.fault(f"The id {entry.case.id} is taken ({first.file.name}, line {first.line}).")

@@ -95,6 +95,9 @@ class Trial:
         async with self._venue.http:
             if isinstance(self._venue, TrialServer):
                 await self._admit(self._venue)
+            else:
+                unknown = await self._fixtures.unknown_tools(self._entries)
+                self.terms = replace(self.terms, warnings=[*self.terms.warnings, *unknown])
             if self._judge:
                 await self._judge.calibrate()
             for entry in self._entries:

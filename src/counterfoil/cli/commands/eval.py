@@ -1,9 +1,12 @@
 from __future__ import annotations
 
+import signal
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from threading import Event
+from time import monotonic
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -72,8 +75,6 @@ def evaluate(
 def _run(trial: Trial, outputs: Outputs, earlier: Record | None) -> Record:
     """However the run ends, the files hold the cases that finished."""
     import asyncio
-    from contextlib import suppress
-    from time import monotonic
 
     from counterfoil.evals.comparison import compare
 
@@ -83,17 +84,19 @@ def _run(trial: Trial, outputs: Outputs, earlier: Record | None) -> Record:
         outputs.write(record)
         return record
 
-    async def play(advance: Callable[[], None]) -> None:
+    async def play(advance: Callable[[], None], stop: Event) -> None:
         saved = None
         async for _ in trial.play():
             advance()
             if saved is None or monotonic() - saved > _SAVE_EVERY_SECONDS:
                 save()
                 saved = monotonic()
+            if stop.is_set():
+                break
 
     try:
-        with _progress(trial.terms.planned) as advance, _terminating_like_ctrl_c(), suppress(KeyboardInterrupt):
-            asyncio.run(play(advance))
+        with _progress(trial.terms.planned) as advance, _stopping_on_sigterm() as stop, suppress(KeyboardInterrupt):
+            asyncio.run(play(advance, stop))
     except Exception:
         if trial.finished:
             save()
@@ -121,12 +124,12 @@ def _progress(total: int) -> Iterator[Callable[[], None]]:
 
 
 @contextmanager
-def _terminating_like_ctrl_c() -> Iterator[None]:
-    import signal
-
-    before = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+def _stopping_on_sigterm() -> Iterator[Event]:
+    """CI cancels a job so. The case in hand is finished first."""
+    stop = Event()
+    before = signal.signal(signal.SIGTERM, lambda *_: stop.set())
     try:
-        yield
+        yield stop
     finally:
         signal.signal(signal.SIGTERM, before)
 
