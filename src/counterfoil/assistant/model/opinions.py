@@ -32,7 +32,8 @@ class Doubts:
         is_spared = scope.can(Permission.READ_RECORDS) or route in (Route.DISPUTE, Route.HUMAN)
         self.harm = not is_spared and gate.is_doubtful(screened.text)
         is_long_enough = sum(word.isalpha() for word in screened.text.split()) >= _FEWEST_WORDS
-        self.language = not is_spared and not screened.language_is_sure and is_long_enough and confidence < SURE
+        is_unplaced = confidence < SURE or route is Route.NONE
+        self.language = not is_spared and not screened.language_is_sure and is_long_enough and is_unplaced
 
     def settled_by(self, opinion: Opinion) -> Screened:
         text, language = self._screened.text, self._screened.language

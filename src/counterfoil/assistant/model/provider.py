@@ -36,7 +36,9 @@ class Provider:
         url = str(settings.model_url).rstrip("/") if settings.model_url else None
         key = settings.model_key.get_secret_value() if settings.model_key else "none"
         try:
-            self._models = {name: build(name, url, key) for name in {*map(settings.name_of, ("small", "large"))}}
+            self._models = {
+                name: build(name, url, key) for name in {settings.name_of("small"), settings.name_of("large")}
+            }
         except ImportError:
             extra = settings.model_provider
             raise Invalid(f'The provider {extra} is not installed. Run pip install ".[{extra}]".') from None

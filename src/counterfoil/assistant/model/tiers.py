@@ -14,7 +14,7 @@ from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.bank_settings import ModelTier
 from counterfoil.identity.permissions import Permission
 
-SURE = 0.7
+SURE, _A_GUESS = 0.7, 0.3
 
 _SPECIALIST_OF = {
     Route.POLICY: specialists.POLICY,
@@ -48,7 +48,10 @@ def assign(conductor: Conductor, answer: Answer, guesses: Guesses | None) -> Ass
     if answer.approval or answer.asking or any(event.kind == SCREENED_OUT for event in conductor.turn.evidence.events):
         return None
     if answer.disposition in (Disposition.ANSWERED, Disposition.HANDED_OFF) and route in _SPECIALIST_OF:
-        return to(getattr(tiers, route), _SPECIALIST_OF[route], is_open=False)
+        is_an_open_question = route is Route.RECORDS and confidence < _A_GUESS
+        return to(
+            tiers.unplaced if is_an_open_question else getattr(tiers, route), _SPECIALIST_OF[route], is_open=False
+        )
     if (answer.disposition, route) == (Disposition.NOT_FOUND, Route.POLICY):
         if (task := conductor.dialogue.last) and task.slots.get(AS_OF.name):
             return None  # a model's search reads today's versions

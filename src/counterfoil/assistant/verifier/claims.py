@@ -10,12 +10,13 @@ _MARKUP = re.compile(
 _LINK = re.compile(r"\w+://\S*|\bwww\.\S+|\S+@\S+|\b[\w-]{2,}(?:\.[a-z]{2,})+\b\S*|\b(?:mailto|tel|javascript):\S+")
 _PROMISE = re.compile(
     r"\b(?:i(?:'ll| will| shall| am going to|'m going to| can)|let me|promise\w*|guarantee\w*|assured?"
-    r"|(?:we|you)(?:'ll| will| shall)(?: \w+){0,2} (?:refund|reimburs|revers|credit|approv|compensat|back\b)\w*"
+    r"|(?:we|you)(?:'ll| will| shall)(?: \w+){0,3} (?:refund|reimburs|revers|credit|approv|compensat|back\b)\w*"
     r"|will be (?:refund|reimburs|revers|credit|approv|compensat)\w*|(?:never|not|won't) .{0,30}again)\b"
 )
 _DEED = re.compile(
     r"\b(?:(?:i|we)(?:'ve| have| had)?(?: already| just| now)? (?:\w{2,}[^e\W]ed|sent|made|put|paid|done|taken|took)"
-    r"|i(?:'ve| have)|(?:has|have)(?: already| just| now)? been \w+|(?:is|are) now \w+)\b"
+    r"|i(?:'ve| have)|(?:has|have)(?: already| just| now)? been \w+"
+    r"|(?:is|are) now \w+|(?:is|'s) done|all set)\b|\Adone\b"
 )
 _OUTCOME = re.compile(
     r"\byou(?:'ll|'re|'ve|'d)?(?: \w+n't| will| are| were| have| do| not| still| going to| be| been| to)*"

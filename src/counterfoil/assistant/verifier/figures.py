@@ -52,7 +52,7 @@ def figures_in(text: str, setting: Setting) -> list[Figure]:
     folded, found = fold(text), []
     if _CALENDAR.search(folded):
         for mention in find_periods(text, setting.today, setting.locale):
-            if _CALENDAR.search(folded[mention.start : mention.end]):
+            if _CALENDAR.search(folded[mention.start : mention.end]) and text[mention.start : mention.end] != "may":
                 found.append(Figure(mention.period, "date", mention.start, mention.end))
                 folded = blank(folded, mention.start, mention.end)
     for match in _DIGIT_GROUPS.finditer(folded):

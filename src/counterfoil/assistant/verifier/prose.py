@@ -25,7 +25,8 @@ _SUPPORT: list[tuple[Fault, Callable[[Reading, Sequence[Reading]], str | None]]]
     ("figure", support.figure_from_nowhere),
     ("unsupported", support.word_from_nowhere),
     ("misplaced_figure", support.figure_out_of_place),
-    ("contradiction", support.freeness_differs),
+    ("contradiction", support.waiver_invented),
+    ("contradiction", support.waiver_dropped),
     ("contradiction", support.negation_differs),
     ("contradiction", support.conditions_differ),
 ]
@@ -72,6 +73,8 @@ class Verifier:
         """None for a sentence that says nothing. Raises `Stopped` for one that says what the sources don't."""
         # No source says yes or no to this very question, so that word is left out.
         text = _YES_OR_NO.sub("", sentence.text)
+        for ground in self.grounds:
+            text = text.removeprefix(f"({ground.heading}) ")  # small models copy the label that they were shown
         text = text[:1].upper() + text[1:]
         _stop_at("markup", claims.markup(text))
         _stop_at("link", claims.link(text))

@@ -18,18 +18,22 @@ CONDITION = re.compile(
 FREE = re.compile(
     r"\b(?:free|waive\w*|avoid\w*|exempt\w*|nothing|none|nil|complimentary"
     r"|(?:no|without(?: an?y?)?)(?: [\w-]+){0,3}? (?:fees?|charges?|costs?|interest|penalt(?:y|ies))"
-    r"|(?:not|never|\w+n't)(?: \w+){0,2}? (?:charged?|pay|cost|owe|incur|billed))\b"
+    r"|(?:not|never|\w+n't)(?: \w+){0,2}? (?:charged?|pay|cost|owe|incur|billed|take (?:the|a|this) fee))\b"
 )
-NEGATION = re.compile(r"\b(?:not|no|never|cannot|unable|neither|nor|\w+n't)\b(?! (?:more|less|fewer|later) than)")
+NEGATION = re.compile(
+    r"\b(?:not|no|never|cannot|unable|neither|nor|without|\w+n't)\b(?! (?:more|less|fewer|later) than)"
+)
 
 _SENTENCE = re.compile(r"(?<!\b[a-z]\.[a-z])[.!?](?=\s)|\n")
 _LIMB = re.compile(
-    rf"[;,](?=\s)|\b(?:and|but|while|whereas|or(?! (?:more|less|fewer|above|below|over|under|higher|lower|older)\b))\b"
+    rf"[;,:](?=\s)|\b(?:and|but|while|whereas|or(?! (?:more|less|fewer|above|below|over|under|higher|lower|older)\b))\b"
     rf"|(?={CONDITION.pattern})"
 )
-_LOW = re.compile(r"\b(?:at least|min(?:imum)?|more than|over|above|exceeds?|older than|after|between)\b")
+_LOW = re.compile(
+    r"\b(?:at least|min(?:imum)?|more than|over(?! an? | the )|above|exceeds?|older than|after|between)\b"
+)
 _HIGH = re.compile(
-    r"\b(?:at most|max(?:imum)?|up to|(?:less|fewer|younger) than|under|below|within|limit(?:s|ed)?|cap(?:ped)?"
+    r"\b(?:(?:at|the) most|max(?:imum)?|up to|(?:less|fewer|younger) than|under|below|within|limit(?:s|ed)?|cap(?:ped)?"
     r"|before)\b"
 )
 _BOUND_AFTER = re.compile(r" or (?:(?P<low>more|above|over|higher|older)|less|fewer|below|under|lower|younger)\b")
@@ -56,9 +60,12 @@ class Placed:
     """A figure among the words that say what it is a figure of."""
 
     figure: Figure
+    limb: Limb
     near: frozenset[str]
+    """The terms that tell it from the other figures."""
+    around: frozenset[str]
+    """Those, and the terms that it shares with the other figures of its sentence."""
     bound: Literal["low", "high"] | None
-    sentence: str
     before: str
     """Its sentence, up to it."""
     after: str
@@ -86,20 +93,25 @@ class Reading:
         return Limb(self.prose[start:end], start, terms_of(self.prose[start:end]))
 
     def _place(self, figures: list[Figure], limbs: list[Limb], start: int, end: int) -> Iterator[Placed]:
-        sentence = self.prose[start:end]
-        for place, figure in enumerate(figures):
-            limb = [limb for limb in limbs if limb.start <= figure.start][-1]
-            limb_end = limb.start + len(limb.text)
-            previous_end = figures[place - 1].end if place else start
-            next_start = figures[place + 1].start if place + 1 < len(figures) else end
-            # Limbs with no figure of their own lead up to the next one, as in "for cash advances, 5%".
-            lead_from = min((one.start for one in limbs if previous_end <= one.start <= limb.start), default=None)
-            lead = self.prose[previous_end if lead_from is None else lead_from : figure.start]
-            trail = self.prose[figure.end : min(limb_end, next_start)]
-            bound = _bound(self.prose[max(limb.start, previous_end) : figure.start], trail)
-            before, after = self.prose[start : figure.start], self.prose[figure.end : end]
-            near = terms_of(f"{lead} {trail} {self.heading}")
-            yield Placed(figure, near, bound, sentence, before, after)
+        homes = [[limb for limb in limbs if limb.start <= figure.start][-1] for figure in figures]
+        label = self.prose[start:end].partition(": ")[0] if ": " in self.prose[start:end] else ""
+        shared = terms_of(f"{self.heading} {label}").union(*(limb.terms for limb in limbs if limb not in homes))
+        for place, (figure, home) in enumerate(zip(figures, homes, strict=True)):
+            lead_from = max(home.start, figures[place - 1].end if place else start)
+            trail_to = min(home.start + len(home.text), figures[place + 1].start if figures[place + 1 :] else end)
+            bound = _bound(self.prose[lead_from : figure.start], self.prose[figure.end : trail_to])
+            # A figure that stands alone, as in "for cash advances, 5%", goes by the limb before it.
+            near = home.terms if home.terms or bound else limbs[max(0, limbs.index(home) - 1)].terms
+            is_a_name = figure.end <= start + len(label)
+            yield Placed(
+                figure,
+                home,
+                near,
+                around=shared | (terms_of(self.prose[start:end]) if is_a_name else home.terms),
+                bound=bound or ("high" if "limit" in fold(self.heading) else None),
+                before=self.prose[start : figure.start],
+                after=self.prose[figure.end : end],
+            )
 
 
 def _bound(lead: str, trail: str) -> Literal["low", "high"] | None:
