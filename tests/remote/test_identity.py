@@ -2,10 +2,12 @@ from datetime import date
 
 import jwt
 import pytest
+from starlette.responses import JSONResponse
 
 from counterfoil.base.clock import Clock
-from counterfoil.base.errors import Invalid, NotSignedIn
+from counterfoil.base.errors import Invalid, NotSignedIn, Unavailable
 from counterfoil.remote.identity import Identity, IdentitySigner, IdentityVerifier
+from tests.support.tool_servers import Port, serving
 
 URL = "https://core.larch.example/mcp"
 INES = Identity(bank="larch", today=date(2026, 10, 18), customer="ines")
@@ -39,6 +41,14 @@ def test_the_verifier_gives_the_identity_back():
 def test_any_other_token_is_refused(token):
     with pytest.raises(NotSignedIn):
         IdentityVerifier({"keys": [SIGNER.public_key]}, audience=URL).verify(f"Bearer {token}")
+
+
+def test_the_verifier_fetches_keys_from_their_url():
+    port, token = Port(), f"Bearer {SIGNER.sign(INES, URL)}"
+    with pytest.raises(Unavailable):
+        IdentityVerifier(port.origin, audience=URL).verify(token)
+    with serving(JSONResponse({"keys": [SIGNER.public_key]}), port, lifespan="off"):
+        assert IdentityVerifier(port.origin, audience=URL).verify(token) == INES
 
 
 def test_keys_that_are_none_are_refused_with_the_cure():

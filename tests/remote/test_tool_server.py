@@ -1,5 +1,6 @@
 import asyncio
 import json
+import shutil
 import subprocess
 import sys
 from datetime import timedelta
@@ -95,6 +96,27 @@ async def test_too_large_an_answer_is_dropped_and_the_server_stays_up(server, po
 async def test_a_refused_token_is_told_from_an_outage(server, port, signer):
     with serving(Scripted().asgi(IdentityVerifier({"keys": [signer.public_key]}, audience="other")), port):
         assert "refused the token (HTTP 401)" in await fault_of(server.tools())
+
+
+async def test_a_private_certificate_is_trusted_only_when_it_is_named(port, signer, clock, tmp_path, monkeypatch):
+    if not shutil.which("openssl"):
+        pytest.skip("openssl is not installed")
+    request = (
+        "req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run(["openssl", *request.split()], cwd=tmp_path, check=True, capture_output=True)
+
+    def tools():
+        return ToolServer(
+            "larch", "the loan system", McpLink(port.url.replace("http", "https"), signer, 1024), clock, 5
+        ).tools()
+
+    with serving(Scripted(ping={}).asgi(), port, ssl_keyfile=tmp_path / "key", ssl_certfile=tmp_path / "cert"):
+        assert "not trusted" in await fault_of(tools())
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing"))
+        assert "SSL_CERT_FILE" in await fault_of(tools())
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
+        assert list(await tools()) == ["ping"]
 
 
 async def test_what_is_no_mcp_server_is_a_fault_that_quotes_none_of_it(server, port, caplog):

@@ -51,8 +51,8 @@ class Port:
 
 
 @contextmanager
-def serving(asgi, port):
-    config = uvicorn.Config(asgi, log_config=None, loop="asyncio", timeout_graceful_shutdown=1)
+def serving(asgi, port, **options):
+    config = uvicorn.Config(asgi, log_config=None, loop="asyncio", timeout_graceful_shutdown=1, **options)
     server = uvicorn.Server(config)
     with port.listen() as listener:
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

@@ -38,16 +38,15 @@ class Cores:
         timeout = bank.settings.core_timeout_seconds
         if where.lower().startswith(("http://", "https://")):
             return self._servers.at(bank, where, title=_TITLE, timeout_seconds=timeout, largest_reply=LARGEST_REPLY)
-        return ToolServer(bank.id, _TITLE, Offering(_installed(bank, where)), self._clock, timeout)
+        return ToolServer(bank.id, _TITLE, _installed(bank, where), self._clock, timeout)
 
 
-def _installed(bank: Bank, where: str) -> CoreBanking:
+def _installed(bank: Bank, where: str) -> Offering:
     """A setting can only pick among the cores that installed packages declare, so it can never run other code."""
     name = where.removeprefix("python:")
     for entry_point in entry_points(group=ENTRY_POINTS, name=name):
         try:
-            core: CoreBanking = entry_point.load()(bank)
+            return Offering(entry_point.load()(bank))
         except Exception as error:
             raise CoreUnavailable(f"The core {name} could not be started ({type(error).__name__}).") from error
-        return core
     raise CoreUnavailable(f"No core named {name} is installed. Its package must declare it under {ENTRY_POINTS}.")

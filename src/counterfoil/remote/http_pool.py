@@ -14,7 +14,10 @@ _GATEWAY_FAULTS = (502, 503, 504)
 
 class Pool:
     def __init__(self) -> None:
-        self._tls = httpx2.create_ssl_context()
+        try:
+            self._tls = httpx2.create_ssl_context()
+        except OSError:
+            raise NoReply("the certificates that SSL_CERT_FILE names can't be read") from None
         self._loop: asyncio.AbstractEventLoop | None = None
 
     def connections(self) -> httpx2.AsyncHTTPTransport:

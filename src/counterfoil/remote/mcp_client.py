@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from importlib.metadata import version
 from typing import Any
 
 import httpx2
@@ -11,7 +12,6 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from mcp_types import CallToolResult, DiscoverResult, Implementation, TextContent
 
-from counterfoil import __version__
 from counterfoil.remote.http_pool import Loan, Pool
 from counterfoil.remote.links import BadReply, ListedTool, ToolReply
 
@@ -23,6 +23,7 @@ class McpClient:
         self._url = url
         self._largest_reply = largest_reply
         self._pool = Pool()
+        self._about = Implementation(name="counterfoil", version=version("counterfoil"))
         self._mode = "auto"
         self._discovered: DiscoverResult | None = None
         # Its complaints quote the answer that it could not parse, which may hold a customer's data.
@@ -53,7 +54,7 @@ class McpClient:
             streamable_http_client(self._url, http_client=http, max_sse_event_size=None),
             mode=mode,
             prior_discover=self._discovered,
-            client_info=Implementation(name="counterfoil", version=__version__),
+            client_info=self._about,
             cache=None,
             validate_tool_results=False,
         )

@@ -12,8 +12,9 @@ from pydantic import BaseModel, ConfigDict
 
 from counterfoil.approvals.approval import Line, Proposal, Sheet
 from counterfoil.audit.digests import digest_of
+from counterfoil.banking.core import Caller
 from counterfoil.banking.servers import Servers
-from counterfoil.base.errors import Invalid
+from counterfoil.base.errors import Invalid, NotFound
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Bank, Scope
 from counterfoil.language.masking import mask
@@ -30,6 +31,7 @@ _STAFF_ONLY = (Permission.READ_RECORDS, Permission.PROPOSE_CHANGES)
 _NAMES_THE_BANK = re.compile(r"(bank|tenant)(_?id)?", re.IGNORECASE)
 _NAMES_THE_CALLER = re.compile(r"(customer|user|client|member)(_?(id|number))?", re.IGNORECASE)
 _ACCOUNT_ARGUMENTS = ("account", "account_id", "accountId")
+_LONGEST_TITLE = 100
 _LONGEST_DESCRIPTION = 500
 
 
@@ -134,7 +136,7 @@ async def _unreachable(connection: Connection, call: Call, arguments: BaseModel)
 async def _read(connection: Connection, name: str, call: Call, arguments: BaseModel) -> BaseModel:
     asked = arguments.model_dump(mode="json", exclude_none=True)
     if connection.settings.tools[name].permission is Permission.READ_OWN_ACCOUNTS:
-        call.reading(*(str(asked[argument]) for argument in _ACCOUNT_ARGUMENTS if argument in asked))
+        call.reading(*await _own_accounts(call, asked))
     return Data.model_validate(await connection.read(call.scope, name, asked))
 
 
@@ -142,6 +144,10 @@ async def _propose(connection: Connection, name: str, title: str, call: Call, ar
     settings, payload = connection.settings.tools[name], arguments.model_dump(mode="json", exclude_none=True)
     if masked(payload, mask) != payload:
         raise Invalid("A request can't hold a whole card number or the like. Name the record by its id.")
+    if settings.permission is Permission.ACT_ON_OWN_ACCOUNTS:
+        accounts = await _own_accounts(call, payload)
+        if settings.before:
+            call.reading(*accounts)
     before = await connection.record_before(call.scope, name, payload)
     voice = Voice(call.language, call.scope.bank.settings.locale)
     lines = [
@@ -157,10 +163,20 @@ async def _propose(connection: Connection, name: str, title: str, call: Call, ar
     return Proposal(
         action=name,
         payload=payload,
-        sheet=Sheet(title=title, lines=lines, warnings=warnings, language=call.language),
+        sheet=Sheet(title=title[:_LONGEST_TITLE], lines=lines, warnings=warnings, language=call.language),
         basis={"tool_server": connection.name, "url": connection.settings.url, "record": digest_of(before)},
         needs_checker=settings.permission is Permission.PROPOSE_CHANGES,
     )
+
+
+async def _own_accounts(call: Call, arguments: Mapping[str, Any]) -> list[str]:
+    """The accounts that the arguments name. The server must check them too, but may not."""
+    named = [str(arguments[argument]) for argument in _ACCOUNT_ARGUMENTS if argument in arguments]
+    if named:
+        held = await call.desk.cores.for_bank(call.scope.bank).accounts(Caller.of(call.scope))
+        if not set(named) <= {account.id for account in held}:
+            raise NotFound("You have no account with that id.")
+    return named
 
 
 def _label(name: str) -> str:

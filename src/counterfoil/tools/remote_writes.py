@@ -35,7 +35,8 @@ class RemoteWrites:
         except (NotFound, Conflict):
             before = None
         if digest_of(before) != approval.basis["record"]:
-            return _failed(scope, approval, why_refused(Reason.STALE))
+            # What changed the record may be this very write, sent earlier and slow to land.
+            return await self.look_up(scope, approval) or _failed(scope, approval, why_refused(Reason.STALE))
         reply = await connection.send(scope, approval.action, {**approval.payload, KEY: approval.id}, _maker(approval))
         if reply.is_error and not reply.data.get("refused"):  # it may have failed after it made the change
             raise connection.server.failure(f"{approval.action}: it answered with an error")

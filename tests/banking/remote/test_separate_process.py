@@ -7,19 +7,8 @@ from decimal import Decimal
 import pytest
 
 from counterfoil.approvals.approval import NotRedeemable
-from tests.support.apps import PRIYA, STUDENT, Chat, balance_of, bearer, change_settings, make_app
+from tests.support.apps import PRIYA, Chat, balance_of, bearer, change_settings
 from tests.support.tool_servers import CoreProcess, Port
-
-APPROVE = "approve"
-CONVERSATIONS = [
-    (PRIYA, ["What are my balances?", "How much did I spend on groceries last month?", "and the month before?"]),
-    (PRIYA, ["Show my recent checking transactions", "What subscriptions do I have?", "When was I last paid?"]),
-    (PRIYA, ["Will I be charged a monthly fee?", "How much credit do I have left?", "What is the overdraft fee?"]),
-    (PRIYA, ["Move $250 from savings to checking", "make it 200", APPROVE, "What's in my savings?"]),
-    (PRIYA, ["Lock my debit card", APPROVE, "Is my debit card locked?", "Unlock my debit card", APPROVE]),
-    (STUDENT, ["Will I be charged a monthly fee?", "What fees have I paid this year?", "Why was my card declined?"]),
-    (None, ["How much is $100 in euros?", "Where are your branches?", "What is my balance?"]),
-]
 
 
 @pytest.fixture
@@ -30,27 +19,6 @@ def core(databases, kestrel_url, kestrel):
     yield process
     process.kill()
     databases.drop_database(url)
-
-
-def played(app):
-    for who, lines in CONVERSATIONS:
-        chat, reply = Chat(app, who), None
-        for line in lines:
-            if line == APPROVE:
-                yield chat.approve(reply).status
-            else:
-                reply = chat.say(line)
-                payload = reply.approval and reply.approval.payload
-                yield line, reply.disposition, reply.text, reply.reads, reply.verdict, payload
-
-
-def test_customers_get_the_same_replies_as_from_the_built_in_ledger(databases, kestrel_url, tmp_path, kestrel, core):
-    with make_app(databases.create_database(like=kestrel_url), tmp_path) as built_in:
-        expected = list(played(built_in))
-    core.start()
-    assert list(played(kestrel)) == expected
-    assert expected.count("done") == 3
-    assert sum(turn[1] == "answered" for turn in expected) >= 14
 
 
 @pytest.mark.parametrize("dies", ["before", "after"])

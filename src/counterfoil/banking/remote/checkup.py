@@ -175,7 +175,10 @@ class Checkup:
     async def _ownership(self) -> None:
         stranger, private = await self.stranger()
         today = Period(self.caller.today, self.caller.today)
-        reads = {Capability.TRANSACTIONS: self.core.transactions, Capability.DAILY_BALANCES: self.core.daily_balances}
+        reads: dict[Capability, Callable[[Caller, str, Period], Awaitable[object]]] = {
+            Capability.TRANSACTIONS: self.core.transactions,
+            Capability.DAILY_BALANCES: self.core.daily_balances,
+        }
         if not (offered := [capability for capability in reads if capability in self.core.capabilities]):
             raise Untestable("no tool takes an account")
         askers = [
