@@ -1,3 +1,4 @@
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -17,8 +18,11 @@ from counterfoil.api.problems import Problem, answer_failures
 from counterfoil.api.rates import Rates
 from counterfoil.api.request_sizes import RequestSizes
 from counterfoil.app import App
+from counterfoil.base.errors import without_text
 from counterfoil.base.spans import flush_spans
 from counterfoil.base.threads import in_thread
+
+_log = logging.getLogger(__name__)
 
 
 def create_api(app: App) -> FastAPI:
@@ -30,6 +34,7 @@ def create_api(app: App) -> FastAPI:
         await in_thread(app.warm_up)
         async with anyio.create_task_group() as group:
             group.start_soon(app.worker.run)
+            group.start_soon(_reach_out, app)
             yield
             group.cancel_scope.cancel()
         await in_thread(flush_spans)
@@ -59,3 +64,11 @@ def create_api(app: App) -> FastAPI:
     api.add_middleware(Shedding, at_once=app.settings.requests_at_once)
     api.add_middleware(Observation, metrics=app.metrics)
     return api
+
+
+async def _reach_out(app: App) -> None:
+    """Only a head start, so its failure must not end the background work beside it."""
+    try:
+        await app.reach_out()
+    except Exception as error:
+        _log.warning("The banks' own servers could not be met at the start: %s", without_text(error))

@@ -1,0 +1,66 @@
+# Copy settings.example to .env, fill it in, and run `docker compose up --detach` in this folder.
+# With a GPU, `--profile vllm` adds a language model.
+name: counterfoil
+
+services:
+  counterfoil:
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    command: [serve, --host, 0.0.0.0, --workers, "2"]
+    env_file: .env
+    environment:
+      COUNTERFOIL_SECRET_KEY: ${COUNTERFOIL_SECRET_KEY:?make one with `openssl rand -hex 32`}
+      COUNTERFOIL_DATABASE_URL: postgresql://counterfoil:${POSTGRES_PASSWORD}@postgres/counterfoil
+      COUNTERFOIL_VALKEY_URL: valkey://valkey:6379
+    ports: ["127.0.0.1:8000:8000"] # for a proxy on this host, which adds TLS
+    volumes: [home:/var/lib/counterfoil]
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    init: true
+    stop_grace_period: 45s
+    restart: unless-stopped
+    depends_on:
+      postgres: { condition: service_healthy }
+      valkey: { condition: service_started }
+
+  postgres:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: counterfoil
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?make one with `openssl rand -hex 32`}
+    volumes: [postgres:/var/lib/postgresql/data]
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, counterfoil]
+      interval: 5s
+      retries: 12
+    restart: unless-stopped
+
+  valkey:
+    image: valkey/valkey:8
+    command: [valkey-server, --save, "", --maxmemory, 64mb, --maxmemory-policy, volatile-ttl]
+    restart: unless-stopped
+
+  vllm:
+    profiles: [vllm]
+    image: vllm/vllm-openai:${VLLM_TAG:-latest}
+    command:
+      - --model=${COUNTERFOIL_MODEL:-}
+      - --enable-auto-tool-choice
+      - --tool-call-parser=${VLLM_TOOL_PARSER:-hermes}
+    environment:
+      VLLM_NO_USAGE_STATS: "1"
+    volumes: [vllm:/root/.cache/huggingface]
+    shm_size: 8g
+    deploy:
+      resources:
+        reservations:
+          devices: [{ driver: nvidia, count: all, capabilities: [gpu] }]
+    restart: unless-stopped
+
+volumes:
+  home:
+  postgres:
+  vllm:
