@@ -33,18 +33,21 @@ class Site:
         while self._thread.is_alive() and not self._server.started:
             time.sleep(0.01)
 
-    def visit(self, url=None, **options):
+    def visit(self, url=None, *, token=None, **options):
         page = self._browser.new_page(**{"viewport": {"width": 1440, "height": 900}, **options})
         page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text))
+        if token:
+            page.add_init_script(f"sessionStorage.counterfoil ??= JSON.stringify({{ token: '{token}' }})")
         page.goto(url or self.url)
         return page
 
     def signed_in(self, who, path="/", **options):
-        page = self.visit(self.url + path, **options)
-        sign_in(page, who)
-        return page
+        """Starts with a token, which is quicker than the form."""
+        return self.visit(
+            self.url + path, token=self.app.sign_in.issue(self.app.sign_in.scope_for(None, who)), **options
+        )
 
     def example_host(self):
         """Starts the example site that embeds the widget, and gives its origin."""

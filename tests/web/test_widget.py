@@ -44,7 +44,7 @@ def test_a_customer_of_the_host_is_served_through_a_refreshed_token_until_they_s
 
     assert f"{site.url}/static/chart.js" not in fetched
     chart = say(page, "What did I spend last month, by category?").locator("canvas")
-    expect(chart).to_have_attribute("height", "220")
+    expect(chart).to_have_attribute("height", "190")
 
     button(page, "Sign out").click()
     expect(page.locator(".welcome")).not_to_contain_text("Priya")

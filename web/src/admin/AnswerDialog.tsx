@@ -57,8 +57,11 @@ export function AnswerDialog({ group, onPublished, onClose }: Props) {
         <fieldset class="stack tight" aria-label={t("Answer")}>
           {option(null, t("Write the answer"), t("It is published as a document, and cited like one."))}
           {!clause && <Field label={t("Approved answer")} rows={4} required value={text} onChange={setText} />}
-          {nearest.map((found) =>
-            option(found.clause, t("Point to “{section}”", { section: found.section }), found.text),
+          {nearest.length > 0 && (
+            <details>
+              <summary>{t("Or point to a clause that answers it")}</summary>
+              <div class="stack tight">{nearest.map((found) => option(found.clause, found.section, found.text))}</div>
+            </details>
           )}
         </fieldset>
         <div class="fields">

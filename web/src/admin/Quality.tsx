@@ -13,7 +13,7 @@ type Measure = (day: Day) => number;
 
 export function Quality() {
   const last = (days: number) => t("{days} days", { days });
-  const [period, tabs] = useTabs({ month: last(30), week: last(7), quarter: last(90) });
+  const [period, tabs] = useTabs({ week: last(7), month: last(30), quarter: last(90) });
   const quality = useGet("/quality", { days: { week: 7, month: 30, quarter: 90 }[period] });
   return (
     <Page title={t("Quality")} lead={t("What the assistant did each day, and what people thought of it.")}>
@@ -69,6 +69,7 @@ function Charts({ days }: { days: Day[] }) {
   const names = dispositionNames();
   const labels = days.map(({ day }) => shortDay(day));
 
+  /** A measure that was zero throughout has only its total. */
   function chart(
     title: string,
     style: "bar" | "line",
@@ -79,16 +80,17 @@ function Charts({ days }: { days: Day[] }) {
       const values = days.map(measure);
       return { name, values, shown: values.map((value) => (Number.isNaN(value) ? "—" : show(value))) };
     });
+    if (!series.some(({ values }) => values.some(Boolean))) return null;
     return <Chart chart={{ title, style, labels, series, stacked: style === "bar" }} />;
   }
 
   return (
     <>
       {chart(t("Replies, by outcome"), "bar", count, {
-        [names.answered]: ended("answered", "proposed"),
+        [names.answered]: ended("answered"),
         [names.not_found]: ended("not_found"),
         [names.handed_off]: ended("handed_off"),
-        [t("Other")]: ended("clarify", "cancelled", "refused", "out_of_scope", "sign_in_required"),
+        [t("Other")]: ended("proposed", "clarify", "cancelled", "refused", "out_of_scope", "sign_in_required"),
         [names.unavailable]: ended("unavailable"),
       })}
       <div class="cards">

@@ -7,15 +7,25 @@ import { Facts } from "../ui/Facts";
 import { Page, Section } from "../ui/Page";
 import { Noted, Records } from "../ui/Records";
 import { Badge, Empty, Loaded } from "../ui/states";
+import { Models } from "./Models";
 
 export function System() {
+  const model = useGet("/model");
   const servers = useGet("/tool-servers");
+  function check() {
+    model.reload();
+    servers.reload();
+  }
+
   return (
     <Page
       title={t("System")}
       lead={t("What the assistant depends on, and whether it answers.")}
-      actions={<Button onClick={servers.reload}>{t("Check again")}</Button>}
+      actions={<Button onClick={check}>{t("Check again")}</Button>}
     >
+      <Section title={t("Language models")}>
+        <Loaded from={model}>{(model) => <Models model={model} />}</Loaded>
+      </Section>
       <Section title={t("Tool servers")}>
         <Loaded from={servers}>
           {({ items }) =>

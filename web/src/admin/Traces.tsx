@@ -7,7 +7,7 @@ import { Filters } from "../ui/Filters";
 import { Field, Select, useFields } from "../ui/forms";
 import { Page } from "../ui/Page";
 import { Noted, PAGE, Pager, Records, When } from "../ui/Records";
-import { Badge, Loaded } from "../ui/states";
+import { Badge, Loaded, Notice } from "../ui/states";
 import { KeptCases } from "./KeptCases";
 import { dispositionNames } from "./names";
 import { TracePage } from "./TracePage";
@@ -31,7 +31,10 @@ function TraceList() {
 
   return (
     <Page title={t("Traces")} lead={t("Any reply, step by step. Opening one is recorded in the audit log.")}>
-      <Filters onSearch={() => navigate(addressOf("/traces", fields))}>
+      {clause && (
+        <Notice action={<a href="/traces">{t("Show all")}</a>}>{t("Only the replies that cited one clause.")}</Notice>
+      )}
+      <Filters onSearch={() => navigate(addressOf("/traces", { ...fields, clause }))}>
         <Field label={t("Reference")} {...bind("reference")} />
         <Field label={t("Customer's e-mail or id")} {...bind("user")} />
         <Field label={t("From")} type="date" {...bind("start")} />

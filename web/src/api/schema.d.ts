@@ -672,6 +672,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_model"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/replies/{reply_id}/receipt": {
         parameters: {
             query?: never;
@@ -1184,6 +1200,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/livez": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["alive"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -1430,6 +1462,11 @@ export interface components {
             categories?: string[];
             each_at_least?: string | null;
         };
+        ConfiguredModel: {
+            size: "small" | "large";
+            name: string;
+            priced: boolean;
+        };
         Consent: {
             digest: string;
         };
@@ -1612,6 +1649,24 @@ export interface components {
         ModeChange: {
             mode: "staff_only" | "pilot" | "live" | "paused";
             pilot?: string[] | null;
+        };
+        ModelState: {
+            state: "off" | "on" | "resting" | "budget_spent";
+            provider: string | null;
+            models: components["schemas"]["ConfiguredModel"][];
+            tiers: components["schemas"]["ModelTiers"];
+            daily_budget: string | null;
+            spent_today: string;
+            setbacks: components["schemas"]["Setback"][];
+        };
+        ModelTiers: {
+            policy?: "none" | "small" | "large";
+            mixed?: "none" | "small" | "large";
+            account?: "none" | "small" | "large";
+            calculator?: "none" | "small" | "large";
+            dispute?: "none" | "small" | "large";
+            records?: "none" | "small" | "large";
+            unplaced?: "none" | "small" | "large";
         };
         ModelUse: {
             purpose: string;
@@ -1876,6 +1931,13 @@ export interface components {
             last_fault?: string | null;
             last_fault_at?: string | null;
             tools?: components["schemas"]["ToolStatus"][];
+        };
+        Setback: {
+            reference: string;
+            at: string;
+            kind: string;
+            cause: string;
+            detail: string | null;
         };
         Sheet: {
             title: string;
@@ -3548,6 +3610,35 @@ export interface operations {
             };
         };
     };
+    get_model: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelState"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_receipt: {
         parameters: {
             query?: never;
@@ -4596,6 +4687,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UserView"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    alive: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string;
+                    };
                 };
             };
             default: {

@@ -67,7 +67,11 @@ export function Chat({ initialId, ...events }: ConversationEvents & { initialId:
         <Failure error={conversation.error} onRetry={conversation.resend} />
         <Composer input={input} text={conversation.draft} onChange={conversation.setDraft} onSend={conversation.send} />
         <div class="small-print">
-          <span>{t("Automated assistant. Never share your PIN or password.")}</span>
+          <span>
+            {conversation.error && me.bank.helpline
+              ? t("You can also call {helpline}.", { helpline: me.bank.helpline })
+              : t("Automated assistant. Never share your PIN or password.")}
+          </span>
           {may(me, "open_cases") && (
             <Button look="quiet" icon="person" onClick={() => choose(t("I want to talk to a person"))}>
               {t("Talk to a person")}

@@ -1,9 +1,11 @@
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { useLoad } from "../api/hooks";
 import type { Receipt, Reply } from "../api/types";
-import { duration, inWords, moment } from "../base/format";
+import { day, duration, inWords, moment, money } from "../base/format";
 import { t } from "../base/language";
 import { may, useSession } from "../base/session";
+import { Button } from "../ui/Button";
 import { Facts } from "../ui/Facts";
 import { Sources } from "./Messages";
 
@@ -11,8 +13,6 @@ import { Sources } from "./Messages";
 export function ReceiptView({ reply, receipt }: { reply: Reply; receipt: Receipt }) {
   const accounts = [...new Set(receipt.reads.map((read) => read.account))];
   const sources = [...new Set(receipt.facts.map((fact) => fact.source))];
-  const valuesFrom = (source: string) =>
-    [...new Set(receipt.facts.filter((fact) => fact.source === source).map((fact) => fact.value))].join(" · ");
 
   return (
     <div class="stub">
@@ -29,7 +29,9 @@ export function ReceiptView({ reply, receipt }: { reply: Reply; receipt: Receipt
           ))}
         </Part>
         <Part title={t("I checked each figure against its source")} shown={sources.length}>
-          <Facts lines={sources.map((source) => [inWords(source), valuesFrom(source)])} />
+          {sources.map((source) => (
+            <Figures key={source} source={source} facts={receipt.facts} />
+          ))}
         </Part>
         <Part title={t("I wrote the reply")} shown={1}>
           <p>
@@ -67,6 +69,33 @@ function AccountNames({ ids }: { ids: string[] }) {
   const own = useLoad("accounts", async () => (may(me, "read_own_accounts") ? (await api.get("/accounts")).items : []));
   return ids.map((id) => {
     const account = own.value?.find((one) => one.id === id);
-    return <p key={id}>{account ? `${account.nickname ?? account.product} ··${account.last4}` : id}</p>;
+    return <p key={id}>{account ? `${account.nickname ?? account.product} •• ${account.last4}` : id}</p>;
   });
+}
+
+const FEW = 6;
+
+function Figures({ source, facts }: { source: string; facts: Receipt["facts"] }) {
+  const [showsAll, showAll] = useState(false);
+  const values = [...new Set(facts.filter((fact) => fact.source === source).map((fact) => readable(fact.value)))];
+  return (
+    <div class="figures">
+      <p>{inWords(source)}</p>
+      {values.slice(0, showsAll ? undefined : FEW).map((value) => (
+        <span key={value}>{value}</span>
+      ))}
+      {values.length > FEW && (
+        <Button look="quiet" onClick={() => showAll(!showsAll)}>
+          {showsAll ? t("Show fewer") : t("Show more")}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+/** A receipt stores `12.00 USD`, `2026-10-18` and `2026-10-01/2026-10-31`. */
+function readable(value: string): string {
+  const [, amount, currency] = /^(-?\d+(?:\.\d+)?) ([A-Z]{3})$/.exec(value) ?? [];
+  if (amount && currency) return money(amount, currency);
+  return /^(\d{4}-\d\d-\d\d\/?){1,2}$/.test(value) ? value.split("/").map(day).join(" – ") : value;
 }

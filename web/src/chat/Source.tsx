@@ -4,6 +4,7 @@ import { useGet } from "../api/hooks";
 import type { Citation, Schema } from "../api/types";
 import { day } from "../base/format";
 import { t } from "../base/language";
+import { may, useSession } from "../base/session";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { Badge, Loaded, Notice, type Tone } from "../ui/states";
@@ -33,6 +34,7 @@ export function Source({ clauses, children }: { clauses: string[]; children: Com
 
 function CitedDocument({ clauses, onClose }: { clauses: string[]; onClose: () => void }) {
   const cited = useGet("/clauses/{clause_id}", { clause_id: clauses[0] ?? "", around: 200 });
+  const { api, me } = useSession();
   const text = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
@@ -50,6 +52,9 @@ function CitedDocument({ clauses, onClose }: { clauses: string[]; onClose: () =>
                 {t("Version {version}, from {date}", { version, date: day(clause.effective) })}
                 {clause.page && ` · ${t("Page {page}", { page: clause.page })}`}
               </p>
+              {may(me, "read_traces") && (
+                <a href={`${api.server}/traces?clause=${clause.id}`}>{t("Who was told this clause?")}</a>
+              )}
               {replaced_on && (
                 <Notice tone="warning">{t("A newer version took over on {date}.", { date: day(replaced_on) })}</Notice>
               )}

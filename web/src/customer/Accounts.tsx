@@ -68,7 +68,7 @@ function Tile({ account, chosen, onChoose }: { account: Account; chosen: boolean
     <button type="button" class="account card" aria-pressed={chosen} onClick={() => onChoose(account.id)}>
       <span class="spread">
         {account.nickname ?? account.product}
-        <small>··{account.last4}</small>
+        <small>•• {account.last4}</small>
       </span>
       <strong>{money(balance, currency)}</strong>
       {notes.length > 0 && <small>{notes.join(" · ")}</small>}

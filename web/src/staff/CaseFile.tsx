@@ -119,7 +119,7 @@ function Particulars({ file, onChange }: Props) {
             [t("Assigned to"), file.assignee_name ?? t("Nobody")],
             [t("First notice"), moment(file.noticed_at)],
             [t("Deadline"), moment(file.due_at)],
-            [t("Age"), <Deadline of={file} />],
+            [t("Time open"), <Deadline of={file} />],
           ]}
         />
       </div>

@@ -54,7 +54,7 @@ function Queue() {
                 [t("Customer"), (row) => row.user_name ?? t("Visitor")],
                 [t("Status"), (row) => statusNames()[row.status]],
                 [t("Assigned to"), (row) => row.assignee_name ?? t("Nobody")],
-                [t("Age"), (row) => <Deadline of={row} />],
+                [t("Time open"), (row) => <Deadline of={row} />],
               ]}
             />
             <Pager offset={offset} more={offset + PAGE < total} onMove={setOffset} />

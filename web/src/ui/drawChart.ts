@@ -43,13 +43,17 @@ function draw(canvas: HTMLCanvasElement, { style, labels, series, stacked }: Cha
   const color = colour("--muted");
   const sideways = style === "bar" && labels.length <= 10 && labels.some((label) => label.length > LONG_LABEL);
   const whole = series.every(({ values }) => values.every(Number.isInteger));
-  const names = { stacked, grid: { display: false }, ticks: { color, maxRotation: 0, autoSkip: !sideways } };
+  const names = {
+    stacked,
+    grid: { display: false },
+    ticks: { color, maxRotation: 0, autoSkip: !sideways, autoSkipPadding: 24 },
+  };
   const amounts = {
     stacked,
     beginAtZero: true,
     border: { display: false },
     grid: { color: colour("--line") },
-    ticks: { color, maxTicksLimit: 5, precision: whole ? 0 : undefined },
+    ticks: { color, maxTicksLimit: 6, precision: whole ? 0 : undefined },
   };
   const datasets = series.map(({ name, values }, at) => {
     const ink = colour(SERIES_COLOURS[at] ?? "--muted");

@@ -54,5 +54,5 @@ function Library() {
 }
 
 function leadingVersion({ versions, status }: Schema<"Document">) {
-  return versions.filter((version) => version.status === status).slice(-1);
+  return versions.filter((version) => version.status === status).slice(0, 1);
 }

@@ -31,14 +31,12 @@ export function RuleEditor({ saved, onSaved }: { saved?: Rule; onSaved: () => vo
       <div class="card padded">
         <Form submit={t("Save rule")} onSubmit={() => api.post("/rules", { body: rule }).then(onSaved)}>
           <Field label={t("Product")} hint={t("As the accounts name it.")} required {...bind("product")} />
-          <div class="fields">
-            <Select<string>
-              label={t("Document")}
-              options={{ "": "", ...Object.fromEntries(documents.map(({ name, title }) => [name, title])) }}
-              {...bind("document")}
-            />
-            <Field label={t("Section")} suggestions={sections} required {...bind("section")} />
-          </div>
+          <Select<string>
+            label={t("Document")}
+            options={{ "": "", ...Object.fromEntries(documents.map(({ name, title }) => [name, title])) }}
+            {...bind("document")}
+          />
+          <Field label={t("Section")} suggestions={sections} required {...bind("section")} />
           <div class="fields">
             <Field label={t("Fee")} inputMode="decimal" required {...bind("fee")} />
             <Field label={t("In force from")} type="date" {...bind("effective")} />
