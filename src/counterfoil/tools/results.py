@@ -28,7 +28,7 @@ Cash = Annotated[
 
 
 class Result(BaseModel):
-    model_config = ConfigDict(frozen=True, from_attributes=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, from_attributes=True, defer_build=True, use_attribute_docstrings=True)
 
 
 class Page(Result, Generic[T]):

@@ -22,7 +22,8 @@ _FRESH_FOR = timedelta(minutes=10)
 _RETRY_AFTER = timedelta(minutes=1)
 _TIMEOUT_SECONDS = 3
 _LARGEST_MENU = 1_000_000
-_GOOD_FIT = 0.42
+_GOOD_FIT = 0.55
+_CHAT_HANDICAP = 0.15  # somebody who asks where would rather have a screen
 _NEARLY_AS_GOOD = 0.08
 _MOST = 3
 
@@ -66,6 +67,7 @@ class Screens:
         texts, languages = tuple(screen.text for screen in screens), scope.bank.settings.languages
         cosines = self._vectors(texts, languages) @ self._embed((task,), languages)[0]
         scores = [float(cosine) + words / 2 for cosine, words in zip(cosines, overlaps(task, texts), strict=True)]
+        scores = [score - _CHAT_HANDICAP * (screen.url == "/") for score, screen in zip(scores, screens, strict=True)]
         least = max(_GOOD_FIT, max(scores) - _NEARLY_AS_GOOD)
         best: dict[str, Screen] = {}
         for score, screen in sorted(zip(scores, screens, strict=True), key=lambda scored: -scored[0]):

@@ -33,7 +33,9 @@ class Tier(StrEnum):
 class Arguments(BaseModel):
     """The bank and the caller are never among them, and an argument that the tool doesn't know is an error."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, str_max_length=1000)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=True, str_max_length=1000, defer_build=True
+    )
 
 
 class NeedsConsent(Forbidden):

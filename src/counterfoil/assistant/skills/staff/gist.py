@@ -1,9 +1,9 @@
 """A message as the classifier should see it. Which customer or case it names says nothing of what is asked."""
 
 from counterfoil.assistant.skills.staff import references
-from counterfoil.assistant.slots.slot import Span, Utterance
+from counterfoil.assistant.slots.slot import Found, Span, Utterance
 from counterfoil.banking.staff_reads import StaffReads
-from counterfoil.banking.staff_records import Among
+from counterfoil.banking.staff_records import Among, Window
 from counterfoil.base.threads import in_thread
 from counterfoil.identity.permissions import Permission
 
@@ -22,11 +22,18 @@ async def gist_of(utterance: Utterance) -> str:
     return text
 
 
+def _likely_name(utterance: Utterance, records: StaffReads) -> Found[str] | None:
+    """Two words with capitals, or a part of some customer's name."""
+    marked = references.marked_name(utterance, records)
+    if marked is None or (" " in marked.value and not marked.value.islower()):
+        return marked
+    return marked if records.customers(utterance.scope, Window(1), marked.value.split()).items else None
+
+
 def _stand_ins(utterance: Utterance, records: StaffReads) -> dict[Span, str]:
     scope, stand_ins = utterance.scope, {}
-    marked = references.known_customer(utterance, records) or references.marked_name(utterance, records)
-    if marked and (" " in marked.value or records.customers_known_as(scope, [marked.value])):
-        stand_ins |= dict.fromkeys(marked.spans, "[customer name]")
+    if name := references.known_customer(utterance, records) or _likely_name(utterance, records):
+        stand_ins |= dict.fromkeys(name.spans, "[customer name]")
     stand_ins |= dict.fromkeys(references.spans_of("[email]", utterance), "[customer name]")
     if case := references.case(utterance):
         stand_ins |= dict.fromkeys(case.spans, "[case reference]")

@@ -24,7 +24,7 @@ def choice(field: str, values: Sequence[str], utterance: Utterance) -> Found[str
     said = []
     for value in values:
         phrases = (
-            vocabulary.get(f"{field}_{value}")
+            vocabulary.get(f"value_{field}_{value}")
             or vocabulary.get(f"value_{value}")
             or frozenset({spoken(value), f"{spoken(value)}s"})
         )
