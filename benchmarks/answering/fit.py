@@ -17,13 +17,14 @@ from scipy.optimize import minimize
 
 from benchmarks.answering.parts import read_clauses, states
 from counterfoil.base.settings import Settings
+from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.knowledge.search import weights as weights_module
 from counterfoil.knowledge.search.index import Index
 from counterfoil.knowledge.search.question import read_parts
 from counterfoil.knowledge.search.ranking import Candidate, Ranker, Ranking
 from counterfoil.knowledge.search.reading import understood
-from counterfoil.knowledge.search.signals import Comparison, Signals
-from counterfoil.knowledge.search.weights import Weights
+from counterfoil.knowledge.search.signals import Comparison
+from counterfoil.knowledge.search.weights import Signals, Weights
 from counterfoil.language.encoders import Encoders
 
 BANKS = Path(__file__).with_name("banks")
@@ -31,12 +32,13 @@ REMOVED_WEIGHT = 0.3  # another clause often half answers such a question, so it
 
 # A weight may only take the sign that reason gives it. That keeps one from fitting a quirk of these few banks.
 AGAINST = {
-    "cosine_behind", "cue_lacking", "heading_unasked", "is_fragment", "label_topic_unasked", "label_unasked",
-    "missed_word_elsewhere", "names_missed", "opposite", "opposite_label", "other_product", "out_of_band",
-    "product_only", "rarest_missed", "row_label_unasked", "topics_missed", "unasked_product", "unknown_topic",
-    "value_lacking",
+    "bound_lacking", "compound_missed", "cosine_behind", "cue_lacking", "heading_unasked", "is_fragment",
+    "kind_missed", "label_topic_unasked", "label_unasked", "missed_word_elsewhere", "names_missed", "opposite",
+    "opposite_heading", "opposite_label", "other_product", "other_tier", "out_of_band", "product_only",
+    "rarest_missed", "row_label_unasked", "terse_topic_missed", "topics_missed", "unasked_product", "unknown_kind",
+    "unknown_name", "unknown_topic", "value_lacking",
 }  # fmt: skip
-EITHER_WAY = {"asks_for_a_value", "is_answer", "is_row", "is_yes_or_no", "length", "question_length"}
+EITHER_WAY = {"asks_for_a_value", "is_answer", "is_row", "length", "question_length"}
 
 
 @dataclass
@@ -78,7 +80,7 @@ def examples(embedder, reranker) -> Iterator[Example]:
 
 
 def example(bank: str, ranker: Ranker, text: str, right: set[str], weight: float = 1) -> Example:
-    question = read_parts(understood(text, ranker.index, "en"))[0]
+    question = read_parts(understood(text, ranker.index, BankSettings(name=bank, locale="en")))[0]
     comparison = Comparison(question, ranker.index)
     pool = ranker.pool(comparison)
     return Example(bank, ranker, comparison, right, weight, pool, [])

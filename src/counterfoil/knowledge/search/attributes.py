@@ -15,6 +15,7 @@ class Attribute:
     asked: re.Pattern[str]
     form: re.Pattern[str]
     cue: re.Pattern[str]
+    ideas: frozenset[str]
 
     def is_stated_in(self, text: str) -> bool:
         return bool(self.form.search(text))
@@ -35,7 +36,8 @@ def _attributes() -> list[Attribute]:
     def any_of(patterns: list[str]) -> str:
         return re.sub(r"<([a-z]+)>", lambda name: f"(?:{any_of(forms[name[1]])})", "|".join(patterns))
 
-    return [
-        Attribute(name, *(re.compile(any_of(table.get(key, [])), re.IGNORECASE) for key in ("asked", "form", "cue")))
-        for name, table in tables.items()
-    ]
+    def attribute(name: str, table: dict[str, list[str]]) -> Attribute:
+        asked, form, cue = (re.compile(any_of(table.get(key, [])), re.IGNORECASE) for key in ("asked", "form", "cue"))
+        return Attribute(name, asked, form, cue, frozenset(f"@{idea}" for idea in table.get("ideas", [])))
+
+    return [attribute(name, table) for name, table in tables.items()]

@@ -8,6 +8,8 @@ _DAYS = {"day": 1, "week": 7, "month": 30, "year": 360}
 _TIMES = {"k": 1e3, "grand": 1e3, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7}
 _SMALL = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 
+_LONGEST_LABEL = 40  # in so short a text, a bare term is a band too, as in "12-month certificate"
+
 _SIGN = r"(?:[a-z]{0,3}[$£€¥₹৳₦₱]\s?|[a-z]{1,3}\.? ?(?=\d))?"
 _FIGURE = (
     rf"(\d[\d,]*(?:\.\d+)?|\b(?:{'|'.join(_SMALL)})\b)\)?(?: ?({'|'.join(_TIMES)})s?\b)?"
@@ -36,14 +38,17 @@ class Band:
     is_time: bool
 
 
-def quantities_in(question: str) -> list[Quantity]:
-    found = re.findall(_FIGURE, question)
+def quantities_in(text: str) -> list[Quantity]:
+    found = re.findall(_FIGURE, text)
     return [_quantity(*figure) for figure in found if figure[0] not in _SMALL or figure[2]]
 
 
 def fit(quantities: list[Quantity], text: str) -> int:
     """1 if a quantity falls in one of the text's bands, -1 if they all fall outside, and 0 if none is comparable."""
-    bands = _bands_in(text) if quantities else []
+    if not quantities:
+        return 0
+    terms = [term for term in quantities_in(text.lower()) if term.is_time and len(text) < _LONGEST_LABEL]
+    bands = _bands_in(text) or [Band(term.value, term.value, True) for term in terms]
     inside = [
         band.least <= quantity.value <= band.most
         for band in bands
@@ -59,7 +64,7 @@ def _bands_in(text: str) -> list[Band]:
         groups = match.groups("")
         start, end, *bounds = (groups[place : place + 3] for place in range(0, len(groups), 3))
         if start[0]:
-            low, high = _quantity(*start[:2], start[2] or end[2]), _quantity(*end)
+            low, high = _quantity(start[0], start[1], start[2] or end[2]), _quantity(*end)
             bands.append(Band(low.value, high.value, high.is_time))
         else:
             place, bound = next((place, _quantity(*bound)) for place, bound in enumerate(bounds) if bound[0])

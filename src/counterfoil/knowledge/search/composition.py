@@ -34,7 +34,7 @@ def compose(rankings: Sequence[Ranking], index: Index, own_products: Sequence[st
     candidates = _closest(rankings)
     if not sure:
         return Finding(
-            suggestions=tuple(_suggestion(entry, index) for entry in candidates[:3]),
+            suggestions=tuple(_suggestion(entry) for entry in candidates[:3]),
             candidates=_cited(candidates),
             confidence=rankings[0].confidence,
             question=question,
@@ -51,7 +51,7 @@ def compose(rankings: Sequence[Ranking], index: Index, own_products: Sequence[st
 
     left_open = tuple(ranking.question.asking for ranking in rankings if not ranking.is_sure)
     draft = _Draft(index, own_products, next_change, LONGEST_REPLY - _REMARK * bool(left_open))
-    rival = variants.contradicting(sure[0], index) if len(sure) == 1 else None
+    rival = variants.contradicting(sure[0]) if len(sure) == 1 else None
     for place, (ranking, choice) in enumerate(zip(sure, choices, strict=True)):
         still_to_come = len(sure) - place + bool(rival)
         draft.add(choice.entries[0], ranking.question, at_most=draft.room // still_to_come)
@@ -176,7 +176,8 @@ class _Draft:
         clause = entry.clause
         if cell := self._cell_asked_for(clause, question):
             return cell
-        is_evident = not entry.product or entry.product in f"{clause.title} {clause.section} {clause.text}"
+        shown = f"{clause.title} {clause.section} {clause.text}"
+        is_evident = not entry.product or self.index.products.is_spelled_in(entry.product, shown)
         return "" if is_evident else f"{entry.product}:"
 
     def _cell_asked_for(self, clause: Clause, question: Question) -> str:
@@ -209,7 +210,7 @@ def _closest(rankings: Sequence[Ranking]) -> list[Entry]:
     return list({entry.clause.id: entry for _, entry in sorted(ranked, key=lambda pair: pair[0])}.values())
 
 
-def _suggestion(entry: Entry, index: Index) -> Passage:
+def _suggestion(entry: Entry) -> Passage:
     return entry.clause.cite(shortened(entry.clause.text_with_notes, LONGEST_REPLY))
 
 

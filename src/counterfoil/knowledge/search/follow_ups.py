@@ -3,7 +3,15 @@
 import re
 
 from counterfoil.knowledge.search.products import Products
-from counterfoil.knowledge.search.question import Question, leans_on_another, read, starts_asking
+from counterfoil.knowledge.search.question import (
+    KINDS_OF_FACT,
+    Question,
+    leans_on_another,
+    read,
+    read_parts,
+    starts_asking,
+    with_subject_of,
+)
 from counterfoil.knowledge.search.words import english, stem
 
 _LEAD_IN = re.compile(
@@ -16,12 +24,11 @@ _MOST_WORDS = 12
 def readings(text: str, previous: str, products: Products) -> list[str]:
     """What the message may mean, likeliest first. None if it stands alone."""
     rest = without_lead_in(text)
-    new, old = read(rest), read(previous)
+    new, old = read(rest), read_parts(previous)[-1]
     if not new.words or len(new.words) > _MOST_WORDS:
         return []
     if starts_asking(rest):
-        subject = [need.word for need in old.needs if not need.is_background and not _is_of_the_asking(need.word, old)]
-        return [f"{' '.join(subject)}: {rest}"] if leans_on_another(new) else []
+        return [with_subject_of(old, rest)] if leans_on_another(new) else []
 
     replaced = _replaced(old, new, products)
     narrowed = [word for place, word in enumerate(old.words) if place not in replaced]
@@ -47,8 +54,7 @@ def _replaced(old: Question, new: Question, products: Products) -> set[int]:
 
 def _is_of_the_asking(word: str, question: Question) -> bool:
     """Whether the word names the kind of fact, as "fee" and "rate" do, and not its subject."""
-    kinds = {"@fee", "@penalty", "@interest", "@maximum", "@minimum"}
-    return any(need.word == word and need.ideas & kinds for need in question.needs)
+    return any(need.word == word and need.ideas & KINDS_OF_FACT for need in question.needs)
 
 
 def _trimmed(words: list[str]) -> list[str]:

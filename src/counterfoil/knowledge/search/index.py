@@ -30,7 +30,11 @@ class Entry:
     """Of its text, its notes and its nearest heading."""
     terms: frozenset[str]
     """With those of every heading above it."""
-    product: str | None
+    products: Sequence[str]
+
+    @property
+    def product(self) -> str | None:
+        return self.products[0] if self.products else None
 
     @property
     def label(self) -> str:
@@ -63,6 +67,8 @@ class Index:
             self.entries.append(
                 Entry(clause, len(self.entries), frozenset(own), frozenset(bags[-1]), self.products.of(clause))
             )
+        self.documents = np.unique([clause.document for clause in clauses], return_inverse=True)[1]
+        """For each clause, a number that it shares with the rest of its document."""
         self._rows_by_label: dict[str, list[Entry]] = {}
         for entry in self.entries:
             if entry.clause.cells:

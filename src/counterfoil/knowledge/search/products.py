@@ -3,54 +3,81 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
 
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.search.words import english, stem, words_of
 
 
+@lru_cache(4096)
 def _stems(text: str) -> frozenset[str]:
-    return frozenset(stem(word) for word in words_of(text.replace("+", " plus ")))
+    return frozenset(_stem_list(text))
+
+
+def _stem_list(text: str) -> list[str]:
+    return [stem(word) for word in words_of(text.replace("+", " plus "))]
 
 
 _NOUNS = _stems("account card plan package product")
-_KINDS = _NOUNS | _stems(
-    "checking chequing current savings saver bond certificate cd loan mortgage visa mastercard credit debit isa deposit"
+_HEADS = _NOUNS | _stems(
+    "checking chequing current savings saver bond certificate cd loan mortgage visa mastercard isa debit"
 )
-_HOLDERS = _stems("personal business a b c")
+_KINDS = _HEADS | _stems("credit deposit cheque")
 _BORROWING = _stems("loan mortgage credit card visa mastercard")
-_NOT_IN_A_NAME = _stems(
-    "and or of for to on in with your our my how what other all about fee charge rate term condition agreement opening "
-    "closing using statement transfer payment replacement withdrawal limit service information number type balance faq "
-    "activity protection ownership change lost stolen feature benefit holder minimum maximum transaction insurance "
-    "cash coin atm branch box issuance maintenance processing purchase additional damaged without own joint linked "
-    "alert confirmation default availability customer annual sweep direct mobile check cheque night replace"
+_TIERS = _stems(
+    "plus extra max junior classic gold platinum premier select signature infinite privilege world elite reserve"
 )
-_SUFFIX = re.compile(r"(?:\s+(?:and|&|fees?|charges|rates?|terms|conditions|agreement|details|features|faqs?))+$", re.I)
-_LONGEST_NAME = 8
+_NOT_IN_A_NAME = _stems(
+    "a an the and or of for to on in with your our my how what other all about fee charge rate condition "
+    "agreement opening closing using statement transfer payment replacement withdrawal limit service information "
+    "number type balance lost stolen minimum maximum transaction additional supplementary damaged without own "
+    "joint linked dormant inactive new first each per direct primary annual cost price amount"
+)
+_GENERAL = _stems("interest atm bank general inter early physical")
+_MANY = re.compile(r"accounts|cards|loans|products|plans|bonds|mortgages|certificates", re.IGNORECASE)
+_NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)+|\(?\w{1,3}[.)])\s+")
+_LONGEST_NAME = 7
 
 
 class Products:
     def __init__(self, clauses: Iterable[Clause]) -> None:
         places = dict.fromkeys(place for clause in clauses for place in (*_places(clause), *_columns(clause)))
-        self._name_in = {place: name for place in places if (name := _product_name(place))}
-        self._words = {name: _stems(name) for name in self._name_in.values()}
-        counts = Counter(word for words in self._words.values() for word in words)
-        # The bank's own name, before most of its products, is one that nobody types.
-        optional = _KINDS | {word for word, count in counts.items() if count > max(3, len(self._words) / 2)}
-        self._required = {name: words - optional or words - _NOUNS for name, words in self._words.items()}
+        opening = {place: _names_opening(place) for place in places}
+        found = {name: _stems(name) for names in opening.values() for name in names}
+        counts = Counter(word for words in found.values() for word in words)
+        # The bank's own name, before most of its products, is one that nobody types and that tells none apart.
+        optional = _KINDS | {word for word, count in counts.items() if count > max(3, len(found) / 2)} - _TIERS
+        self._words = {name: words for name, words in found.items() if words - optional}
+        self._required = {name: words - optional for name, words in self._words.items()}
+        any_name = re.compile("|".join(map(re.escape, sorted(self._words, key=len, reverse=True))) or "$^")
+        self._names_in = {
+            place: [name for name in names if name in self._words] or any_name.findall(place)
+            for place, names in opening.items()
+            if place
+        }
 
-    def of(self, clause: Clause) -> str | None:
-        """The product that the clause stands under, or whose row it is."""
-        return next((self._name_in[place] for place in _places(clause) if place in self._name_in), None)
+    def of(self, clause: Clause) -> Sequence[str]:
+        """The products that the clause stands under, or whose row it is."""
+        return next(filter(None, map(self._names_in.get, _places(clause))), ())
 
     def named_in(self, text: str) -> frozenset[str]:
         """Of two names that fit, the one that accounts for more of the text's words."""
         said = _stems(text)
-        fitting = {name: self._words[name] & said for name, required in self._required.items() if required <= said}
+        before_a_head = {one for one, other in pairwise(_stem_list(text)) if other in _KINDS | _TIERS}
+        fitting = {
+            name: self._words[name] & said
+            for name, required in self._required.items()
+            # "Monthly Savings" isn't named by every question with "month" in it.
+            if required <= said and (required & before_a_head or not required <= english().stems)
+        }
         return frozenset(name for name, used in fitting.items() if not any(used < other for other in fitting.values()))
 
     def words_of(self, name: str) -> frozenset[str]:
         return self._words[name]
+
+    def is_spelled_in(self, name: str, text: str) -> bool:
+        return self._words[name] <= _stems(text)
 
     def has_a_kind(self, text: str) -> bool:
         return bool(_stems(text) & _KINDS - _NOUNS)
@@ -62,7 +89,10 @@ class Products:
 
     def are_columns(self, columns: Sequence[str]) -> bool:
         """Whether a table's columns are products, or tiers such as "Gold", and not kinds of fact."""
-        return all(column and (column in self._name_in or not _stems(column) & _NOT_IN_A_NAME) for column in columns)
+        return all(
+            column and (self._names_in.get(column) or not _stems(column) & (_NOT_IN_A_NAME | _GENERAL))
+            for column in columns
+        )
 
     def is_stated_in(self, name: str, terms: frozenset[str]) -> bool:
         return self._required[name] - english().filler <= terms
@@ -87,18 +117,24 @@ def _columns(clause: Clause) -> list[str]:
     return [column for column, _ in clause.cells[1:]]
 
 
-def _product_name(place: str) -> str | None:
-    name = _SUFFIX.sub("", re.split(r":| [-–—|] ", re.sub(r"^[\d.)\s]+(?<=[.)] )|[®™*†]", "", place))[0]).strip()
-    words, stems = re.findall(r"[^\W_][\w'’+-]*", re.sub(r"\(.*?\)", "", name)), _stems(name)
-    is_titled = all(not word.islower() or _stems(word) <= _NOUNS for word in words)
-    is_heading_of_many = bool(re.search(r"(?i)\b(?:accounts|cards|loans|deposits|products|bonds|mortgages)\b", name))
-    is_name = (
-        not is_heading_of_many
-        and 1 < len(words) <= _LONGEST_NAME
-        and is_titled
-        and stems & _KINDS
-        and not stems & _NOT_IN_A_NAME
-    )
-    return (
-        name if is_name and (stems - _KINDS - _HOLDERS or (stems & _BORROWING - _NOUNS and stems & _HOLDERS)) else None
-    )
+def _names_opening(place: str) -> list[str]:
+    """The capitalised names, each ending in a word like "Account" and perhaps a tier, that a heading starts with."""
+    names: list[str] = []
+    words: list[str] = []
+    for word in [*re.sub(r"[®™*†]|(?<=\w)[,/] ", " ", _NUMBERING.sub("", place)).replace(":", " : ").split(), ""]:
+        stems = _stems(word)
+        has_head = any(_stems(earlier) <= _HEADS for earlier in words[1:])
+        if has_head and not (stems and stems <= _KINDS | _TIERS):
+            if _is_name(words):
+                names.append(" ".join(words))
+            words = []
+        if not stems or stems & _NOT_IN_A_NAME or _MANY.fullmatch(word) or (word.islower() and not stems <= _KINDS):
+            break
+        words.append(word)
+    return names
+
+
+def _is_name(words: Sequence[str]) -> bool:
+    is_capitalised = sum(not word.islower() for word in words) > 1
+    is_distinct = _stems(" ".join(words)) - _KINDS - _GENERAL and words[:2] != ["Monthly", "Account"]
+    return is_capitalised and bool(is_distinct) and len(words) <= _LONGEST_NAME

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from counterfoil.knowledge.search.attributes import Attribute, asked_in
 from counterfoil.knowledge.search.words import Mention, english, spelled_out, stem, words_of
 
 LONGEST_QUESTION = 600  # characters; of a longer message, the start and the end are read
 MOST_PARTS = 3
+KINDS_OF_FACT = frozenset({"@fee", "@penalty", "@interest", "@maximum", "@minimum"})
 
 _AUXILIARY = r"(?:can|could|do|does|did|is|are|am|will|would|should|must|may)"
 _OPENING = (
@@ -28,7 +29,11 @@ _PLEASANTRY = re.compile(
     r"\b(?:i (?:was|am) (?:just )?wondering|just wondering|(?:can|could) you (?:tell me|let me know|remind me)|"
     r"i (?:would like|like|want|need|wanted) to know|do you know|any idea)\b,?|\[[^\]]*\]"
 )
-_POINTS_BACK = re.compile(r"\b(?:it|its|that|this|they|them|those|one|so)\b")
+_PRODUCT = re.compile(r"(?:account|loan|card|isa|bond|mortgage|saver|saving)s?|checking|insurance|cover")
+_NO_KIND = re.compile(
+    r"new|old|bank|existing|extra|second|lost|stolen|regular|normal|ordinary|standard|personal|\w+ing"
+)
+_POINTS_BACK = re.compile(r"\b(?:it|its|that|this|they|them|those|one(?! \w))\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +45,8 @@ class Need:
     ideas: frozenset[str]
     is_background: bool
     """It stands in the story before the question proper."""
+    is_a_kind: bool
+    """It says which kind of product is meant, as "boat" does in "boat loan"."""
 
     @property
     def terms(self) -> frozenset[str]:
@@ -59,7 +66,6 @@ class Question:
     mentions: tuple[Mention, ...]
     needs: tuple[Need, ...]
     attribute: Attribute | None
-    is_yes_or_no: bool
 
     @property
     def terms(self) -> frozenset[str]:
@@ -86,16 +92,26 @@ def read_parts(text: str) -> list[Question]:
     for other in others:
         part = read(other)
         if leans_on_another(part) or not _has_subject(parts[-1]):
-            joined = f"{parts[-1].text.rstrip('?')} and {other}"
-            part = read(joined, asking=other)
-            if not _has_subject(parts[-1]) or part.attribute in (None, parts[-1].attribute):
-                parts[-1] = read(joined, asking=parts[-1].text if parts[-1].attribute else other)
+            last = parts[-1]
+            if not (_has_subject(last) and last.attribute) or part.attribute in (None, last.attribute):
+                story = last.text.removesuffix(last.asking)
+                joined = read(f"{last.asking.rstrip('?')} and {other}", background=story)
+                parts[-1] = replace(joined, attribute=last.attribute or part.attribute)
                 continue
+            part = replace(read(with_subject_of(last, other)), attribute=part.attribute)
         parts.append(part)
     return parts
 
 
-def read(text: str, *, background: str = "", asking: str | None = None) -> Question:
+def with_subject_of(earlier: Question, text: str) -> str:
+    """The text with what the earlier question was about, in place of its "it" or else at its end."""
+    needs = [need for need in earlier.needs if need.topics or not need.is_background]
+    subject = " ".join(need.word for need in needs if not need.ideas & KINDS_OF_FACT)
+    text, replaced = _POINTS_BACK.subn(subject, text.rstrip("? "), count=1)
+    return text if replaced else f"{text} for {subject}"
+
+
+def read(text: str, *, background: str = "") -> Question:
     glossary = english()
     whole = f"{background}{text}"
     words, before = words_of(whole), len(words_of(background))
@@ -108,11 +124,9 @@ def read(text: str, *, background: str = "", asking: str | None = None) -> Quest
         names = [m for m in here if len(m.places) > 1 and not m.is_everyday and m.idea not in glossary.ordinary]
         ideas = frozenset(m.idea for m in here if not names or m.idea not in glossary.ordinary or m.idea == "@fee")
         if word not in glossary.filler or ideas - claimed - _ideas_with_a_word(mentions, words):
-            needs[stem(word)] = Need(word, stem(word), ideas, place < before)
+            needs[stem(word)] = Need(word, stem(word), ideas, place < before, _is_a_kind(*words[place : place + 2]))
             claimed |= ideas
-    asking = text if asking is None else asking
-    is_yes_or_no = bool(re.match(rf"{_AUXILIARY}\b", asking))
-    return Question(whole, text, tuple(words), tuple(mentions), tuple(needs.values()), asked_in(asking), is_yes_or_no)
+    return Question(whole, text, tuple(words), tuple(mentions), tuple(needs.values()), asked_in(text))
 
 
 def starts_asking(text: str) -> bool:
@@ -124,8 +138,12 @@ def _start_of_asking(text: str) -> int:
     return opening.start() if opening else 0
 
 
+def _is_a_kind(word: str, following: str = "") -> bool:
+    return bool(word.isalpha() and _PRODUCT.fullmatch(following) and not _NO_KIND.fullmatch(word))
+
+
 def _has_subject(question: Question) -> bool:
-    return any(need.topics - {"@maximum", "@minimum"} or not need.ideas for need in question.needs)
+    return any(need.topics - KINDS_OF_FACT or not need.ideas for need in question.needs)
 
 
 def leans_on_another(part: Question) -> bool:

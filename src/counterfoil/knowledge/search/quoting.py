@@ -17,6 +17,8 @@ _DEPENDENT = re.compile(
     r"additional|plus|waived?|not|no|only|minimum|maximum|the (?:fee|charge|rate|limit))\b",
     re.IGNORECASE,
 )
+_TRADEMARK = re.compile(r"trade-? ?mark", re.IGNORECASE)
+_GIST = 200  # characters
 _PRICED = re.compile(r"[$£€¥₹৳]\s?\d|\d\.\d\d\b|\b[A-Z]{3} ?\d|\bRs\b|\bfree\b")
 
 
@@ -27,21 +29,23 @@ def excerpt(clause: Clause, question: Question, room: int, *, whole_sentences: b
     worth = [_worth(sentence, question) for sentence in sentences]
     in_text = len(split_sentences(clause.text))
     best = max(range(in_text), key=worth.__getitem__)
+    answer, may_be_unrelated = sentences[best], 0 if clause.kind == "answer" else in_text
     wanted = [
         place
         for place, sentence in enumerate(sentences)
-        if place >= in_text
-        or clause.kind == "answer"
-        or not (worth[place] + 1 <= worth[best] and _is_another_price(sentence, sentences[best], question))
+        if not _TRADEMARK.search(sentence)
+        and not (
+            place < may_be_unrelated and worth[place] < worth[best] and _is_another_price(sentence, answer, question)
+        )
     ]
     kept = [best]
-    room -= len(sentences[best])
+    room -= len(answer)
     for place in sorted(set(wanted) - {best}, key=lambda at: (abs(at - best) - 2 * worth[at], at < best)):
         if len(sentences[place]) + 4 <= room:
             kept.append(place)
             room -= len(sentences[place]) + 4
     if room < 0:
-        return [] if whole_sentences else [_window(sentences[best], question, room + len(sentences[best]))]
+        return [] if whole_sentences else [_window(answer, question, room + len(answer))]
     return _runs(whole, sentences, kept)
 
 
@@ -65,6 +69,17 @@ def shortened(text: str, room: int) -> str:
         return text
     ends = (text.rfind(mark, room // 2, room) + 1 for mark in (". ", "; ", ", ", " "))
     return text[: next(filter(None, ends), room)].strip()
+
+
+def gist(clause: Clause, question: Question) -> str:
+    """The sentence that matters most, with the next best while they stay short."""
+    sentences = split_sentences(clause.text_with_notes)
+    best, *others = sorted(sentences, key=lambda sentence: -_worth(sentence, question))
+    kept = [best]
+    for sentence in others:
+        if sum(map(len, kept)) + len(sentence) <= _GIST:
+            kept.append(sentence)
+    return " ".join(sorted(kept, key=sentences.index))[: _GIST * 2]
 
 
 def best_sentence(clause: Clause, question: Question) -> str:

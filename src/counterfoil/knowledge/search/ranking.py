@@ -8,15 +8,15 @@ import numpy as np
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.search.index import Entry, Index
 from counterfoil.knowledge.search.question import Question
-from counterfoil.knowledge.search.signals import Comparison, Signals
-from counterfoil.knowledge.search.weights import Weights, weigh
+from counterfoil.knowledge.search.quoting import gist
+from counterfoil.knowledge.search.signals import Comparison
+from counterfoil.knowledge.search.weights import Signals, Weights, weigh
 from counterfoil.knowledge.search.words import english, words_of
 from counterfoil.language.encoders import Embedder, Reranker, Vectors
 
 POOL = 40
 MOST_RERANKED = 8
-CHARACTERS_RERANKED = 2200
-SURE = 0.5
+SURE = 0.55
 
 _CONTENDS = 0.25  # of the best candidate's share
 _HOPELESS = 0.002  # of the best candidate's share before reranking
@@ -121,18 +121,15 @@ class Ranker:
     def shortlist(self, pool: list[Candidate]) -> list[Candidate]:
         ordered = _ordered(pool, self.weights.shortlist)
         chosen: dict[tuple[str, str | None, str], Candidate] = {}
-        room = CHARACTERS_RERANKED
         for candidate in ordered:
             is_hopeless = len(chosen) >= 3 and candidate.share < ordered[0].share * _HOPELESS
-            if room <= 0 or len(chosen) == MOST_RERANKED or is_hopeless:
+            if len(chosen) == MOST_RERANKED or is_hopeless:
                 break
-            clause = candidate.clause
-            if chosen.setdefault((clause.document, candidate.entry.product, clause.text), candidate) is candidate:
-                room -= len(_as_read(clause)) + 60
+            chosen.setdefault((candidate.clause.document, candidate.entry.product, candidate.clause.text), candidate)
         return list(chosen.values())
 
     def rerank(self, question: Question, candidates: list[Candidate]) -> None:
-        texts = [_as_read(candidate.clause) for candidate in candidates]
+        texts = [_as_read(candidate.clause, question) for candidate in candidates]
         scores = self.reranker.score([(_in_the_words_of(text, question), text) for text in texts])
         for candidate, score in zip(candidates, scores, strict=True):
             candidate.signals["reranked"] = float(score)
@@ -177,11 +174,12 @@ def _chance(weights: dict[str, float], signals: Signals) -> float:
     return 1 / (1 + math.exp(-weigh(weights, signals)))
 
 
-def _as_read(clause: Clause) -> str:
+def _as_read(clause: Clause, question: Question) -> str:
+    """The reranker does as well on the telling sentences as on a whole clause, in half the time."""
     headings = " - ".join(
         (clause.headings[1:] if len(clause.headings) > 2 else clause.headings or (clause.title,))[-3:]
     )
-    return f"{headings[-160:]}: {clause.text_with_notes}"[:700]
+    return f"{headings[-130:]}: {gist(clause, question)}"
 
 
 def _in_the_words_of(text: str, question: Question) -> str:

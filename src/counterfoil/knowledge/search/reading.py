@@ -1,5 +1,6 @@
 """Settles what a message asks, and ranks the clauses for each part of it."""
 
+import re
 from collections.abc import Sequence
 
 from counterfoil.identity.bank_settings import BankSettings
@@ -8,7 +9,10 @@ from counterfoil.knowledge.search.index import Index
 from counterfoil.knowledge.search.places import marked_abroad
 from counterfoil.knowledge.search.question import Question, read, read_parts, starts_asking, tidy
 from counterfoil.knowledge.search.ranking import Ranker, Ranking
+from counterfoil.knowledge.search.words import english, words_of
 from counterfoil.language.scripts import check_language
+
+_BANKS_VERBS = "charge|take|give|have|offer|pay|let|need|tell|require|allow|close|keep|accept|send|hold|refund"
 
 
 def rank_message(ranker: Ranker, message: str, previous: str | None, bank: BankSettings) -> list[Ranking]:
@@ -16,18 +20,18 @@ def rank_message(ranker: Ranker, message: str, previous: str | None, bank: BankS
     if not _is_english(message, bank.languages):
         question = read(tidy(message, str))
         return [ranker.rank_by_meaning(question)] if question.words else []
-    text = understood(message, ranker.index, bank.locale)
-    if previous and (ranking := _as_follow_up(ranker, text, understood(previous, ranker.index, bank.locale))):
+    text = understood(message, ranker.index, bank)
+    if previous and (ranking := _as_follow_up(ranker, text, understood(previous, ranker.index, bank))):
         return [ranking]
     return [ranker.rank(part) for part in read_parts(text) if part.needs]
 
 
-def understood(message: str, index: Index, locale: str) -> str:
-    """A country that the documents name may be the bank's own, whatever its locale says."""
-    text = tidy(message, index.respell)
+def understood(message: str, index: Index, bank: BankSettings) -> str:
+    text = _without_name(tidy(message, index.respell), bank.name)
     if "@international" in read(text).ideas:
         return text
-    return marked_abroad(text, index.countries | {locale.rpartition("_")[2]})
+    # A country that the documents name may be the bank's own, whatever its locale says.
+    return marked_abroad(text, index.countries | {bank.locale.rpartition("_")[2]})
 
 
 def read_query(ranker: Ranker, query: str) -> Question | None:
@@ -52,6 +56,16 @@ def _as_follow_up(ranker: Ranker, text: str, previous: str) -> Ranking | None:
             return ranking
         first = first or ranking
     return first
+
+
+def _without_name(text: str, bank_name: str) -> str:
+    """The bank's name mostly just means "you". It stays where it tells one kind from another, as before "ATM"."""
+    first, *others = words_of(bank_name) or [""]
+    if not first or first in english().words:
+        return text
+    name = rf"\b{re.escape(first)}{''.join(f'(?: {re.escape(word)})?+' for word in others)}\b"
+    text = re.sub(rf" (?:at|with) {name}(?=\W*$|[,.])", "", text)
+    return re.sub(rf"{name}(?= (?:{_BANKS_VERBS})s?\b)", "you", text)
 
 
 def _is_english(message: str, languages: Sequence[str]) -> bool:

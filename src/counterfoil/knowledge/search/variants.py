@@ -9,13 +9,12 @@ from counterfoil.knowledge.search.ranking import Candidate, Ranking
 from counterfoil.knowledge.search.words import english
 
 _COMPARABLE = 0.1  # of the best candidate's share
-_SAME_SUBJECT = 0.7  # cosine
 
 
 def by_product(ranking: Ranking, index: Index) -> dict[str, Entry]:
     """Where the question names no product, each one's own answer. Empty unless they differ."""
     best = ranking.candidates[0]
-    if ranking.products or not best.entry.product:
+    if ranking.products or not best.entry.product or best.signals.get("in_band"):
         return {}
     close = [
         other.entry for other in ranking.candidates if other.share >= best.share * _COMPARABLE and not other.faults
@@ -33,26 +32,30 @@ def owned(variants: dict[str, Entry], own_products: Sequence[str], index: Index)
     return [variants[name] for name in dict.fromkeys(names) if name in variants]
 
 
-def contradicting(ranking: Ranking, index: Index) -> Entry | None:
+def contradicting(ranking: Ranking) -> Entry | None:
     """A clause of another document that gives other figures for the very same thing."""
     best, *others = ranking.candidates
-    return next((other.entry for other in others if _contradict(best, other, ranking, index)), None)
+    return next((other.entry for other in others if _contradict(best, other, ranking)), None)
 
 
-def _contradict(best: Candidate, other: Candidate, ranking: Ranking, index: Index) -> bool:
+def _contradict(best: Candidate, other: Candidate, ranking: Ranking) -> bool:
     one, two = best.entry, other.entry
-    if one.clause.document == two.clause.document or other.faults:
-        return False
-    if one.product != two.product or float(index.vectors[one.place] @ index.vectors[two.place]) < _SAME_SUBJECT:
+    if one.clause.document == two.clause.document or one.product != two.product or other.faults:
         return False
     ours, theirs = _figures(one, ranking), _figures(two, ranking)
     return (
-        bool(ours and theirs)
+        bool(ours and theirs and other.signals.get("value_stated"))
         and not (ours <= theirs or theirs <= ours)
         and {_unit(figure) for figure in ours} == {_unit(figure) for figure in theirs}
-        and all(need.terms & two.terms for need in ranking.question.needs if need.topics and need.terms & one.terms)
+        and other.signals["covered"] >= best.signals["covered"] - 0.01
+        and _subject(one, ranking) <= two.terms
+        and _subject(two, ranking) <= one.terms
         and not english().clash(one.terms, two.terms)
     )
+
+
+def _subject(entry: Entry, ranking: Ranking) -> set[str]:
+    return english().topics(english().terms(best_sentence(entry.clause, ranking.question)))
 
 
 def _figures(entry: Entry, ranking: Ranking) -> frozenset[str]:

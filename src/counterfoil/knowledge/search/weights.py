@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 
+Signals = dict[str, float]
+
 
 @dataclass(frozen=True, slots=True)
 class Weights:
@@ -23,5 +25,5 @@ class Weights:
         return cls(**json.loads((files(__package__) / "weights.json").read_text()))
 
 
-def weigh(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
+def weigh(weights: Mapping[str, float], signals: Signals) -> float:
     return weights.get("bias", 0) + sum(weight * signals.get(name, 0) for name, weight in weights.items())

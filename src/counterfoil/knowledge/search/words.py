@@ -71,6 +71,7 @@ class Glossary:
         self._phrases: dict[str, list[tuple[tuple[str, ...], str, bool]]] = defaultdict(list)
         for line in _lines("glossary.txt"):
             self._add(line)
+        self.stems = frozenset(map(stem, self.words))
         self._opposites: dict[str, set[str]] = defaultdict(set)
         for line in _lines("opposites.txt"):
             ideas = {f"@{name}" for name in line.split(", ")}

@@ -1,0 +1,193 @@
+from datetime import date
+
+import pytest
+
+from counterfoil.knowledge.approved_answers import ApprovedAnswer
+from counterfoil.knowledge.search import answerer
+from counterfoil.knowledge.uploads import Upload
+from tests.support.documents import markdown
+from tests.support.larch import FEES
+from tests.support.people import make_bank, make_scope
+
+
+def quoted(passages):
+    return " ".join(passage.quote for passage in passages)
+
+
+def test_everyday_words_find_the_one_clause(larch, ask):
+    for question, wanted, unwanted in [
+        ("How much is an outgoing domestic wire?", "$21", "$9"),
+        ("my cousin is wiring me money from Ohio, do I pay anything?", "$9", "$21"),
+        ("how much to wire money to Peru", "$43 Correspondent banks may deduct", "$21"),
+        ("what's the price of a bank draft", "$7", "$13"),
+        ("how much is a replacment debit crad", "$8", "6 business days"),
+        ("hi! the puppy got hold of my card, how long until a new one arrives? thanks", "6 business days", "$8"),
+        ("what if I never use my account", "20 months", "$"),
+        ("What's the rate on Acorn Saver?", "1.9%", "3.3%"),
+        ("What's the rate on Acorn Saver Plus?", "3.3%", "1.9%"),
+        ("fee to send $1,200 to my mobile wallet", "$1.15", "$0.40"),
+        ("how much is a duplicate statement", "$3.75", "$13"),
+        ("what's the $2.60 out-of-network fee?", "$2.60", "$450"),
+    ]:
+        said = quoted(ask(question).passages)
+        assert wanted in said, question
+        assert unwanted not in said, question
+
+
+def test_the_right_subject_with_the_wrong_fact_is_no_answer(larch, ask):
+    for question in [
+        "How long does a cashier's check take to arrive?",
+        "What is the maximum balance on Acorn Saver?",
+        "What time is the cut-off for wires?",
+        "How much is a safe deposit box?",
+        "What are your mortgage rates?",
+    ]:
+        finding = ask(question)
+        assert not finding.passages, question
+        assert len(finding.suggestions) <= 3
+    assert "Cashier's check" in ask("How long does a cashier's check take to arrive?").suggestions[0].quote
+
+
+def test_a_question_in_two_parts_uses_two_documents(larch, ask):
+    finding = ask("What does a cashier's check cost, and what is the rate on the Grove Bond?")
+    assert [passage.document for passage in finding.passages] == ["fees", "savings"]
+
+
+def test_a_second_part_keeps_the_subject_of_the_first(larch, ask):
+    said = quoted(ask("How much is a replacement debit card and how long does it take?").passages)
+    assert "$8" in said
+    assert "6 business days" in said
+
+
+def test_a_part_that_the_documents_leave_open_is_named(larch, ask):
+    finding = ask("What does a cashier's check cost, and what are your mortgage rates?")
+    assert "$7" in quoted(finding.passages)
+    assert finding.unanswered_parts == ("what are your mortgage rates?",)
+
+
+def test_a_row_is_captioned_with_the_column_that_is_named_or_owned(larch, ask):
+    question = "What is the daily ATM limit"
+    assert list(ask(f"{question} on Cedar?", own_products=["Birch Checking"]).captions.values()) == [
+        "Cedar Checking: $950"
+    ]
+    assert list(ask(question, own_products=["Birch Checking"]).captions.values()) == ["Birch Checking: $450"]
+    assert not ask(question).captions
+
+
+def test_where_products_differ_the_customers_own_answers_or_else_it_asks(publish, ask):
+    table = "## {} Account\n\n| Item | Fee |\n|---|---|\n| Counter withdrawal | ${} |\n| Checkbook | $12 |\n\n"
+    names = ["Alder", "Beech", "Hazel", "Rowan"]
+    publish("# Tariff\n\n" + "".join(table.format(name, fee) for fee, name in enumerate(names, 3)), "tariff")
+    question = "How much is a withdrawal at the counter?"
+    assert set(ask(question).products_to_choose) == {f"{name} Account" for name in names}
+    assert quoted(ask(question, own_products=["Hazel Account"]).passages) == "Counter withdrawal: $5"
+    assert "$12" in quoted(ask("How much is a checkbook?").passages)
+
+
+def test_a_follow_up_is_read_with_the_question_before_it(larch, ask):
+    for previous, question, wanted in [
+        ("What's the rate on Acorn Saver?", "and on the bond?", "4.4%"),
+        ("What's the rate on Acorn Saver Plus?", "what about Acorn Saver?", "1.9%"),
+        ("How much is an outgoing domestic wire?", "and international?", "$43"),
+        ("How much is an outgoing domestic wire?", "what about a cashier's check?", "$7"),
+        ("How much is a replacement debit card?", "and how long does it take?", "6 business days"),
+        ("How much is a replacement debit card?", "When does an account become dormant?", "20 months"),
+    ]:
+        assert wanted in quoted(ask(question, previous=previous).passages[:1]), question
+    assert not ask("and a money order?", previous="How much is a cashier's check?").passages
+
+
+def test_each_day_has_its_version_and_a_coming_change_is_noted(larch, publish, ask):
+    publish(FEES.replace("$7", "$6"), "fees", "2025-01-01")
+    publish(FEES.replace("$7", "$11").replace("$13", "$15"), "fees", "2027-01-01")
+    question = "How much is a cashier's check?"
+    assert quoted(ask(question, on=date(2025, 3, 1)).passages) == "Cashier's check: $6"
+    (change,) = ask(question).upcoming
+    assert (change.quote, change.effective) == ("Cashier's check: $11", date(2027, 1, 1))
+    assert not ask("How much is a duplicate statement?").upcoming  # only the other sentence of its clause changes
+
+
+def test_a_clause_that_a_coming_version_drops_is_noted(larch, publish, ask):
+    publish(FEES.replace("| Cashier's check | $7 |\n", ""), "fees", "2027-01-01")
+    assert ask("How much is a cashier's check?").ends == date(2027, 1, 1)
+
+
+def test_documents_that_disagree_are_both_shown(larch, publish, ask):
+    publish(
+        "# Branch leaflet\n\n## Checks\n\nA cashier's check costs $10.\n\n## Paper\n\nDuplicate statement: $3.75",
+        "leaflet",
+    )
+    finding = ask("How much is a cashier's check?")
+    assert {passage.document for passage in finding.passages + finding.conflicting} == {"fees", "leaflet"}
+    assert finding.conflicting
+    assert not ask("How much is a duplicate statement?").conflicting
+
+
+def test_staff_text_changes_nothing_that_a_visitor_gets(larch, publish, ask, knowledge, visitor, admin):
+    question = "how much can tellers refund in fees with code zebrafsh"
+    before = ask(question)
+    assert "ZEBRAFISH" not in repr((before, knowledge.answerer.search(visitor, question, 10))).upper()
+    publish("# Desk notes\n\nTellers refund fees quietly. Refund codes change weekly.", "notes", audience="staff")
+    assert ask(question) == before
+    assert "$71" in quoted(knowledge.answerer.answer(admin, question).passages)
+
+
+def test_a_withdrawn_document_stops_answering_at_once(larch, library, admin, ask):
+    assert ask("How much is a cashier's check?").passages
+    library.withdraw(admin, "fees")
+    finding = ask("How much is a cashier's check?")
+    assert "$7" not in quoted(finding.passages + finding.suggestions + finding.candidates)
+
+
+def test_one_bank_never_answers_from_anothers_documents(larch, database, knowledge):
+    stranger = make_scope(database, make_bank(database, "spruce"), "visitor")
+    assert not knowledge.answerer.answer(stranger, "How much is a cashier's check?").candidates
+
+
+def test_a_listed_or_approved_answer_serves_other_wordings(larch, library, knowledge, admin, ask):
+    rows = "Question,Answer\nCan I choose the picture on my card?,Yes. Upload a photo in the app.\n"
+    library.add(admin, [Upload("faq", "faq.csv", rows.encode())])
+    approved = ApprovedAnswer(question="How much is a safe deposit box?", text="We no longer rent out boxes.")
+    knowledge.approved_answers.publish(admin, approved)
+    assert "Upload a photo" in quoted(ask("is it possible to put my own picture on the card").passages)
+    assert quoted(ask("what do you charge for a safety deposit box").passages) == approved.text
+
+
+def test_a_long_clause_is_cut_to_whole_sentences_of_its_own(publish, ask, library, visitor):
+    note = " ".join(
+        f"Condition {n} of the schedule applies to every such request without exception." for n in range(20)
+    )
+    publish(f"# Fees\n\n| Service | Fee |\n|---|---|\n| Stop payment | $19 [1] |\n| Fax | $1 |\n\n[1] {note}", "fees")
+    passages = ask("How much is a stop payment?").passages
+    assert passages[0].quote.startswith("Stop payment: $19")
+    assert len(quoted(passages)) < 660
+    assert all(passage.quote in library.clause(visitor, passage.clause).text_with_notes for passage in passages)
+
+
+@pytest.mark.parametrize("message", ["", " ?! ", "the", "\ud800", "\0", "9" * 5000, "wire " * 2000, "1,,2 to ,", "((*"])
+def test_odd_messages_are_no_error(larch, ask, knowledge, visitor, message):
+    assert len(ask(message, previous=message).suggestions) <= 3
+    assert len(knowledge.answerer.search(visitor, message, 2)) <= 2
+
+
+def test_search_gives_the_best_clause_of_each_document(larch, knowledge, visitor):
+    found = knowledge.answerer.search(visitor, "replacement card", 2)
+    assert {passage.document for passage in found} == {"fees", "terms"}
+    assert all("eplacement" in passage.quote for passage in found)
+
+
+def test_only_so_many_indexes_are_kept(publish, ask, knowledge, monkeypatch):
+    monkeypatch.setattr(answerer, "INDEXES_KEPT", 2)
+    for year in range(2020, 2025):
+        publish(f"# Fees\n\nA stop payment costs ${year - 2000}.", "fees", f"{year}-01-01")
+        assert f"${year - 2000}" in quoted(ask("How much is a stop payment?", on=date(year, 6, 1)).passages)
+    assert len(knowledge.answerer._indexes) == 2
+
+
+def test_a_question_in_another_of_the_banks_languages_is_answered_by_meaning(database, knowledge):
+    bank = make_bank(database, "pino", languages=("en", "es"))
+    knowledge.library.add(make_scope(database, bank, "admin"), [markdown(FEES)])
+    visitor = make_scope(database, bank, "visitor")
+    finding = knowledge.answerer.answer(visitor, "¿Cuánto cuesta reemplazar mi tarjeta de débito?")
+    assert "Replacement debit card" in quoted(finding.passages)
+    assert not knowledge.answerer.answer(visitor, "¿Ofrecen seguros de viaje para la familia?").passages
