@@ -51,7 +51,8 @@ class Unanswered:
     def note(self, scope: Scope, masked_question: str) -> None:
         """Joins the open write, and leaves the embedding to a job."""
         scope.require(Permission.CHAT)
-        if not (text := plain(masked_question)[:_LONGEST_KEPT]):
+        text = plain(masked_question)[:_LONGEST_KEPT]
+        if not text or scope.bank.settings.retention.transcript_days == 0:
             return
         row = {"id": new_id("q"), "bank_id": scope.bank.id, "user_id": scope.user_id, "asked_at": self._clock.now()}
         with self._database.write() as connection:
