@@ -38,8 +38,6 @@ from counterfoil.language.messages import Message
 from counterfoil.language.voice import Voice
 from counterfoil.tools.tool import Tool
 
-__all__ = ["Assistant", "Progress", "Text", "TurnEvent"]
-
 LONGEST_CONVERSATION = 500
 
 _log = logging.getLogger(__name__)

@@ -102,6 +102,13 @@ def test_a_draft_that_fails_midway_ends_there_and_the_embedded_reply_follows(ser
     assert ("".join(pieces), len(stub.requests)) == (reply.text, 1)
 
 
+def test_a_clause_that_the_model_copied_is_not_quoted_again(served, kestrel, stub):
+    [citation] = Chat(kestrel).say(WIRE).citations
+    stub.will(f"{citation.quote} [1]\nIt is free on Sundays [1].")
+    reply = Chat(served).say(WIRE)
+    assert (reply.text.count("$45"), reply.citations) == (1, [citation])
+
+
 def test_a_draft_that_leaves_out_a_condition_is_followed_by_the_clause(served, stub):
     stub.will("Everyday Checking costs $12 a month [1].")
     reply = Chat(served).say("What is the monthly fee on Everyday Checking?")

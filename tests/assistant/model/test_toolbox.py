@@ -7,7 +7,7 @@ from counterfoil.assistant.model.dossier import Dossier, records
 from counterfoil.assistant.model.specialists import ACCOUNTS
 from counterfoil.base.errors import Unavailable
 from counterfoil.language.voice import Voice
-from counterfoil.tools.results import Page
+from counterfoil.tools.results import Id, Page, Result
 from tests.support import apps
 from tests.support.apps import PRIYA, Chat, balance_of, change_settings
 from tests.support.models import Response, calls, number_of
@@ -151,3 +151,11 @@ def test_sources_that_do_not_fit_are_counted_and_never_cut():
     shown = Dossier([]).show(records("list", rows, Voice("en", "en_US")), share=500).splitlines()
     assert shown[0].endswith("items not shown: 4980")
     assert (shown[-2].endswith("x" * 80), shown[-1]) == (True, "17 more did not fit.")
+
+
+def test_an_id_that_is_a_card_number_is_masked_for_the_model():
+    class Row(Result):
+        id: Id
+
+    [ground] = records("get", Row(id="4111111111111111"), Voice("en", "en_US"))
+    assert ground.text == "id: [card ending 1111]"

@@ -77,4 +77,5 @@ def _written(held: object, voice: Voice) -> str:
     if isinstance(held, BaseModel | Mapping):
         written = {name: _written(value, voice) for name, value in _members(held).items() if value is not None}
         return "; ".join(f"{str(name).replace('_', ' ')}: {value}" for name, value in written.items() if value)
-    return " ".join(str(held).split())[:_LONGEST_VALUE]
+    # The registry has masked all but ids, and some banks use an account's number as its id.
+    return " ".join((held if type(held) is str else mask(str(held))).split())[:_LONGEST_VALUE]

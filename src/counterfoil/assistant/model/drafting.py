@@ -15,7 +15,7 @@ from counterfoil.conversations.receipt import VERIFIER_STOPPED
 MOST_ROUNDS = 4
 LONGEST_PROMPT = 32_000  # characters
 _MOST_SENTENCES = 6
-_LONGEST_SENTENCE = 1000
+_LONGEST_SENTENCE, _LONGEST_PREAMBLE = 1000, 300  # characters
 
 _SENT_BACK = (
     "That stated a figure with no source behind it, and was not shown. Look it up with a tool, or write again from the"
@@ -35,6 +35,7 @@ class Draft:
     declined: bool = False
     _sentences: Sentences = field(default_factory=Sentences)
     _seen: int = 0
+    _length: int = 0
 
     @property
     def is_over(self) -> bool:
@@ -44,7 +45,8 @@ class Draft:
         """Whether to read on. Words that fail before any has passed may only be the preamble to a tool call."""
         if not self.is_over:
             self._take(self._sentences.feed(piece))
-        return not (self.is_over and self.passed)
+        self._length += len(piece)
+        return not (self.is_over and (self.passed or self._length > _LONGEST_PREAMBLE))
 
     def finish(self) -> None:
         self._take(self._sentences.finish())

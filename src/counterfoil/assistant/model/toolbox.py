@@ -14,6 +14,7 @@ from counterfoil.assistant.screening import region_of
 from counterfoil.assistant.turn import Turn
 from counterfoil.base.errors import CounterfoilError, Unavailable
 from counterfoil.knowledge.clauses import Passage
+from counterfoil.language.masking import mask
 from counterfoil.storage.database import DatabaseUnavailable
 from counterfoil.tools import catalogue
 from counterfoil.tools.built_in.reference import Clauses
@@ -87,7 +88,7 @@ class Toolbox:
         except DatabaseUnavailable:
             raise
         except CounterfoilError as error:
-            return f"Failed: {error}"[:500]
+            return mask(f"Failed: {error}")[:500]
 
     def _find_tools(self, query: str) -> str:
         found = catalogue.search([tool for tool in self.tools if not tool.listed], query)

@@ -84,7 +84,7 @@ class Writer:
                 self._take_answer(last.passed, toolbox.as_of)
 
     def remainder(self) -> Answer:
-        """A quote gives way to its source line only if a whole draft has restated it."""
+        """A quote gives way to its source line only if the draft copied it, or passed whole and restated it."""
         if self.assignment.is_open or not self._shown:
             return self.answer
         parts = [
@@ -145,6 +145,8 @@ class Writer:
         meter.first_word_milliseconds = meter.first_word_milliseconds or self.trace.milliseconds
 
     def _is_restated(self, passage: Passage) -> bool:
+        if passage.quote in self.page.text:
+            return True
         return self._is_whole and self._verifier.restates(clause(passage, self._region), self._shown)
 
     def _take_answer(self, sentences: list[Verified], as_of: date | None) -> None:
