@@ -4,7 +4,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 BIN := .venv/bin
 
-.PHONY: demo setup test lint pins small-model
+.PHONY: demo setup test lint pins small-model replicas faults
 
 demo: setup
 	$(BIN)/counterfoil demo --port $(PORT)
@@ -19,6 +19,12 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+replicas: setup
+	$(BIN)/python -m scripts.cluster
+
+faults: setup
+	$(BIN)/python -m scripts.faults
 
 small-model: setup
 	$(UV) pip install --quiet --python .venv gguf

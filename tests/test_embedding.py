@@ -7,13 +7,11 @@ from types import ModuleType
 import pytest
 from fastapi.testclient import TestClient
 
-import counterfoil
-from counterfoil import Counterfoil, CounterfoilError, core, extend
+from counterfoil import Counterfoil, CounterfoilError
 from counterfoil.administration.folders.starter import write_starter
 from tests.support.apps import PRIYA, SECRET_KEY, TODAY, change_settings
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "embedded"
-RELEASED = Path(__file__).with_name("public_names.txt")
 
 
 @pytest.fixture
@@ -21,12 +19,6 @@ def embedded(kestrel, tmp_path, monkeypatch):
     monkeypatch.setenv("COUNTERFOIL_SECRET_KEY", SECRET_KEY)
     with Counterfoil(home=tmp_path, database_url=kestrel.settings.database, today=TODAY) as embedded:
         yield embedded
-
-
-def test_every_name_that_was_ever_public_still_is():
-    offered = {f"{module.__name__}.{name}" for module in (counterfoil, core, extend) for name in module.__all__}
-    assert offered == set(RELEASED.read_text().split())
-    assert all(getattr(module, name) is not None for module in (counterfoil, core, extend) for name in module.__all__)
 
 
 async def test_a_program_converses_resumes_and_approves(embedded):

@@ -1,0 +1,39 @@
+import gzip
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from tests.releases.freeze import CUSTOMER, offered_names
+from tests.support.apps import Chat, balance_of, make_app
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/names.txt"))
+
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+
+
+def test_every_name_that_a_release_offered_still_works(release, app):
+    assert set((release / "names.txt").read_text().splitlines()) - set(offered_names(app)) == set()
+
+
+def test_a_releases_database_opens_whole(release, tmp_path):
+    file = tmp_path / "release.db"
+    file.write_bytes(gzip.decompress((release / "database.sqlite.gz").read_bytes()))
+    with make_app(f"sqlite:///{file}", tmp_path, demo=False) as app:
+        admin, chat = app.banks.console_scope(None), Chat(app, CUSTOMER)
+        audit = app.seals.verify(admin.bank.id)
+        assert (audit.faults, audit.sealed > 0, list(app.proofs.faults(admin))) == ([], True, [])
+        assert balance_of(app, CUSTOMER, "SAV-1") == Decimal("2904.12")
+
+        [conversation] = app.conversations.recent(chat.scope)
+        answer, transfer, _ = (exchange.reply for exchange in app.transcripts.own(chat.scope, conversation.id))
+        assert (chat.status(transfer), chat.receipt(answer).clauses) == ("done", answer.citations)
+        assert chat.say("How much is a wire transfer?").citations[0].clause == answer.citations[0].clause
+
+        operator = replace(admin, role="operator")
+        [waiting] = app.case_queue.page(operator).items
+        assert app.contacts.read(operator, waiting.case.id).name == "Jo Park"
+
+        chat.id = conversation.id
+        assert chat.say("$7").approval.payload["amount"] == "7.00"
