@@ -31,6 +31,11 @@ def pytest_configure():
             del os.environ[name]
 
 
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--database") == "postgresql":  # the rest would only repeat the run on SQLite
+        items[:] = [item for item in items if "databases" in item.fixturenames]
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
