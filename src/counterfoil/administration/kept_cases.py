@@ -92,17 +92,11 @@ class KeptCases:
             return [KeptCase.model_validate(row) for row in rows]
 
     def remove(self, scope: Scope, kept_id: str) -> None:
-        with self._database.write():
-            if not (kept_id.isprintable() and self._delete(scope, kept_cases.c.id == kept_id)):
+        remove = kept_cases.delete().where(_of_bank(scope), kept_cases.c.id == kept_id)
+        with self._database.write() as connection:
+            if not (kept_id.isprintable() and connection.execute(remove).rowcount):
                 raise NotFound("There is no such kept case. It may have been removed.")
             self._audit.record(scope, "test_case.removed", kept_id)
-
-    def erase(self, scope: Scope, user_id: str) -> int:
-        return self._delete(scope, kept_cases.c.user_id == user_id)
-
-    def _delete(self, scope: Scope, which: ColumnElement[bool]) -> int:
-        with self._database.write() as connection:
-            return connection.execute(kept_cases.delete().where(_of_bank(scope), which)).rowcount
 
 
 def _of_bank(scope: Scope) -> ColumnElement[bool]:

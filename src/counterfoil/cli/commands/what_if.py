@@ -13,6 +13,7 @@ from counterfoil.cli.context import BankOption, console_scope, open_app
 if TYPE_CHECKING:
     from counterfoil.administration.policy_changes import Asked, PolicyChange
     from counterfoil.app import App
+    from counterfoil.evals.cases import Say
     from counterfoil.identity.scope import Scope
     from counterfoil.knowledge.clauses import Passage
 
@@ -30,7 +31,7 @@ def what_if(
     audience: Annotated[Readers, typer.Option(help="Who would be answered from it.")] = Readers.public,
     cases: Annotated[Path | None, typer.Option(metavar="PATH", help="Replay this file or folder of cases too.")] = None,
     days: Annotated[int, typer.Option(min=1, max=366, help="How far back the recent questions go.")] = 30,
-    limit: Annotated[int, typer.Option(min=0, help="The most recent questions to replay.")] = 500,
+    limit: Annotated[int, typer.Option(min=0, help="How many recent questions to replay, most asked first.")] = 500,
 ) -> None:
     """Show each answer that publishing a file would change, and each fee rule it would break. Publishes nothing."""
     from counterfoil.knowledge.folders import read_file
@@ -50,7 +51,7 @@ def what_if(
 
 
 def _questions_of(path: Path, app: App, scope: Scope) -> list[Asked]:
-    from counterfoil.administration.policy_changes import FROM_DOCUMENTS, Asked
+    from counterfoil.administration.policy_changes import Asked
     from counterfoil.evals.suites import FaultyCases, read_cases
     from counterfoil.identity.permissions import STAFF_ROLES
 
@@ -62,8 +63,18 @@ def _questions_of(path: Path, app: App, scope: Scope) -> list[Asked]:
         Asked(turn.say, "staff" if entry.case.who and entry.case.who in staff else "public", "case")
         for entry in entries
         for turn in entry.case.says
-        if turn.cites or turn.sources or "not_found" in turn.disposition or set(turn.route) & set(FROM_DOCUMENTS)
+        if _may_rest_on_documents(turn)
     ]
+
+
+def _may_rest_on_documents(turn: Say) -> bool:
+    from counterfoil.administration.policy_changes import FROM_DOCUMENTS
+
+    if turn.cites or turn.sources:
+        return True
+    if turn.route:
+        return any(route in FROM_DOCUMENTS for route in turn.route)
+    return not turn.reads and (not turn.disposition or bool({"answered", "not_found"} & set(turn.disposition)))
 
 
 def _show(change: PolicyChange) -> None:
