@@ -184,10 +184,15 @@ def test_only_so_many_indexes_are_kept(publish, ask, knowledge, monkeypatch):
     assert len(knowledge.answerer._indexes) == 2
 
 
-def test_a_question_in_another_of_the_banks_languages_is_answered_by_meaning(database, knowledge):
-    bank = make_bank(database, "pino", languages=("en", "es"))
-    knowledge.library.add(make_scope(database, bank, "admin"), [markdown(FEES)])
+def test_the_banks_other_languages_find_english_clauses_and_their_own(database, knowledge):
+    bank = make_bank(database, "pino", languages=("en", "es", "bn"))
+    spanish = "# Condiciones\n\n## Quejas\n\nRespondemos a todas las quejas de los clientes en un plazo de 12 días."
+    knowledge.library.add(make_scope(database, bank, "admin"), [markdown(FEES), markdown(spanish, "condiciones")])
     visitor = make_scope(database, bank, "visitor")
-    finding = knowledge.answerer.answer(visitor, "¿Cuánto cuesta reemplazar mi tarjeta de débito?")
-    assert "Replacement debit card" in quoted(finding.passages)
-    assert not knowledge.answerer.answer(visitor, "¿Ofrecen seguros de viaje para la familia?").passages
+    for question, wanted in [
+        ("¿Cuánto cuesta reemplazar mi tarjeta de débito?", "$8"),
+        ("ডেবিট কার্ড বদলাতে কত টাকা লাগে?", "$8"),
+        ("¿En qué plazo responden a las quejas?", "12 días"),
+    ]:
+        assert wanted in quoted(knowledge.answerer.answer(visitor, question).passages), question
+    assert not knowledge.answerer.answer(visitor, "¿Cuánto cuesta una caja de seguridad?").passages

@@ -9,6 +9,7 @@ from counterfoil.knowledge.search.index import Index
 from counterfoil.knowledge.search.places import marked_abroad
 from counterfoil.knowledge.search.question import Question, read, read_parts, starts_asking, tidy
 from counterfoil.knowledge.search.ranking import Ranker, Ranking
+from counterfoil.knowledge.search.translation import into_english
 from counterfoil.knowledge.search.words import english, words_of
 from counterfoil.language.scripts import check_language
 
@@ -17,9 +18,8 @@ _BANKS_VERBS = "charge|take|give|have|offer|pay|let|need|tell|require|allow|clos
 
 def rank_message(ranker: Ranker, message: str, previous: str | None, bank: BankSettings) -> list[Ranking]:
     """Empty if the message has no word to search with."""
-    if not _is_english(message, bank.languages):
-        question = read(tidy(message, str))
-        return [ranker.rank_by_meaning(question)] if question.words else []
+    if not (language := _language_of(message, bank.languages)).startswith("en"):
+        return _in_another_language(ranker, message, language)
     text = understood(message, ranker.index, bank)
     if previous and (ranking := _as_follow_up(ranker, text, understood(previous, ranker.index, bank))):
         return [ranking]
@@ -68,7 +68,19 @@ def _without_name(text: str, bank_name: str) -> str:
     return re.sub(rf"{name}(?= (?:{_BANKS_VERBS})s?\b)", "you", text)
 
 
-def _is_english(message: str, languages: Sequence[str]) -> bool:
+def _in_another_language(ranker: Ranker, message: str, language: str) -> list[Ranking]:
+    """Clauses in that language are found by meaning. English ones are found better through English."""
+    question = read(tidy(message, str))
+    if not question.words:
+        return []
+    ranking = ranker.rank_by_meaning(question)
+    best = check_language(ranking.candidates[0].clause.search_text, ["en", language])
+    if not (best.sure and best.language == language) and (translated := into_english(question.text, language)):
+        return [ranker.rank(read(translated))]
+    return [ranking]
+
+
+def _language_of(message: str, languages: Sequence[str]) -> str:
     if all(language.startswith("en") for language in languages):
-        return True
-    return (check_language(message, languages).language or "en").startswith("en")
+        return "en"
+    return check_language(message, languages).language or "en"
