@@ -8,13 +8,13 @@ from benchmarks.harness import write_bank
 from counterfoil.storage.database import Database
 from scripts.cluster import Installation
 
-LONG_APPROVALS = "approval_minutes = 240\n"
+TRIAL_SETTINGS = 'approval_minutes = 240\n[model.tiers]\naccount = "large"\n'
 
 
 def add_built_in_bank(installation: Installation, customers: int) -> list[str]:
     """Gives the customers' tokens."""
     folder = write_bank(installation.folder / "larch", "larch", customers=customers, days=2)
-    (folder / "bank.toml").write_text((folder / "bank.toml").read_text() + LONG_APPROVALS)
+    (folder / "bank.toml").write_text((folder / "bank.toml").read_text() + TRIAL_SETTINGS)
     installation.run("bank", "import", folder)
     return installation.run("token", "--bank", "larch", *(f"c{n}@example.com" for n in range(customers))).split()
 

@@ -13,14 +13,13 @@ from pathlib import Path
 
 from scripts.cluster import Cluster, Program
 from scripts.faults.customers import Customers, Transfer
-from scripts.faults.ledgers import LONG_APPROVALS, add_built_in_bank, postings, report
+from scripts.faults.ledgers import TRIAL_SETTINGS, add_built_in_bank, postings, report
 from tests.support.models import StubModel
 from tests.support.postgres import free_port
 
 APPROVALS = 1000
 AT_ONCE = 32
 EXAMPLE = Path("examples/core")
-QUESTIONS = ("what's my checking balance?", "is it wise to keep so much in savings, all things considered?")
 
 Outage = tuple[Callable[[], object], Callable[[], object]]
 
@@ -60,14 +59,18 @@ def run(stack: ExitStack) -> bool:
     faults = customers.count_faults(transfers, posted)
     unforeseen = [line for each in cluster.replicas for line in each.log.read_text().splitlines() if '"stack"' in line]
     print(*unforeseen[:3], sep="\n", end="")
-    return report(cluster, ["larch", "alder"], faults | {"unforeseen errors in the logs": len(unforeseen)})
+    faults["unforeseen errors in the logs"] = len(unforeseen)
+    faults["the model was never called"] = int(not model.requests)
+    _, reply = customers.say(built_in[0], "what's my checking balance?")
+    faults["no answer without the model"] = int(reply.get("disposition") != "answered")
+    return report(cluster, ["larch", "alder"], faults)
 
 
 def _add_remote_bank(cluster: Cluster) -> tuple[Program, str]:
     port, folder, keys = free_port(), cluster.folder / "alder", cluster.folder / "keys.json"
     shutil.copytree(EXAMPLE / "alder", folder)
     settings = (folder / "bank.toml").read_text().partition("[tool_servers")[0].replace(":9000", f":{port}")
-    (folder / "bank.toml").write_text(settings + LONG_APPROVALS)
+    (folder / "bank.toml").write_text(settings + TRIAL_SETTINGS)
     cluster.run("bank", "import", folder)
     keys.write_text(cluster.run("core", "keys", "--bank", "alder"))
     rest = cluster.start("rest", sys.executable, EXAMPLE / "rest_api.py", "--data", cluster.folder / "alder.db")
@@ -84,7 +87,7 @@ def _wave(customers: Customers, transfers: Sequence[Transfer], outage: Outage, t
 
     def chat() -> None:
         while not over.wait(0.2):
-            customers.say(random.choice(talkers), random.choice(QUESTIONS))
+            customers.say(random.choice(talkers), "what's my checking balance?")
 
     with ThreadPoolExecutor(AT_ONCE + 1) as pool:
         chatting = pool.submit(chat)

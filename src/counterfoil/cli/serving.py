@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import signal
@@ -30,7 +31,6 @@ def serve(app: App, host: str, port: int, *, workers: int = 1, greeting: str = "
     for warning in app.settings.trial_switches:
         _log.warning(warning)
     app.contacts.reencrypt()
-    app.warm_up()
     print(greeting or f"Counterfoil is at http://{host}:{port}", flush=True)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # uvicorn raises it again once it has drained
     with _shared_metrics() if workers > 1 else nullcontext():
@@ -63,7 +63,11 @@ def _api_in_this_process(app: App) -> FastAPI:
         except ImportError:
             raise Invalid("COUNTERFOIL_OTLP_URL needs the extra `otlp`. Install it, or unset the variable.") from None
         export_spans(str(settings.otlp_url))
-    return create_api(app)
+    api = create_api(app)
+    app.warm_up()
+    gc.collect()
+    gc.freeze()  # or else each full collection walks all that is loaded, while a customer waits
+    return api
 
 
 @contextmanager
