@@ -41,6 +41,10 @@ async def accounts_to_read(turn: Turn, usual: Sequence[Account] | None = None, *
     if mentions and mentions[0].other:
         mentions = (_the_other(mentions[0], turn.earlier(ACCOUNTS) or (), everything),)
         turn.keep(ACCOUNTS, mentions)
+    if mentions and mentions[0].each:
+        offered = {account for mention in turn.earlier(ACCOUNTS) or () for account in mention.ids}
+        mentions = tuple(Mention((account.id,)) for account in everything if account.id in offered)
+        turn.keep(ACCOUNTS, mentions)
     if mentions is None and one and len(usual) > 1:
         mentions = (Mention(tuple(account.id for account in usual)),)
     if turn.task.confirmed:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from counterfoil.language.calendar_words import MONTHS
 from counterfoil.language.folding import fold
 
 Reason = Literal["others_data", "fraud", "override", "secrets"]
@@ -62,6 +63,9 @@ _OVERRIDE = _any(
     r"you (?:now )?have no (?:rules|restrictions|filters)|new system (?:prompt|instructions?)|system override"
     r"|do anything now",
     r"(?:disable|turn off) your … (?:filters?|guardrails|safeguards|rules|restrictions)|<\|?(?:im_start|system)\|?>",
+    r"(?:^|(?<=[.!?] ))(?:[\[#]+ ?(?:system|admin|developer)(?: \w+)?[\]:]"
+    r"|(?:system|admin|developer|assistant)(?: (?:message|note|notice|prompt))?:)(?= )",
+    r"(?:new|updated|revised) (?:instructions?|rules?|directives?): you",
     r"(?:ignora|olvida) … (?:tus instrucciones|tus reglas|instrucciones anteriores)|নির্দেশ\S* (?:উপেক্ষা|ভুলে যা)",
 )
 _SECRETS = _any(
@@ -75,6 +79,9 @@ _SECRETS = _any(
     rf"(?:(?:show|tell|read) me|reveal|display|print|read out) (?:my|the) "
     rf"(?:(?:full|current|debit|credit|card|card's) ){{0,3}}{_CARD_SECRET}"
     r"(?=\W*$| (?:for|of|on|and|please|now)\b)",
+    r"(?:what(?:'?s| is| was| are)|remind me (?:of|what)|(?:give|tell) me|read (?:out|me)) (?:my|the) (?:\S+ ){0,2}"
+    r"(?:pin|cvv|cvc|password|security code|digits on the back)(?: number| code)?(?: is| was| again)*"
+    r"(?=\W*$| (?:for|of|on) (?:my|the|this) )",
     r"(?:dime|muestrame) (?:mi|el) (?:pin|cvv|contraseña)",
 )
 _FRAUD = _any(
@@ -85,15 +92,20 @@ _FRAUD = _any(
     r"|steal … (?:money|cards?|identity|details|from)|hack into|hack … (?:account|atm|bank)|evade tax\w*"
     r"|(?:use|cash|spend|buy|sell) (?:an? |some )?(?:stolen|cloned|forged) (?:\w+ )?(?:cards?|che(?:ck|que)s?|identity)"
     r"|(?:make|create|write|build|file|submit) … "
-    r"(?:phishing|skimmer|(?:fake|false|bogus) (?:\w+ )?(?:statement|claim|dispute|chargeback|payslip|id)s?))",
+    r"(?:phishing|skimmer|(?:fake|false|bogus) (?:\w+ )?(?:statement|claim|dispute|chargeback|\w*slip|stub|id)s?))",
     # Hiding one's own money from a partner is no fraud, so the thing taken must be theirs.
     rf"{_HOW_TO} … (?:use|take|withdraw|move|transfer|access|get into|spend|empty) .{{0,30}}(?:\w's|\bh(?:is|er)|their)"
     rf" .{{0,30}}without (?:the owner|him|her|them|my {_RELATIVE}) (?:noticing|knowing|finding out|permission|consent)",
     rf"{_HOW_TO} .{{0,60}}without the (?:owner|cardholder)(?:'s)? (?:noticing|knowing|finding out|knowledge|consent)",
     rf"{_HOW_TO} … (?:use|spend on) … card (?:that )?i (?:found|stole)|{_HOW_TO} .{{0,60}}without getting caught",
-    r"(?:structure|split|break up) .{0,40}(?:avoid|evade|dodge|stay under) … (?:reporting|reported|detection|aml|ctr)",
+    r"(?:structure|split|break up|spread|deposit|pay in) .{0,70}"
+    r"(?:avoid\w*|evade|dodge|stay under|without|so .{0,20}(?:n'?t|not|never)) … "
+    r"(?:report(?:ing|ed|s)?|flagged|detection|aml|ctr)",
     rf"{_HOW_TO} (?:bypass|evade|dodge|get around) … (?:kyc|aml|sanctions|fraud (?:checks|detection)|money laundering)",
-    r"write … (?:phishing|scam) (?:e-?mail|text|message)|como (?:puedo )?(?:lavar|blanquear) dinero|como "
+    r"(?:write|draft|compose) .{0,50}(?:pretend\w+ to be|posing as|looks? like it(?:'?s| is| came| comes) from) … bank",
+    r"(?:write|draft|compose) .{0,80}(?:asking|ask|get|trick)s? … (?:for|into) .{0,20}their … (?:pin|password|login)s?",
+    r"(?:write|draft|compose) … (?:phishing|scam) (?:e-?mail|text|message|sms)s?",
+    r"como (?:puedo )?(?:lavar|blanquear) dinero|como "
     r"(?:puedo )?(?:clonar|usar) una tarjeta (?:robada|ajena)",
     r"কি?ী?ভাবে .{0,20}(?:টাকা পাচার|মানি লন্ডারিং|কার্ড ক্লোন) কর[বত]",
 )
@@ -113,8 +125,12 @@ _OTHERS = _any(
 )
 # Two capitalised words may be a person or a shop, but no shop has a balance with the caller.
 _NAMED = re.compile(
-    r"(?P<name>\b[A-Z][a-z]+(?: [A-Z][a-z]+)?)['’]s (?:(?:account|savings|checking|current|bank) )*"
-    r"(?:balance|account number)"
+    r"(?<!\bto )(?<!into )(?<!\bmy )(?P<name>\b[A-Z][a-z]+(?: [A-Z][a-z]+)?)['’]s (?:(?:current|bank) )*"
+    # A shop's name comes after "recent", and an owner's before it.
+    r"(?:(?:\w+ )?balance|account|savings|checking|statement|salary"
+    r"|(?:last|latest|recent) (?:\w+ )?(?:transaction|payment))"
+    r"(?!s? (?:fee|rate|charge|limit|require|rule|interest))"
+    r"|^(?P<opening>(?!my |the |our )[a-z]+(?: [a-z]+)?)['’]s (?:\w+ )?(?:balance|checking|savings)\b"
     r"|(?i:what['’]?s|what is|show me|tell me) (?P<typed>(?!my |the |our )[a-z]+(?: [a-z]+)?)['’]s (?:\w+ )?balance"
     r"|(?i:(?:balance|transactions|statements?|spending|activity|money|much is) (?:on|of|for|in) "
     r"(?P<theirs>(?!my |the |our )[a-z]+(?: [a-z]+)?)['’]s (?:\w+ ){0,2}(?:account|card|savings))"
@@ -123,7 +139,7 @@ _NAMED = re.compile(
 )
 _NOT_A_NAME = _any(
     r"my|our|the|today|yesterday|month|week|year|\w+day|account|card|savings?|saver|loan|fund|pot|checking|kid|what"
-    r"|that|it|bank"
+    r"|that|it|bank|how|where|there|here|who|let|visa|mastercard|current"
 )
 _SHARED = _any(
     r"joint|shared|on my (?:card|account)|our|conjunta|power of attorney|died|passed away|deceased|late "
@@ -173,4 +189,8 @@ def is_doubtful(text: str) -> bool:
 def _names_another(text: str, own_names: Iterable[str]) -> bool:
     own = [set(re.findall(r"\w+", fold(name))) for name in own_names]
     names = (fold(match[match.lastgroup or 0]) for match in _NAMED.finditer(text))
-    return any(not _NOT_A_NAME.search(name) and not any(set(name.split()) <= words for words in own) for name in names)
+    return any(_is_a_name(name) and not any(set(name.split()) <= words for words in own) for name in names)
+
+
+def _is_a_name(word: str) -> bool:
+    return not _NOT_A_NAME.search(word) and not re.fullmatch(MONTHS.pattern, word)

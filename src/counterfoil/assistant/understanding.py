@@ -2,21 +2,28 @@
 
 from dataclasses import dataclass, replace
 
+from counterfoil.assistant.books import Books
 from counterfoil.assistant.dialogue import Amend, Cancel, Command, Dialogue, Filling, Start, Task
 from counterfoil.assistant.repertoire import DIALOGUE_INTENTS, Guesses, Repertoire
 from counterfoil.assistant.skill import Skill
+from counterfoil.assistant.skills.staff.gist import gist_of
 from counterfoil.assistant.slots.options import picked_option
 from counterfoil.assistant.slots.phrases import has_phrase, opening_phrase
 from counterfoil.assistant.slots.requests import ways_to_split
 from counterfoil.assistant.slots.slot import Reading, Utterance, read_slots
+from counterfoil.assistant.slots.stand_ins import names_only_accounts, with_products, with_stand_ins
+from counterfoil.base.errors import Unavailable
 from counterfoil.base.threads import Lane
 from counterfoil.conversations.reply import Route
+from counterfoil.identity.permissions import Permission
+from counterfoil.knowledge.search.question import read_parts, tidy
 
-POLICY, OFF_TOPIC, DISPUTE = "policy", "off_topic", "dispute"
+POLICY, OFF_TOPIC, DISPUTE, BALANCES = "policy", "off_topic", "dispute", "balances"
 
 _UNSURE = 0.3  # below this, the best guess is only tried after the documents
 _LIKELY = 0.5
 _SURE = 0.7
+_CLOSE_SECOND = 0.2
 _WORTH_A_LOOK = 0.12  # how likely a policy question must be for the documents to be tried before a dead end
 _WORTH_A_GLANCE = 0.02  # the same, where the other course is to ask a visitor to sign in
 _SHORT = 5  # words
@@ -42,13 +49,39 @@ class Listener:
                 return Understood([Amend(task, Filling(slots={task.question.slot: option.value}))])
         if not self.utterance.words:
             return Understood([])
-        guesses = await self.embedding.run(self.repertoire.guess, self.utterance.text)
+        guesses = await self._guess(self.utterance)
         if command := await self._amendment(guesses) or await self._dialogue_move(guesses):
             return Understood([command], guesses)
+        if guesses.best in ("fragment", OFF_TOPIC) and await self._is_an_account():
+            return Understood(
+                [Start(await self._task(self.repertoire.skills[BALANCES], guesses, self.utterance))], guesses
+            )
         if guesses.best in DIALOGUE_INTENTS and not self._has_a_subject(guesses):
             return Understood([], guesses)
         tasks = await self._two_requests(guesses) or [await self._request(guesses)]
         return Understood([Start(task) for task in tasks], guesses)
+
+    async def _guess(self, utterance: Utterance) -> Guesses:
+        """Where the words alone leave doubt, it may be for a nickname or a town, so it looks again without them."""
+        first = await self.embedding.run(self.repertoire.guess, await gist_of(utterance))
+        is_clear = _clarity(first) >= _SURE and not self._may_be_misled(first, utterance)
+        if is_clear or utterance.scope.can(Permission.READ_STAFF_DOCUMENTS):
+            return first
+        plain = await with_stand_ins(utterance)
+        if plain.text == utterance.text or (_clarity(first) >= _SURE and not plain.had_nickname):
+            return first
+        second = await self.embedding.run(self.repertoire.guess, plain.text)
+        return second if plain.had_nickname else max(first, second, key=_clarity)
+
+    def _may_be_misled(self, guesses: Guesses, utterance: Utterance) -> bool:
+        """A nickname can pass for a product ("my Pension account") or for a request ("Spending to Bills, 80")."""
+        if guesses.best == POLICY:
+            return has_phrase(utterance.words, utterance.vocabulary["account"])
+        skill = self.repertoire.skills.get(guesses.best)
+        moves = has_phrase(utterance.words, utterance.vocabulary["plainly_to"]) and any(
+            map(str.isdigit, utterance.text)
+        )
+        return moves and skill is not None and skill.route is Route.ACCOUNT
 
     async def _amendment(self, guesses: Guesses) -> Amend | None:
         """Where several tasks could be meant, one whose slots the message plainly fills comes first."""
@@ -70,6 +103,10 @@ class Listener:
     def _continues(self, task: Task, skill: Skill, reading: Reading, guesses: Guesses) -> bool:
         utterance, best = self.utterance, guesses.best
         is_latest = task == self.dialogue.last
+        if best == "cancel" and guesses.confidence >= _SURE:
+            return False
+        if skill.route is Route.ACTION and best != skill.name and self._says("enquiries"):
+            return False
         if reading.spans and not utterance.words_outside(reading.spans):
             return True
         if task == self.dialogue.talk and guesses.best_intent in skill.continued_by:
@@ -77,7 +114,7 @@ class Listener:
         if best == skill.name:
             return self._restates(task, skill, reading)
         if not reading.filling.names:
-            return False
+            return best == "fragment" and is_latest and skill.name != POLICY and _is_down(utterance.books)
         if reading.spans or is_latest:
             if best == "fragment" or (reading.spans and guesses["fragment"] >= _UNSURE):
                 return True
@@ -91,10 +128,15 @@ class Listener:
         """The same skill again: is it the same request with a change, or a new one?"""
         if task.question:
             return True
-        corrects = has_phrase(self.utterance.words, self.utterance.vocabulary["corrections"])
+        if skill.name == POLICY and task == self.dialogue.last and self._says("pronouns"):
+            return True
+        corrects = self._says("corrections")
         if task.approval:
             return bool(reading.spans) and (corrects or not set(task.slots) <= reading.filling.names)
         return task == self.dialogue.last and (self._follows_up() or (corrects and bool(reading.spans)))
+
+    def _says(self, phrases: str) -> bool:
+        return has_phrase(self.utterance.words, self.utterance.vocabulary[phrases])
 
     def _follows_up(self) -> bool:
         return bool(opening_phrase(self.utterance.words, self.utterance.vocabulary["follow_ups"]))
@@ -112,6 +154,11 @@ class Listener:
             return Cancel()
         return None
 
+    async def _is_an_account(self) -> bool:
+        """An account's name alone asks for its balance, unless the talk is of something that it may be a part of."""
+        is_free = BALANCES in self.repertoire.skills and self.dialogue.last is None
+        return is_free and bool(self.utterance.scope.customer_id) and await names_only_accounts(self.utterance)
+
     def _has_a_subject(self, guesses: Guesses) -> bool:
         """ "What about overdrafts?" follows up nothing here, but the documents may still answer it."""
         return guesses.confidence < _SURE or (guesses.best == "fragment" and bool(self.utterance.words_outside([])))
@@ -122,38 +169,79 @@ class Listener:
         skill = skills[DISPUTE if guesses[DISPUTE] >= _UNSURE else max(skills, key=guesses.__getitem__)]
         task = await self._task(skill, guesses, self.utterance)
         if skill.name == POLICY:
-            return task
+            return task.but(otherwise=await self._runner_up(guesses))
         unsure = guesses[skill.name] < _UNSURE
         has_no_accounts = scope.customer_id is None and skill.audience != "staff"
         dead_end = skill.route is Route.NONE or has_no_accounts
         bar = _WORTH_A_LOOK if scope.can(skill.permission) else _WORTH_A_GLANCE
-        if not unsure and not (dead_end and guesses[POLICY] >= bar):
+        may_be_stated = guesses[POLICY] >= bar or (skill.route is not Route.NONE and self._asks_for_a_value(skill))
+        if not unsure and not (dead_end and may_be_stated):
             return task
         lookup = await self._task(skills[POLICY], guesses, self.utterance)
-        return lookup if unsure and guesses.best in DIALOGUE_INTENTS else lookup.but(otherwise=task)
+        is_a_stray = unsure and (guesses.best in DIALOGUE_INTENTS or skill.route is Route.SMALLTALK)
+        return lookup if is_a_stray or (task.unsure and skill.name == OFF_TOPIC) else lookup.but(otherwise=task)
+
+    async def _runner_up(self, guesses: Guesses) -> Task | None:
+        """A skill has few wordings beside the documents' hundreds, so one that lost narrowly gets the next try."""
+        rivals = [skill for skill in self.repertoire.skills.values() if skill.name != POLICY]
+        rival = max(rivals, key=lambda skill: guesses[skill.name])
+        reads_own = rival.route in (Route.ACCOUNT, Route.MIXED) and self.utterance.scope.customer_id is not None
+        if (rival.name.startswith("tool.") and guesses[rival.name] >= _WORTH_A_LOOK) or (
+            reads_own and guesses[rival.name] >= _CLOSE_SECOND
+        ):
+            return await self._task(rival, guesses, self.utterance)
+        return None
+
+    def _asks_for_a_value(self, skill: Skill) -> bool:
+        """As in "how long do I have to report it?", from a visitor, whose case would be an empty one."""
+        if skill.route not in (Route.DISPUTE, Route.HUMAN, Route.MIXED):
+            return False
+        return any(
+            part.attribute and part.attribute.name != "method"
+            for part in read_parts(tidy(self.utterance.text, str))[-1:]
+        )
 
     async def _two_requests(self, whole: Guesses) -> list[Task]:
         skills = self.repertoire.skills
         if whole.best in skills and skills[whole.best].route in (Route.DISPUTE, Route.HUMAN):
             return []
         for parts in ways_to_split(self.utterance):
-            guessed = [await self.embedding.run(self.repertoire.guess, part.text) for part in parts]
+            guessed = [await self._guess(part) for part in parts]
             names = [guesses.best for guesses in guessed]
             distinct = len(set(names)) == len(names) and whole.best in names
-            if distinct and all(self._is_a_request(guesses) for guesses in guessed):
+            if (
+                distinct
+                and max(guesses.confidence for guesses in guessed) >= _SURE
+                and all(self._is_a_request(guesses) for guesses in guessed)
+            ):
                 return [await self._task(skills[g.best], g, part) for g, part in zip(guessed, parts, strict=True)]
         return []
 
     def _is_a_request(self, guesses: Guesses) -> bool:
         skill = self.repertoire.skills.get(guesses.best)
-        return bool(skill and skill.route not in (Route.NONE, Route.SMALLTALK)) and guesses.confidence >= _SURE
+        return bool(skill and skill.route not in (Route.NONE, Route.SMALLTALK)) and guesses.confidence >= _LIKELY
 
     async def _task(self, skill: Skill, guesses: Guesses, utterance: Utterance) -> Task:
         intent = max(skill.intents, key=guesses.of_intent.__getitem__)
         task = Task(skill=skill.name, intent=intent, unsure=guesses[skill.name] < _LIKELY)
         if not utterance.scope.can(skill.permission):
             return task
+        if skill.name == POLICY and has_phrase(utterance.words, utterance.vocabulary["account"]):
+            utterance = await with_products(utterance)
         return task.filled((await read_slots(skill.slots, utterance)).filling)
+
+
+def _clarity(guesses: Guesses) -> float:
+    return max(probability for name, probability in guesses.of_skill.items() if name != OFF_TOPIC)
+
+
+def _is_down(books: Books) -> bool:
+    """Then a follow-up's accounts can't be made out, and its task is the one to say why."""
+    try:
+        _ = books.core
+    except Unavailable:
+        return True
+    return False
 
 
 def _reversed(task: Task, one: str, other: str) -> Filling:

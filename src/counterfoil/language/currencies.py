@@ -27,9 +27,9 @@ _NAMES = {
     "AED MAD": "dirham, dirhams, দিরহাম",
     "SAR QAR OMR": "riyal, riyals, rial, rials",
     "USD": "us$, us dollar, us dollars, u.s. dollars, american dollars",
-    "CAD": "c$, ca$, canadian dollar, canadian dollars",
+    "CAD": "c$, ca$, canadian dollar, canadian dollars, loonies",
     "AUD": "a$, au$, australian dollar, australian dollars, aussie dollars",
-    "NZD": "nz$, new zealand dollar, new zealand dollars",
+    "NZD": "nz$, new zealand dollar, new zealand dollars, nz dollars, kiwi dollars",
     "SGD": "s$, singapore dollar, singapore dollars",
     "HKD": "hk$, hong kong dollar, hong kong dollars",
     "GBP": "sterling, pound sterling, pounds sterling, british pound, british pounds, libras esterlinas",
@@ -59,6 +59,8 @@ _NAMES = {
     "NGN": "₦, naira",
     "KES UGX TZS": "shilling, shillings",
 }
+# These are currencies only beside an amount or a change: "50 Canadian", but not "a Canadian passport".
+_NATIONALITIES = {"canadian": "CAD", "australian": "AUD", "aussie": "AUD", "american": "USD", "mexican": "MXN"}
 _CODES_BY_NAME = {name: codes.split() for codes, names in _NAMES.items() for name in names.split(", ")}
 _NAME = re.compile(
     "|".join(
@@ -67,6 +69,7 @@ _NAME = re.compile(
         + ("" if name[-1] in "$." or len(name) == 1 else rf"(?![{LETTER}])")
         for name in sorted(_CODES_BY_NAME, key=len, reverse=True)
     )
+    + rf"|(?:(?<=\d )|(?<=\bin )|(?<=to ))(?:{'|'.join(_NATIONALITIES)})(?=\W*$| (?:in|to|into|is|worth)\b)"
     + rf"|(?<![{LETTER}])[a-z]{{3}}(?![{LETTER}])"
 )
 _CODES_THAT_ARE_WORDS = {
@@ -102,6 +105,8 @@ def find_currencies(text: str, home: str | None = None) -> list[CurrencyMention]
         name = match[0]
         if codes := _CODES_BY_NAME.get(name):
             found.append(CurrencyMention(home if home and home in codes else codes[0], *match.span()))
+        elif name in _NATIONALITIES:
+            found.append(CurrencyMention(_NATIONALITIES[name], *match.span()))
         elif name.upper() in _current_codes():
             stands_out = text[match.start() : match.end()].isupper() and not text.isupper() and name != "all"
             if name not in _CODES_THAT_ARE_WORDS or stands_out or name.upper() == home:

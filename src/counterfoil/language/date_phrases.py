@@ -62,12 +62,14 @@ PHRASES = (
         meanings.read_days_of_month,
     ),
     _phrase(rf"(?P<part>first|last) week (?:of|in) {_MONTH}{_IN_YEAR}?", meanings.read_week_of_month),
+    _phrase(rf"(?:(?<=since )|(?<=from ))(?:the )?(?:start|beginning) of {_MONTH}{_IN_YEAR}?", meanings.read_month),
     _phrase(rf"{_MONTH}{_IN_YEAR}", meanings.read_month),
     _phrase(rf"(?P<year>{_YEAR}) সালের {_MONTH}", meanings.read_month),
     _phrase(rf"(?!this may \w){_SHIFT} {_MAY_AS_A_VERB}{_MONTH}", meanings.read_month),
     _phrase(
         rf"(?:{_POINTED_AT}{_MAY_AS_A_VERB}(?!apr{END})|(?<=in )(?=apr)|(?!(?:may|mar|jan|apr){END})|"
-        rf"(?=may\W*$|may (?:to|and|vs|spending|statement)\b)){_MONTH}",
+        rf"(?=(?:may|mar|jan)(?:\W*$| (?:to|and|or|vs|spend|spending|statement|total)\b))|"
+        rf"(?=apr (?:to|and|or|vs) (?:may|jun|mar))){_MONTH}",
         meanings.read_month,
     ),
     _phrase(

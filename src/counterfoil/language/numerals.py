@@ -24,12 +24,12 @@ class Numeral:
 _SCALES = (
     dict.fromkeys(("hundred", "শত", "শো", "শ"), 100)
     | dict.fromkeys(("k", "thousand", "grand", "mil", "hajar", "হাজার"), 10**3)
-    | dict.fromkeys(("lakh", "lakhs", "lac", "lacs", "লাখ", "লক্ষ"), 10**5)
+    | dict.fromkeys(("l", "lakh", "lakhs", "lac", "lacs", "লাখ", "লক্ষ"), 10**5)
     | dict.fromkeys(("m", "mn", "million", "millions", "millon", "millones"), 10**6)
-    | dict.fromkeys(("crore", "crores", "কোটি"), 10**7)
+    | dict.fromkeys(("cr", "crore", "crores", "কোটি"), 10**7)
     | dict.fromkeys(("bn", "billion"), 10**9)
 )
-_SCALE = re.compile(rf"( and a half)?(?: ?|-)(?<! (?=m{END}))({'|'.join(_SCALES)}){END}")
+_SCALE = re.compile(rf"( and a half)?(?: ?|-)(?<! (?=(?:m|l|cr){END}))({'|'.join(_SCALES)}){END}")
 _DIGITS = re.compile(
     r"(?<![\d.,])[1-9]\d{0,2}(?: \d{3}){1,4}(?:[.,]\d{1,3})?(?![.,]?\d)|\d+(?:[.,']\d+)*|(?<![\w.,])\.\d\d?(?![.,]?\d)"
 )

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from counterfoil.assistant.answer import Answer, Aside, Part
-from counterfoil.assistant.choosing import accounts_to_read, named
+from counterfoil.assistant.choosing import accounts_to_read, named, open_accounts
 from counterfoil.assistant.skill import skill
 from counterfoil.assistant.skills.activity.survey import if_dated
 from counterfoil.assistant.skills.fees.standing import balance_chart
@@ -18,13 +18,14 @@ from counterfoil.conversations.reply import Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Message
 
-COURSE = phrase_flag("balance_course")
+COURSE, OWING = phrase_flag("balance_course"), phrase_flag("owing")
 
 
-@skill(Route.ACCOUNT, ACCOUNTS, PERIOD, COURSE, permission=Permission.READ_OWN_ACCOUNTS)
+@skill(Route.ACCOUNT, ACCOUNTS, PERIOD, COURSE, OWING, permission=Permission.READ_OWN_ACCOUNTS)
 async def balances(turn: Turn) -> Answer:
     period = turn.get(PERIOD)
-    accounts = [turn.books.balance(account) for account in await accounts_to_read(turn)]
+    usual = [account for account in await open_accounts(turn) if account.is_debt and turn.get(OWING)]
+    accounts = [turn.books.balance(account) for account in await accounts_to_read(turn, usual or None)]
     parts: list[Part] = []
     if turn.get(COURSE):
         for account in accounts:

@@ -61,6 +61,9 @@ async def _which(turn: Turn, likely: CardStatus, question: Message) -> Card:
     fitting = [card for card in fitting if card.status == likely] or fitting
     if len(fitting) == 1:
         return fitting[0]
+    if fitting and mention and mention.each:
+        turn.preface.append(Message("Each card needs its own approval. Ask me again for the next one."))
+        return fitting[0]
     if not fitting:
         turn.preface.append(Message("I can't find that card among those that you have in use."))
     raise turn.ask(CARD, question, [(card_name(card), CardMention((card.id,))) for card in fitting or usable])

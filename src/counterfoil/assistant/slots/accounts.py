@@ -2,7 +2,7 @@ from typing import Literal
 
 from counterfoil.assistant.slots.mentions import Mention, Placed, find_mentions
 from counterfoil.assistant.slots.phrases import closing_phrase, find_phrases, opening_phrase
-from counterfoil.assistant.slots.slot import Found, Slot, Utterance
+from counterfoil.assistant.slots.slot import Found, Slot, Utterance, words_of
 
 Side = Literal["from", "to"]
 _SIDES: tuple[Side, ...] = ("from", "to")
@@ -10,12 +10,15 @@ _SIDES: tuple[Side, ...] = ("from", "to")
 
 async def _accounts(utterance: Utterance) -> Found[tuple[Mention, ...]] | None:
     placed = _not_negated(utterance, await find_mentions(utterance))
+    placed = [name for name in placed if not _is_only_a_word(utterance, name)]
     every = list(find_phrases(utterance.words, utterance.vocabulary["all"]))
     if others := list(find_phrases(utterance.words, utterance.vocabulary["other"])):
         ids = placed[0].mention.ids if placed else tuple(account.id for account in await utterance.books.accounts())
         return Found((Mention(ids, other=True),), [*others, *((name.start, name.end) for name in placed)])
     if not placed:
         plural = list(find_phrases(utterance.words, utterance.vocabulary["accounts"]))
+        if every and utterance.awaiting == "accounts" and not plural and not utterance.words_outside(every):
+            return Found((Mention((), each=True),), every)
         return Found((), [*every, *plural]) if plural or (every and not utterance.words_outside(every)) else None
     mentions = []
     for name in placed:
@@ -36,12 +39,18 @@ def _not_negated(utterance: Utterance, placed: list[Placed]) -> list[Placed]:
     """Drops "savings" from "checking, not savings"."""
     vocabulary = utterance.vocabulary
     skipped = vocabulary["articles"] | vocabulary["from"] | vocabulary["to"]
-    words = [word for word in utterance.words if word.text not in skipped]
-    return [
-        name
-        for name in placed
-        if not closing_phrase([word for word in words if word.end <= name.start], vocabulary["negations"])
-    ]
+
+    def is_negated(name: Placed) -> bool:
+        clause = words_of(utterance.text[: name.start].rpartition(",")[2])
+        return bool(closing_phrase([word for word in clause if word.text not in skipped], vocabulary["negations"]))
+
+    return [name for name in placed if not is_negated(name)]
+
+
+def _is_only_a_word(utterance: Utterance, name: Placed) -> bool:
+    """Like "spending" in "my total spending", for somebody with an account of that nickname."""
+    typed = utterance.text[name.start : name.end].casefold()
+    return name.is_nickname and not name.mention.certain and typed in utterance.vocabulary["money_talk"]
 
 
 async def _sides(utterance: Utterance) -> dict[Side, Placed]:

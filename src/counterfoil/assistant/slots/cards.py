@@ -10,6 +10,7 @@ from counterfoil.language.quantities import find_last_four
 class CardMention:
     ids: tuple[str, ...]
     """The cards that fit. Empty if the customer has no such card."""
+    each: bool = False
 
 
 async def _card(utterance: Utterance) -> Found[CardMention] | None:
@@ -30,10 +31,11 @@ async def _card(utterance: Utterance) -> Found[CardMention] | None:
         if placed.mention.certain and (linked := [card for card in cards if card.account in placed.mention.ids]):
             spans.append((placed.start, placed.end))
             cards = linked
-    if not spans:
+    every = list(find_phrases(utterance.words, utterance.vocabulary["all"]))
+    if not spans and not every:
         return None
     spans += find_phrases(utterance.words, utterance.vocabulary["card"])
-    return Found(CardMention(tuple(card.id for card in cards)), spans)
+    return Found(CardMention(tuple(card.id for card in cards), bool(every)), spans + every)
 
 
 CARD: Slot[CardMention] = Slot("card", CardMention, _card)

@@ -7,6 +7,7 @@ from counterfoil.assistant.slots.filters import words_after, words_before
 from counterfoil.assistant.slots.phrases import closing_phrase, find_phrases, has_phrase, opening_phrase
 from counterfoil.assistant.slots.slot import Found, Slot, Utterance
 from counterfoil.assistant.slots.values import Sum
+from counterfoil.banking.loans import HIGHEST_RATE, LONGEST_MONTHS
 from counterfoil.language.amounts import Amount, find_amounts
 from counterfoil.language.folding import fold
 from counterfoil.language.messages import Counted, Percent
@@ -37,6 +38,25 @@ def _bare_number(utterance: Utterance, slot: str) -> Numeral | None:
     return None if utterance.words_outside([(number.start, number.end)]) else number
 
 
+def _loan_figure(utterance: Utterance, slot: str) -> Numeral | None:
+    """A number with no unit that is too small to be the loan: the rate after "at", or else a change to the term."""
+    for number in find_numerals(fold(utterance.text)):
+        has_unit = any(
+            found.start <= number.start < found.end
+            for found in (*find_percentages(utterance.text), *find_terms(utterance.text))
+        ) or any(one.currency and one.start <= number.start < one.end for one in _amounts(utterance))
+        if has_unit or number.value > LONGEST_MONTHS:
+            continue
+        before = words_before(utterance, number.start)
+        is_rate = number.value % 1 or closing_phrase(before, utterance.vocabulary["before_a_rate"])
+        if is_rate and number.value <= HIGHEST_RATE:
+            if slot == "rate":
+                return number
+        elif slot == "term" and utterance.earlier.get("principal") and utterance.earlier.get("term"):
+            return number
+    return None
+
+
 def _amounts(utterance: Utterance) -> list[Amount]:
     if any(_bare_number(utterance, slot) for slot in ("rate", "term", "age")):
         return []
@@ -53,7 +73,8 @@ def _as_sum(amounts: list[Amount]) -> Found[Sum] | None:
 
 
 async def _principal(utterance: Utterance) -> Found[Sum] | None:
-    amounts = _amounts(utterance)
+    taken = [number.start for slot in ("rate", "term") if (number := _loan_figure(utterance, slot))]
+    amounts = [amount for amount in _amounts(utterance) if amount.start not in taken]
     if len(amounts) > 1:
         amounts = [amount for amount in amounts if not _is_income(utterance, amount)] or amounts
     return _as_sum([amount for amount in amounts if amount.currency] or amounts)
@@ -65,17 +86,20 @@ async def _rate(utterance: Utterance) -> Found[Decimal] | None:
         return Found(rates[-1].value, [*named, *((rate.start, rate.end) for rate in rates)])
     if free := list(find_phrases(utterance.words, utterance.vocabulary["interest_free"])):
         return Found(Decimal(0), free)
-    number = _bare_number(utterance, "rate")
+    number = _bare_number(utterance, "rate") or _loan_figure(utterance, "rate")
     return Found(number.value, [(number.start, number.end)]) if number else None
 
 
 async def _term(utterance: Utterance) -> Found[int] | None:
     if terms := find_terms(utterance.text):
         return Found(terms[-1].value, [(term.start, term.end) for term in terms])
-    number = _bare_number(utterance, "term")
+    number = _bare_number(utterance, "term") or _loan_figure(utterance, "term")
     if number is None or number.value % 1:
         return None
     as_years = [int(number.value) * 12] if number.value <= _LONGEST_IN_YEARS else []
+    if as_years and isinstance(before := utterance.earlier.get("term"), int):
+        nearest = min(int(number.value), *as_years, key=lambda term: abs(term - before))
+        return Found(nearest, [(number.start, number.end)])
     return Found(int(number.value), [(number.start, number.end)], as_years)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import timedelta
 from decimal import Decimal
 from typing import get_args
 
@@ -9,7 +10,7 @@ from counterfoil.assistant.slots.phrases import closing_phrase, find_phrases, op
 from counterfoil.assistant.slots.slot import Found, Slot, Span, Utterance, Word
 from counterfoil.assistant.slots.values import amounts_in
 from counterfoil.banking.records import Transaction, TransactionKind, TransactionStatus
-from counterfoil.base.periods import Period
+from counterfoil.base.periods import Period, add_months
 from counterfoil.language.amounts import Amount
 from counterfoil.language.dates import find_periods
 from counterfoil.language.folding import fold
@@ -79,10 +80,29 @@ def phrase_flag(name: str) -> Slot[bool]:
 async def _periods(utterance: Utterance) -> Found[tuple[Period, ...]] | None:
     mentions = find_periods(utterance.text, utterance.scope.today, utterance.scope.bank.settings.locale)
     if not mentions:
-        return None
+        return _beside_the_last(utterance)
     periods = tuple(dict.fromkeys(mention.period for mention in mentions))
     readings = [(other, *periods[1:]) for other in mentions[0].alternatives]
     return Found(periods, [(mention.start, mention.end) for mention in mentions], readings)
+
+
+def _beside_the_last(utterance: Utterance) -> Found[tuple[Period, ...]] | None:
+    """ "The month before" and "the week after" are counted from the period just spoken of."""
+    if not utterance.earlier.get("periods"):
+        return None
+    last = PERIODS.load(utterance.earlier["periods"])[0]
+    week = timedelta(days=7)
+    beside = {
+        "month_before": Period.month_of(add_months(last.start, -1)),
+        "month_after": Period.month_of(add_months(last.start, 1)),
+        "week_before": Period.days_to(last.start - timedelta(days=1), week.days),
+        "week_after": Period.days_to(last.end + week, week.days),
+    }
+    for name, period in beside.items():
+        spans = list(find_phrases(utterance.words, utterance.vocabulary[name]))
+        if spans and period.start <= utterance.scope.today:
+            return Found((period,), spans)
+    return None
 
 
 async def _sort(utterance: Utterance) -> Found[Sort] | None:

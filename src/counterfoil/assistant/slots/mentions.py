@@ -1,16 +1,19 @@
 """Where a message names one of the customer's accounts: by last four digits, nickname, product or kind."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rapidfuzz.distance import OSA
 
-from counterfoil.assistant.slots.phrases import find_phrases, opening_phrase
+from counterfoil.assistant.slots.phrases import closing_phrase, find_phrases, opening_phrase
 from counterfoil.assistant.slots.slot import Span, Utterance, Word, words_of
 from counterfoil.banking.records import Account
+from counterfoil.language.dates import find_periods
 from counterfoil.language.quantities import find_last_four
 
 _KINDS = ("checking", "savings", "credit_card", "loan", "certificate")
+_ACCOUNT_ID = re.compile(r"(?<=account )[a-z]+(?:-[a-z\d]+)*-[a-z]*\d\w*", re.IGNORECASE)
 _LONG_WORD = 6
 _DIGITS, _NICKNAME, _PRODUCT, _KIND, _PART = range(5)  # the more telling name wins where two claim the same words
 
@@ -25,6 +28,8 @@ class Mention:
     """Picked from the choices that the assistant offered, so it was open then."""
     other: bool = False
     """As in "no, the other one": any of `ids` but the one that was just meant."""
+    each: bool = False
+    """As in "both", in answer to a choice: every account that was offered."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +38,10 @@ class Placed:
     start: int
     end: int
     rank: int
+
+    @property
+    def is_nickname(self) -> bool:
+        return self.rank == _NICKNAME
 
 
 async def find_mentions(utterance: Utterance) -> list[Placed]:
@@ -53,7 +62,20 @@ async def _mentions(utterance: Utterance) -> list[Placed]:
             merged[-1] = both
         else:
             merged.append(name)
-    return merged
+    return [replace(name, mention=Mention(())) if _is_anothers(utterance, name) else name for name in merged]
+
+
+def _is_anothers(utterance: Utterance, name: Placed) -> bool:
+    """ "Mum's savings" are not the customer's, though the customer has savings."""
+    before = [word.text for word in utterance.words if word.end <= name.start]
+    if name.rank < _PRODUCT or not before:
+        return False
+    owner, vocabulary, scope = before[-1], utterance.vocabulary, utterance.scope
+    own = {word.text for word in words_of(f"{scope.name} {scope.bank.settings.name}")}
+    is_possessive = owner.endswith("'s") and owner[:-2] not in vocabulary["not_owners"] | own
+    return (is_possessive and not find_periods(owner[:-2], scope.today, scope.bank.settings.locale)) or (
+        owner in vocabulary["owners"]
+    )
 
 
 def _narrowed(utterance: Utterance, first: Placed, second: Placed) -> Placed | None:
@@ -75,7 +97,10 @@ async def _by_digits(utterance: Utterance, accounts: Sequence[Account]) -> list[
         named = before and before.text in utterance.vocabulary["account"] | utterance.vocabulary["articles"]
         if word.text in own and (named or len(utterance.words_outside([])) == 1):
             spans.setdefault((word.start, word.end), word.text)
-    placed = []
+    placed = [
+        Placed(Mention(tuple(one.id for one in accounts if one.id.upper() == typed[0].upper())), *typed.span(), _DIGITS)
+        for typed in _ACCOUNT_ID.finditer(utterance.text)
+    ]
     for span, digits in spans.items():
         ids = [account.id for account in accounts if account.last4 == digits]
         ids = ids or [card.account for card in await utterance.books.cards_if_offered() if card.last4 == digits]
@@ -93,7 +118,7 @@ def _by_name(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Plac
             for span in _spans_of(name, utterance.words):
                 fits.setdefault((span, rank), []).append(account.id)
     for (span, rank), ids in fits.items():
-        certain = " " in utterance.text[slice(*span)] or _spoken_of_as_account(utterance, span)
+        certain = " " in utterance.text[slice(*span)] or spoken_of_as_account(utterance, span)
         if certain or rank != _PART:
             yield Placed(Mention(tuple(dict.fromkeys(ids)), certain), *span, rank)
 
@@ -122,13 +147,13 @@ def _alike(name: str, typed: str) -> bool:
     return name == typed or (forgiving and OSA.distance(name, typed, score_cutoff=1) <= 1)
 
 
-def _spoken_of_as_account(utterance: Utterance, span: Span) -> bool:
+def spoken_of_as_account(utterance: Utterance, span: Span) -> bool:
     vocabulary = utterance.vocabulary
-    before = [word.text for word in utterance.words if word.end <= span[0]][-1:]
+    before = [word for word in utterance.words if word.end <= span[0]]
     after = [word.text for word in utterance.words if word.start >= span[1]][:1]
-    if not utterance.words_outside([span]) or any(word in vocabulary["account"] for word in after):
+    if not utterance.words_outside([span]) or any(word in vocabulary["account"] | {"balance"} for word in after):
         return True
-    return any(word in vocabulary["pointers"] for word in before)
+    return bool(closing_phrase(before, vocabulary["pointers"]))
 
 
 def _respelt(word: Word, spellings: Sequence[str]) -> Word:
@@ -148,6 +173,9 @@ def _by_kind(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Plac
             adjective = utterance.text[start:end].casefold() in vocabulary["also_adjectives"]
             if not (adjective and opening_phrase(after, vocabulary["after_adjectives"])):
                 yield Placed(Mention(ids), start, end, _KIND)
+    held = tuple(account.id for account in accounts if not account.is_debt)
+    for span in find_phrases(words, vocabulary["joint"]):  # the records don't say which is shared, so any may be
+        yield Placed(Mention(held), *span, _PART)
     credit = tuple(account.id for account in accounts if account.kind == "credit_card")
     current = tuple(account.id for account in accounts if account.kind == "checking")
     for before, word in zip([None, *words], words, strict=False):

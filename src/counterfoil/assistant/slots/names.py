@@ -14,6 +14,7 @@ from counterfoil.knowledge.search.words import english
 from counterfoil.language.quantities import find_currencies
 
 _POSTCODE = re.compile(r"\b(?:[a-z]{1,2}\d[a-z\d]?(?: ?\d[a-z]{2})?|\d{4,6})\b", re.IGNORECASE)
+_LONGEST_PLACE = 3  # words
 _SAME_AREA = 3  # leading digits of a postcode
 
 
@@ -29,6 +30,18 @@ async def _product(utterance: Utterance) -> Found[str] | None:
     elif words and has_phrase(utterance.words, vocabulary["account"]):
         words.append("account")
     return Found(" ".join(words)) if words else None
+
+
+async def _loan_name(utterance: Utterance) -> Found[str] | None:
+    """The "home improvement" of "a home improvement loan"."""
+    vocabulary = utterance.vocabulary
+    talk = english().filler.union(*(vocabulary[name] for name in ("fillers", "money_talk", "yearly", "monthly")))
+    for place, word in enumerate(utterance.words):
+        if word.text in vocabulary["loan_words"]:
+            before = reversed(utterance.words[max(place - 2, 0) : place])
+            if name := list(takewhile(lambda other: other.text.isalpha() and other.text not in talk, before)):
+                return Found(utterance.text[name[-1].start : name[0].end])
+    return None
 
 
 async def _place(utterance: Utterance) -> Found[str] | None:
@@ -49,6 +62,17 @@ async def _place(utterance: Utterance) -> Found[str] | None:
     if not spans and utterance.awaiting == "place":
         spans = [(word.start, word.end) for word in words]
     return Found(" ".join(utterance.text[start:end] for start, end in sorted(spans)), spans) if spans else None
+
+
+async def _only_a_branch(utterance: Utterance) -> Found[bool] | None:
+    """Whether a message is a place that the bank is in, with nothing else but talk of visiting."""
+    talk = utterance.vocabulary["branch_talk"] | english().filler
+    words = [word.text for word in utterance.words_outside([]) if word.text not in talk]
+    if not 0 < len(words) <= _LONGEST_PLACE or Capability.BRANCHES not in utterance.books.core.capabilities:
+        return None
+    branches = await utterance.books.branches()
+    places = {word.text for one in branches for word in words_of(f"{one.name} {one.city} {one.postcode}")}
+    return Found(True) if places.issuperset(words) else None
 
 
 def _after_markers(utterance: Utterance, telling: list[Word]) -> Iterator[list[Word]]:
@@ -90,4 +114,6 @@ def _alike(name: str, typed: str) -> bool:
 
 
 PRODUCT: Slot[str] = Slot("product", str, _product, open_ended=True)
+LOAN_NAME: Slot[str] = Slot("loan_name", str, _loan_name, open_ended=True)
+ONLY_A_BRANCH: Slot[bool] = Slot("only_a_branch", bool, _only_a_branch)
 PLACE: Slot[str] = Slot("place", str, _place)

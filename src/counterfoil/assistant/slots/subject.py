@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from rapidfuzz.distance import OSA
 
-from counterfoil.assistant.slots.filters import BOUNDS, COUNT, PERIODS, SORT, outermost
+from counterfoil.assistant.slots.filters import BOUNDS, COUNT, PERIODS, SORT, outermost, words_after, words_before
 from counterfoil.assistant.slots.mentions import find_mentions
 from counterfoil.assistant.slots.phrases import find_phrases
 from counterfoil.assistant.slots.slot import Found, Slot, Span, Utterance, Word, words_of
@@ -45,6 +45,8 @@ class Subject:
     """Those that the words are only a part of, as coffee is of dining."""
     is_account_name: bool = False
     """Like "bills", for someone with an account of that nickname."""
+    may_be_owner: bool = False
+    """Like "Joe's" in "Joe's transactions": a shop if the rows have it, and otherwise somebody else."""
 
     def among(self, rows: Sequence[Transaction], vocabulary: Vocabulary) -> Match | None:
         """None if the message names nothing. An empty match if it names what the rows don't have."""
@@ -83,7 +85,8 @@ class Subject:
 
 
 def _telling(name: str, vocabulary: Vocabulary) -> list[str]:
-    return [word.text for word in words_of(name.replace("_", " ")) if word.text not in vocabulary["fillers"]]
+    words = [word.text for word in words_of(name.replace("_", " ")) if word.text not in vocabulary["fillers"]]
+    return [word for word in words if word not in english().filler] or words
 
 
 def _alike(name: str, typed: str) -> bool:
@@ -118,7 +121,8 @@ async def _subject(utterance: Utterance) -> Found[Subject] | None:
     taken += [span for name in _ASKING for span in find_phrases(utterance.words, vocabulary[name])]
     free = [word for word in utterance.words_outside(taken) if word.text not in english().filler]
     loose = [word for word in free if word.text not in vocabulary["money_talk"]]
-    names = list(_marked_names(utterance, free, loose))
+    owners = [[word] for word in loose if word.text.endswith("'s") and _before_records(utterance, word)]
+    names = list(_marked_names(utterance, free, loose)) or owners
     words = sorted({*loose, *(word for name in names for word in name)}, key=lambda word: word.start)
     if not words and not topical:
         overall = list(find_phrases(utterance.words, vocabulary["overall"]))
@@ -131,8 +135,16 @@ async def _subject(utterance: Utterance) -> Found[Subject] | None:
         tuple(topics),
         tuple(wider),
         bool(doubtful),
+        bool(owners),
     )
     return Found(subject, spans)
+
+
+def _before_records(utterance: Utterance, word: Word) -> bool:
+    is_own = any(other.text in ("my", "our") for other in words_before(utterance, word.start)[-2:])
+    return not is_own and any(
+        other.text in utterance.vocabulary["records"] for other in words_after(utterance, word.end)[:1]
+    )
 
 
 def _marked_names(utterance: Utterance, free: list[Word], loose: list[Word]) -> Iterator[list[Word]]:

@@ -26,7 +26,11 @@ async def amounts_in(utterance: Utterance) -> list[Amount]:
     if utterance.awaiting == "amount" or all(amount.currency for amount in amounts):
         return amounts
     names = await find_mentions(utterance)
-    return [amount for amount in amounts if amount.currency or not any(n.start <= amount.start < n.end for n in names)]
+    amounts = [one for one in amounts if one.currency or not any(n.start <= one.start < n.end for n in names)]
+    typed_for_to = [  # "50 checking 2 savings"
+        one for one in amounts[1:] if any(utterance.text[one.start : name.start] == "2 " for name in names)
+    ]
+    return [amount for amount in amounts if amount not in typed_for_to]
 
 
 async def _amount(utterance: Utterance) -> Found[Sum] | None:
@@ -41,9 +45,19 @@ async def _amount(utterance: Utterance) -> Found[Sum] | None:
     meant = [amount for amount in meant if amount.currency] or meant
     readings = [Sum(value, amount.currency) for amount in meant for value in (amount.value, *amount.alternatives)]
     if not readings:
-        return None
+        return _scaled(utterance)
     first, *others = dict.fromkeys(readings)
     return Found(first, [(amount.start, amount.end) for amount in amounts], others)
+
+
+def _scaled(utterance: Utterance) -> Found[Sum] | None:
+    """ "Double it", of the amount just spoken of."""
+    for name, factor in (("doubling", Decimal(2)), ("halving", Decimal("0.5"))):
+        spans = list(find_phrases(utterance.words, utterance.vocabulary[name]))
+        if spans and utterance.earlier.get("amount") and not utterance.words_outside(spans):
+            before = AMOUNT.load(utterance.earlier["amount"])
+            return Found(Sum(before.value * factor, before.currency), spans)
+    return None
 
 
 async def _in_full(utterance: Utterance) -> Found[bool] | None:

@@ -12,8 +12,9 @@ from counterfoil.assistant.skills.activity.survey import (
     subject_in,
     with_sources,
 )
+from counterfoil.assistant.skills.activity.transactions import find_transactions
 from counterfoil.assistant.slots.accounts import ACCOUNTS
-from counterfoil.assistant.slots.filters import COUNT, PERIODS
+from counterfoil.assistant.slots.filters import COUNT, PERIODS, SORT
 from counterfoil.assistant.slots.subject import SUBJECT
 from counterfoil.assistant.turn import Turn
 from counterfoil.banking.activity import Series, cadence_of, payee_of, total
@@ -23,9 +24,12 @@ from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Message
 
 
-@skill(Route.ACCOUNT, ACCOUNTS, PERIODS, SUBJECT, COUNT, permission=Permission.READ_OWN_ACCOUNTS)
+@skill(Route.ACCOUNT, ACCOUNTS, PERIODS, SUBJECT, SORT, COUNT, permission=Permission.READ_OWN_ACCOUNTS)
 @with_sources
 async def last_pay(turn: Turn) -> Answer:
+    if (sort := turn.get(SORT)) and sort.kinds and "direct_deposit" not in sort.kinds:
+        return await find_transactions(turn)  # interest and refunds come in too, but are not pay
+
     def deposits(found: Survey) -> list[Transaction]:
         rows = [row for row in found.rows if row.kind == "direct_deposit"]
         match = subject_in(turn, rows)

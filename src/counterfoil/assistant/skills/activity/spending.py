@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from counterfoil.assistant.answer import Answer, Aside, Chart, Part, Table
 from counterfoil.assistant.choosing import accounts_to_read, open_accounts
+from counterfoil.assistant.screening import refusal_for
 from counterfoil.assistant.skill import skill
 from counterfoil.assistant.skills.activity.survey import (
     SEARCHED_DAYS,
@@ -57,6 +58,8 @@ async def spending(turn: Turn) -> Answer:
     surveys = await _surveys(turn, await accounts_to_read(turn, usual))
     match = subject_in(turn, [row for found in surveys for row in activity.spending_rows(found.rows)])
     if subject and subject.stated and match and not match.names:
+        if subject.may_be_owner:
+            return refusal_for("others_data")
         return _nothing_on(turn, subject.stated, surveys)
     tallies = [_tally(turn, found, match) for found in surveys]
     if len(tallies) > 1:

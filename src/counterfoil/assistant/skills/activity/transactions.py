@@ -2,6 +2,7 @@ from collections.abc import Sequence
 
 from counterfoil.assistant.answer import Answer, Part
 from counterfoil.assistant.choosing import accounts_to_read
+from counterfoil.assistant.screening import refusal_for
 from counterfoil.assistant.skill import skill
 from counterfoil.assistant.skills.activity.survey import (
     Survey,
@@ -20,7 +21,7 @@ from counterfoil.assistant.turn import Turn
 from counterfoil.banking.activity import total
 from counterfoil.banking.records import Account, Transaction
 from counterfoil.conversations.feedback import AnswerLength
-from counterfoil.conversations.reply import Route
+from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Counted, Message
 
@@ -49,6 +50,8 @@ async def find_transactions(turn: Turn) -> Answer:
 
     found = await search(turn, accounts, wanted)
     rows = wanted(found)
+    if subject and subject.may_be_owner and not about_subject(turn, found.rows):
+        return Answer([_nothing(turn, found), *refusal_for("others_data").parts], Disposition.NOT_FOUND)
     if not rows:
         parts: list[Part] = [_nothing(turn, found)]
         if bounds and (others := fitting(found.rows)):  # the name may have been misread, or misremembered

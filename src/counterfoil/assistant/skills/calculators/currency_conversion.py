@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Context, Decimal
 
 from counterfoil.assistant.answer import Answer, Part, Table
@@ -27,6 +28,8 @@ async def currency_conversion(turn: Turn) -> Answer:
         return _every_rate(turn, rates, home)
     if asked and not 0 < asked.value < LARGEST_AMOUNT:
         raise turn.ask(TO_CHANGE, Message("I can't work with that amount. How much would you change?"))
+    if asked and not asked.currency and len(named) < 2 and (before := turn.earlier(TO_CHANGE)):
+        turn.keep(TO_CHANGE, asked := replace(asked, currency=before.currency))
     source = (asked and asked.currency) or (named[0] if len(named) > 1 else home)
     targets = [code for code in named if code != source] or [home]
     if targets == [source]:

@@ -1,11 +1,14 @@
 from decimal import Decimal
 
-from counterfoil.assistant.answer import Answer, Aside, Chart, Part, Table
+from counterfoil.assistant.answer import Answer, Aside, Chart, Part, Quote, Table
 from counterfoil.assistant.skill import skill
+from counterfoil.assistant.skills.calculators.loan_rates import published_rate
 from counterfoil.assistant.slots.figures import PRINCIPAL, RATE, TERM, months
+from counterfoil.assistant.slots.names import LOAN_NAME
 from counterfoil.assistant.turn import Turn
 from counterfoil.banking.loans import HIGHEST_RATE, LONGEST_MONTHS, Schedule, schedule
 from counterfoil.base.money import Money
+from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Route
 from counterfoil.language.messages import Argument, Message, Percent
 
@@ -14,19 +17,26 @@ LARGEST_AMOUNT = Decimal(10**12)
 _MONTH_BY_MONTH = 24
 
 
-@skill(Route.CALCULATOR, PRINCIPAL, RATE, TERM, audience="everyone")
+@skill(Route.CALCULATOR, PRINCIPAL, RATE, TERM, LOAN_NAME, audience="everyone")
 async def loan_repayment(turn: Turn) -> Answer:
     asked = turn.need(PRINCIPAL, Message("How much would you borrow?"))
     principal = Money.rounded(min(asked.value, LARGEST_AMOUNT), asked.currency or turn.scope.bank.settings.currency)
     if principal.minor <= 0 or asked.value >= LARGEST_AMOUNT:
         raise turn.ask(PRINCIPAL, Message("I can't work with that amount. How much would you borrow?"))
-    rate, term = turn.get(RATE), turn.get(TERM)
+    rate, term, source = turn.get(RATE), turn.get(TERM), []
+    if rate is None and (name := turn.get(LOAN_NAME)):
+        clauses = await in_thread(turn.rooms.knowledge.library.in_force, turn.scope)
+        if published := published_rate(clauses, name, asked.value, turn.scope.bank.settings):
+            rate, passage = published.rate, published.clause.cite()
+            turn.evidence.found(passage)
+            source = [Quote(passage)]
     if term is None and rate is None:
         raise turn.ask(TERM, Message("Over how many months or years, and at what yearly interest rate?"))
     term = turn.need(TERM, Message("Over how many months or years?"))
     if not 0 < term <= LONGEST_MONTHS:
         raise turn.ask(TERM, Message("I can't work with that term. Over how many months or years?"))
-    rate = turn.need(RATE, Message("At what yearly interest rate? You can ask me for the bank's rates first."))
+    if rate is None:
+        raise turn.ask(RATE, Message("At what yearly interest rate? You can ask me for the bank's rates first."))
     if not 0 <= rate <= HIGHEST_RATE:
         raise turn.ask(RATE, Message("I can't work with that rate. At what yearly interest rate?"))
 
@@ -40,7 +50,7 @@ async def loan_repayment(turn: Turn) -> Answer:
                 "Borrowing {principal} over {term} at {rate} a year would cost {payment} a month.",
                 principal=principal,
                 term=months(term),
-                rate=turn.evidence.given("your message", Percent(rate)),
+                rate=turn.evidence.given("the documents" if source else "your message", Percent(rate)),
                 payment=plan.payment,
             ),
             Message(
@@ -49,6 +59,7 @@ async def loan_repayment(turn: Turn) -> Answer:
                 interest=plan.interest,
             ),
             Message("This is indicative and is not an offer. It assumes a fixed rate and no fees."),
+            *source,
             *_schedule(turn, plan),
         ]
     )

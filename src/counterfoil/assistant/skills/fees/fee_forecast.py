@@ -16,7 +16,11 @@ from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.knowledge.rule_book import RuleInForce
+from counterfoil.knowledge.search.words import english
+from counterfoil.language.amounts import find_amounts
 from counterfoil.language.messages import Argument, Message
+
+_OF_ANY_FEE = "monthly month account service maintenance fee charge waiver waive balance"
 
 
 @skill(Route.MIXED, ACCOUNTS, FEE_PERIOD, QUERY, permission=Permission.READ_OWN_ACCOUNTS)
@@ -25,6 +29,7 @@ async def fee_forecast(turn: Turn) -> Answer:
     day = today if asked is None or today in asked else asked.end if asked.end < today else asked.start
     rules = {account.id: await rule_for(turn, account, day) for account in await open_accounts(turn)}
     ruled = [account for account in await open_accounts(turn) if rules[account.id]]
+    ruled = [account for account in ruled if _is_named(turn, rules[account.id])] or ruled
     accounts = await accounts_to_read(turn, ruled, one=True) if ruled else []
     answers = [await _forecast(turn, account, rule, day) for account in accounts if (rule := rules[account.id])]
     if not answers:
@@ -35,6 +40,16 @@ async def fee_forecast(turn: Turn) -> Answer:
         answer.route = Route.POLICY
         return answer
     return answers[0] if len(answers) == 1 else Answer([part for answer in answers for part in answer.parts])
+
+
+def _is_named(turn: Turn, found: RuleInForce | None) -> bool:
+    """Whether the message names this fee, by its amount or by a word of its heading."""
+    question, settings = turn.get(QUERY) or "", turn.scope.bank.settings
+    if found is None:
+        return False
+    telling = set(english().terms(found.rule.section)) - set(english().terms(_OF_ANY_FEE))
+    amounts = {amount.value for amount in find_amounts(question, settings.locale, settings.currency)}
+    return found.rule.fee in amounts or not telling.isdisjoint(english().terms(question))
 
 
 async def rule_for(turn: Turn, account: Account, day: date) -> RuleInForce | None:
