@@ -2,13 +2,13 @@
 
 from importlib import import_module
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI
 from starlette.routing import Route
 from starlette.types import Receive, Send
 from starlette.types import Scope as AsgiScope
 
+from counterfoil.api.admission import caller_of
 from counterfoil.app import App
-from counterfoil.base.errors import NotSignedIn
 from counterfoil.base.threads import in_thread
 
 
@@ -21,9 +21,6 @@ class _Door:
         self._app = app
 
     async def __call__(self, asgi: AsgiScope, receive: Receive, send: Send) -> None:
-        scheme, _, token = Request(asgi).headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not token.strip():
-            raise NotSignedIn("Send a token from `counterfoil token` as `Authorization: Bearer TOKEN`.")
-        scope = await in_thread(self._app.sign_in.scope_of, token.strip())
+        scope = caller_of(asgi)
         server = await in_thread(import_module, "counterfoil.api.mcp_server")  # too slow to load at every start
         await server.answer(self._app.tools, scope, asgi, receive, send)

@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from functools import partial
 from inspect import getdoc, iscoroutinefunction, signature
 from typing import Any, TypeAlias, get_type_hints
 
@@ -122,7 +121,7 @@ def tool(
             permission=permission,
             arguments=types[arguments],
             result=types["return"],
-            run=run if iscoroutinefunction(run) else partial(in_thread, run),
+            run=run if iscoroutinefunction(run) else lambda call, asked: in_thread(run, call, asked),
             group=group,
             listed=listed,
             wordings=wordings or {},

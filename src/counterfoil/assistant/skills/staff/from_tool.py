@@ -109,8 +109,9 @@ async def call(turn: Turn, name: str, arguments: dict[str, object], *, draft: bo
         language=turn.voice.language,
         consented=turn.task.confirmed,
     )
-    for account in called.accounts_read or [None]:
-        turn.evidence.looked_up(name, (called.result, called.as_of), account=account)
+    turn.evidence.looked_up(name, (called.result, called.as_of))
+    for account in called.accounts_read:
+        turn.evidence.looked_up(name, None, account=account)
     return called
 
 

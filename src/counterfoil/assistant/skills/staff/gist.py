@@ -31,7 +31,8 @@ def _likely_name(utterance: Utterance, records: StaffReads) -> Found[str] | None
 
 
 def _stand_ins(utterance: Utterance, records: StaffReads) -> dict[Span, str]:
-    scope, stand_ins = utterance.scope, {}
+    scope = utterance.scope
+    stand_ins: dict[Span, str] = {}
     if name := references.known_customer(utterance, records) or _likely_name(utterance, records):
         stand_ins |= dict.fromkeys(name.spans, "[customer name]")
     stand_ins |= dict.fromkeys(references.spans_of("[email]", utterance), "[customer name]")
