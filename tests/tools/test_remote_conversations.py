@@ -17,7 +17,7 @@ def start_loans(app):
     return lambda: serving(example("loan_tools").create_app(verifier_for(app, port)), port)
 
 
-def test_a_read_is_called_from_its_schema_and_three_wordings(app, start_loans):
+def test_a_read_is_called_from_its_schema_and_a_few_wordings(app, start_loans):
     with start_loans():
         assert "8,412.60" in Chat(app, ORLA).say("What is the settlement figure on my loan?").text
         assert (
