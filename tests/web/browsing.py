@@ -15,7 +15,7 @@ from tests.support.apps import bearer
 from web.example.host import host
 
 FEE_QUESTION = "Will I be charged the monthly maintenance fee on my checking account this month?"
-LOCK = "Lock Priya Sharma's debit card, she has mislaid it"
+LOCK = "Lock Priya Sharma's debit card, as a draft"
 TRANSFER = "Move $250 from savings to checking"
 
 

@@ -137,6 +137,7 @@ def test_a_view_that_fails_to_load_says_so_and_can_be_tried_again(site):
 )
 def test_the_page_speaks_the_browsers_language_if_the_bank_does(site, locale, person):
     change_settings(site.app, languages=["en", "es", "bn"])
+    site.app.warm_up()
     page = site.signed_in(PRIYA, locale=locale)
     expect(page.locator("html")).to_have_attribute("lang", locale[:2])
     answered(page, button(page, person).click)

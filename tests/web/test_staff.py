@@ -49,8 +49,8 @@ def test_a_change_goes_from_its_maker_to_a_checker(site):
 
 def test_the_assistant_links_to_a_screen(site):
     page = site.signed_in(OPERATOR)
-    say(page, "Where do I see open disputes?").get_by_role("link").first.click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Cases")
+    say(page, "Where do I see my drafts?").get_by_role("link").first.click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Drafts and requests")
 
 
 def test_staff_sign_in_at_their_provider_and_land_where_they_were_going(site):

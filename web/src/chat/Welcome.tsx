@@ -30,11 +30,16 @@ function startersFor(me: Me): string[] {
       t("Will I be charged a monthly fee this month?"),
       t("What did I spend last month, by category?"),
       t("Move money between my accounts"),
-      t("I don't recognize a charge"),
+      t("Show my recent transactions"),
     ];
   }
   if (may(me, "read_records")) {
-    return [t("What can you do?"), t("Look up a card"), t("Where do I see open disputes?")];
+    return [
+      t("What can you do?"),
+      t("How many cards are locked?"),
+      t("Which cards expire next month?"),
+      t("Declines by reason this week"),
+    ];
   }
   return [t("What can you do?"), t("What is the overdraft fee?"), t("Where is my nearest branch?")];
 }
