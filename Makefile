@@ -19,6 +19,7 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python scripts/extract_messages.py --check
 
 replicas: setup
 	$(BIN)/python -m scripts.cluster
