@@ -102,3 +102,9 @@ def test_a_new_amount_keeps_the_currency_of_the_last(kestrel):
     chat = Chat(kestrel, PRIYA)
     chat.say("100 euros in dollars")
     assert "€40.00 is about" in chat.say("and 40?").text
+
+
+def test_a_town_alone_finds_its_branch(kestrel):
+    branches = Chat(kestrel, PRIYA).say("list your branches").text
+    town = re.search(r"• (.+?) ·", branches)[1]
+    assert f"• {town} ·" in Chat(kestrel, PRIYA).say(f"{town.lower()}?").text

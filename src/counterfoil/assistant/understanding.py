@@ -4,25 +4,23 @@ from dataclasses import dataclass, replace
 
 from counterfoil.assistant.books import Books
 from counterfoil.assistant.dialogue import Amend, Cancel, Command, Dialogue, Filling, Start, Task
+from counterfoil.assistant.guessing import OFF_TOPIC, POLICY, SURE, guess
 from counterfoil.assistant.repertoire import DIALOGUE_INTENTS, Guesses, Repertoire
 from counterfoil.assistant.skill import Skill
-from counterfoil.assistant.skills.staff.gist import gist_of
 from counterfoil.assistant.slots.options import picked_option
 from counterfoil.assistant.slots.phrases import has_phrase, opening_phrase
 from counterfoil.assistant.slots.requests import ways_to_split
 from counterfoil.assistant.slots.slot import Reading, Utterance, read_slots
-from counterfoil.assistant.slots.stand_ins import names_only_accounts, with_products, with_stand_ins
+from counterfoil.assistant.slots.stand_ins import names_only_accounts, with_products
 from counterfoil.base.errors import Unavailable
 from counterfoil.base.threads import Lane
 from counterfoil.conversations.reply import Route
-from counterfoil.identity.permissions import Permission
 from counterfoil.knowledge.search.question import read_parts, tidy
 
-POLICY, OFF_TOPIC, DISPUTE, BALANCES = "policy", "off_topic", "dispute", "balances"
+DISPUTE, BALANCES = "dispute", "balances"
 
 _UNSURE = 0.3  # below this, the best guess is only tried after the documents
 _LIKELY = 0.5
-_SURE = 0.7
 _CLOSE_SECOND = 0.2
 _WORTH_A_LOOK = 0.12  # how likely a policy question must be for the documents to be tried before a dead end
 _WORTH_A_GLANCE = 0.02  # the same, where the other course is to ask a visitor to sign in
@@ -49,7 +47,7 @@ class Listener:
                 return Understood([Amend(task, Filling(slots={task.question.slot: option.value}))])
         if not self.utterance.words:
             return Understood([])
-        guesses = await self._guess(self.utterance)
+        guesses = await guess(self.utterance, self.repertoire, self.embedding)
         if command := await self._amendment(guesses) or await self._dialogue_move(guesses):
             return Understood([command], guesses)
         if guesses.best in ("fragment", OFF_TOPIC) and await self._is_an_account():
@@ -60,28 +58,6 @@ class Listener:
             return Understood([], guesses)
         tasks = await self._two_requests(guesses) or [await self._request(guesses)]
         return Understood([Start(task) for task in tasks], guesses)
-
-    async def _guess(self, utterance: Utterance) -> Guesses:
-        """Where the words alone leave doubt, it may be for a nickname or a town, so it looks again without them."""
-        first = await self.embedding.run(self.repertoire.guess, await gist_of(utterance))
-        is_clear = _clarity(first) >= _SURE and not self._may_be_misled(first, utterance)
-        if is_clear or utterance.scope.can(Permission.READ_STAFF_DOCUMENTS):
-            return first
-        plain = await with_stand_ins(utterance)
-        if plain.text == utterance.text or (_clarity(first) >= _SURE and not plain.had_nickname):
-            return first
-        second = await self.embedding.run(self.repertoire.guess, plain.text)
-        return second if plain.had_nickname else max(first, second, key=_clarity)
-
-    def _may_be_misled(self, guesses: Guesses, utterance: Utterance) -> bool:
-        """A nickname can pass for a product ("my Pension account") or for a request ("Spending to Bills, 80")."""
-        if guesses.best == POLICY:
-            return has_phrase(utterance.words, utterance.vocabulary["account"])
-        skill = self.repertoire.skills.get(guesses.best)
-        moves = has_phrase(utterance.words, utterance.vocabulary["plainly_to"]) and any(
-            map(str.isdigit, utterance.text)
-        )
-        return moves and skill is not None and skill.route is Route.ACCOUNT
 
     async def _amendment(self, guesses: Guesses) -> Amend | None:
         """Where several tasks could be meant, one whose slots the message plainly fills comes first."""
@@ -103,7 +79,7 @@ class Listener:
     def _continues(self, task: Task, skill: Skill, reading: Reading, guesses: Guesses) -> bool:
         utterance, best = self.utterance, guesses.best
         is_latest = task == self.dialogue.last
-        if best == "cancel" and guesses.confidence >= _SURE:
+        if best == "cancel" and guesses.confidence >= SURE:
             return False
         if skill.route is Route.ACTION and best != skill.name and self._says("enquiries"):
             return False
@@ -118,7 +94,7 @@ class Listener:
         if reading.spans or is_latest:
             if best == "fragment" or (reading.spans and guesses["fragment"] >= _UNSURE):
                 return True
-            vague = guesses.confidence < _SURE or best == OFF_TOPIC
+            vague = guesses.confidence < SURE or best == OFF_TOPIC
             terse = len(utterance.words) <= _SHORT and best not in DIALOGUE_INTENTS
             answers = task.question is not None and task.question.slot in reading.filling.names
             return vague and ((terse and (answers or self._follows_up())) or (answers and bool(reading.spans)))
@@ -150,7 +126,7 @@ class Listener:
                 reading = await read_slots(self.repertoire.skills[best].slots, self.utterance)
                 return Start(offer.filled(reading.filling))
         is_open = dialogue.offer or dialogue.waiting or dialogue.proposed
-        if (best == "cancel" and (is_open or guesses.confidence >= _SURE)) or (best == "no" and is_open):
+        if (best == "cancel" and (is_open or guesses.confidence >= SURE)) or (best == "no" and is_open):
             return Cancel()
         return None
 
@@ -161,7 +137,7 @@ class Listener:
 
     def _has_a_subject(self, guesses: Guesses) -> bool:
         """ "What about overdrafts?" follows up nothing here, but the documents may still answer it."""
-        return guesses.confidence < _SURE or (guesses.best == "fragment" and bool(self.utterance.words_outside([])))
+        return guesses.confidence < SURE or (guesses.best == "fragment" and bool(self.utterance.words_outside([])))
 
     async def _request(self, guesses: Guesses) -> Task:
         skills, scope = self.repertoire.skills, self.utterance.scope
@@ -206,12 +182,12 @@ class Listener:
         if whole.best in skills and skills[whole.best].route in (Route.DISPUTE, Route.HUMAN):
             return []
         for parts in ways_to_split(self.utterance):
-            guessed = [await self._guess(part) for part in parts]
+            guessed = [await guess(part, self.repertoire, self.embedding) for part in parts]
             names = [guesses.best for guesses in guessed]
             distinct = len(set(names)) == len(names) and whole.best in names
             if (
                 distinct
-                and max(guesses.confidence for guesses in guessed) >= _SURE
+                and max(guesses.confidence for guesses in guessed) >= SURE
                 and all(self._is_a_request(guesses) for guesses in guessed)
             ):
                 return [await self._task(skills[g.best], g, part) for g, part in zip(guessed, parts, strict=True)]
@@ -229,10 +205,6 @@ class Listener:
         if skill.name == POLICY and has_phrase(utterance.words, utterance.vocabulary["account"]):
             utterance = await with_products(utterance)
         return task.filled((await read_slots(skill.slots, utterance)).filling)
-
-
-def _clarity(guesses: Guesses) -> float:
-    return max(probability for name, probability in guesses.of_skill.items() if name != OFF_TOPIC)
 
 
 def _is_down(books: Books) -> bool:

@@ -68,7 +68,7 @@ PHRASES = (
     _phrase(rf"(?!this may \w){_SHIFT} {_MAY_AS_A_VERB}{_MONTH}", meanings.read_month),
     _phrase(
         rf"(?:{_POINTED_AT}{_MAY_AS_A_VERB}(?!apr{END})|(?<=in )(?=apr)|(?!(?:may|mar|jan|apr){END})|"
-        rf"(?=(?:may|mar|jan)(?:\W*$| (?:to|and|or|vs|spend|spending|statement|total)\b))|"
+        rf"(?<!pay )(?<!paid )(?=(?:may|mar|jan)(?:\W*$| (?:to|and|or|vs|spend|spending|statement|total)\b))|"
         rf"(?=apr (?:to|and|or|vs) (?:may|jun|mar))){_MONTH}",
         meanings.read_month,
     ),

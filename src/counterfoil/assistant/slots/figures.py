@@ -52,7 +52,7 @@ def _loan_figure(utterance: Utterance, slot: str) -> Numeral | None:
         if is_rate and number.value <= HIGHEST_RATE:
             if slot == "rate":
                 return number
-        elif slot == "term" and utterance.earlier.get("principal") and utterance.earlier.get("term"):
+        elif slot == "term" and not utterance.awaiting and {"principal", "term"} <= utterance.earlier.keys():
             return number
     return None
 
