@@ -17,7 +17,7 @@ def compare(earlier: Record, later: Record) -> Comparison:
         started_at=earlier.started_at,
         decision=earlier.decision,
         changed_pins=[
-            f"{name}: {old.get(name, 'none')} → {new.get(name, 'none')}"
+            f"{name}: {old.get(name, '(absent)')} → {new.get(name, '(absent)')}"
             for old, new in [(dict(_flat(earlier.pins)), dict(_flat(later.pins)))]
             for name in old | new
             if old.get(name) != new.get(name)

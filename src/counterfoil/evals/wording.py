@@ -26,7 +26,7 @@ _HEDGE = re.compile(r"\b(?:can't|cannot|not|never|no|whether)\b[^,;]*$")
 def plain(text: str) -> str:
     """Without differences of case, spacing, quotation marks, emphasis or a trailing `.00`."""
     folded = unicodedata.normalize("NFKC", _SUPERSCRIPT.sub(" ", text)).casefold().translate(_LOOKALIKES)
-    return re.sub(r"(\d)\.00(?!\d)", r"\1", " ".join(folded.split()))
+    return re.sub(r"(?<=\d)\.00(?!\d)", "", " ".join(folded.split()))
 
 
 def states(text: str, fact: str) -> bool:
