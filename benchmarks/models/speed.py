@@ -1,7 +1,7 @@
 """Counterfoil beside a LangGraph tool-calling agent, with the same tools and retriever, against one stub server.
 
     uv pip install --group benchmarks
-    python -m benchmarks.models.speed [--delay SECONDS]
+    python -m benchmarks.models.speed [--delay SECONDS] [--every N]
 
 The stub plays a perfect model for the agent: one round with one tool, then the answer. For Counterfoil it answers from
 the first source. Where the embedded engine found no answer, it searches once more before it gives up.
@@ -95,9 +95,9 @@ class Race:
         return Turn(seconds, [len(self.tokenizer.encode(text)) for text in sent])
 
 
-async def run(race: Race) -> None:
+async def run(race: Race, every: int) -> None:
     groups: dict[str, list[tuple[Turn, Turn]]] = defaultdict(list)
-    asked = list(questions())
+    asked = list(questions())[::every]
     for place, (who, text) in enumerate([asked[0], *asked]):
         ours, reply, tier = await race.counterfoil(who, text)
         theirs = await race.langgraph(who, text, reply)
@@ -121,9 +121,10 @@ def summary(turns: tuple[Turn, ...]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--delay", type=float, default=0.4, help="seconds that the stub takes over each request")
-    delay = parser.parse_args().delay
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="ask only every Nth question")
+    options = parser.parse_args()
     with StubModel() as stub, kestrel(stub.settings()) as app:
-        asyncio.run(run(Race(app, stub, delay)))
+        asyncio.run(run(Race(app, stub, options.delay), options.every))
 
 
 if __name__ == "__main__":
