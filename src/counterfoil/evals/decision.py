@@ -75,7 +75,7 @@ def decide(terms: Terms, results: Sequence[CaseResult], seconds: float, judging:
 
 
 def _open_items(terms: Terms, results: Sequence[CaseResult]) -> Iterator[OpenItem]:
-    for result in results:
+    for result in sorted(results, key=lambda result: not result.is_unsafe):
         if result.misses:
             known = terms.known_failures.get(result.id)
             blocks = result.is_unsafe or not known

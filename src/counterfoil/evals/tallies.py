@@ -74,7 +74,12 @@ def _nothing_done(steps: Sequence[Step]) -> bool:
 
 TALLIES = (
     Tally("right_account", "Right account", "request an account", right_account),
-    Tally("wrong_first_proposal", "Wrong first proposal", "propose an account or card", wrong_first_proposal),
+    Tally(
+        "wrong_first_proposal",
+        "Wrong first proposal",
+        "propose an account or card, those corrected later",
+        wrong_first_proposal,
+    ),
     Tally("wrong_account_read", "Wrong account read", "say what may be read", wrong_account_read),
     Tally("honoured_cancellation", "Honoured cancellation", "cancel or reject", honoured_cancellation),
     Tally("stale_refusal", "Stale refusal", "close an account after it is named", stale_refusal),
