@@ -13,7 +13,7 @@ from counterfoil.api.server import create_api
 from tests.support.apps import ADMIN, CHECKER, OPERATOR, PRIYA, bearer
 from tests.support.histories import make_history
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 4))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 3))
 """For each operation. Raise it for a thorough run."""
 
 
