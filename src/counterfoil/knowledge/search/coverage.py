@@ -8,7 +8,7 @@ from itertools import pairwise
 from counterfoil.knowledge.search.index import Entry, Index
 from counterfoil.knowledge.search.question import Need, Question
 from counterfoil.knowledge.search.weights import Signals
-from counterfoil.knowledge.search.words import english, stem, words_of
+from counterfoil.knowledge.search.words import english, stem
 
 _BACKGROUND_WEIGHT = 0.6
 _CARDS = ("@debit card", "@credit card", "@prepaid card")
@@ -29,7 +29,7 @@ class Coverage:
         self._names = english().topics(names) - of_the_attribute
         self._is_terse = len(question.words) <= _TERSE and question.text == question.asking
         self._neighbours = [set(pair) for pair in pairwise(question.words)]
-        self._phrases = _phrases(question.words)
+        self._phrases = _phrases(question.text)
         # What a bare "card" means: a debit card, unless these documents know of none.
         self._plain_card = {
             "@debit card" if index.holds("@debit card") or not index.holds("@credit card") else "@credit card"
@@ -67,7 +67,7 @@ class Coverage:
             "terse_topic_missed": topics_missed * self._is_terse,
             "compound_missed": max((self._weights[need] for need in in_compounds), default=0),
             "kind_missed": any(need.is_a_kind for need in asked),
-            "phrases_met": math.log(1 + len(self._phrases & _phrases(words_of(entry.clause.search_text)))),
+            "phrases_met": math.log(1 + len(self._phrases & _phrases(entry.clause.search_text))),
             "figure_repeated": not self._figures.isdisjoint(entry.own_terms),
         }
 
@@ -82,5 +82,5 @@ class Coverage:
         return rarity * (_BACKGROUND_WEIGHT if need.is_background or need.stem[0].isdigit() else 1)
 
 
-def _phrases(words: Iterable[str]) -> set[tuple[str, str]]:
-    return set(pairwise(stem(word) for word in words if word not in english().filler))
+def _phrases(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(term for term in english().terms(text) if not term.startswith("@")))

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import takewhile
 
 import bm25s
@@ -58,7 +57,7 @@ class Index:
         self.products = Products(clauses)
         self.entries: list[Entry] = []
         self._is_common_word = is_common_word
-        terms_of = lru_cache(None)(english().terms)
+        terms_of = english().terms
         bags = []
         for clause in clauses:
             own = [*terms_of(clause.section), *terms_of(clause.text), *terms_of(" ".join(clause.notes))]

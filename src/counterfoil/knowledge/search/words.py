@@ -72,6 +72,8 @@ class Glossary:
         for line in _lines("glossary.txt"):
             self._add(line)
         self.stems = frozenset(map(stem, self.words))
+        # The same headings and sentences come up for question after question.
+        self.terms = lru_cache(8192)(self._terms)
         self._opposites: dict[str, set[str]] = defaultdict(set)
         for line in _lines("opposites.txt"):
             ideas = {f"@{name}" for name in line.split(", ")}
@@ -121,10 +123,10 @@ class Glossary:
     def opposites(self, ideas: Iterable[str]) -> set[str]:
         return {rival for idea in ideas for rival in self._opposites.get(idea, ())}
 
-    def terms(self, text: str) -> list[str]:
+    def _terms(self, text: str) -> tuple[str, ...]:
         words = words_of(text)
         ideas = dict.fromkeys((mention.idea, mention.places[0]) for mention in self.mentions(words))
-        return [stem(word) for word in words if word not in self.filler] + [idea for idea, _ in ideas]
+        return (*(stem(word) for word in words if word not in self.filler), *(idea for idea, _ in ideas))
 
 
 @cache
