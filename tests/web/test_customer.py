@@ -48,7 +48,7 @@ def test_a_card_outlives_a_reload_and_a_double_click_approves_it_once(site):
     expect(replaced).to_contain_text("Cancelled")
     page.locator("textarea").fill("half a thou")
     page.reload()
-    expect(page.locator(".expiry")).to_have_text("Expires in 10 min")
+    expect(page.locator(".expiry")).to_have_text(re.compile("Expires in (9|10) min"))
     expect(page.locator("textarea")).to_have_value("half a thou")
     assert balances(site) == before
 

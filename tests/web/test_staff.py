@@ -33,7 +33,7 @@ def test_an_operator_answers_a_dispute_and_the_customer_hears_it_as_a_persons(si
 def test_a_change_goes_from_its_maker_to_a_checker(site):
     maker = site.signed_in(OPERATOR)
     say(maker, LOCK)
-    button(maker, "Submit to a checker").click()
+    button(maker, "Submit to a checker").dblclick(delay=200)
     expect(maker.locator(".approval")).to_contain_text("Waiting for a checker")
     expect(button(maker, "Approve")).to_have_count(0)
 

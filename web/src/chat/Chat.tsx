@@ -44,7 +44,7 @@ export function Chat({ initialId, ...events }: ConversationEvents & { initialId:
                 <ApprovalInChat id={reply.approval.id} turn={exchanges.length} onDecided={events.onChange} />
               )}
               {reply === contactFor && reply.case && <ContactForm caseId={reply.case.id} />}
-              {reply === last && <Choices choices={reply.choices} onChoose={choose} />}
+              {reply === last && !reply.approval && <Choices choices={reply.choices} onChoose={choose} />}
               {reply === last && reply.disposition === "sign_in_required" && signIn && (
                 <div class="row">
                   <Button look="primary" onClick={signIn}>

@@ -17,7 +17,7 @@ export function Button({ look = "plain", icon, submit, busy, onClick, children }
       type={submit ? "submit" : "button"}
       class={`button ${look}`}
       aria-disabled={busy}
-      onClick={busy ? undefined : onClick}
+      onClick={busy ? undefined : once(onClick)}
     >
       {icon && <Icon name={icon} />}
       {children}
@@ -28,8 +28,20 @@ export function Button({ look = "plain", icon, submit, busy, onClick, children }
 export function IconButton(props: { icon: IconName; label: string; pressed?: boolean; onClick: () => void }) {
   const { icon, label, pressed, onClick } = props;
   return (
-    <button type="button" class="icon-button" aria-label={label} title={label} aria-pressed={pressed} onClick={onClick}>
+    <button
+      type="button"
+      class="icon-button"
+      aria-label={label}
+      title={label}
+      aria-pressed={pressed}
+      onClick={once(onClick)}
+    >
       <Icon name={icon} />
     </button>
   );
+}
+
+/** The second click of a double click may land on the button that has taken the first one's place. */
+function once(onClick?: () => void) {
+  return (event: MouseEvent) => event.detail < 2 && onClick?.();
 }

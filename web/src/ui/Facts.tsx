@@ -4,15 +4,14 @@ import type { ComponentChildren } from "preact";
 export function Facts({ lines }: { lines: [label: string, value: ComponentChildren][] }) {
   return (
     <dl class="facts">
-      {lines.map(
-        ([label, value], at) =>
-          value && (
-            <div key={at}>
-              <dt>{label}</dt>
-              <dd>{value}</dd>
-            </div>
-          ),
-      )}
+      {lines
+        .filter(([, value]) => value)
+        .map(([label, value], at) => (
+          <div key={at}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
     </dl>
   );
 }
