@@ -7,6 +7,7 @@ from counterfoil.assistant.dialogue import Amend, Cancel, Command, Dialogue, Fil
 from counterfoil.assistant.guessing import OFF_TOPIC, POLICY, SURE, guess
 from counterfoil.assistant.repertoire import DIALOGUE_INTENTS, Guesses, Repertoire
 from counterfoil.assistant.skill import Skill
+from counterfoil.assistant.slots.names import ONLY_A_BRANCH
 from counterfoil.assistant.slots.options import picked_option
 from counterfoil.assistant.slots.phrases import has_phrase, opening_phrase
 from counterfoil.assistant.slots.requests import ways_to_split
@@ -17,7 +18,7 @@ from counterfoil.base.threads import Lane
 from counterfoil.conversations.reply import Route
 from counterfoil.knowledge.search.question import read_parts, tidy
 
-DISPUTE, BALANCES = "dispute", "balances"
+DISPUTE = "dispute"
 
 _UNSURE = 0.3  # below this, the best guess is only tried after the documents
 _LIKELY = 0.5
@@ -50,10 +51,8 @@ class Listener:
         guesses = await guess(self.utterance, self.repertoire, self.embedding)
         if command := await self._amendment(guesses) or await self._dialogue_move(guesses):
             return Understood([command], guesses)
-        if guesses.best in ("fragment", OFF_TOPIC) and await self._is_an_account():
-            return Understood(
-                [Start(await self._task(self.repertoire.skills[BALANCES], guesses, self.utterance))], guesses
-            )
+        if guesses.best in ("fragment", OFF_TOPIC) and (skill := await self._asked_by_a_name()):
+            return Understood([Start(await self._task(skill, guesses, self.utterance))], guesses)
         if guesses.best in DIALOGUE_INTENTS and not self._has_a_subject(guesses):
             return Understood([], guesses)
         tasks = await self._two_requests(guesses) or [await self._request(guesses)]
@@ -130,10 +129,14 @@ class Listener:
             return Cancel()
         return None
 
-    async def _is_an_account(self) -> bool:
-        """An account's name alone asks for its balance, unless the talk is of something that it may be a part of."""
-        is_free = BALANCES in self.repertoire.skills and self.dialogue.last is None
-        return is_free and bool(self.utterance.scope.customer_id) and await names_only_accounts(self.utterance)
+    async def _asked_by_a_name(self) -> Skill | None:
+        """As a first message, an account's name alone asks for its balance, and a town's for its branch."""
+        if self.dialogue.last:
+            return None
+        if self.utterance.scope.customer_id and await names_only_accounts(self.utterance):
+            return self.repertoire.skills.get("balances")
+        is_a_town = (await read_slots([ONLY_A_BRANCH], self.utterance)).filling.names
+        return self.repertoire.skills.get("branches") if is_a_town else None
 
     def _has_a_subject(self, guesses: Guesses) -> bool:
         """ "What about overdrafts?" follows up nothing here, but the documents may still answer it."""
