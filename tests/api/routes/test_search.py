@@ -1,4 +1,7 @@
+from benchmarks.answering.tau2_adapter import CounterfoilRetriever
+from counterfoil.api.server import create_api
 from tests.support.apps import ADMIN, PRIYA, bearer
+from tests.support.tool_servers import Port, serving
 
 
 def search(client, kestrel, who, **query):
@@ -25,3 +28,13 @@ def test_a_bad_request_is_refused(client, kestrel):
     assert client.get("/api/v1/search", params={"q": "wire"}).status_code == 401
     assert search(client, kestrel, PRIYA, q="").status_code == 422
     assert search(client, kestrel, PRIYA, q="wire", limit=0).status_code == 422
+
+
+def test_the_tau_bench_retriever_ranks_documents_through_this_route(kestrel):
+    port, token = Port(), kestrel.sign_in.issue(kestrel.sign_in.scope_for(None, ADMIN))
+    with serving(create_api(kestrel), port):
+        retriever = CounterfoilRetriever(port.origin, token, top_k=2)
+        found, nothing = retriever.retrieve_batch([{"query": "auto loan rates & terms"}, {"query": " "}], {})
+    assert [score for _, score in found] == [1, 0.5]
+    assert found[0][0] == "loans"
+    assert nothing == []

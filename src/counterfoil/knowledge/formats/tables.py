@@ -14,7 +14,7 @@ _SERIAL_COLUMN = re.compile(r"|#|(?:s[lr]?\W*)?no?\.?|s[lr]\.?|item(?: no\.?)?|r
 _SUB_ITEM = re.compile(rf"(?:[{BULLETS}]|[-–] )\s*")
 _PLAIN_SUBJECT = re.compile(
     r"(?:(?:type|name|detail|description|service|item|particular|fee|charge|transaction|feature|product|term|"
-    r"section|category)s? ?(?:of |/ ?)?)*",
+    r"section|category|account|card|amount|purpose)s? ?(?:of |/ ?)?)*",
     re.IGNORECASE,
 )
 _PLAIN_PRICE = re.compile(r"(?:fee|charge|price|cost|amount|value|detail|description)s?", re.IGNORECASE)

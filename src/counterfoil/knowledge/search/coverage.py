@@ -46,9 +46,7 @@ class Coverage:
         }
 
     def of_entry(self, entry: Entry) -> Signals:
-        terms = entry.terms
-        if "card" in terms and terms.isdisjoint(_CARDS):
-            terms |= self._plain_card
+        terms = self._with_the_implied(entry.terms)
         met = [need for need in self._needs if need.terms & terms]
         missed = [need for need in self._needs if need not in met]
         asked = [need for need in missed if not need.is_background]
@@ -76,6 +74,11 @@ class Coverage:
         weights = [(self._weights[need], not need.terms.isdisjoint(terms)) for need in needs]
         total = sum(weight for weight, _ in weights)
         return sum(weight for weight, is_met in weights if is_met) / total if total else if_none
+
+    def _with_the_implied(self, terms: frozenset[str]) -> frozenset[str]:
+        if "card" in terms and terms.isdisjoint(_CARDS):
+            terms |= self._plain_card
+        return terms | {"@other bank"} if "@wire" in terms else terms
 
     def _weight(self, need: Need) -> float:
         rarity = min(self._index.rarity(term) for term in need.terms)

@@ -149,6 +149,8 @@ class Ranker:
             "section_share": sum(c.share for c in candidates if c.clause.headings == best.clause.headings),
         }
         confidence = _chance(self.weights.confidence, signals)
+        if _prices_something_else(comparison.question, signals):
+            confidence = min(confidence, SURE / 2)
         return Ranking(comparison.question, comparison.products, candidates, signals, confidence)
 
 
@@ -168,6 +170,12 @@ def _contenders(ordered: list[Candidate]) -> list[Candidate]:
     """The best, and up to two that are too close to it to rule out."""
     best = ordered[0]
     return [other for other in ordered[:3] if other.share >= best.share * _CONTENDS and other.faults <= best.faults]
+
+
+def _prices_something_else(question: Question, signals: Signals) -> bool:
+    """A short question asks the price of a known service, which the clause never names. No wrong answer is worse."""
+    asks_a_price = question.attribute is not None and question.attribute.name == "price"
+    return asks_a_price and bool(signals["terse_topic_missed"]) and not signals["topics_covered"]
 
 
 def _chance(weights: dict[str, float], signals: Signals) -> float:
