@@ -1,7 +1,5 @@
 # Copy settings.example to .env, fill it in, and run `docker compose up --detach` in this folder.
 # With a GPU, `--profile vllm` adds a language model.
-name: counterfoil
-
 services:
   counterfoil:
     build:
