@@ -1,8 +1,0 @@
-"""The first tables of the assistant room."""
-
-revision = "0010"
-down_revision = "0009"
-
-
-def upgrade() -> None:
-    pass
