@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 BankOption = Annotated[
     str | None, typer.Option("--bank", metavar="SLUG", help="May be left out where there is one bank.")
 ]
+AsOption = Annotated[str | None, typer.Option("--as", metavar="EMAIL", help="Ask as this user, not as a visitor.")]
 
 
 def open_app(*, demo: bool = False) -> App:

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from counterfoil.cli.context import BankOption, open_app
+from counterfoil.cli.context import AsOption, BankOption, open_app
 
 cli = typer.Typer()
 
@@ -11,9 +11,7 @@ cli = typer.Typer()
 def ask(
     question: str,
     bank: BankOption = None,
-    who: Annotated[
-        str | None, typer.Option("--as", metavar="EMAIL", help="Ask as this user, not as a visitor.")
-    ] = None,
+    who: AsOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole reply, as the API gives it.")] = False,
 ) -> None:
     """Ask one question, in a new conversation."""

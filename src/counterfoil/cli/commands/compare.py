@@ -1,11 +1,11 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
 from counterfoil.base.errors import Invalid
-from counterfoil.cli.context import BankOption, open_app
+from counterfoil.cli.context import AsOption, BankOption, open_app
 
 if TYPE_CHECKING:
     from counterfoil.assistant.model.comparison import Claim
@@ -18,9 +18,7 @@ cli = typer.Typer()
 def compare(
     question: str,
     bank: BankOption = None,
-    who: Annotated[
-        str | None, typer.Option("--as", metavar="EMAIL", help="Ask as this user, not as a visitor.")
-    ] = None,
+    who: AsOption = None,
 ) -> None:
     """Show the bare model's answer, the grounded answer and code's verdict side by side."""
     import asyncio
