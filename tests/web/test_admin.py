@@ -22,6 +22,10 @@ def test_an_upload_is_previewed_published_and_withdrawn_and_the_answer_follows(s
     expect(page.locator("blockquote")).to_contain_text(["$45", "$52"])
     assert "$45" in site.tell(PRIYA, WIRE_QUESTION)["text"]
 
+    link(page, "Effect").click()
+    button(page, "Find the answers that change").click()
+    expect(page.locator("blockquote")).to_contain_text(["$45", "$52"])
+
     button(page, "Publish").click()
     expect(page.get_by_role("row", name="Version 3")).to_contain_text("In force")
     expect(page.get_by_text("The rule for Everyday Checking gives no verdict")).to_be_visible()
@@ -67,6 +71,12 @@ def test_a_reply_is_found_by_its_reference_and_opening_it_is_in_the_exported_log
     expect(page.locator("tbody tr")).to_have_count(1)
     link(page, FEE_QUESTION).click()
     expect(page.locator(".steps")).to_contain_text("Verify")
+
+    button(page, "Keep as a test case").click()
+    button(page.get_by_role("dialog"), "Keep as a test case").click()
+    expect(page.get_by_text("Kept as a test case")).to_be_visible()
+    link(page.get_by_role("main"), "Traces").click()
+    expect(page.locator("section", has_text="Kept test cases")).to_contain_text(FEE_QUESTION)
 
     link(page, "Audit log").click()
     with page.expect_download() as download:
