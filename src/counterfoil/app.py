@@ -154,7 +154,7 @@ class App:
         embedding = Lane("understanding", threads=2, queue=256)
         model = model or ModelSettings.from_environment()
         self.model = LanguageModel(model) if model.model else None
-        engine = self.model and ModelEngine(self.model, database, clock)
+        engine = ModelEngine(self.model, database, clock) if self.model else None
         self.assistant = Assistant(rooms, self.conversations, self.repertoires, embedding, clock, engine)
         self.worker = self._worker()
 

@@ -89,6 +89,11 @@ def test_two_requests_in_one_message_get_two_answers(kestrel):
     assert (reply.route, [read.account for read in reply.reads], bool(reply.citations)) == ("mixed", ["SAV-01"], True)
 
 
+def test_a_visitors_story_is_the_background_to_their_question(kestrel):
+    reply = Chat(kestrel).say("I left my debit card on a train. What is the fee for a replacement card?")
+    assert (reply.disposition, reply.case) == ("answered", None)
+
+
 def test_the_third_unclear_turn_offers_a_person(kestrel):
     chat = Chat(kestrel, PRIYA)
     replies = [chat.say(noise) for noise in ("qwrtz", "???", "blib blob")]

@@ -198,7 +198,11 @@ class Listener:
 
     def _is_a_request(self, guesses: Guesses) -> bool:
         skill = self.repertoire.skills.get(guesses.best)
-        return bool(skill and skill.route not in (Route.NONE, Route.SMALLTALK)) and guesses.confidence >= _LIKELY
+        if skill is None or skill.route in (Route.NONE, Route.SMALLTALK) or guesses.confidence < _LIKELY:
+            return False
+        # What a visitor tells of their own affairs is the background to their question: it can't be looked into.
+        is_visitor = self.utterance.scope.customer_id is None and skill.audience != "staff"
+        return not is_visitor or skill.route in (Route.POLICY, Route.CALCULATOR)
 
     async def _task(self, skill: Skill, guesses: Guesses, utterance: Utterance) -> Task:
         intent = max(skill.intents, key=guesses.of_intent.__getitem__)

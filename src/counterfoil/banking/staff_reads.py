@@ -163,7 +163,7 @@ class StaffReads:
             names[owner.account_id].append(people[0] if people else owner.customer_id)
         return defaultdict(str, {account: " & ".join(sorted(each)) for account, each in names.items()})
 
-    def _page(self, scope: Scope, query: Select[*tuple[Any, ...]], window: Window) -> Sequence[Row[Any]]:
+    def _page(self, scope: Scope, query: Select[*tuple[Any, ...]], window: Window) -> Sequence[Row[*tuple[Any, ...]]]:
         return self._rows(scope, query.limit(window.limit).offset(window.offset)) if window.limit else []
 
     def _total(self, scope: Scope, table: Table, wanted: Conditions, window: Window, page: Sequence[object]) -> int:
@@ -171,7 +171,7 @@ class StaffReads:
             return window.offset + len(page)
         return int(self._rows(scope, select(func.count()).select_from(table).where(*wanted))[0][0])
 
-    def _rows(self, scope: Scope, query: Select[*tuple[Any, ...]]) -> Sequence[Row[Any]]:
+    def _rows(self, scope: Scope, query: Select[*tuple[Any, ...]]) -> Sequence[Row[*tuple[Any, ...]]]:
         scope.require(Permission.READ_RECORDS)
         with self._database.read() as connection:
             return connection.execute(query).all()

@@ -49,8 +49,10 @@ def _not_negated(utterance: Utterance, placed: list[Placed]) -> list[Placed]:
 
 def _is_only_a_word(utterance: Utterance, name: Placed) -> bool:
     """Like "spending" in "my total spending", for somebody with an account of that nickname."""
-    typed = utterance.text[name.start : name.end].casefold()
-    return name.is_nickname and not name.mention.certain and typed in utterance.vocabulary["money_talk"]
+    typed, vocabulary = utterance.text[name.start : name.end], utterance.vocabulary
+    before = [word for word in utterance.words if word.end <= name.start]
+    is_a_name = name.mention.certain or (before and typed.istitle()) or closing_phrase(before, vocabulary["balance_of"])
+    return name.is_nickname and not is_a_name and typed.casefold() in vocabulary["money_talk"]
 
 
 async def _sides(utterance: Utterance) -> dict[Side, Placed]:

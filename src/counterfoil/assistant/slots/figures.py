@@ -41,10 +41,11 @@ def _bare_number(utterance: Utterance, slot: str) -> Numeral | None:
 def _loan_figure(utterance: Utterance, slot: str) -> Numeral | None:
     """A number with no unit that is too small to be the loan: the rate after "at", or else a change to the term."""
     for number in find_numerals(fold(utterance.text)):
-        has_unit = any(
-            found.start <= number.start < found.end
-            for found in (*find_percentages(utterance.text), *find_terms(utterance.text))
-        ) or any(one.currency and one.start <= number.start < one.end for one in _amounts(utterance))
+        has_unit = (
+            any(rate.start <= number.start < rate.end for rate in find_percentages(utterance.text))
+            or any(term.start <= number.start < term.end for term in find_terms(utterance.text))
+            or any(one.currency and one.start <= number.start < one.end for one in _amounts(utterance))
+        )
         if has_unit or number.value > LONGEST_MONTHS:
             continue
         before = words_before(utterance, number.start)
