@@ -4,7 +4,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 BIN := .venv/bin
 
-.PHONY: demo setup test lint pins small-model replicas faults
+.PHONY: demo setup test lint pins small-model replicas faults benchmarks
 
 demo: setup
 	$(BIN)/counterfoil demo --port $(PORT)
@@ -20,6 +20,10 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/extract_messages.py --check
+
+benchmarks: setup
+	$(UV) pip install --quiet --python .venv --constraint constraints.txt --group benchmarks
+	benchmarks/run "$(DATA)"
 
 replicas: setup
 	$(BIN)/python -m scripts.cluster

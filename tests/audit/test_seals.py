@@ -104,7 +104,8 @@ def test_only_the_checkpoint_shows_a_rewrite_with_the_real_key(database, seals, 
 
 def test_erasure_leaves_the_chain_valid_and_nothing_of_the_customer(database, clock, log, seals, ada, checkpoint):
     log.record(ada, "note.made", "not sealed yet")
-    assert log.erase_where(Banks(database, clock).console_scope("larch"), entries.c.actor == ada.user_id) == 10
+    hers = (entries.c.actor == ada.user_id) | (entries.c.subject == ada.user_id)
+    assert log.erase_where(Banks(database, clock).console_scope("larch"), hers) == 10
     seals.seal_all()
     found = seals.verify("larch", checkpoint)
     assert (found.faults, found.erased) == ([], 10)

@@ -119,7 +119,7 @@ class Conductor:
             approval = await in_thread(turn.rooms.proposals.get, turn.scope, dialogue.proposed.approval)
             route = self._route_of(dialogue.proposed)
             if approval.status in OPEN:
-                only_the_card = Message("Nothing changes on a typed yes. It has to be approved on the card.")
+                only_the_card = Message("Nothing changes on a typed yes. It takes the Approve button.")
                 return Answer([only_the_card], Disposition.PROPOSED, route, approval=approval)
             if dialogue.last == dialogue.proposed:
                 closed = Message("That request is no longer open. Ask me again if you want a new one.")

@@ -17,6 +17,7 @@ from counterfoil.language.messages import Percent, Value
 
 T = TypeVar("T")
 
+_SHORT_LIST = 8
 _VALUES = (str, Money, date, int, Decimal, Percent)
 
 
@@ -62,8 +63,8 @@ class Evidence:
         self.events.append(Event(kind=kind, details=details))
 
     def values(self) -> Iterator[tuple[str, Value]]:
-        """Every admitted value with its source, latest first, which is where a reply's values mostly are."""
-        for source, held in reversed(self._holdings):
+        """Every admitted value with its source, latest first. Long lists come last, as a search often ends sooner."""
+        for source, held in sorted(self._holdings[::-1], key=lambda holding: _is_long(holding[1])):
             unopened = [held]
             while unopened:
                 member = unopened.pop()
@@ -73,6 +74,10 @@ class Evidence:
                     yield from ((source, value) for value in (member, member.start, member.end))
                 elif member is not None:
                     unopened += reversed(_members(member))
+
+
+def _is_long(held: object) -> bool:
+    return isinstance(held, list | tuple) and len(held) > _SHORT_LIST
 
 
 def _members(held: object) -> Sequence[object]:

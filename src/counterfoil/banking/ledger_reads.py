@@ -6,14 +6,15 @@ from typing import Any
 
 from sqlalchemy import (
     Boolean,
-    ColumnElement,
     Connection,
+    Integer,
     Row,
     ScalarSelect,
     and_,
     bindparam,
     case,
     func,
+    or_,
     select,
     tuple_,
 )
@@ -59,6 +60,15 @@ _ACCOUNTS = (
     .order_by(account_owners.c.account_id)
 )
 _ONE_ACCOUNT = _ACCOUNTS.where(account_owners.c.account_id == bindparam("account"))
+_TRANSACTIONS = (
+    select(transactions)
+    .where(transactions.c.bank_id == bindparam("bank"), transactions.c.account_id == bindparam("account"))
+    .where(transactions.c.date.between(bindparam("start"), bindparam("end")))
+    .where(~and_(_IS_POSTED, transactions.c.date > bindparam("posted_to")))
+    .where(or_(transactions.c.date < bindparam("day"), transactions.c.position < bindparam("position")))
+    .order_by(transactions.c.date.desc(), transactions.c.position.desc())
+    .limit(bindparam("rows", type_=Integer))
+)
 _CARDS = (
     select(cards, accounts.c.currency)
     .join_from(cards, accounts)
@@ -86,19 +96,14 @@ class LedgerReads:
     def transactions(self, account_id: str, period: Period | None, cursor: str | None, limit: int) -> TransactionPage:
         account = self.account(account_id)
         period = period or Period(date.min, date.max)
-        end = min(period.end, self._caller.today)
-        query = (
-            select(transactions)
-            .where(self._rows_of(account), transactions.c.date >= period.start)
-            .where(~and_(_IS_POSTED, transactions.c.date > account.history.end))
-            .order_by(transactions.c.date.desc(), transactions.c.position.desc())
-            .limit(limit + 1)
-        )
-        if cursor is not None:
-            place = self._place_of(account, cursor)
-            end = min(end, place[0])
-            query = query.where(tuple_(transactions.c.date, transactions.c.position) < place)
-        rows = self._connection.execute(query.where(transactions.c.date <= end)).all()
+        day, position = (date.max, 0) if cursor is None else self._place_of(account, cursor)
+        bounds = {
+            "start": period.start,
+            "end": min(period.end, self._caller.today, day),
+            "posted_to": account.history.end,
+        }
+        page = {"account": account.id, "day": day, "position": position, "rows": limit + 1}
+        rows = self._connection.execute(_TRANSACTIONS, {"bank": self._caller.bank, **bounds, **page}).all()
         items = tuple(transaction_of(row, account.currency) for row in rows[:limit])
         return TransactionPage(items, items[-1].id if len(rows) > limit else None)
 
@@ -136,9 +141,6 @@ class LedgerReads:
         fields = [column for column in branches.c if column is not branches.c.bank_id]
         query = select(*fields).where(branches.c.bank_id == self._caller.bank).order_by("city", "name")
         return [Branch(**row) for row in self._connection.execute(query).mappings()]
-
-    def _rows_of(self, account: Account) -> ColumnElement[bool]:
-        return and_(transactions.c.bank_id == self._caller.bank, transactions.c.account_id == account.id)
 
     def _place_of(self, account: Account, cursor: str) -> tuple[date, int]:
         query = select(transactions.c.date, transactions.c.position, transactions.c.account_id)

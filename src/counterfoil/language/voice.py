@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from datetime import date
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
@@ -47,7 +47,7 @@ class Voice:
             case Period():
                 return self._period(argument)
             case date():
-                return format_date(argument, "long", self._words)
+                return _long_date(argument, self._words)
             case _:
                 return self._number(argument)
 
@@ -79,6 +79,11 @@ class Voice:
             for day, pattern in zip((start, end), patterns, strict=True)
         )
         return re.sub(r"(?<!\d{4})(?<=\d) – (?=\d)", "–", "".join(halves).replace("\u2009", " "))
+
+
+@lru_cache(maxsize=4096)
+def _long_date(day: date, words: Locale) -> str:
+    return format_date(day, "long", words)
 
 
 def _template(message: Message, translations: NullTranslations) -> str:

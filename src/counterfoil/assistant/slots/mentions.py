@@ -137,7 +137,9 @@ def _names(account: Account, general: set[str]) -> Iterator[tuple[list[str], int
 
 def _spans_of(name: Sequence[str], words: Sequence[Word]) -> Iterator[Span]:
     for first in range(len(words) - len(name) + 1):
-        if all(_alike(wanted, words[first + n].text) for n, wanted in enumerate(name)):
+        if words[first].text[0] == name[0][0] and all(
+            _alike(wanted, words[first + n].text) for n, wanted in enumerate(name)
+        ):
             yield words[first].start, words[first + len(name) - 1].end
 
 
@@ -159,7 +161,9 @@ def spoken_of_as_account(utterance: Utterance, span: Span) -> bool:
 def _respelt(word: Word, spellings: Sequence[str]) -> Word:
     if word.text in spellings or len(word.text) < _LONG_WORD - 1:
         return word
-    return next((replace(word, text=name) for name in spellings if _alike(name, word.text)), word)
+    return next(
+        (replace(word, text=name) for name in spellings if name[0] == word.text[0] and _alike(name, word.text)), word
+    )
 
 
 def _by_kind(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Placed]:

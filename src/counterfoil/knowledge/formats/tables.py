@@ -13,8 +13,8 @@ _SERIAL = re.compile(r"\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)]?", re.I
 _SERIAL_COLUMN = re.compile(r"|#|(?:s[lr]?\W*)?no?\.?|s[lr]\.?|item(?: no\.?)?|ref\.?|clause|id", re.IGNORECASE)
 _SUB_ITEM = re.compile(rf"(?:[{BULLETS}]|[-–] )\s*")
 _PLAIN_SUBJECT = re.compile(
-    r"(?:(?:type|name|detail|description|service|item|particular|fee|charge|transaction|feature|product|term|"
-    r"section|category|account|card|amount|purpose)s? ?(?:of |/ ?)?)*",
+    r"(?:(?:(?:type|name|detail|description|service|item|particular|fee|charge|transaction|feature|product|term|"
+    r"section|category|amount|purpose)s?|account|card) ?(?:of |/ ?)?)*",
     re.IGNORECASE,
 )
 _PLAIN_PRICE = re.compile(r"(?:fee|charge|price|cost|amount|value|detail|description)s?", re.IGNORECASE)

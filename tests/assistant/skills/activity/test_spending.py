@@ -32,7 +32,7 @@ def test_follow_ups_change_one_thing_at_a_time(ask):
     first = "How much did I spend on fuel in September?"
     says(ask("hana", first, "and in August?"), "August 2026, you spent $60.00")
     says(ask("hana", first, "what about Merino House?"), "$250.00 at Merino House")
-    says(ask("hana", first, "how does that compare to August?"), "$55.00 more for September")
+    says(ask("hana", first, "how does that compare to August?"), "$55.00 more in September")
 
 
 def test_a_part_month_is_not_passed_off_as_a_whole_one(ask):

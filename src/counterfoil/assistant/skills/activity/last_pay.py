@@ -70,7 +70,7 @@ async def last_pay(turn: Turn) -> Answer:
         if count > 1 or len(same_day) > 1:
             parts += listed(turn, rows[: max(count, len(same_day))], accounts)
     if unsettled:
-        parts += [Message("These are not posted money:"), *listed(turn, unsettled, accounts)]
+        parts += [Message("These have not been posted:"), *listed(turn, unsettled, accounts)]
     return Answer(parts)
 
 

@@ -37,7 +37,7 @@ async def refunds(turn: Turn) -> Answer:
     if rows:
         amount = turn.evidence.worked_out("posted refunds", total(rows, found.currency))
         heading = Message(
-            "For {period}, {amount} of refunds was posted to your {accounts}.",
+            "For {period}, refunds of {amount} were posted to your {accounts}.",
             period=found.period,
             amount=amount,
             accounts=found.names,

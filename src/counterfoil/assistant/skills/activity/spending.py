@@ -187,9 +187,9 @@ def _difference(turn: Turn, one: _Tally, other: _Tally) -> list[Part]:
     facts: dict[str, Argument] = {"amount": abs(gap), "one": one.found.period, "other": other.found.period}
     parts: list[Part] = [Message("You spent the same in both.")]
     if gap.minor > 0:
-        parts = [Message("You spent {amount} more for {one} than for {other}.", **facts)]
+        parts = [Message("You spent {amount} more in {one} than in {other}.", **facts)]
     elif gap:
-        parts = [Message("You spent {amount} less for {one} than for {other}.", **facts)]
+        parts = [Message("You spent {amount} less in {one} than in {other}.", **facts)]
     days = [(tally.found.period.end - tally.found.period.start).days for tally in (one, other)]
     if abs(days[0] - days[1]) > 3:
         parts.append(Message("The two periods are not the same length."))

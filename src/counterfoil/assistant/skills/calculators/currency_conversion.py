@@ -51,7 +51,7 @@ async def currency_conversion(turn: Turn) -> Answer:
             parts.append(Message("{amount} is about {result}.", amount=amount, result=conversion.result))
         parts.append(
             Message(
-                "The rate of {date} is {rate} {target} for each {source}.",
+                "The rate on {date} is {rate} {target} for each {source}.",
                 date=conversion.quoted_on,
                 rate=rate,
                 target=conversion.result.currency,

@@ -65,7 +65,7 @@ async def _forecast(turn: Turn, account: Account, found: RuleInForce, day: date)
     period = period_of(found.rule, account, day)
     if found.suspended:
         why = Message(
-            "The terms of this fee have changed, and I can't judge them until the bank has confirmed my rule."
+            "The terms of this fee have changed, and I can't judge them until the bank has confirmed how it applies."
         )
     elif period is None:
         why = Message("This fee goes by the statement cycle, and I can't see when yours closes, so I can't judge it.")
