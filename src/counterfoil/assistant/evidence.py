@@ -64,7 +64,8 @@ class Evidence:
 
     def values(self) -> Iterator[tuple[str, Value]]:
         """Every admitted value with its source, latest first. Long lists come last, as a search often ends sooner."""
-        for source, held in sorted(self._holdings[::-1], key=lambda holding: _is_long(holding[1])):
+        latest_first = self._holdings[::-1]
+        for source, held in sorted(latest_first, key=lambda holding: _is_long(holding[1])):
             unopened = [held]
             while unopened:
                 member = unopened.pop()
