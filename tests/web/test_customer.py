@@ -110,8 +110,8 @@ def test_an_ended_sign_in_keeps_the_draft_for_its_writer_and_for_nobody_else(sit
     say(page, "what is my balance?")
 
     for who, draft, turns in [(PRIYA, TRANSFER, 1), (STUDENT, "", 0)]:
-        site.app.sign_in.void_all_tokens()
         page.locator("textarea").fill(TRANSFER)
+        site.app.sign_in.void_all_tokens()
         page.keyboard.press("Enter")
         expect(page.get_by_text("Your sign-in has ended")).to_be_visible()
         sign_in(page, who)
