@@ -63,8 +63,24 @@ def test_commands_and_their_options_exist(page):
         assert {word.strip("[]") for word in words if word.lstrip("[").startswith("--")} <= {*flags, "--help"}, line
 
 
-def test_your_own_bank_in_ten_minutes_runs_as_written(tmp_path):
-    script = shell_blocks(ROOT / "docs" / "your-bank.md")[0].replace("~/", f"{tmp_path}/")
+def block_with(page, words):
+    return next(block for block in shell_blocks(ROOT / "docs" / page) if words in block)
+
+
+def test_a_new_banks_first_days_run_as_written(tmp_path):
+    backup, restore = block_with("operations.md", "counterfoil backup").splitlines()
+    blocks = [
+        block_with("your-bank.md", "bank init").replace("~/", f"{tmp_path}/"),
+        block_with("sign-in.md", "user add"),
+        backup,
+        "mkdir restored; cp $COUNTERFOIL_HOME/secret.key restored; COUNTERFOIL_HOME=restored",
+        restore,
+        block_with("operations.md", "customer erase"),
+        block_with("audit.md", "audit checkpoint"),
+    ]
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert (done.returncode, "$3,004.12" in done.stdout) == (0, True), done.stderr
+    command = ["bash", "-ec", "\n".join(blocks)]
+    done = subprocess.run(command, cwd=tmp_path, env=environment, input="y\n", capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "$3,004.12" in done.stdout
+    assert "is valid" in done.stdout

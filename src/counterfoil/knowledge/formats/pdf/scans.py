@@ -15,7 +15,7 @@ from counterfoil.knowledge.formats.pdf.page import Box, Page, Style, Word
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-INSTALL_OCR = "install the OCR extra: pip install 'counterfoil[ocr]'"
+INSTALL_OCR = "install the OCR extra, from Counterfoil's source folder: pip install '.[ocr]'"
 
 _LONGEST_SIDE = 2000
 _PAGE_WIDTH = 600
