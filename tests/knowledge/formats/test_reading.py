@@ -85,7 +85,7 @@ def test_a_pdf_that_opens_with_no_password_is_read_whatever_the_case_of_its_name
 
 def test_without_the_extra_a_scan_is_refused_and_a_scanned_page_is_warned_of(monkeypatch):
     monkeypatch.setattr(pdf, "can_scan", lambda: False)
-    with pytest.raises(Invalid, match=r"counterfoil\[ocr\]"):
+    with pytest.raises(Invalid, match=r"pip install .+\[ocr\]"):
         pdf.read_pdf(scan_of(PDF).pdf(), Limits())
     mixed = scan_of(PDF)
     mixed.canvas.showPage()
