@@ -14,7 +14,7 @@ from counterfoil.assistant.skills.staff.fields import Field, fields_of
 from counterfoil.assistant.skills.staff.references import WORDINGS
 from counterfoil.assistant.skills.staff.showing import shown
 from counterfoil.assistant.slots.accounts import ACCOUNTS
-from counterfoil.assistant.slots.phrases import find_phrases
+from counterfoil.assistant.slots.filters import phrase_flag
 from counterfoil.assistant.slots.slot import Found, Slot, Utterance
 from counterfoil.assistant.slots.values import Sum
 from counterfoil.assistant.turn import Turn
@@ -31,19 +31,16 @@ from counterfoil.tools.registry import Called, NoSuchTool
 from counterfoil.tools.results import Page, Tally
 from counterfoil.tools.tool import Tier, Tool
 
-
-async def _said(phrases: str, utterance: Utterance) -> Found[bool] | None:
-    spans = list(find_phrases(utterance.words, utterance.vocabulary[phrases]))
-    return Found(True, spans) if spans else None
+_SAYS_MORE = phrase_flag("next_page")
 
 
 async def _asks_for_more(utterance: Utterance) -> Found[bool] | None:
     """Only on its own, since "next" is also in "next month"."""
-    found = await _said("next_page", utterance)
+    found = await _SAYS_MORE.parse(utterance)
     return found if found and not utterance.words_outside(found.spans) else None
 
 
-DRAFT: Slot[bool] = Slot("as_draft", bool, partial(_said, "as_draft"))
+DRAFT = phrase_flag("as_draft")
 MORE: Slot[bool] = Slot("next_page", bool, _asks_for_more)
 PAGE: Slot[int] = Slot("page_shown", int)
 
