@@ -58,6 +58,7 @@ from counterfoil.cases.tokens import HandOffTokens
 from counterfoil.conversations.conversations import Conversations
 from counterfoil.conversations.feedback import Feedback
 from counterfoil.conversations.proofs import Proofs
+from counterfoil.conversations.tables import exchanges
 from counterfoil.conversations.traces import Traces
 from counterfoil.conversations.transcripts import Transcripts
 from counterfoil.extensions import load_extensions
@@ -66,6 +67,7 @@ from counterfoil.identity.banks import Banks
 from counterfoil.identity.customer_tokens import CustomerSignIn
 from counterfoil.identity.invitations import Invitations
 from counterfoil.identity.keys import Keys
+from counterfoil.identity.launch import Launch
 from counterfoil.identity.oidc import StaffSignIn
 from counterfoil.identity.scope import Scope
 from counterfoil.identity.sign_in import SignIn
@@ -106,8 +108,9 @@ class App:
 
         self.keys = keys = Keys.load(settings, database)
         self.seals = Seals(database, clock, keys.signer)
-        self.audit_trail = AuditTrail(database)
+        self.audit_trail = AuditTrail(database, exchanges)
         self.banks = Banks(database, clock)
+        self.launch = Launch(database, self.banks)
         self.users = Users(database, clock)
         self.sign_in = SignIn(database, clock, keys, demo=demo)
         self.invitations = Invitations(database, clock, keys, self.sign_in)

@@ -6,7 +6,9 @@ import pytest
 
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.errors import Forbidden
+from counterfoil.conversations.tables import exchanges
 from counterfoil.identity.audit_trail import AuditFilter, AuditTrail
+from tests.support.apps import ADMIN, PRIYA, STUDENT, Chat, bearer
 from tests.support.people import make_bank, make_scope
 
 NOTES = AuditFilter(action="note.")
@@ -19,7 +21,7 @@ def log(database, clock):
 
 @pytest.fixture
 def trail(database):
-    return AuditTrail(database)
+    return AuditTrail(database, exchanges)
 
 
 def test_pages_run_newest_first_through_one_banks_entries(database, bank, log, trail, console):
@@ -63,3 +65,23 @@ def test_no_cell_of_the_export_is_a_formula(log, trail, console, subject, export
     log.record(console, "note.made", subject)
     [row] = csv.DictReader(io.StringIO("".join(trail.as_csv(console, NOTES))))
     assert row["subject"] == exported
+
+
+def test_it_is_searched_and_exported_by_a_name_an_address_or_a_reference(kestrel, client):
+    reply = Chat(kestrel, PRIYA).say("I want to talk to a person")
+    Chat(kestrel, STUDENT).say("hello")
+    kestrel.users.revoke_tokens(kestrel.sign_in.scope_for(None, ADMIN), PRIYA)
+
+    def found(**only):
+        page, export = (
+            client.get(f"/api/v1/{path}", params=only, headers=bearer(kestrel, ADMIN))
+            for path in ("audit", "audit.csv")
+        )
+        actions = [entry["action"] for entry in page.json()["items"]]
+        assert [row["action"] for row in csv.DictReader(io.StringIO(export.text))] == actions
+        return actions
+
+    assert found(q="sharma priya") == found(q=PRIYA.upper()) == ["user.tokens_revoked", "reply.recorded", "case.opened"]
+    assert found(q=reply.reference.lower().replace("-", " ")) == ["reply.recorded"]
+    assert found(q=reply.case.id.lower()) == found(q="Priya", action="Case opened") == ["case.opened"]
+    assert found(q="100%") == []

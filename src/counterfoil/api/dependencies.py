@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from counterfoil.api.authentication import caller_of, require_token
@@ -26,3 +26,4 @@ async def _caller(request: Request, _documented: _Bearer) -> Scope:
 Services = Annotated[App, Depends(_services)]
 Token = Annotated[str, Depends(_token)]
 Caller = Annotated[Scope, Depends(_caller)]
+Revision = Annotated[int | None, Query(description="As it was read. The answer is 409 if it has changed since.")]

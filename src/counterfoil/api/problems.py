@@ -1,6 +1,7 @@
 """Every failure is answered as RFC 9457 problem details."""
 
 import logging
+import re
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -34,6 +35,11 @@ _CAUSES = {
     "too_short": "Give at least {min_length}",
     "too_long": "Give at most {max_length}",
     "string_pattern_mismatch": "This isn't written as it should be. Check it for a slip",
+    "decimal_parsing": "Write it as a number, like 15 or 2000.50",
+    "int_parsing": "Write it as a whole number",
+    "int_type": "Write it as a whole number",
+    "int_from_float": "Write it as a whole number",
+    "date_from_datetime_parsing": "Write it as a date, like 2027-01-31",
     "extra_forbidden": "There is no such field",
 }
 
@@ -79,6 +85,8 @@ def _in_words(fault: Mapping[str, Any]) -> str:
     place = [str(part + 1) if isinstance(part, int) else part.replace("_", " ") for part in fault["loc"][1:]]
     plain = _CAUSES.get(fault["type"], "").format_map(fault.get("ctx", {}))
     cause = plain or fault["msg"].removeprefix("Value error, ").replace("Input should be", "It must be")
+    if fault["type"] == "value_error":  # a validator names its fields as a file does
+        cause = re.sub(r"(?<![\w'\"])[a-z]+(?:_[a-z]+)+\b", lambda name: name[0].replace("_", " "), cause)
     where = " ".join(place[-2:] if place and place[-1].isdigit() else place[-1:]).capitalize()
     return f"{where}{': ' * bool(where)}{cause}{'.' * (cause[-1] not in '.?')}"
 

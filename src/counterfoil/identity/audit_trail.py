@@ -10,7 +10,7 @@ from datetime import date, datetime, time
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, FromClause, Select, String, cast, func, or_, select
 
 from counterfoil.audit.tables import entries
 from counterfoil.identity.permissions import Permission
@@ -18,7 +18,7 @@ from counterfoil.identity.scope import Scope
 from counterfoil.identity.tables import users
 from counterfoil.storage.database import Database
 
-_COLUMNS = ("id", "at", "action", "actor", "actor_name", "role", "subject", "details", "seal")
+_COLUMNS = ("id", "at", "action", "actor", "actor_name", "role", "subject", "details", "seal", "subject_name")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,33 +34,44 @@ class AuditEntry:
     subject: str | None
     details: dict[str, Any] | None
     seal: int | None
+    subject_name: str | None
+    """A user's name, or a reply's reference."""
 
 
 @dataclass(frozen=True, slots=True)
 class AuditFilter:
     action: str | None = None
-    """An action or how it starts, such as `user.`."""
+    """An action or how it starts, such as `user.`. Its words will do: "user added"."""
     actor: str | None = None
     subject: str | None = None
     start: date | None = None
     end: date | None = None
     """Both ends are included, and are days of the bank's time zone."""
+    words: str | None = None
+    """Part of a name or an e-mail address, a reference, or anything else that an entry holds."""
 
 
 class AuditTrail:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, replies: FromClause) -> None:
+        """`replies` has each one's `id` and `reference`. It belongs to a room above this one."""
         self._database = database
+        self._replies = replies
 
     def page(self, scope: Scope, only: AuditFilter, *, before: int | None = None, limit: int = 50) -> list[AuditEntry]:
         """Newest first. `before` is the id of the last entry of the page before."""
         scope.require(Permission.READ_AUDIT)
-        columns = (users.c.name if name == "actor_name" else entries.c[name] for name in _COLUMNS)
+        subjects, replies = users.alias(), self._replies
+        names = {"actor_name": users.c.name, "subject_name": func.coalesce(subjects.c.name, replies.c.reference)}
         query = (
-            select(*columns)
+            select(*(names[name] if name in names else entries.c[name] for name in _COLUMNS))
             .select_from(entries.outerjoin(users, users.c.id == entries.c.actor))
+            .outerjoin(subjects, (subjects.c.id == entries.c.subject) & (subjects.c.bank_id == scope.bank.id))
+            .outerjoin(replies, (replies.c.id == entries.c.subject) & (replies.c.bank_id == scope.bank.id))
             .where(entries.c.bank_id == scope.bank.id, *_conditions(only, ZoneInfo(scope.bank.settings.timezone)))
             .order_by(entries.c.id.desc())
         )
+        if words := " ".join((only.words or "").split()):
+            query = query.where(self._mentions(scope, words))
         if before is not None:
             query = query.where(entries.c.id < before)
         with self._database.read() as connection:
@@ -71,6 +82,16 @@ class AuditTrail:
         scope.require(Permission.READ_AUDIT)
         return self._csv_pages(scope, only)
 
+    def _mentions(self, scope: Scope, words: str) -> ColumnElement[bool]:
+        people, letters = _people(scope, words), re.sub(r"[\s-]", "", words).upper()
+        return or_(
+            entries.c.actor.in_(people),
+            entries.c.subject.in_(people),
+            func.replace(self._replies.c.reference, "-", "") == letters,
+            func.replace(entries.c.subject, "-", "") == letters,
+            *(_has(text, words) for text in (entries.c.actor, entries.c.subject, cast(entries.c.details, String))),
+        )
+
     def _csv_pages(self, scope: Scope, only: AuditFilter) -> Iterator[str]:
         yield "\ufeff" + _csv([_COLUMNS])  # without the mark, Excel misreads UTF-8
         before = None
@@ -79,9 +100,24 @@ class AuditTrail:
             before = page[-1].id
 
 
+def _people(scope: Scope, words: str) -> Select[str]:
+    known = users.alias()
+    has_each = (
+        or_(*(_has(column, word) for column in known.c["name", "email", "customer_id", "provider_address"]))
+        for word in words.split()
+    )
+    return select(known.c.id).where(known.c.bank_id == scope.bank.id, *has_each)
+
+
+def _has(text: ColumnElement[str], words: str) -> ColumnElement[bool]:
+    """SQLite ignores the case of ASCII letters only."""
+    return or_(*(text.icontains(form, autoescape=True) for form in {words, words.title()}))
+
+
 def _conditions(only: AuditFilter, zone: ZoneInfo) -> Iterator[ColumnElement[bool]]:
     if only.action:
-        yield entries.c.action.startswith(only.action, autoescape=True)
+        in_words = func.replace(func.replace(entries.c.action, ".", " "), "_", " ")
+        yield in_words.startswith(re.sub(r"[._-]", " ", only.action.lower()), autoescape=True)
     if only.actor:
         yield entries.c.actor == only.actor
     if only.subject:

@@ -12,6 +12,7 @@ from counterfoil.identity.permissions import STAFF_ROLES, Permission
 from counterfoil.identity.scope import CONSOLE, Scope
 from counterfoil.identity.tables import banks, users
 from counterfoil.storage.database import Database
+from counterfoil.storage.revisions import require_unchanged, revision_of
 
 
 class NoSuchUser(NotFound):
@@ -22,6 +23,10 @@ class NoSuchUser(NotFound):
 def without_address() -> dict[str, object]:
     """What becomes of a user whose address passes to somebody else."""
     return {"email": None, "provider_address": None, "password_hash": None, "token_stamp": new_id("stamp")}
+
+
+def revision_of_role(user: User) -> int:
+    return revision_of(user.role)
 
 
 def find_user(database: Database, bank_id: str, who: str) -> User:
@@ -92,7 +97,7 @@ class Users:
             self._audit.record(scope, "user.added", added.id, role=person.role)
         return User.of(added)
 
-    def set_role(self, scope: Scope, who: str, role: str) -> User:
+    def set_role(self, scope: Scope, who: str, role: str, revision: int | None = None) -> User:
         """Moves a colleague between staff roles."""
         user = self.get(scope, who)
         if role not in STAFF_ROLES or user.role not in STAFF_ROLES:
@@ -105,7 +110,9 @@ class Users:
             if role != "admin":
                 self._keep_an_admin(scope, user)
             appointed_by = () if scope.user_id == CONSOLE else scope.provenance.behind(scope.user_id)
-            provenance = replace(self._locked(user).provenance, appointed_by=appointed_by)
+            user = self._locked(user)
+            require_unchanged(revision, revision_of_role(user))
+            provenance = replace(user.provenance, appointed_by=appointed_by)
             return self.change(
                 scope, user, "user.role_set", {"role": role, "provenance": provenance.stored()}, role=role
             )

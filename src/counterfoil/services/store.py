@@ -21,6 +21,7 @@ from counterfoil.services.service import STAFF, Service
 from counterfoil.services.tables import services
 from counterfoil.services.terms import fault_in_terms
 from counterfoil.storage.database import Database
+from counterfoil.storage.revisions import require_unchanged
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,13 +152,11 @@ class BankServices:
 
 def _require_unchanged(row: Row[Any] | None, revision: int | None) -> None:
     stored = None if row is None or row.is_deleted else row.revision
-    if stored == revision:
-        return
-    if stored is None:
+    if stored is None and revision is not None:
         raise NoSuchService
-    if revision is None:
+    if stored is not None and revision is None:
         raise Conflict("A service has that name already. Choose another, or change that one.")
-    raise Conflict("Somebody has changed this service since you opened it. Load it again, and make your change anew.")
+    require_unchanged(revision, stored or 0)
 
 
 def _stored(row: Row[Any]) -> StoredService:

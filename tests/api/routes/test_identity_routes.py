@@ -145,7 +145,8 @@ def test_pausing_holds_from_the_next_request(client, signed_in):
     refusal = client.get("/me", headers=customer)
     assert (refusal.status_code, refusal.json()["mode"]) == (403, "paused")
     assert client.post("/sign-in", json={"bank": "larch"}).status_code == 403
-    assert client.get("/mode", headers=admin).json() == {"mode": "paused", "pilot": ["secret@example.com"]}
+    now = client.get("/mode", headers=admin).json()
+    assert (now["mode"], now["pilot"]) == ("paused", ["secret@example.com"])
 
 
 def test_the_audit_logs_pages_and_export_agree(client, signed_in):

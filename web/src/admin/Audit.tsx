@@ -1,5 +1,6 @@
 import { useGet } from "../api/hooks";
-import { pairs } from "../base/format";
+import type { Schema } from "../api/types";
+import { inWords, pairs } from "../base/format";
 import { t } from "../base/language";
 import { useSession } from "../base/session";
 import { addressOf, navigate, useAddress } from "../shell/router";
@@ -10,28 +11,38 @@ import { Page } from "../ui/Page";
 import { Noted, Records, When } from "../ui/Records";
 import { Badge, Loaded } from "../ui/states";
 
+const OPAQUE = /^[a-z]+_\w+$/;
+
 export function Audit() {
   const { api, me } = useSession();
   const query = Object.fromEntries(useAddress().searchParams);
-  const { action = "", actor = "", subject = "", start = "", end = "" } = query;
-  const only = { action, actor, subject, start, end };
-  const [fields, bind] = useFields(only);
+  const { q = "", action = "", start = "", end = "" } = query;
+  const only = { q, action, start, end };
+  const [fields, bind] = useFields(only, JSON.stringify(only));
+  const search = () => navigate(addressOf("/audit", fields));
   const entries = useGet("/audit", { ...only, before: Number(query.before) || null });
+  const actions = [...new Set(entries.value?.items.map(({ action }) => inWords(action)))];
+
+  /** What is typed is what is exported, so the page shows that too. */
+  async function exported() {
+    const file = await api.request("get", "/audit.csv", fields);
+    search();
+    return file;
+  }
 
   return (
     <Page
       title={t("Audit log")}
       lead={t("Who did what, and when. Entries are sealed within seconds, so that a later change shows.")}
       actions={
-        <Download file={`audit-${me.bank.slug}-${me.today}.csv`} from={() => api.request("get", "/audit.csv", only)}>
+        <Download file={`audit-${me.bank.slug}-${me.today}.csv`} from={exported}>
           {t("Export CSV")}
         </Download>
       }
     >
-      <Filters onSearch={() => navigate(addressOf("/audit", fields))}>
-        <Field label={t("Action")} {...bind("action")} />
-        <Field label={t("Who")} {...bind("actor")} />
-        <Field label={t("Subject")} {...bind("subject")} />
+      <Filters onSearch={search}>
+        <Field label={t("Name, e-mail or reference")} {...bind("q")} />
+        <Field label={t("Action")} suggestions={actions} {...bind("action")} />
         <Field label={t("From")} type="date" {...bind("start")} />
         <Field label={t("To")} type="date" {...bind("end")} />
       </Filters>
@@ -42,15 +53,17 @@ export function Audit() {
               rows={items}
               empty={t("Nothing matches.")}
               columns={[
+                [t("Action"), (entry) => <Noted note={detailsOf(entry)}>{inWords(entry.action)}</Noted>],
                 [
-                  t("Action"),
-                  (entry) => (
-                    <Noted note={[entry.subject, pairs(entry.details ?? {})].filter(Boolean).join(" · ")}>
-                      <code>{entry.action}</code>
-                    </Noted>
-                  ),
+                  t("Subject"),
+                  ({ subject, subject_name }) =>
+                    subject && (
+                      <a href={addressOf("/audit", { q: subject })}>
+                        {subject_name || (OPAQUE.test(subject) ? t("Related entries") : subject)}
+                      </a>
+                    ),
                 ],
-                [t("Who"), (entry) => entry.actor_name ?? entry.actor],
+                [t("Who"), actorOf],
                 [t("When"), (entry) => <When at={entry.at} />],
                 [
                   t("Seal"),
@@ -70,4 +83,14 @@ export function Audit() {
       </Loaded>
     </Page>
   );
+}
+
+function actorOf({ actor, actor_name, role }: Schema<"AuditEntry">): string {
+  if (actor_name) return actor_name;
+  return role === "visitor" ? t("Visitor") : actor === "console" ? t("The server") : "—";
+}
+
+/** Digests and signatures are for the export. */
+function detailsOf({ details }: Schema<"AuditEntry">): string {
+  return pairs(Object.fromEntries(Object.entries(details ?? {}).filter(([name]) => !/digest|signature/.test(name))));
 }

@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
 import { useGet } from "../api/hooks";
 import type { Schema } from "../api/types";
-import { linesOf } from "../base/format";
 import { t } from "../base/language";
 import { useSession } from "../base/session";
 import { Field, Form, useFields } from "../ui/forms";
@@ -12,13 +11,14 @@ export function Mode() {
   const current = useGet("/mode");
   return (
     <Page title={t("Launch mode")} lead={t("Who the assistant serves. A change holds from the next request.")} narrow>
-      <Loaded from={current}>{(current) => <ModeForm current={current} />}</Loaded>
+      <Loaded from={current}>{(current) => <ModeForm loaded={current} />}</Loaded>
     </Page>
   );
 }
 
-function ModeForm({ current }: { current: Schema<"BankMode"> }) {
+function ModeForm({ loaded }: { loaded: Schema<"BankMode"> }) {
   const { api } = useSession();
+  const [current, setCurrent] = useState(loaded);
   const [fields, bind] = useFields({ mode: current.mode, pilot: current.pilot.join("\n") });
   const [saved, setSaved] = useState<typeof fields>();
   const modes: [Schema<"BankMode">["mode"], name: string, serves: string][] = [
@@ -29,7 +29,8 @@ function ModeForm({ current }: { current: Schema<"BankMode"> }) {
   ];
 
   async function save() {
-    await api.put("/mode", { body: { mode: fields.mode, pilot: linesOf(fields.pilot) } });
+    const body = { mode: fields.mode, pilot: membersOf(fields.pilot) };
+    setCurrent(await api.put("/mode", { revision: current.revision, body }));
     setSaved(fields);
   }
 
@@ -57,7 +58,22 @@ function ModeForm({ current }: { current: Schema<"BankMode"> }) {
           {...bind("pilot")}
         />
       )}
+      {fields.mode === "pilot" && current.unmatched.length > 0 && (
+        <Notice tone="warning">
+          {t("{matched} of the {listed} on the saved list are customers. These match nobody: {names}", {
+            matched: current.pilot.length - current.unmatched.length,
+            listed: current.pilot.length,
+            names: current.unmatched.join(", "),
+          })}
+        </Notice>
+      )}
       {saved === fields && <Notice tone="good">{t("Saved, and in force.")}</Notice>}
     </Form>
   );
+}
+
+/** Also as pasted from an e-mail or a spreadsheet: with commas between, and a name before each address. */
+function membersOf(typed: string): string[] {
+  const entries = typed.split(/[\n\t,;]/).flatMap((entry) => entry.match(/[^\s<>"]+@[^\s<>"]+/g) ?? entry.trim());
+  return [...new Set(entries.filter(Boolean))];
 }

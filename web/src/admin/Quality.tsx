@@ -3,10 +3,12 @@ import type { Schema } from "../api/types";
 import { count, duration, shortDay } from "../base/format";
 import { t } from "../base/language";
 import { Chart } from "../ui/Chart";
-import { Page } from "../ui/Page";
+import { Page, Section } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { useTabs } from "../ui/Tabs";
 import { dispositionNames } from "./names";
+import { Resolution } from "./Resolution";
+import { share, Totals } from "./Totals";
 
 type Day = Schema<"DayOfService">;
 type Measure = (day: Day) => number;
@@ -19,11 +21,14 @@ export function Quality() {
     <Page title={t("Quality")} lead={t("What the assistant did each day, and what people thought of it.")}>
       {tabs}
       <Loaded from={quality}>
-        {({ items: days }) =>
+        {({ items: days, conversations }) =>
           days.some((day) => day.replies) ? (
             <>
-              <Totals days={days} />
-              <Charts days={days} />
+              <Resolution days={conversations} />
+              <Section title={t("Replies")}>
+                <ReplyTotals days={days} />
+                <Charts days={days} />
+              </Section>
             </>
           ) : (
             <Empty>{t("No replies in this period.")}</Empty>
@@ -41,27 +46,20 @@ const ended =
 
 const cost = (amount: number) => count(amount, { minimumFractionDigits: 2, maximumFractionDigits: 4 });
 
-function Totals({ days }: { days: Day[] }) {
+function ReplyTotals({ days }: { days: Day[] }) {
   const sum = (measure: Measure) => days.reduce((total, day) => total + measure(day), 0);
-  const share = (part: number, whole: number) => (whole ? count(part / whole, { style: "percent" }) : "—");
   const [replies, helpful] = [sum((day) => day.replies), sum((day) => day.helpful)];
-  const totals = [
-    [t("Replies"), count(replies)],
-    [t("Answered"), share(sum(ended("answered")), replies)],
-    [t("Not found"), share(sum(ended("not_found")), replies)],
-    [t("Helpful"), share(helpful, helpful + sum((day) => day.unhelpful))],
-    [t("Verifier stops"), count(sum((day) => day.verifier_stops))],
-    [t("Model cost"), cost(sum((day) => Number(day.cost)))],
-  ];
   return (
-    <dl class="totals">
-      {totals.map(([name, value]) => (
-        <div class="card" key={name}>
-          <dt>{name}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
+    <Totals
+      totals={[
+        [t("Replies"), count(replies)],
+        [t("Answered"), share(sum(ended("answered")), replies)],
+        [t("Not found"), share(sum(ended("not_found")), replies)],
+        [t("Helpful"), share(helpful, helpful + sum((day) => day.unhelpful))],
+        [t("Verifier stops"), count(sum((day) => day.verifier_stops))],
+        [t("Model cost"), cost(sum((day) => Number(day.cost)))],
+      ]}
+    />
   );
 }
 

@@ -21,7 +21,7 @@ const staffRoles = () => ({ operator: t("Operator"), checker: t("Checker"), admi
 export function Users() {
   const { me } = useSession();
   const { q = "", role = "" } = Object.fromEntries(useAddress().searchParams);
-  const [fields, bind] = useFields({ q, role });
+  const [fields, bind] = useFields({ q, role }, q + role);
   const [offset, setOffset] = useOffset();
   const users = useGet("/users", { q, role, offset, limit: PAGE });
   const [adding, setAdding] = useState(false);
@@ -54,7 +54,13 @@ export function Users() {
                   t("Status"),
                   (user) => (user.disabled ? <Badge tone="bad">{t("Disabled")}</Badge> : <Badge>{t("Active")}</Badge>),
                 ],
-                ["", (user) => user.id !== me.id && <UserActions key={user.id} user={user} onChange={users.reload} />],
+                [
+                  "",
+                  (user) =>
+                    user.id !== me.id && (
+                      <UserActions key={user.id + user.revision} user={user} onChange={users.reload} />
+                    ),
+                ],
               ]}
             />
             <Pager offset={offset} more={next_offset !== null} onMove={setOffset} />
@@ -74,7 +80,8 @@ function UserActions({ user, onChange }: { user: Schema<"UserView">; onChange: (
   const user_id = user.id;
   const does = (what: "enable" | "disable" | "sign-out") => () =>
     api.post(`/users/{user_id}/${what}`, { user_id }).then(onChange);
-  const changeRole = () => api.put("/users/{user_id}/role", { user_id, body: { role } }).then(onChange);
+  const changeRole = () =>
+    api.put("/users/{user_id}/role", { user_id, revision: user.revision, body: { role } }).then(onChange);
   const invite = () => api.post("/users/{user_id}/invite", { user_id }).then(setInvitation);
 
   if (user.disabled) {

@@ -27,10 +27,27 @@ export type Output<M extends Method, P extends keyof Routes> = Outputs[M][P];
 export class Problem extends Error {
   constructor(
     readonly status: number,
-    readonly details: { detail?: string; strong_sign_in_required?: boolean; recent_sign_in_required?: boolean } = {},
+    readonly details: {
+      detail?: string;
+      strong_sign_in_required?: boolean;
+      recent_sign_in_required?: boolean;
+      changed_meanwhile?: boolean;
+    } = {},
   ) {
-    super(inOwnWords(details.detail ?? t("We can't reach the bank just now. Check your connection, and try again.")));
+    super(
+      details.detail
+        ? forAReader(details.detail)
+        : t("We can't reach the bank just now. Check your connection, and try again."),
+    );
   }
+}
+
+/** The server's cure may be a route to call or a command to run, which nobody at a page can do. */
+function forAReader(detail: string): string {
+  const sentences = detail.split(/(?<=[.?]) /).filter((sentence) => !sentence.includes("/api/v1"));
+  const plain = sentences.filter((sentence) => !/`counterfoil |COUNTERFOIL_| --[a-z]/.test(sentence));
+  const help = plain.length < sentences.length || !plain.length ? [t("Whoever runs the server can help.")] : [];
+  return [inOwnWords(plain.join(" ")), ...help].join(" ").trim();
 }
 
 export interface Credentials {

@@ -1635,6 +1635,7 @@ export interface components {
                 [key: string]: unknown;
             } | null;
             seal: number | null;
+            subject_name: string | null;
         };
         AuditPage: {
             items: components["schemas"]["AuditEntry"][];
@@ -1646,6 +1647,8 @@ export interface components {
         BankMode: {
             mode: "staff_only" | "pilot" | "live" | "paused";
             pilot: string[];
+            unmatched: string[];
+            revision: number;
         };
         Body_upload_draft: {
             file: string;
@@ -1860,6 +1863,13 @@ export interface components {
             password?: string | null;
             token?: string | null;
             device?: string | null;
+        };
+        DayOfConversations: {
+            day: string;
+            resolved: number;
+            unresolved: {
+                [key: string]: number;
+            };
         };
         DayOfService: {
             day: string;
@@ -2228,6 +2238,7 @@ export interface components {
         };
         Quality: {
             items: components["schemas"]["DayOfService"][];
+            conversations: components["schemas"]["DayOfConversations"][];
         };
         QuestionGroup: {
             id: string;
@@ -2629,6 +2640,7 @@ export interface components {
         TriedQuestions: {
             items: components["schemas"]["TriedQuestion"][];
         };
+        Unresolved: "handed_off" | "dispute" | "request_for_staff" | "not_found" | "out_of_scope" | "refused" | "sign_in_required" | "unavailable" | "clarify" | "cancelled" | "not_approved" | "change_failed" | "unhelpful";
         Upcoming: {
             effective: string;
             clause: components["schemas"]["Clause"] | null;
@@ -2645,6 +2657,7 @@ export interface components {
             customer_id: string | null;
             disabled: boolean;
             may_be_invited: boolean;
+            revision: number;
         };
         Version: {
             id: string;
@@ -2704,6 +2717,7 @@ export interface components {
             site: components["schemas"]["Website"];
             pages: components["schemas"]["WebPage"][];
             drafts: string[];
+            revision: number;
         };
         Websites: {
             items: components["schemas"]["WebsiteState"][];
@@ -3238,6 +3252,7 @@ export interface operations {
                 subject?: string | null;
                 start?: string | null;
                 end?: string | null;
+                q?: string | null;
             };
             header?: never;
             path?: never;
@@ -3271,6 +3286,7 @@ export interface operations {
                 subject?: string | null;
                 start?: string | null;
                 end?: string | null;
+                q?: string | null;
             };
             header?: never;
             path?: never;
@@ -4346,7 +4362,9 @@ export interface operations {
     };
     set_mode: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -5710,7 +5728,9 @@ export interface operations {
     };
     set_role: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 user_id: string;
@@ -5915,7 +5935,9 @@ export interface operations {
     };
     change_website: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 website_id: string;

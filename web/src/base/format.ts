@@ -1,5 +1,5 @@
 /** Money is written as the bank writes it; dates in the reader's language and the bank's time zone. */
-import { inOwnWords, reader } from "./language";
+import { inOwnWords, reader, t } from "./language";
 
 function locale(): string {
   const { region } = new Intl.Locale(reader.bankLocale);
@@ -52,7 +52,12 @@ export function inWords(name: string): string {
 
 /** Details of no fixed shape, on one line. */
 export function pairs(details: object): string {
-  const written = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
+  function written(value: unknown): string {
+    if (Array.isArray(value)) return value.map(written).join(", ");
+    if (typeof value === "boolean") return value ? t("Yes") : t("No");
+    if (value && typeof value === "object") return `(${pairs(value)})`;
+    return String(value).replace(/^[a-z_]+$/, (code) => code.replaceAll("_", " "));
+  }
   return Object.entries(details)
     .filter(([, value]) => value !== null)
     .map(([name, value]) => `${name.replaceAll("_", " ")}: ${written(value)}`)

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
 import { useAction } from "../api/hooks";
+import { plainNumber } from "../base/typed";
 import { Button } from "./Button";
 import { Failure } from "./states";
 
@@ -9,9 +10,14 @@ interface Bound<T extends string = string> {
   onChange: (value: T) => void;
 }
 
-/** A form's values, and `bind(name)` for the props of the field that edits one. */
-export function useFields<T extends Record<string, string>>(initial: T) {
+/** A form's values, and `bind(name)` for the props of the field that edits one. A new `key` starts them afresh. */
+export function useFields<T extends Record<string, string>>(initial: T, key?: string) {
   const [values, setValues] = useState(initial);
+  const [startedWith, start] = useState(key);
+  if (key !== startedWith) {
+    start(key);
+    setValues(initial);
+  }
   const bind = <Name extends keyof T>(name: Name): Bound<T[Name]> => ({
     value: values[name],
     onChange: (value) => setValues((old) => ({ ...old, [name]: value })),
@@ -63,13 +69,23 @@ interface FieldProps extends Bound {
   suggestions?: readonly string[];
 }
 
-export function Field({ label, hint, type = "text", rows, suggestions, onChange, ...rest }: FieldProps) {
+/** It shows what was typed, and hands on what was meant: no spaces around it, and a number with no "$" or grouping. */
+export function Field({ label, hint, type = "text", rows, suggestions, value, onChange, ...rest }: FieldProps) {
   const id = useId();
+  const [typed, setTyped] = useState(value);
+  const meant = (text: string) =>
+    rows || type === "password" ? text : rest.inputMode === "decimal" ? plainNumber(text) : text.trim();
+  function onInput(event: Event) {
+    const text = (event.target as HTMLInputElement).value;
+    setTyped(text);
+    onChange(meant(text));
+  }
   const shared = {
     id,
     autocomplete: "off",
     "aria-describedby": hint && `${id}-hint`,
-    onInput: (event: Event) => onChange((event.target as HTMLInputElement).value),
+    value: meant(typed) === value ? typed : value,
+    onInput,
     ...rest,
   };
   return (

@@ -1,5 +1,6 @@
 /** How every view says that it is loading, is empty, or has failed. */
 import type { ComponentChildren } from "preact";
+import { Problem } from "../api/client";
 import type { Loading } from "../api/hooks";
 import { t } from "../base/language";
 import { Button } from "./Button";
@@ -28,8 +29,10 @@ export function Skeleton() {
 
 export function Failure({ error, onRetry }: { error?: Error; onRetry?: () => void }) {
   if (!error) return null;
+  const isStale = error instanceof Problem && error.details.changed_meanwhile;
+  const reload = isStale && <Button onClick={() => location.reload()}>{t("Load it again")}</Button>;
   return (
-    <Notice tone="bad" action={onRetry && <Button onClick={onRetry}>{t("Try again")}</Button>}>
+    <Notice tone="bad" action={reload || (onRetry && <Button onClick={onRetry}>{t("Try again")}</Button>)}>
       {error.message}
     </Notice>
   );

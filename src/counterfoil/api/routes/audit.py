@@ -14,9 +14,14 @@ Term = Annotated[str | None, Query(max_length=254)]
 
 
 async def _filter(
-    action: Term = None, actor: Term = None, subject: Term = None, start: date | None = None, end: date | None = None
+    action: Term = None,
+    actor: Term = None,
+    subject: Term = None,
+    start: date | None = None,
+    end: date | None = None,
+    q: Term = None,
 ) -> AuditFilter:
-    return AuditFilter(action, actor, subject, start, end)
+    return AuditFilter(action, actor, subject, start, end, q)
 
 
 Only = Annotated[AuditFilter, Depends(_filter)]

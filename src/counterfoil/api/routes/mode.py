@@ -1,17 +1,11 @@
 from fastapi import APIRouter
-from pydantic import BaseModel
 
 from counterfoil.api.bodies import Body, Storable
-from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.dependencies import Caller, Revision, Services
 from counterfoil.identity.bank_settings import Mode
-from counterfoil.identity.permissions import Permission
+from counterfoil.identity.launch import BankMode
 
 router = APIRouter(prefix="/mode", tags=["bank"])
-
-
-class BankMode(BaseModel):
-    mode: Mode
-    pilot: list[str]
 
 
 class ModeChange(Body):
@@ -21,11 +15,11 @@ class ModeChange(Body):
 
 
 @router.get("")
-async def get_mode(scope: Caller) -> BankMode:
-    scope.require(Permission.MANAGE_BANK)
-    return BankMode.model_validate(scope.bank.settings, from_attributes=True)
+def get_mode(scope: Caller, app: Services) -> BankMode:
+    return app.launch.get(scope)
 
 
 @router.put("")
-def set_mode(body: ModeChange, scope: Caller, app: Services) -> BankMode:
-    return BankMode.model_validate(app.banks.set_mode(scope, body.mode, body.pilot).settings, from_attributes=True)
+def set_mode(body: ModeChange, scope: Caller, app: Services, revision: Revision = None) -> BankMode:
+    """422 for a pilot whose list matches no customer."""
+    return app.launch.choose(scope, body.mode, body.pilot, revision)

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
+from counterfoil.administration.resolution import DayOfConversations, resolution_by_day
 from counterfoil.api.dependencies import Caller, Services
 from counterfoil.audit.signatures import Signed
 from counterfoil.base.periods import Period
@@ -25,6 +26,7 @@ class TracePage(BaseModel):
 
 class Quality(BaseModel):
     items: list[DayOfService]
+    conversations: list[DayOfConversations]
 
 
 class Warnings(BaseModel):
@@ -65,11 +67,16 @@ def export_receipt(app: Services, scope: Caller, reply: str) -> Signed:
 @router.get("/quality")
 def get_quality(app: Services, scope: Caller, days: Annotated[int, Query(ge=1, le=366)] = 30) -> Quality:
     today = app.clock.now().astimezone(ZoneInfo(scope.bank.settings.timezone)).date()  # replies bear the real time
-    return Quality(items=quality_by_day(app.database, scope, Period.days_to(today, days)))
+    period = Period.days_to(today, days)
+    return Quality(
+        items=quality_by_day(app.database, scope, period), conversations=resolution_by_day(app.database, scope, period)
+    )
 
 
 @router.get("/warnings")
 def list_warnings(app: Services, scope: Caller) -> Warnings:
-    """The trial switches that are on, and records that are late."""
+    """The trial switches that are on, records that are late, and a pilot that serves nobody."""
     scope.require(Permission.MANAGE_BANK)
-    return Warnings(items=[*app.settings.trial_switches, *app.arrivals.latest(scope).warnings()])
+    return Warnings(
+        items=[*app.settings.trial_switches, *app.arrivals.latest(scope).warnings(), *app.launch.warnings(scope)]
+    )

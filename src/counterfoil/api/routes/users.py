@@ -4,11 +4,12 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
 from counterfoil.api.bodies import Body
-from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.dependencies import Caller, Revision, Services
 from counterfoil.identity.invitations import Invitation
 from counterfoil.identity.people import Person, User
 from counterfoil.identity.permissions import STAFF_ROLES, StaffRole
 from counterfoil.identity.scope import Scope
+from counterfoil.identity.users import revision_of_role
 
 router = APIRouter(prefix="/users", tags=["users"])
 
@@ -23,6 +24,7 @@ class UserView(BaseModel):
     customer_id: str | None
     disabled: bool
     may_be_invited: bool
+    revision: int
 
     @classmethod
     def of(cls, scope: Scope, user: User) -> "UserView":
@@ -34,6 +36,7 @@ class UserView(BaseModel):
             customer_id=user.customer_id,
             disabled=bool(user.disabled_at),
             may_be_invited=user.role in STAFF_ROLES and not user.must_use_provider(scope.bank),
+            revision=revision_of_role(user),
         )
 
 
@@ -87,8 +90,8 @@ def invite_again(user_id: str, scope: Caller, app: Services) -> Invitation:
 
 
 @router.put("/{user_id}/role")
-def set_role(user_id: str, body: RoleChange, scope: Caller, app: Services) -> UserView:
-    return UserView.of(scope, app.users.set_role(scope, user_id, body.role))
+def set_role(user_id: str, body: RoleChange, scope: Caller, app: Services, revision: Revision = None) -> UserView:
+    return UserView.of(scope, app.users.set_role(scope, user_id, body.role, revision))
 
 
 @router.post("/{user_id}/disable")

@@ -5,7 +5,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from counterfoil.api.bodies import Body, Storable
-from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.dependencies import Caller, Revision, Services
 from counterfoil.knowledge.clauses import Audience
 from counterfoil.knowledge.websites.addresses import LONGEST_URL
 from counterfoil.knowledge.websites.websites import WebsiteOptions, WebsiteState
@@ -39,8 +39,10 @@ def list_websites(app: Services, scope: Caller) -> Websites:
 
 
 @router.patch("/{website_id}")
-def change_website(app: Services, scope: Caller, website_id: str, options: WebsiteOptions) -> WebsiteState:
-    return app.knowledge.websites.change(scope, website_id, options)
+def change_website(
+    app: Services, scope: Caller, website_id: str, options: WebsiteOptions, revision: Revision = None
+) -> WebsiteState:
+    return app.knowledge.websites.change(scope, website_id, options, revision)
 
 
 @router.post("/{website_id}/check", status_code=202)

@@ -24,6 +24,7 @@ from counterfoil.knowledge.websites.planning import Company, Order, Plan, Planne
 from counterfoil.knowledge.websites.records import WebPage, Website
 from counterfoil.knowledge.websites.visit import SiteLimits, Unread, Visit
 from counterfoil.storage.database import Database
+from counterfoil.storage.revisions import require_unchanged, revision_of
 from counterfoil.storage.time_limits import unhurried
 
 CHECK_WEBSITE = "website.check"
@@ -46,6 +47,7 @@ class WebsiteState:
     pages: list[WebPage]
     drafts: list[str]
     """The ids of its changes that wait for an admin."""
+    revision: int
 
 
 class Websites:
@@ -66,7 +68,12 @@ class Websites:
         with self._database.read() as connection:
             sites, pages = records.sites(connection, scope.bank.id), records.pages(connection, scope.bank.id)
         return [
-            WebsiteState(site, list(own.values()), [draft.id for draft in held if draft.url in own])
+            WebsiteState(
+                site,
+                list(own.values()),
+                [draft.id for draft in held if draft.url in own],
+                revision_of(site.daily, site.publishes_figures),
+            )
             for site in sites
             for own in [pages.get(site.id, {})]
         ]
@@ -92,10 +99,12 @@ class Websites:
             self._record(scope, "website.added", site)
             return self.check_soon(scope, site.id)
 
-    def change(self, scope: Scope, site_id: str, options: WebsiteOptions) -> WebsiteState:
+    def change(self, scope: Scope, site_id: str, options: WebsiteOptions, revision: int | None = None) -> WebsiteState:
         with self._database.write() as connection:
             store.take_turn(connection, scope.bank.id)
-            site = replace(self.get(scope, site_id).site, **options.model_dump(exclude_none=True))
+            state = self.get(scope, site_id)
+            require_unchanged(revision, state.revision)
+            site = replace(state.site, **options.model_dump(exclude_none=True))
             records.save(connection, scope.bank.id, site)
             self._record(scope, "website.changed", site)
             return self.get(scope, site_id)

@@ -140,7 +140,7 @@ function NewWebsite({ onAdded, onClose }: { onAdded: () => void; onClose: () => 
 }
 
 function Details({
-  state: { site, pages },
+  state: { site, pages, revision },
   onChanged,
   onClose,
 }: {
@@ -152,7 +152,7 @@ function Details({
   const saving = useAction();
   const keep = (keeping: Keeping) =>
     saving.run(() =>
-      api.patch("/websites/{website_id}", { website_id: site.id, body: optionsOf(keeping) }).then(onChanged),
+      api.patch("/websites/{website_id}", { website_id: site.id, revision, body: optionsOf(keeping) }).then(onChanged),
     );
   const badges: Record<NonNullable<Schema<"WebPage">["state"]>, [Tone, string]> = {
     read: ["good", t("Was read")],
