@@ -5,6 +5,7 @@ from datetime import timedelta
 from types import ModuleType, TracebackType
 from typing import Self
 
+from counterfoil.administration.draft_trials import DraftTrials
 from counterfoil.administration.erasure import Erasure
 from counterfoil.administration.folders.importer import BankImporter
 from counterfoil.administration.kept_cases import KeptCases
@@ -13,6 +14,7 @@ from counterfoil.administration.personal_data import PersonalData
 from counterfoil.administration.policy_changes import PolicyChanges
 from counterfoil.administration.retention import Retention
 from counterfoil.administration.rewinding import Rewinding
+from counterfoil.administration.rule_trials import RuleTrials
 from counterfoil.administration.service_trials import ServiceTrials
 from counterfoil.administration.witness import Witness
 from counterfoil.approvals.approval import Approval
@@ -199,6 +201,8 @@ class App:
             self.skills, self.conversations, self.catalogues, embedding, clock, self.turn_seconds, engine
         )
         self.service_trials = ServiceTrials(self.skills, self.assistant, self.encoders)
+        self.rule_trials = RuleTrials(database, self.audit, self.sign_in, self.cores, self.knowledge.rules)
+        self.draft_trials = DraftTrials(self.assistant, self.knowledge)
         self.worker = self._worker()
 
     def warm_up(self) -> None:

@@ -105,3 +105,30 @@ def test_a_title_is_what_citations_show_and_a_new_version_keeps_its_readers(know
 
     assert [passage.section for passage in knowledge.answerer.answer(admin, BOXES).passages] == ["Safe deposit boxes"]
     assert not knowledge.answerer.answer(visitor, BOXES).passages
+
+
+def test_untitled_answers_are_told_apart_by_their_own_words(knowledge, approve, library, admin, visitor):
+    approve(question=REMITTANCE, clause=library.in_force(visitor)[1].id)
+    approve(question=BOXES, wordings=["Any lockers?"], text="Boxes are $60 a year.")
+
+    assert [(one.title, one.wordings) for one in knowledge.approved_answers.all(admin)] == [
+        ("Approved answer: Boxes are $60 a year.", (BOXES, "Any lockers?")),
+        ("Approved answer: Wires", (REMITTANCE,)),
+    ]
+
+
+def test_a_group_is_open_again_while_its_answer_has_lapsed_or_is_withdrawn(knowledge, approve, library, admin, visitor):
+    def counts():
+        return [len(knowledge.unanswered.groups(admin, status)) for status in ("open", "answered")]
+
+    knowledge.unanswered.note(visitor, REMITTANCE)
+    (group,) = knowledge.unanswered.groups(admin)
+    name = approve(question=REMITTANCE, clause=library.in_force(visitor)[1].id, group=group.id).document
+    library.add(admin, [markdown(fee_schedule(wire="$45"), effective="2026-06-01")])
+    assert counts() == [1, 0]
+
+    approve(question=REMITTANCE, text="It is $45.", document=name)
+    assert counts() == [0, 1]
+
+    library.withdraw(admin, name)
+    assert counts() == [1, 0]

@@ -61,3 +61,20 @@ def test_a_history_says_what_became_of_each_version(room, library, admin, visito
 def test_a_first_version_has_nothing_to_differ_from(room, admin, cited):
     with pytest.raises(Conflict, match="no version before"):
         room.difference(admin, "fees")
+
+
+def test_a_version_follows_the_one_before_it_by_date_and_is_warned_of_one_that_undoes_it(knowledge, library, admin):
+    def publish(effective, **changes):
+        library.add(admin, [markdown(fee_schedule(**changes), "tariff", effective)])
+        return knowledge.document_views.document(admin, "tariff")
+
+    publish("2026-01-01")
+    publish("2027-01-01", fee="$11")
+    draft = library.prepare(admin.bank, [markdown(fee_schedule(wire="$45"), "tariff", "2026-10-01")]).prepared[0]
+    (warning,) = knowledge.previews.of(admin, draft).warnings
+    document = publish("2026-10-01", wire="$45")
+
+    assert warning.startswith('On 2027-01-01, version 2 will undo what version 3 changes in "Wires".')
+    assert document.warnings == [warning]
+    assert [(one.version.number, one.follows) for one in document.versions] == [(2, 3), (3, 1), (1, None)]
+    assert publish("2027-01-01", fee="$11", wire="$45").warnings == []

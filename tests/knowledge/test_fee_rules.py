@@ -96,7 +96,8 @@ def test_importing_again_undoes_neither_a_mending_nor_a_withdrawal(rules, found,
     rules.import_rules(admin, [oak_rule()])
     assert found().rule.period == "statement_cycle"
 
-    rules.withdraw(admin, mended.id)
+    for rule_id in (mended.id, rules.standings(admin)[0].id):
+        rules.withdraw(admin, rule_id)
     rules.import_rules(admin, [oak_rule()])
     assert found() is None
 
@@ -188,5 +189,80 @@ def test_a_fee_for_each_item_stands_beside_the_monthly_one(rules, found, library
         (each, False)
     ]
     assert found().rule == oak_rule()
-    with pytest.raises(Invalid, match="first_free"):
+    with pytest.raises(Invalid, match="first free"):
         rules.save(admin, FeeRule(**written | {"each": {"kinds": ["atm"], "first_free": 5}}))
+
+
+def test_next_years_figures_do_not_replace_the_rule_in_force(rules, found, library, admin):
+    publish(library, admin, fee_schedule(fee="$11"), "2027-01-01")
+    with pytest.raises(Invalid, match="version from 2027-01-01 bears it out"):
+        rules.save(admin, oak_rule(fee="11"))
+
+    rules.save(admin, oak_rule(fee="11", effective=rules.check(admin, oak_rule(fee="11")).fits_from))
+
+    assert [(one.rule.fee, one.suspended) for one in (found(), found(date(2027, 1, 1)))] == [(9, False), (11, False)]
+
+
+@pytest.mark.parametrize("effective", ["2026-01-01", "2026-06-01"])
+def test_a_saved_rule_takes_no_day_that_another_has_judged(rules, found, admin, effective):
+    saved = rules.save(admin, oak_rule(period="statement_cycle", effective=effective))
+
+    assert (saved.rule.effective, found().rule) == (TODAY, saved.rule)
+    assert found(date(2026, 10, 17)).rule == oak_rule()
+
+
+def test_a_saved_rule_takes_the_days_that_had_no_verdict_but_none_of_a_closed_span(rules, library, admin):
+    publish(library, admin, fee_schedule(fee="$10"))
+    assert rules.save(admin, oak_rule(fee="10")).rule.effective == JUNE
+
+    with pytest.raises(Invalid, match="before 2026-06-01 were judged by another rule"):
+        rules.save(admin, oak_rule(period="statement_cycle"))
+
+
+def waivers(**least):
+    return [{"fact": fact, "at_least": figure} for fact, figure in least.items()]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It costs $9 a month. We waive it with $400 of direct deposits or a daily balance of $2,000.",
+        "We waive the $9 monthly fee if you keep $2,000 or receive direct deposits totalling $400 or more.",
+        "A monthly fee of $9 applies if your balance falls below $2,000, unless you pay in at least $400 a month.",
+        "To avoid the monthly fee of $9, have $400 or more in qualifying deposits, or a $2,000 minimum daily balance.",
+        "Monthly fee (waived by $400 in deposits): $9\n\nMinimum balance to waive the fee: $2,000",
+        "Fee | Balance to waive fee | Deposits to waive fee\n-|-|-\n$9 | $2,000 | $400",
+        "Item | Amount\n-|-\nMonthly fee | $9\nBalance to avoid the fee | $2,000\nOr direct deposits of | $400",
+    ],
+)
+def test_each_figure_must_stand_in_its_own_role(rules, library, admin, text):
+    publish(library, admin, f"# Fees\n\n## Monthly fee\n\n{text}")
+
+    def fault(**changes):
+        return rules.check(admin, oak_rule(effective=JUNE, **changes)).fault
+
+    assert fault() is None
+    for wrong in (
+        {"fee": "400"},
+        {"fee": "2000"},
+        {"waived_if_any": waivers(direct_deposits=2000)},
+        {"waived_if_any": waivers(minimum_daily_balance=400)},
+    ):
+        assert "for something else" in (fault(**wrong) or ""), wrong
+
+
+def test_another_products_row_and_another_kind_of_balance_do_not_bear_a_rule_out(rules, library, admin):
+    rows = "Account | Fee | Average balance\n-|-|-\nElm Checking | $4 | $900\nOak Checking | $9 | $2,000"
+    publish(library, admin, f"# Fees\n\n## Monthly fee\n\n{rows}")
+
+    def passes(fee, **least):
+        return not rules.check(admin, oak_rule(effective=JUNE, fee=fee, waived_if_any=waivers(**least))).fault
+
+    assert passes(9, average_daily_balance=2000)
+    assert not any([passes(4), passes(9, average_daily_balance=900), passes(9, minimum_daily_balance=2000)])
+
+
+def test_an_imported_figure_in_the_wrong_role_is_warned_of(rules, admin):
+    (warning,) = rules.import_rules(admin, [oak_rule(fee="400")])
+
+    assert "400 (fee) stands there for something else" in warning

@@ -1,6 +1,7 @@
 """Small documents for tests."""
 
 from datetime import date
+from importlib.resources import files
 
 from counterfoil.banking.fee_rules import FeeRule
 from counterfoil.knowledge.uploads import Upload
@@ -32,3 +33,9 @@ def oak_rule(**changes):
 
 def text_of(clauses):
     return " ".join(clause.text for clause in clauses)
+
+
+def raised_fees():
+    """Kestrel's fee schedule, with a dearer wire and a dearer account."""
+    schedule = files("counterfoil.demo").joinpath("kestrel/documents/fee-schedule-2025.md").read_text(encoding="utf-8")
+    return schedule.replace("wire transfer | $45", "wire transfer | $52").replace("fee of $12", "fee of $14")

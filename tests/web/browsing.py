@@ -3,7 +3,6 @@
 import socket
 import threading
 import time
-from importlib.resources import files
 
 import httpx2
 import uvicorn
@@ -109,9 +108,3 @@ def say(page, text):
 
 def upload(page, name, text):
     page.locator("[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
-
-
-def raised_fees():
-    """Kestrel's fee schedule, with a dearer wire and a dearer account."""
-    schedule = files("counterfoil.demo").joinpath("kestrel/documents/fee-schedule-2025.md").read_text(encoding="utf-8")
-    return schedule.replace("wire transfer | $45", "wire transfer | $52").replace("fee of $12", "fee of $14")

@@ -1,8 +1,11 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.apps import ADMIN, PRIYA
+from tests.support.documents import markdown, raised_fees
 from tests.support.websites import html, website
-from tests.web.browsing import FEE_QUESTION, button, link, raised_fees, say, upload
+from tests.web.browsing import FEE_QUESTION, button, link, say, upload
 
 WIRE_QUESTION = "How much is an outgoing international wire?"
 
@@ -20,8 +23,7 @@ def test_an_upload_is_previewed_published_and_withdrawn_and_the_answer_follows(s
     link(page, "Try questions").click()
     page.get_by_label("Questions, one a line").fill(WIRE_QUESTION)
     button(page, "Ask").click()
-    expect(page.locator("blockquote")).to_contain_text(["$45", "$52"])
-    assert "$45" in site.tell(PRIYA, WIRE_QUESTION)["text"]
+    expect(page.locator(".said")).to_contain_text([site.tell(PRIYA, WIRE_QUESTION)["text"], "$52"])
 
     link(page, "Effect").click()
     button(page, "Find the answers that change").click()
@@ -48,6 +50,7 @@ def test_a_website_is_added_its_links_open_and_its_changed_figure_waits(site, mo
         page.get_by_label("Address", exact=True).fill(web.publish({"/coins": coins("$7")}))
         button(page, "Read and publish").click()
         expect(page.get_by_role("alert")).to_contain_text("private network")
+        expect(page.get_by_role("alert")).not_to_contain_text("counterfoil")
         monkeypatch.setattr("counterfoil.knowledge.websites.addresses.is_public", lambda one: one == "127.0.0.1")
         button(page, "Read and publish").click()
         expect(page.get_by_role("row", name=web.url)).to_contain_text("In step")
@@ -66,7 +69,6 @@ def test_a_website_is_added_its_links_open_and_its_changed_figure_waits(site, mo
     reply = say(customer, question)
     expect(reply).to_contain_text("website has changed this")
     assert "$" not in reply.inner_text()
-    page.screenshot(path="/tmp/wt/e-1.png")
 
     link(page, "coins.html").click()
     button(page, "Publish").click()
@@ -74,7 +76,7 @@ def test_a_website_is_added_its_links_open_and_its_changed_figure_waits(site, mo
     assert "$8" in site.tell(PRIYA, question)["text"]
 
 
-def test_an_unanswered_question_gets_an_approved_answer(site):
+def test_an_unanswered_question_gets_an_approved_answer_which_is_edited_and_withdrawn(site):
     question, customer = "Does the bank sell gold coins?", site.signed_in(PRIYA)
     say(customer, question)
 
@@ -86,21 +88,57 @@ def test_an_unanswered_question_gets_an_approved_answer(site):
 
     expect(say(customer, question).locator("blockquote")).to_contain_text("Harbor Street")
 
+    link(page, "Approved answers").click()
+    button(page, "Edit").click()
+    expect(page.get_by_label("Question", exact=True)).to_have_value(question)
+    page.get_by_label("Approved answer").fill("We sell gold coins at every branch.")
+    button(page, "Publish").click()
+    expect(link(page, "Approved answer: We sell gold coins at every branch.")).to_be_visible()
+    assert "every branch" in site.tell(PRIYA, question)["text"]
 
-def test_a_fee_rule_is_checked_as_it_is_typed(site):
+    button(page, "Withdraw").click()
+    button(page.get_by_role("dialog"), "Withdraw").click()
+    expect(page.get_by_role("row", name=question)).to_contain_text("Withdrawn")
+    link(page, "Waiting").click()
+    expect(button(page.get_by_role("row", name=question), "Edit the answer")).to_be_visible()
+
+
+def test_next_years_fee_gets_a_rule_of_its_own_and_todays_verdict_stays(site):
+    console, library = site.app.banks.console_scope(None), site.app.knowledge.library
+    library.add(console, [markdown(raised_fees(), "fee-schedule", "2027-01-01")])
     page = site.signed_in(ADMIN, "/rules")
+    fee = page.get_by_label("Fee", exact=True)
     link(page, "Everyday Checking").last.click()
-    page.get_by_label("Fee", exact=True).fill("13")
-    expect(page.get_by_text("Fee 13: Not found")).to_be_visible()
-    page.get_by_label("Fee", exact=True).fill("12")
+    fee.fill("$500")
+    expect(page.get_by_role("row", name="Fee: 500")).to_contain_text("Stands for something else")
+    fee.fill("$14")
+    button(page, "Start on Jan 1, 2027").click()
     expect(page.get_by_text("Every figure stands in the section.")).to_be_visible()
-    expect(page.locator("mark").first).to_contain_text("$12")
-    button(page, "Save rule").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Fee rules")
+
+    page.go_back()
+    link(page, "New rule from Jan 1, 2027").click()
+    fee.fill("$14.00 ")
+    page.get_by_label("At least").first.fill("1,500")
+    expect(page.locator("mark").first).to_contain_text("$14")
+    expect(page.get_by_text("Will be charged $14.00").first).to_be_visible()
+    fee.press("Enter")
+    expect(page.get_by_role("row", name="Everyday Checking")).to_contain_text(["$10", "In force", "$14"])
+    expect(page.get_by_text("gives no verdict")).to_have_count(0)
+
+    told = site.tell(PRIYA, FEE_QUESTION)
+    assert told["verdict"]
+    assert re.search(r"\$12.*This changes on January 1, 2027.*\$14", told["text"], re.S)
+
+    library.add(console, [markdown(raised_fees().replace("$14", "$12").replace("$52", "$47"), "fee-schedule")])
+    page.goto(f"{site.url}/documents?name=fee-schedule&tab=changes")
+    expect(page.locator(".changes li")).to_contain_text(["$45 → $47"])
+    expect(page.locator(".changes li")).to_have_count(1)
+    expect(page.get_by_text("version 3 will undo what version 4 changes")).to_be_visible()
 
 
-def test_a_reply_is_found_by_its_reference_and_opening_it_is_in_the_exported_log(site):
+def test_a_reply_is_found_by_its_reference_and_shows_in_the_quality_and_the_exported_log(site):
     site.tell(PRIYA, WIRE_QUESTION)
+    site.tell(PRIYA, "Does the bank sell gold coins?")
     reply = site.tell(PRIYA, FEE_QUESTION)
     page = site.signed_in(ADMIN, "/traces")
     page.get_by_label("Reference").fill(reply["reference"])
@@ -115,14 +153,35 @@ def test_a_reply_is_found_by_its_reference_and_opening_it_is_in_the_exported_log
     link(page.get_by_role("main"), "Traces").click()
     expect(page.locator("section", has_text="Kept test cases")).to_contain_text(FEE_QUESTION)
 
+    link(page, "Quality").click()
+    expect(page.locator(".totals .card", has_text="Resolved with no person")).to_contain_text("67%")
+    link(page, "No answer was found").click()
+    expect(page.locator("tbody").first).to_contain_text("gold coins")
+
     link(page, "Audit log").click()
+    page.get_by_label("Name, e-mail or reference").fill(f"{reply['reference']} ")
     with page.expect_download() as download:
         button(page, "Export CSV").click()
-    assert any("trace.opened" in row and reply["id"] in row for row in download.value.path().read_text().splitlines())
+    rows = download.value.path().read_text().splitlines()[1:]
+    assert {row.split(",")[2] for row in rows} == {'"trace.opened"', '"reply.recorded"'}
+    expect(page.locator("tbody tr")).to_have_count(len(rows))
 
 
-def test_pausing_the_bank_holds_from_a_customers_next_message(site):
+def test_a_pilot_must_serve_somebody_a_stale_page_is_refused_and_a_pause_holds_at_once(site):
     customer, page = site.signed_in(PRIYA), site.signed_in(ADMIN, "/mode")
+    other = site.signed_in(ADMIN, "/mode")
+    page.get_by_role("radio", name="Paused").check()
+    other.get_by_role("radio", name="Pilot").check()
+    other.get_by_label("Pilot list").fill("priya@example.com")
+    button(other, "Save").click()
+    expect(other.get_by_role("alert")).to_contain_text("matches no customer")
+    other.get_by_label("Pilot list").fill(f"priya@example.com, Priya Sharma <{PRIYA}> ")
+    button(other, "Save").click()
+    expect(other.get_by_text("1 of the 2 on the saved list")).to_contain_text("nobody: priya@example.com")
+
+    button(page, "Save").click()
+    button(page.get_by_role("alert"), "Load it again").click()
+    expect(page.get_by_role("radio", name="Pilot")).to_be_checked()
     page.get_by_role("radio", name="Paused").check()
     button(page, "Save").click()
     expect(page.get_by_text("Saved, and in force.")).to_be_visible()

@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.apps import ADMIN, CHECKER, OPERATOR, PRIYA, STUDENT, change_settings
-from tests.web.browsing import FEE_QUESTION, LOCK, TRANSFER, answered, button, link, raised_fees, say, sign_in, upload
+from tests.support.documents import raised_fees
+from tests.web.browsing import FEE_QUESTION, LOCK, TRANSFER, answered, button, link, say, sign_in, upload
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
 FOLDER = os.environ.get("SCREENSHOTS")

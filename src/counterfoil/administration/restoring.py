@@ -23,7 +23,7 @@ from counterfoil.base.errors import Conflict, NotFound
 from counterfoil.base.settings import Settings
 from counterfoil.identity.banks import Banks
 from counterfoil.identity.keys import Keys
-from counterfoil.knowledge.unanswered import Unanswered
+from counterfoil.knowledge.services import Knowledge
 from counterfoil.language.encoders import Encoders
 from counterfoil.storage.copying import read_rows, write_rows
 from counterfoil.storage.database import Database, DatabaseUnavailable
@@ -61,8 +61,8 @@ def restore(
     clear_leftovers(path.parent, settings.home)
     with opened(path, settings) as (backup, origin):
         keys, audit, banks = Keys.load(settings, backup), AuditLog(backup, clock), Banks(backup, clock)
-        cores, unanswered = Cores(backup, clock, Servers(keys, clock)), Unanswered(backup, clock, Encoders(settings))
-        rewinding = Rewinding(backup, clock, keys, Erasure(backup, clock, cores, unanswered))
+        cores, knowledge = Cores(backup, clock, Servers(keys, clock)), Knowledge(backup, clock, Encoders(settings))
+        rewinding = Rewinding(backup, clock, keys, Erasure(backup, clock, cores, knowledge.unanswered))
         sources, restored = _Sources(settings.home, database, origin, replaces), []
         for bank in banks.all():
             with backup.read() as connection:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakValueDictionary
@@ -19,6 +20,7 @@ from counterfoil.assistant.replies.answer import Answer
 from counterfoil.assistant.replies.stream import Listener, Progress, Text, TurnEvent
 from counterfoil.assistant.screening.screen import SCREENED_OUT, Screened, screen
 from counterfoil.assistant.skills.registry import Registry
+from counterfoil.assistant.skills.rehearsal import Rehearsal
 from counterfoil.assistant.skills.services.forms import SentForm, awaited_form
 from counterfoil.assistant.skills.skill import Skill
 from counterfoil.assistant.skills.turn import ForASecondReader, Turn
@@ -40,6 +42,7 @@ from counterfoil.conversations.transcripts import Exchange
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.knowledge.search.finding import Finding
+from counterfoil.knowledge.services import Knowledge
 from counterfoil.language.messages import Message
 from counterfoil.language.personal_details import secret_named_in
 
@@ -101,6 +104,20 @@ class Assistant:
             turn.result()
         finally:
             listener.leave()
+
+    async def rehearse(self, scope: Scope, text: str, knowledge: Knowledge) -> Reply:
+        """The reply to this first message, if the documents were these. Nothing is stored, opened or proposed."""
+        twin, listener = copy(self), Listener()
+        twin._registry = Rehearsal(self._registry, knowledge)
+        twin._services = twin._registry.services
+        skills = await self._registry.of_bank(scope)
+        catalogue = await in_thread(self._catalogues.for_scope, scope, skills.values())
+        opening = _Opening(Conversation("rehearsal", 0, {}, None), AnswerLength.USUAL, skills, catalogue, None)
+        with deadline(self._turn_seconds):
+            await twin._respond(scope, opening, text, None, listener)
+        while not isinstance(event := listener.events.get_nowait(), Reply):
+            pass
+        return event
 
     async def first_tasks(self, scope: Scope, skills: Mapping[str, Skill], text: str) -> list[Task]:
         """What the local reader would start, given these skills and this first message. Nothing runs or is stored."""

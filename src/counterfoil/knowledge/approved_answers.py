@@ -1,6 +1,7 @@
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from hashlib import sha256
+from textwrap import shorten
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
@@ -9,13 +10,17 @@ from counterfoil.base.errors import Conflict
 from counterfoil.base.ids import new_id
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
+from counterfoil.knowledge import store
+from counterfoil.knowledge.catalogue import Status
 from counterfoil.knowledge.clauses import Audience, Clause
+from counterfoil.knowledge.document_views import DocumentViews
 from counterfoil.knowledge.formats import ParsedClause, ParsedDocument
 from counterfoil.knowledge.library import Library, Publication
 from counterfoil.knowledge.sections import fold, plain
 from counterfoil.knowledge.unanswered import Unanswered
 from counterfoil.knowledge.uploads import DIGITS_AS_LETTERS, Upload, assemble, readers_of
 from counterfoil.storage.database import Database
+from counterfoil.storage.revisions import require_unchanged
 
 
 def _tidy(text: str) -> str:
@@ -54,6 +59,22 @@ class ApprovedAnswer(BaseModel):
         return self
 
 
+@dataclass(frozen=True, slots=True)
+class StoredAnswer:
+    """As its version with the latest date has it."""
+
+    document: str
+    title: str
+    wordings: tuple[str, ...]
+    """The question comes first."""
+    text: str
+    clause: str | None
+    audience: Audience
+    effective: date
+    status: Status
+    revision: int
+
+
 class ApprovedAnswers:
     """An approved answer is a small document, so it is dated, cited, compared and withdrawn like any other."""
 
@@ -62,14 +83,25 @@ class ApprovedAnswers:
         self._library = library
         self._unanswered = unanswered
 
-    def publish(self, scope: Scope, answer: ApprovedAnswer) -> Publication:
+    def all(self, scope: Scope) -> list[StoredAnswer]:
+        found = []
+        for document in DocumentViews(self._library).answers(scope):
+            latest = next((one for one in document.versions if one.status != "withdrawn"), document.versions[0])
+            version, clauses = latest.version, self._library.clauses_of(scope, latest.version)
+            said = version.title, tuple(clause.section for clause in clauses), clauses[0].text, version.source_clause
+            standing = version.audience, version.effective, latest.status, document.revision
+            found.append(StoredAnswer(document.name, *said, *standing))
+        return sorted(found, key=lambda answer: fold(answer.title))
+
+    def publish(self, scope: Scope, answer: ApprovedAnswer, revision: int | None = None) -> Publication:
+        """`revision` is that of the answer which this replaces, or 0 for the first of its group."""
         scope.require(Permission.MANAGE_DOCUMENTS)
         name = self._name(scope, answer)
         readers = readers_of(self._library.catalogue(scope), name, answer.effective or scope.today, answer.audience, ())
         answer = answer.model_copy(update={"audience": readers.audience})
         source = None if answer.clause is None else self._source(scope, answer.clause, answer)
         text = source.text_with_notes if source else answer.text or ""
-        title = answer.title or (f"Approved answer, from {source.title}" if source else "Approved answer")
+        title = answer.title or f"Approved answer: {source.section if source else _first_words(text)}"
         wordings = dict.fromkeys((answer.question, *answer.wordings))
         clauses = [ParsedClause(text, (wording,), kind="answer", block=n) for n, wording in enumerate(wordings)]
 
@@ -81,15 +113,21 @@ class ApprovedAnswers:
         )
         prepared = replace(prepared, version=replace(prepared.version, source_clause=answer.clause))
         batch = self._library.embed(scope.bank, [prepared])
-        with self._database.write():
+        with self._database.write() as connection:
+            store.take_turn(connection, scope.bank.id)
+            if replaced := self._replaced(scope, answer):
+                require_unchanged(revision, self._library.catalogue(scope).revision(replaced))
             (publication,) = self._library.publish(scope, batch)
             if answer.group:
                 self._unanswered.mark(scope, answer.group, "answered", name)
         return publication
 
-    def _name(self, scope: Scope, answer: ApprovedAnswer) -> str:
+    def _replaced(self, scope: Scope, answer: ApprovedAnswer) -> str | None:
         of_group = self._unanswered.answer_of(scope, answer.group) if answer.group else None
-        name = answer.document or of_group or _name_from(answer.question)
+        return answer.document or of_group
+
+    def _name(self, scope: Scope, answer: ApprovedAnswer) -> str:
+        name = self._replaced(scope, answer) or _name_from(answer.question)
         if any(version.origin != "answer" for version in self._library.catalogue(scope).history(name)):
             raise Conflict(f'"{name}" is a document, and an approved answer would replace it. Choose another name.')
         return name
@@ -104,6 +142,11 @@ class ApprovedAnswers:
         if source.audience == "staff" and answer.audience == "public":
             raise Conflict("That clause is for staff. Make the answer for staff too, or write a public one.")
         return source
+
+
+def _first_words(text: str) -> str:
+    """The question would say more, but it may be a customer's own words."""
+    return shorten(text, 60, placeholder="…")
 
 
 def _name_from(question: str) -> str:

@@ -78,6 +78,10 @@ class Catalogue:
     def next_number(self, document: str) -> int:
         return len(self.history(document)) + 1
 
+    def revision(self, document: str) -> int:
+        """Counts its publishings and withdrawals."""
+        return sum(1 + bool(version.withdrawn_at) for version in self.history(document))
+
     def status(self, version: Version, today: date) -> Status:
         if version.withdrawn_at:
             return "withdrawn"

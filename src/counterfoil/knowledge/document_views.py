@@ -34,6 +34,8 @@ class CitedClause:
 class ListedVersion:
     version: Version
     status: Status
+    follows: int | None
+    """The number of the version that it took over from, or will."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,8 @@ class Document:
     status: Status
     versions: tuple[ListedVersion, ...]
     """The latest date first."""
+    revision: int
+    warnings: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +93,13 @@ class DocumentViews:
         catalogue = self._documents.catalogue(scope)
         return [self._document(scope, catalogue, name) for name in catalogue.documents]
 
+    def answers(self, scope: Scope) -> list[Document]:
+        """The documents that are approved answers."""
+        scope.require(Permission.MANAGE_DOCUMENTS)
+        catalogue = self._documents.catalogue(scope)
+        names = (name for name in catalogue.documents if catalogue.history(name)[-1].origin == "answer")
+        return [self._document(scope, catalogue, name) for name in names]
+
     def document(self, scope: Scope, name: str) -> Document:
         scope.require(Permission.MANAGE_DOCUMENTS)
         return self._document(scope, self._documents.catalogue(scope), name)
@@ -113,10 +124,43 @@ class DocumentViews:
             raise Conflict(f'"{document}" has no version before version {after.version.number} to compare it with.')
         return Difference(before, after.version, compare(self._documents.clauses_of(scope, before), after.clauses))
 
+    def undoing(self, scope: Scope, version: Version) -> list[str]:
+        """A warning, if the version that comes next was published before this one, and lacks what this one changes."""
+        catalogue = self._documents.catalogue(scope)
+        before, coming = (
+            catalogue.before(version),
+            next(iter(catalogue.after(version.document, version.effective)), None),
+        )
+        if not before or not coming or coming.effective <= scope.today or coming.number > version.number:
+            return []
+        old, ours, theirs = (self._documents.clauses_of(scope, each) for each in (before, version, coming))
+        altered = {change.old.id for change in compare(ours, theirs) if change.old and change.alters_meaning}
+        kept = {clause.id for clause in old} - {
+            change.old.id for change in compare(old, theirs) if change.kind == "removed" and change.old
+        }
+        undone = [
+            clause.shown().section
+            for change in compare(old, ours)
+            if change.alters_meaning and (clause := change.new or change.old) and clause.id in altered | kept
+        ]
+        if not undone:
+            return []
+        sections = ", ".join(f'"{section}"' for section in dict.fromkeys(undone))
+        return [
+            f"On {coming.effective}, version {coming.number} will undo what version {version.number} changes in "
+            f"{sections}. To keep the change, publish the later text again with it, and with the same date."
+        ]
+
     def _document(self, scope: Scope, catalogue: Catalogue, name: str) -> Document:
         current, history = catalogue.current(name, scope.today), reversed(catalogue.history(name))
-        versions = tuple(ListedVersion(version, self._status(scope, catalogue, version)) for version in history)
-        return Document(name, current.title, self._status(scope, catalogue, current), versions)
+        versions = tuple(
+            ListedVersion(version, self._status(scope, catalogue, version), before.number if before else None)
+            for version in history
+            for before in [catalogue.before(version)]
+        )
+        warnings = [each for version in catalogue.timeline(name) for each in self.undoing(scope, version)]
+        status = self._status(scope, catalogue, current)
+        return Document(name, current.title, status, versions, catalogue.revision(name), warnings)
 
     def _status(self, scope: Scope, catalogue: Catalogue, version: Version) -> Status:
         status = catalogue.status(version, scope.today)

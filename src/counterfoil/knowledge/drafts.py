@@ -14,6 +14,7 @@ from counterfoil.identity.banks import Banks
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.jobs.queue import Job, Jobs
+from counterfoil.knowledge import store
 from counterfoil.knowledge.clauses import Audience
 from counterfoil.knowledge.formats import MAX_FILE_BYTES, ParsedDocument, read_document
 from counterfoil.knowledge.library import Library, Publication
@@ -22,6 +23,7 @@ from counterfoil.knowledge.uploads import Prepared, Readers, Upload, assemble, r
 from counterfoil.knowledge.vectors import VectorStore
 from counterfoil.language.encoders import Encoders
 from counterfoil.storage.database import Database
+from counterfoil.storage.revisions import require_unchanged
 
 READ_DRAFT = "draft.read"
 _READING = TypeAdapter(ParsedDocument)
@@ -148,18 +150,23 @@ class Drafts:
             scope.today,
         )
 
-    def change(self, scope: Scope, draft_id: str, options: DraftOptions) -> Draft:
+    def change(self, scope: Scope, draft_id: str, options: DraftOptions, revision: int | None = None) -> Draft:
         upload = self.prepared(scope, draft_id, options).upload
-        self._set(scope, draft_id, **{name: getattr(upload, name) for name in DraftOptions.model_fields})
+        with self._database.write():
+            self._require_unchanged(scope, draft_id, revision)
+            self._set(scope, draft_id, **{name: getattr(upload, name) for name in DraftOptions.model_fields})
         return self.get(scope, draft_id)
 
-    def publish(self, scope: Scope, draft_id: str, options: DraftOptions | None = None) -> Publication:
+    def publish(
+        self, scope: Scope, draft_id: str, options: DraftOptions | None = None, revision: int | None = None
+    ) -> Publication:
         """A second click finds the version that the first one made."""
         scope.require(Permission.MANAGE_DOCUMENTS)
         if published := self._library.catalogue(scope).by_id.get(_version_id(draft_id)):
             return Publication(published, is_new=False)
         batch = self._library.embed(scope.bank, [self.prepared(scope, draft_id, options)])
         with self._database.write() as connection:
+            self._require_unchanged(scope, draft_id, revision)
             if not connection.execute(drafts.delete().where(_is_draft(scope, draft_id))).rowcount:
                 raise _gone()
             if batch.prepared[0].upload.url:
@@ -173,6 +180,11 @@ class Drafts:
             self._audit.record(scope, "draft.discarded", draft_id, document=draft.document)
             if draft.url:
                 self._banks.touch(scope)
+
+    def _require_unchanged(self, scope: Scope, draft_id: str, revision: int | None) -> None:
+        with self._database.write() as connection:
+            store.take_turn(connection, scope.bank.id)
+            require_unchanged(revision, self._upload(scope, draft_id).revision(self._library.catalogue(scope)))
 
     def _find(self, scope: Scope, which: ColumnElement[bool]) -> list[Draft]:
         scope.require(Permission.MANAGE_DOCUMENTS)

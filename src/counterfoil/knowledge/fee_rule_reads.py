@@ -8,13 +8,12 @@ from datetime import date
 from sqlalchemy import select
 
 from counterfoil.banking.fee_rules import FeeRule
-from counterfoil.base.errors import Invalid
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.knowledge import tables
 from counterfoil.knowledge.catalogue import Catalogue, Status
 from counterfoil.knowledge.clauses import Clause, Passage, Version
-from counterfoil.knowledge.published_documents import PublishedDocuments
+from counterfoil.knowledge.published_documents import PublishedDocuments, Upcoming
 from counterfoil.knowledge.rule_checks import RuleFigure, locate_figures, supporting
 from counterfoil.knowledge.sections import did_you_mean, fold, section_names
 from counterfoil.storage.database import Database
@@ -52,6 +51,10 @@ class RuleCheck:
     clauses: tuple[Clause, ...]
     figures: tuple[RuleFigure, ...]
     fault: str | None
+    starts: date | None = None
+    """The first day of the rule as it would be saved, which may be later than the one asked for."""
+    fits_from: date | None = None
+    """Where it has a fault: the date of a later version that does bear it out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +67,7 @@ class Suspension:
     """What the section says in that version."""
     reason: str
     can_confirm: bool
-    """False where the rule itself has to be mended."""
+    """False where it takes a new rule."""
 
     def is_over(self, today: date) -> bool:
         return self.until is not None and self.until <= today
@@ -80,7 +83,7 @@ class RuleStanding:
     suspensions: tuple[Suspension, ...]
 
     def warning(self, suspension: Suspension) -> str:
-        cure = "Confirm or mend the rule." if suspension.can_confirm else "Mend the rule."
+        cure = f"{'Confirm it, or add' if suspension.can_confirm else 'Add'} a new rule from that day."
         return (
             f"The fee rule for {self.rule.product} gives no verdict from {suspension.since}. {suspension.reason} {cure}"
         )
@@ -105,6 +108,14 @@ class FeeRuleReads:
         found = (_on(timeline, day) for items, timeline in self._timelines(scope, product).items() if items)
         return [self._applied(scope, stored, day) for stored in found if stored]
 
+    def changes_to(self, scope: Scope, found: RuleInForce, after: date) -> list[Upcoming]:
+        """What the published versions after that day do to the clauses that the rule cites, the soonest first."""
+        if not self._documents.catalogue(scope).after(found.rule.document, after):
+            return []
+        clauses = (self._documents.clause(scope, passage.clause) for passage in found.passages)
+        changes = (self._documents.upcoming(scope, clause, after) for clause in clauses)
+        return sorted(filter(None, changes), key=lambda change: change.effective)
+
     def passages(self, scope: Scope, product: str, day: date) -> tuple[Passage, ...]:
         """What the product's section said that day, even if the day is before its first rule."""
         if found := self.in_force(scope, product, day):
@@ -126,14 +137,6 @@ class FeeRuleReads:
     def ids(self, scope: Scope) -> set[str]:
         scope.require(Permission.MANAGE_DOCUMENTS)
         return {stored.id for stored in self._stored(scope)}
-
-    def check(self, scope: Scope, rule: FeeRule) -> RuleCheck:
-        """Against the version that saving the rule would confirm it on. It changes nothing."""
-        scope.require(Permission.MANAGE_DOCUMENTS)
-        rule.check_amounts(scope.bank.settings.currency)
-        if not fold(rule.product) or not fold(rule.product).isprintable():
-            raise Invalid(f"{rule.product!r} can't name a product. Write it as the accounts have it.")
-        return self._first_check(scope, self._documents.catalogue(scope), rule)
 
     def standings(self, scope: Scope) -> list[RuleStanding]:
         """Every rule that holds on some day, by product and date."""
@@ -194,17 +197,14 @@ class FeeRuleReads:
                 reason = f'The words of "{rule.section}" in {rule.document} are not those it was confirmed against.'
                 yield Suspension(day, until, check.version, passages, reason, can_confirm=True)
 
-    def _first_check(self, scope: Scope, catalogue: Catalogue, rule: FeeRule) -> RuleCheck:
-        """A rule is written from the version of its first day, or else the first later one that has its figures."""
+    def _checks_from(self, scope: Scope, catalogue: Catalogue, rule: FeeRule) -> list[RuleCheck]:
+        """Against the version of its first day, and then each later one."""
         day = rule.effective or scope.today
-        versions = [
-            version for version in (catalogue.on(rule.document, day), *catalogue.after(rule.document, day)) if version
-        ]
         if not catalogue.history(rule.document):
             hint = did_you_mean(rule.document, catalogue.documents)
-            return RuleCheck(None, (), (), f'There is no document named "{rule.document}".{hint}')
-        checks = [self._check(scope, rule, version) for version in versions] or [self._check(scope, rule, None)]
-        return next((check for check in checks if not check.fault), checks[0])
+            return [RuleCheck(None, (), (), f'There is no document named "{rule.document}".{hint}')]
+        versions = filter(None, (catalogue.on(rule.document, day), *catalogue.after(rule.document, day)))
+        return [self._check(scope, rule, version) for version in versions] or [self._check(scope, rule, None)]
 
     def _check(self, scope: Scope, rule: FeeRule, version: Version | None) -> RuleCheck:
         if not version:
@@ -217,7 +217,7 @@ class FeeRuleReads:
             public = [clause for clause in self._documents.clauses_of(scope, version) if clause.audience == "public"]
             hint = did_you_mean(rule.section, section_names(public))
             fault = f'There is no public section "{rule.section}" in {where}.{hint}'
-        elif missing := [f"{figure.value:f} ({figure.name})" for figure in figures if not figure.clauses]:
+        elif missing := [str(figure) for figure in figures if not figure.clauses]:
             fault = f'"{rule.section}" in {where} does not state {" or ".join(missing)}.'
         return RuleCheck(version, clauses, figures, fault)
 

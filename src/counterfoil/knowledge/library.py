@@ -22,6 +22,7 @@ from counterfoil.knowledge.uploads import Prepared, Upload, assemble, readers_of
 from counterfoil.knowledge.vectors import VectorStore
 from counterfoil.language.encoders import Encoders
 from counterfoil.storage.database import Database
+from counterfoil.storage.revisions import require_unchanged
 from counterfoil.storage.time_limits import unhurried
 
 READERS = min(4, os.cpu_count() or 1)
@@ -155,13 +156,16 @@ class Library(PublishedDocuments):
                 self._banks.touch(scope)
         return publications
 
-    def withdraw(self, scope: Scope, document: str, number: int | None = None) -> list[Version]:
+    def withdraw(
+        self, scope: Scope, document: str, number: int | None = None, revision: int | None = None
+    ) -> list[Version]:
         """Every version of the document, or only one. Gives those that were not withdrawn already."""
         scope.require(Permission.MANAGE_DOCUMENTS)
         now = self._clock.now()
         with self._database.write() as connection:
             store.take_turn(connection, scope.bank.id)
             catalogue = store.catalogue(connection, scope.bank.id)
+            require_unchanged(revision, catalogue.revision(document))
             chosen = catalogue.existing_history(document) if number is None else [catalogue.numbered(document, number)]
             standing = [replace(version, withdrawn_at=now) for version in chosen if not version.withdrawn_at]
             if standing:

@@ -8,7 +8,7 @@ from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.knowledge.audiences import internal_looking
 from counterfoil.knowledge.clauses import Audience, Clause, Version
-from counterfoil.knowledge.document_views import Difference
+from counterfoil.knowledge.document_views import Difference, DocumentViews
 from counterfoil.knowledge.fee_rule_reads import FeeRuleReads
 from counterfoil.knowledge.matching import compare
 from counterfoil.knowledge.published_documents import PublishedDocuments
@@ -28,6 +28,9 @@ class Preview:
     rule_warnings: Sequence[str]
     internal_sections: Sequence[str]
     """Public sections that look as if they belong in `staff_sections`."""
+    warnings: Sequence[str]
+    """That an upcoming version will undo this one."""
+    revision: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,16 +50,24 @@ class Previews:
         self._documents = documents
         self._answerer = answerer
         # An admin tries one question after another, and each would otherwise index the whole bank again.
-        self._answerer_with = lru_cache(2)(lambda prepared: Answerer(documents.including([prepared]), encoders))
+        self.answerer_with = lru_cache(2)(lambda prepared: Answerer(documents.including([prepared]), encoders))
 
     def of(self, scope: Scope, prepared: Prepared) -> Preview:
         version, clauses = prepared.version, prepared.clauses
-        warnings = FeeRuleReads(self._database, self._documents.including([prepared])).warnings(
-            scope, [version.document]
-        )
-        old = self._documents.catalogue(scope).before(version)
+        catalogue, including = self._documents.catalogue(scope), self._documents.including([prepared])
+        warnings = FeeRuleReads(self._database, including).warnings(scope, [version.document])
+        undone = DocumentViews(including).undoing(scope, including.catalogue(scope).by_id[version.id])
+        old = catalogue.before(version)
         difference = Difference(old, version, compare(self._documents.clauses_of(scope, old), clauses)) if old else None
-        return Preview(version, clauses, difference, warnings, list(internal_looking(clauses)))
+        return Preview(
+            version,
+            clauses,
+            difference,
+            warnings,
+            list(internal_looking(clauses)),
+            undone,
+            prepared.upload.revision(catalogue),
+        )
 
     def ask(
         self, scope: Scope, prepared: Prepared, questions: Sequence[str], audience: Audience = "public"
@@ -68,7 +79,7 @@ class Previews:
         tried = []
         for question in questions:
             without = self._answerer.answer(asker, question)
-            with_draft = self._answerer_with(prepared).answer(asker, question)
+            with_draft = self.answerer_with(prepared).answer(asker, question)
             tried.append(TriedQuestion(question, without, with_draft, _words(without) != _words(with_draft)))
         return tried
 

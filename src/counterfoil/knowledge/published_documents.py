@@ -2,9 +2,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,9 +37,12 @@ class Upcoming:
 class PublishedDocuments:
     """The documents as a reader sees them. Staff text is left out here, before anything is ranked or quoted."""
 
-    def __init__(self, database: Database, vector_store: VectorStore, unpublished: Sequence[Prepared] = ()) -> None:
+    def __init__(self, database: Database, vector_store: VectorStore) -> None:
         self._database = database
         self._vector_store = vector_store
+        self._start_with(())
+
+    def _start_with(self, unpublished: Sequence[Prepared]) -> None:
         self._unpublished = {prepared.version.id: prepared for prepared in unpublished}
         self._catalogue_at = lru_cache(64)(lambda bank_id, _revision: self._read_catalogue(bank_id))
         self._outdated_at = lru_cache(64)(lambda bank_id, _revision: self._read_outdated(bank_id))
@@ -48,9 +53,11 @@ class PublishedDocuments:
         self._contacts_in = lru_cache(64)(self._find_contacts)
         self._changes = lru_cache(64)(self._work_out_changes)
 
-    def including(self, unpublished: Sequence[Prepared]) -> PublishedDocuments:
+    def including(self, unpublished: Sequence[Prepared]) -> Self:
         """The documents as they would be with these published, so that any reader of them can try a draft."""
-        return PublishedDocuments(self._database, self._vector_store, unpublished)
+        documents = copy(self)
+        documents._start_with(unpublished)
+        return documents
 
     def versions_in_force(self, scope: Scope, day: date | None = None) -> VersionsInForce:
         """What is in force for the caller that day, or today. It costs one small query."""
@@ -105,6 +112,8 @@ class PublishedDocuments:
         scope.require(Permission.READ_PUBLIC_DOCUMENTS)
         with self._database.read() as connection:
             clause = store.clause(connection, scope.bank.id, clause_id) if clause_id.isprintable() else None
+        drafted = (each for draft in self._unpublished.values() for each in draft.clauses if each.id == clause_id)
+        clause = clause or next(drafted, None)
         if clause and _readable([clause], _reads_staff_text(scope)):
             return clause.shown()
         raise NotFound("There is no such clause.")

@@ -1,6 +1,5 @@
 """Whether a fee rule's figures stand in the words of its section."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,20 +7,21 @@ from decimal import Decimal
 from counterfoil.banking.fee_rules import WHOLE_NUMBER_FACTS, FeeRule
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.knowledge.clauses import Clause
-from counterfoil.knowledge.figures import without_numbering
+from counterfoil.knowledge.figure_roles import Role, Stated, stated_in
 from counterfoil.knowledge.sections import fold
-from counterfoil.language import folding
-from counterfoil.language.amounts import find_amounts
-from counterfoil.language.numerals import find_numerals
-from counterfoil.language.quantities import find_percentages
 
-_FREE = re.compile(r"\b(?:free|nil|no (?:\w+ ){0,3}(?:fee|charge))", re.IGNORECASE)
-
-
-@dataclass(frozen=True, slots=True)
-class Number:
-    value: Decimal
-    is_money: bool
+_ROLES: dict[str, Role] = {
+    "fee": "fee",
+    "first_free": "free",
+    "minimum_daily_balance": "minimum",
+    "combined_minimum_balance": "minimum",
+    "average_daily_balance": "average",
+    "combined_average_balance": "average",
+    "direct_deposits": "deposits",
+    "deposits": "deposits",
+    "card_purchases": "purchases",
+    "age": "age",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +31,43 @@ class RuleFigure:
     value: Decimal
     clauses: tuple[str, ...]
     """The ids of the clauses that state it."""
+    words: str | None
+    """Those around it there."""
+    is_misplaced: bool
+    """It is stated, but for something else."""
+
+    def __str__(self) -> str:
+        return f"{self.value:f} ({self.name.replace('_', ' ')})"
 
 
 def locate_figures(rule: FeeRule, clauses: Sequence[Clause], settings: BankSettings) -> list[RuleFigure]:
-    stated = {clause.id: _numbers_in(clause, settings) for clause in clauses}
-    return [
-        RuleFigure(name, number.value, tuple(id_ for id_, numbers in stated.items() if number in numbers))
-        for name, number in _figures_of(rule)
+    stated = [one for clause in clauses for one in stated_in(clause, settings)]
+    figures = []
+    for name, value, is_money in _figures_of(rule):
+        same = [one for one in stated if (one.value, one.is_money) == (value, is_money)]
+        fitting = _in_role(rule, _ROLES[name], same, [one for one in stated if one.is_money == is_money])
+        places, words = [one.clause.id for one in fitting or same], [one.words for one in fitting or same]
+        is_misplaced = bool(same and not fitting)
+        figures.append(RuleFigure(name, value, tuple(dict.fromkeys(places)), next(iter(words), None), is_misplaced))
+    return figures
+
+
+def misplaced_in(figures: Sequence[RuleFigure]) -> str | None:
+    wrong = [
+        f'{figure} stands there for something else: "{figure.words}".' for figure in figures if figure.is_misplaced
     ]
+    return " ".join(wrong) or None
+
+
+def _in_role(rule: FeeRule, role: Role, same: Sequence[Stated], stated: Sequence[Stated]) -> list[Stated]:
+    """The surest first. Where a table has a row for the product, the other products' rows don't count."""
+
+    def is_own_row(one: Stated) -> bool:
+        return bool(one.clause.cells) and fold(rule.product) in fold(one.clause.cells[0][1])
+
+    has_own_row = any(is_own_row(one) and role in one.roles and len(one.roles) < 3 for one in stated)
+    own = [one for one in same if not (has_own_row and one.clause.cells) or is_own_row(one)]
+    return [one for one in own if role in one.roles] + [one for one in own if not one.roles]
 
 
 def supporting(rule: FeeRule, clauses: Sequence[Clause], figures: Sequence[RuleFigure]) -> list[Clause]:
@@ -57,28 +86,13 @@ def supporting(rule: FeeRule, clauses: Sequence[Clause], figures: Sequence[RuleF
     return [clause for clause in clauses if clause.block in blocks]
 
 
-def _figures_of(rule: FeeRule) -> list[tuple[str, Number]]:
-    figures = [("fee", Number(rule.fee, is_money=True))]
+def _figures_of(rule: FeeRule) -> list[tuple[str, Decimal, bool]]:
+    """Each with its name, and whether it is money."""
+    figures = [("fee", rule.fee, True)]
     if rule.each and rule.each.first_free:
-        figures.append(("first_free", Number(Decimal(rule.each.first_free), is_money=False)))
+        figures.append(("first_free", Decimal(rule.each.first_free), False))
     for condition in rule.conditions:
         is_money = condition.fact not in WHOLE_NUMBER_FACTS
         bounds = [*((bound, is_money) for bound in condition.bounds), (condition.each_at_least, True)]
-        figures += [(condition.fact, Number(value, money)) for value, money in bounds if value is not None]
+        figures += [(condition.fact, value, money) for value, money in bounds if value is not None]
     return figures
-
-
-def _numbers_in(clause: Clause, settings: BankSettings) -> set[Number]:
-    """A bare figure may be money or a count. "12 months" and "12%" are never money, and "$12" is never a count."""
-    text = without_numbering(clause.text_with_notes, clause.number)
-    amounts = find_amounts(text, settings.locale, settings.currency)
-    money = {abs(amount.value) for amount in amounts if amount.currency in (None, settings.currency)}
-    money |= {Decimal(0)} if _FREE.search(text) else set()
-    not_counts = [(one.start, one.end) for one in amounts if one.currency]
-    not_counts += [(one.start, one.end) for one in find_percentages(text)]
-    counts = {
-        numeral.value
-        for numeral in find_numerals(folding.fold(text))
-        if not any(start <= numeral.start < end for start, end in not_counts)
-    }
-    return {Number(value, is_money=True) for value in money} | {Number(value, is_money=False) for value in counts}

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, exists, func, select
+from sqlalchemy import ColumnElement, Connection, case, exists, func, select
 
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
@@ -12,7 +12,9 @@ from counterfoil.identity.banks import Banks
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.jobs.queue import Job, Jobs
+from counterfoil.knowledge.document_views import DocumentViews
 from counterfoil.knowledge.grouping import Grouping
+from counterfoil.knowledge.published_documents import PublishedDocuments
 from counterfoil.knowledge.sections import plain
 from counterfoil.knowledge.tables import question_groups as groups
 from counterfoil.knowledge.tables import questions
@@ -41,7 +43,8 @@ class QuestionGroup:
 class Unanswered:
     """The questions on which the documents were silent."""
 
-    def __init__(self, database: Database, clock: Clock, encoders: Encoders) -> None:
+    def __init__(self, database: Database, clock: Clock, encoders: Encoders, documents: PublishedDocuments) -> None:
+        self._views = DocumentViews(documents)
         self._database = database
         self._clock = clock
         self._grouping = Grouping(database, clock, encoders)
@@ -65,14 +68,16 @@ class Unanswered:
     def groups(
         self, scope: Scope, status: GroupStatus = "open", limit: int = 50, offset: int = 0
     ) -> list[QuestionGroup]:
-        """The most asked first."""
+        """The most asked first. A group is open again while its answer is withdrawn or has lapsed."""
         scope.require(Permission.MANAGE_DOCUMENTS)
         self._grouping.catch_up(scope.bank)
+        gone = [answer.name for answer in self._views.answers(scope) if answer.status in ("withdrawn", "lapsed")]
+        now = case(((groups.c.status == "answered") & groups.c.document.in_(gone), "open"), else_=groups.c.status)
         times, last = func.count().label("times"), func.max(questions.c.asked_at).label("last")
         query = (
             select(groups.c.id, groups.c.document, times, last)
             .join(questions)
-            .where(groups.c.bank_id == scope.bank.id, groups.c.status == status)
+            .where(groups.c.bank_id == scope.bank.id, now == status)
             .group_by(groups.c.id)
             .order_by(times.desc(), last.desc(), groups.c.id)
         )
@@ -100,9 +105,8 @@ class Unanswered:
         """A dismissed group still gathers its questions, out of sight."""
         with self._database.write() as connection:
             earlier = self.answer_of(scope, group_id)
-            connection.execute(
-                groups.update().where(_is_group(scope, group_id)).values(status=status, document=document or earlier)
-            )
+            settled = {"status": status, "document": document if status == "answered" else earlier}
+            connection.execute(groups.update().where(_is_group(scope, group_id)).values(settled))
             self._audit.record(scope, f"unanswered.{'reopened' if status == 'open' else status}", group_id)
 
     def erase(self, scope: Scope, which: ColumnElement[bool]) -> int:

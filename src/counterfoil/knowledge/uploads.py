@@ -16,6 +16,7 @@ from counterfoil.knowledge.footers import with_footer
 from counterfoil.knowledge.formats import ParsedDocument
 from counterfoil.knowledge.links import absolute
 from counterfoil.knowledge.staff_sections import keep_for_staff
+from counterfoil.storage.revisions import revision_of
 
 LONGEST_NAME = 200
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -53,6 +54,11 @@ class Upload:
     @cached_property
     def digest(self) -> str:
         return sha256(self.data).hexdigest()
+
+    def revision(self, catalogue: Catalogue) -> int:
+        """Of a draft: its settings, and the document that it would add to."""
+        settings = self.document, self.effective, self.audience, self.staff_sections
+        return revision_of(settings, catalogue.revision(self.document))
 
     def is_same_as(self, version: Version) -> bool:
         same_sections = self.staff_sections is None or set(self.staff_sections) == set(version.staff_sections)

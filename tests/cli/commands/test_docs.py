@@ -67,7 +67,7 @@ def test_a_suspended_rule_is_confirmed_only_by_a_yes(app, run, add):
     assert "in force" in run("rules", "list")
 
     add(fee_schedule("$11"), "2026-07-01")
-    with pytest.raises(Conflict, match="Mend the rule"):
+    with pytest.raises(Conflict, match="Add a new rule"):
         run("rules", "confirm", "oak checking", "--yes")
 
 

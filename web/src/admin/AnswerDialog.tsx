@@ -10,36 +10,44 @@ import { Field, Form, Select, useFields } from "../ui/forms";
 import { audienceNames } from "./names";
 
 interface Props {
-  group: Schema<"QuestionGroup">;
+  /** The questions that it settles, the answer that it replaces, or both. */
+  group?: Schema<"QuestionGroup">;
+  stored?: Schema<"StoredAnswer">;
   onPublished: () => void;
   onClose: () => void;
 }
 
-export function AnswerDialog({ group, onPublished, onClose }: Props) {
+const MOST_WORDINGS = 20;
+
+export function AnswerDialog({ group, stored, onPublished, onClose }: Props) {
   const { api, me } = useSession();
-  const [asked = "", ...others] = group.wordings;
-  const [text, setText] = useDraft(`answer ${group.id}`);
-  const [clause, setClause] = useState<string | null>(null);
+  const [asked = "", ...others] = new Set([...(stored?.wordings ?? []), ...(group?.wordings ?? [])]);
+  const [text, setText] = useDraft(`answer ${stored?.document ?? group?.id}`, stored?.text);
+  const pointer = stored?.status === "lapsed" ? null : (stored?.clause ?? null);
+  const [clause, setClause] = useState(pointer);
   const [fields, bind] = useFields({
-    title: "",
+    title: stored?.title.replace(/^Approved answer(?:$|[:,].*)/, "") ?? "",
     question: asked,
-    wordings: others.join("\n"),
-    audience: "public" as "public" | "staff",
-    effective: me.today,
+    wordings: others.slice(0, MOST_WORDINGS).join("\n"),
+    audience: stored?.audience ?? "public",
+    effective: stored?.status === "upcoming" ? stored.effective : me.today,
   });
-  const nearest = useGet("/search", { q: asked, limit: 3 }).value?.items ?? [];
+  const found = useGet("/search", { q: asked, limit: 4 }).value?.items ?? [];
+  const nearest = found.filter(({ document, clause }) => document !== stored?.document && clause !== pointer);
 
   async function publish() {
-    const answer = clause ? { clause } : { text };
     await api.post("/approved-answers", {
+      revision: stored?.revision ?? 0,
       body: {
         ...fields,
-        ...answer,
-        title: fields.title.trim() || null,
+        ...(clause ? { clause } : { text }),
+        title: fields.title || null,
         wordings: linesOf(fields.wordings),
-        group: group.id,
+        group: group?.id,
+        document: stored?.document,
       },
     });
+    setText("");
     onPublished();
   }
 
@@ -52,9 +60,14 @@ export function AnswerDialog({ group, onPublished, onClose }: Props) {
   );
 
   return (
-    <Dialog title={t("Approve an answer")} onClose={onClose}>
+    <Dialog title={stored ? t("Edit the answer") : t("Approve an answer")} onClose={onClose}>
       <Form submit={t("Publish")} onSubmit={publish}>
-        <Field label={t("Title")} hint={t("Citations show it.")} {...bind("title")} />
+        <Field
+          label={t("Title")}
+          hint={t("Citations show it. Left empty, it is made of the answer.")}
+          maxLength={100}
+          {...bind("title")}
+        />
         <Field
           label={t("Question")}
           hint={t("It and the other wordings find the answer. Customers never see them.")}
@@ -65,10 +78,13 @@ export function AnswerDialog({ group, onPublished, onClose }: Props) {
         <fieldset class="stack tight" aria-label={t("Answer")}>
           {option(null, t("Write the answer"), t("It is published as a document, and cited like one."))}
           {!clause && <Field label={t("Approved answer")} rows={4} required value={text} onChange={setText} />}
+          {pointer && stored && option(pointer, t("Keep pointing to this clause"), stored.text)}
           {nearest.length > 0 && (
             <details>
               <summary>{t("Or point to a clause that answers it")}</summary>
-              <div class="stack tight">{nearest.map((found) => option(found.clause, found.section, found.text))}</div>
+              <div class="stack tight">
+                {nearest.slice(0, 3).map((found) => option(found.clause, found.section, found.text))}
+              </div>
             </details>
           )}
         </fieldset>

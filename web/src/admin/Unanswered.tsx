@@ -11,35 +11,68 @@ import { Noted, PAGE, Pager, Records, When } from "../ui/Records";
 import { Empty, Failure, Loaded, Notice } from "../ui/states";
 import { useTabs } from "../ui/Tabs";
 import { AnswerDialog } from "./AnswerDialog";
+import { ApprovedAnswers } from "./ApprovedAnswers";
 
 type Group = Schema<"QuestionGroup">;
+type Answering = { group?: Group; stored?: Schema<"StoredAnswer"> };
 
 export function Unanswered() {
   const [tab, tabs] = useTabs({
     open: t("Waiting"),
     answered: t("Answered"),
     dismissed: t("Dismissed"),
+    answers: t("Approved answers"),
     contradictions: t("Contradictions"),
   });
+  const answers = useGet("/approved-answers");
+  const [answering, setAnswering] = useState<Answering>();
+  const [publishedOn, setPublishedOn] = useState<string>();
+  const stored = answers.value?.items;
+  const answer = (group: Group) =>
+    setAnswering({ group, stored: stored?.find((one) => one.document === group.document) });
+
+  function onPublished() {
+    setAnswering(undefined);
+    setPublishedOn(tab);
+    answers.reload();
+  }
+
+  function edit(stored: Answering["stored"]) {
+    setPublishedOn(undefined);
+    setAnswering({ stored });
+  }
+
   return (
     <Page title={t("Unanswered")} lead={t("What people asked and the documents did not say, the most asked first.")}>
       {tabs}
-      {tab === "contradictions" ? <Contradictions /> : <Groups key={tab} status={tab} />}
+      {publishedOn === tab && <Notice tone="good">{t("The answer is published.")}</Notice>}
+      <Loaded from={answers}>
+        {({ items }) =>
+          tab === "contradictions" ? (
+            <Contradictions />
+          ) : tab === "answers" ? (
+            <ApprovedAnswers answers={items} onEdit={edit} onChange={answers.reload} />
+          ) : (
+            <Groups key={tab} status={tab} answers={items} onAnswer={answer} />
+          )
+        }
+      </Loaded>
+      {answering && <AnswerDialog {...answering} onPublished={onPublished} onClose={() => setAnswering(undefined)} />}
     </Page>
   );
 }
 
-function Groups({ status }: { status: Group["status"] }) {
+function Groups(props: { status: Group["status"]; answers: unknown; onAnswer: (group: Group) => void }) {
+  const { status, answers, onAnswer } = props;
   const { api, me } = useSession();
   const [offset, setOffset] = useOffset();
-  const groups = useGet("/unanswered", { status, offset, limit: PAGE });
-  const [answering, setAnswering] = useState<Group>();
-  const [published, setPublished] = useState(false);
+  const groups = useGet("/unanswered", { status, offset, limit: PAGE }, answers);
   const action = useAction();
 
   function buttons(group: Group) {
-    const { id: group_id, document: name } = group;
-    if (status === "answered" && name) return <a href={addressOf("/documents", { name })}>{t("See the answer")}</a>;
+    const { id: group_id, document } = group;
+    const answer = <Button onClick={() => onAnswer(group)}>{document ? t("Edit the answer") : t("Answer")}</Button>;
+    if (status === "answered" && document) return answer;
     const path = status === "open" ? "/unanswered/{group_id}/dismiss" : "/unanswered/{group_id}/reopen";
     return (
       <>
@@ -51,20 +84,13 @@ function Groups({ status }: { status: Group["status"] }) {
             {t("Make a service")}
           </a>
         )}
-        {status === "open" && <Button onClick={() => setAnswering(group)}>{t("Answer")}</Button>}
+        {status === "open" && answer}
       </>
     );
   }
 
-  function onPublished() {
-    setAnswering(undefined);
-    setPublished(true);
-    groups.reload();
-  }
-
   return (
     <>
-      {published && <Notice tone="good">{t("The answer is published.")}</Notice>}
       <Failure error={action.error} />
       <Loaded from={groups}>
         {({ items }) => (
@@ -83,9 +109,6 @@ function Groups({ status }: { status: Group["status"] }) {
           </>
         )}
       </Loaded>
-      {answering && (
-        <AnswerDialog group={answering} onPublished={onPublished} onClose={() => setAnswering(undefined)} />
-      )}
     </>
   );
 }

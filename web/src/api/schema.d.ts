@@ -608,6 +608,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/drafts/{draft_id}/try": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["try_draft"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/drafts/{draft_id}/publish": {
         parameters: {
             query?: never;
@@ -695,7 +711,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        get: operations["list_approved_answers"];
         put?: never;
         post: operations["approve_answer"];
         delete?: never;
@@ -842,6 +858,22 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["check_rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/rules/try": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["try_rule"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1898,6 +1930,8 @@ export interface components {
             title: string;
             status: "in_force" | "upcoming" | "superseded" | "withdrawn" | "lapsed";
             versions: components["schemas"]["ListedVersion"][];
+            revision: number;
+            warnings: string[];
         };
         Documents: {
             items: components["schemas"]["Document"][];
@@ -1920,6 +1954,10 @@ export interface components {
             effective?: string | null;
             audience?: ("public" | "staff") | null;
             staff_sections?: string[] | null;
+        };
+        DraftTrial: {
+            day: string;
+            items: components["schemas"]["TriedInChat"][];
         };
         Drafts: {
             items: components["schemas"]["Draft"][];
@@ -2085,6 +2123,7 @@ export interface components {
         ListedVersion: {
             version: components["schemas"]["Version"];
             status: "in_force" | "upcoming" | "superseded" | "withdrawn" | "lapsed";
+            follows: number | null;
         };
         Me: {
             id: string;
@@ -2207,6 +2246,8 @@ export interface components {
             difference: components["schemas"]["Difference"] | null;
             rule_warnings: string[];
             internal_sections: string[];
+            warnings: string[];
+            revision: number;
         };
         Problem: {
             type?: string;
@@ -2404,6 +2445,8 @@ export interface components {
             clauses: components["schemas"]["Clause"][];
             figures: components["schemas"]["RuleFigure"][];
             fault: string | null;
+            starts?: string | null;
+            fits_from?: string | null;
         };
         RuleConfirmation: {
             version: number;
@@ -2412,6 +2455,8 @@ export interface components {
             name: string;
             value: string;
             clauses: string[];
+            words: string | null;
+            is_misplaced: boolean;
         };
         RuleStanding: {
             id: string;
@@ -2422,6 +2467,8 @@ export interface components {
         };
         Rules: {
             items: components["schemas"]["RuleStanding"][];
+            revision: number;
+            products: string[];
         };
         ScheduleView: {
             id: string;
@@ -2522,6 +2569,20 @@ export interface components {
         Step: {
             name: string;
             milliseconds: number;
+        };
+        StoredAnswer: {
+            document: string;
+            title: string;
+            wordings: string[];
+            text: string;
+            clause: string | null;
+            audience: "public" | "staff";
+            effective: string;
+            status: "in_force" | "upcoming" | "superseded" | "withdrawn" | "lapsed";
+            revision: number;
+        };
+        StoredAnswers: {
+            items: components["schemas"]["StoredAnswer"][];
         };
         StoredService: {
             service: components["schemas"]["Service"];
@@ -2624,6 +2685,21 @@ export interface components {
         TrialMark: {
             release: string;
             today: string | null;
+        };
+        TriedAccount: {
+            last4: string;
+            verdict: ("waived" | "on_track" | "not_met") | null;
+            will_be_charged: boolean;
+            met: components["schemas"]["Condition-Output"][];
+        };
+        TriedAccounts: {
+            items: components["schemas"]["TriedAccount"][];
+        };
+        TriedInChat: {
+            question: string;
+            without: components["schemas"]["Reply"];
+            with_draft: components["schemas"]["Reply"];
+            changed: boolean;
         };
         TriedMessage: {
             message: string;
@@ -3861,7 +3937,9 @@ export interface operations {
     };
     withdraw_document: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 name: string;
@@ -4008,7 +4086,9 @@ export interface operations {
     };
     change_draft: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 draft_id: string;
@@ -4101,9 +4181,44 @@ export interface operations {
             };
         };
     };
-    publish_draft: {
+    try_draft: {
         parameters: {
             query?: never;
+            header?: never;
+            path: {
+                draft_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QuestionsToTry"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftTrial"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    publish_draft: {
+        parameters: {
+            query?: {
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 draft_id: string;
@@ -4248,9 +4363,38 @@ export interface operations {
             };
         };
     };
-    approve_answer: {
+    list_approved_answers: {
         parameters: {
             query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredAnswers"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    approve_answer: {
+        parameters: {
+            query?: {
+                revision?: number | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -4567,7 +4711,9 @@ export interface operations {
     };
     save_rule: {
         parameters: {
-            query?: never;
+            query?: {
+                revision?: number | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -4615,6 +4761,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RuleCheck"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    try_rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FeeRule-Input"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TriedAccounts"];
                 };
             };
             default: {

@@ -5,7 +5,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query, Response
 
 from counterfoil.api.bodies import Body
-from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.dependencies import Caller, Revision, Services
 from counterfoil.knowledge.document_views import CitedClause, Difference, Document, VersionText
 
 router = APIRouter(tags=["documents"])
@@ -70,6 +70,8 @@ def compare_versions(
 
 
 @router.post("/documents/{name}/withdraw")
-def withdraw_document(app: Services, scope: Caller, name: str, body: WithdrawalRequest) -> Withdrawal:
-    app.knowledge.library.withdraw(scope, name, body.version)
+def withdraw_document(
+    app: Services, scope: Caller, name: str, body: WithdrawalRequest, revision: Revision = None
+) -> Withdrawal:
+    app.knowledge.library.withdraw(scope, name, body.version, revision)
     return Withdrawal(app.knowledge.document_views.document(scope, name), app.knowledge.rules.warnings(scope, [name]))

@@ -6,8 +6,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form, UploadFile
 from pydantic import Field
 
+from counterfoil.administration.draft_trials import DraftTrial
 from counterfoil.api.bodies import Body, Storable
-from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.dependencies import Caller, Revision, Services
+from counterfoil.base.threads import in_thread
 from counterfoil.knowledge.clauses import Audience, Version
 from counterfoil.knowledge.drafts import Draft, DraftOptions
 from counterfoil.knowledge.formats import MAX_FILE_BYTES
@@ -65,8 +67,10 @@ def get_draft(app: Services, scope: Caller, draft_id: str) -> Draft:
 
 
 @router.patch("/{draft_id}")
-def change_draft(app: Services, scope: Caller, draft_id: str, options: DraftOptions) -> Draft:
-    return app.knowledge.drafts.change(scope, draft_id, options)
+def change_draft(
+    app: Services, scope: Caller, draft_id: str, options: DraftOptions, revision: Revision = None
+) -> Draft:
+    return app.knowledge.drafts.change(scope, draft_id, options, revision)
 
 
 @router.delete("/{draft_id}", status_code=204)
@@ -82,13 +86,22 @@ def preview_draft(app: Services, scope: Caller, draft_id: str) -> Preview:
 
 @router.post("/{draft_id}/ask")
 def ask_draft(app: Services, scope: Caller, draft_id: str, body: QuestionsToTry) -> TriedQuestions:
-    """Each answer without the draft and with it. Nothing is recorded."""
+    """What the search of documents finds, without the draft and with it. Nothing is recorded."""
     prepared = app.knowledge.drafts.prepared(scope, draft_id)
     return TriedQuestions(app.knowledge.previews.ask(scope, prepared, body.questions, body.audience))
 
 
+@router.post("/{draft_id}/try")
+async def try_draft(app: Services, scope: Caller, draft_id: str, body: QuestionsToTry) -> DraftTrial:
+    """The chat's own reply to each, without the draft and with it. Nothing is recorded, opened or proposed."""
+    prepared = await in_thread(app.knowledge.drafts.prepared, scope, draft_id)
+    return await app.draft_trials.run(scope, prepared, body.questions, body.audience)
+
+
 @router.post("/{draft_id}/publish")
-def publish_draft(app: Services, scope: Caller, draft_id: str, options: DraftOptions) -> Published:
-    publication = app.knowledge.drafts.publish(scope, draft_id, options)
+def publish_draft(
+    app: Services, scope: Caller, draft_id: str, options: DraftOptions, revision: Revision = None
+) -> Published:
+    publication = app.knowledge.drafts.publish(scope, draft_id, options, revision)
     warnings = app.knowledge.rules.warnings(scope, [publication.version.document])
     return Published(publication.version, publication.is_new, warnings)

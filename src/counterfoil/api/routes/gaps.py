@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from counterfoil.api.dependencies import Caller, Services
-from counterfoil.knowledge.approved_answers import ApprovedAnswer
+from counterfoil.api.dependencies import Caller, Revision, Services
+from counterfoil.knowledge.approved_answers import ApprovedAnswer, StoredAnswer
 from counterfoil.knowledge.contradictions import Contradiction
 from counterfoil.knowledge.library import Publication
 from counterfoil.knowledge.unanswered import GroupStatus, QuestionGroup
@@ -22,6 +22,11 @@ class QuestionGroups:
 @dataclass
 class Wordings:
     wordings: tuple[str, ...]
+
+
+@dataclass
+class StoredAnswers:
+    items: list[StoredAnswer]
 
 
 @dataclass
@@ -55,10 +60,15 @@ def reopen_unanswered(app: Services, scope: Caller, group_id: str) -> None:
     app.knowledge.unanswered.mark(scope, group_id, "open")
 
 
+@router.get("/approved-answers")
+def list_approved_answers(app: Services, scope: Caller) -> StoredAnswers:
+    return StoredAnswers(app.knowledge.approved_answers.all(scope))
+
+
 @router.post("/approved-answers")
-def approve_answer(app: Services, scope: Caller, answer: ApprovedAnswer) -> Publication:
+def approve_answer(app: Services, scope: Caller, answer: ApprovedAnswer, revision: Revision = None) -> Publication:
     """Publishes it as a document, which the routes for documents then list, compare and withdraw."""
-    return app.knowledge.approved_answers.publish(scope, answer)
+    return app.knowledge.approved_answers.publish(scope, answer, revision)
 
 
 @router.get("/contradictions")

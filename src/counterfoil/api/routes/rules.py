@@ -2,8 +2,9 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter
 
+from counterfoil.administration.rule_trials import TriedAccount
 from counterfoil.api.bodies import Body
-from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.dependencies import Caller, Revision, Services
 from counterfoil.banking.fee_rules import FeeRule
 from counterfoil.knowledge.fee_rule_reads import RuleCheck, RuleStanding
 
@@ -13,6 +14,14 @@ router = APIRouter(prefix="/rules", tags=["fee rules"])
 @dataclass
 class Rules:
     items: list[RuleStanding]
+    revision: int
+    products: list[str]
+    """Those that accounts have."""
+
+
+@dataclass
+class TriedAccounts:
+    items: list[TriedAccount]
 
 
 class RuleConfirmation(Body):
@@ -22,19 +31,27 @@ class RuleConfirmation(Body):
 
 @router.get("")
 def list_rules(app: Services, scope: Caller) -> Rules:
-    return Rules(app.knowledge.rules.standings(scope))
+    rules = app.knowledge.rules
+    revision = rules.revision(scope)  # first, so that it is never newer than what is shown
+    return Rules(rules.standings(scope), revision, rules.products_held(scope))
 
 
 @router.post("")
-def save_rule(app: Services, scope: Caller, rule: FeeRule) -> RuleStanding:
-    """Adds a rule, or mends the product's rule of that date."""
-    return app.knowledge.rules.save(scope, rule)
+def save_rule(app: Services, scope: Caller, rule: FeeRule, revision: Revision = None) -> RuleStanding:
+    """Adds a rule, or mends the product's rule of that date. It starts later if it would alter a past verdict."""
+    return app.knowledge.rules.save(scope, rule, revision)
 
 
 @router.post("/check")
 def check_rule(app: Services, scope: Caller, rule: FeeRule) -> RuleCheck:
     """Where each of the rule's figures stands in its section. It saves nothing, so call it as the rule is typed."""
     return app.knowledge.rules.check(scope, rule)
+
+
+@router.post("/try")
+async def try_rule(app: Services, scope: Caller, rule: FeeRule) -> TriedAccounts:
+    """What it would tell up to five accounts of its product."""
+    return TriedAccounts(await app.rule_trials.run(scope, rule))
 
 
 @router.post("/{rule_id}/confirm")

@@ -113,6 +113,8 @@ def add(
         with unhurried(), app.database.write():
             publications = library.publish(scope, batch)
             publications += [publication for plan in plans for publication in websites.apply(scope, plan)]
+        views = app.knowledge.document_views
+        undone = [warning for one in publications if one.is_new for warning in views.undoing(scope, one.version)]
         withdrawn = [document for plan in plans for document in plan.to_withdraw]
         rule_warnings = app.knowledge.rules.warnings(
             scope, [*(publication.version.document for publication in publications), *withdrawn]
@@ -132,7 +134,9 @@ def add(
     else:
         _warn(*(f"{path} is not a kind of file that is read, and was left out." for path in found.passed_over))
     _warn(*(f"{found.documents[upload.document]} has no text, and was left out." for upload in batch.blank))
-    _warn(*(f"{version.document}: {warning}" for version in new for warning in version.warnings), *rule_warnings)
+    _warn(
+        *(f"{version.document}: {warning}" for version in new for warning in version.warnings), *undone, *rule_warnings
+    )
 
 
 @docs.command("list")

@@ -20,9 +20,11 @@ export function DocumentPage({ name }: { name: string }) {
   const { api } = useSession();
   const document = useGet("/documents/{name}", { name });
   const rules = useGet("/rules", {}, document.value);
-  const chosen = Number(useAddress().searchParams.get("version")) || document.value?.versions.length;
+  const { versions = [], revision, warnings = [] } = document.value ?? {};
+  const wanted = Number(useAddress().searchParams.get("version")) || versions.length;
+  const chosen = versions.find(({ version }) => version.number === wanted);
   const withdraw = (version?: number) =>
-    api.post("/documents/{name}/withdraw", { name, body: { version } }).then(document.reload);
+    api.post("/documents/{name}/withdraw", { name, revision, body: { version } }).then(document.reload);
 
   const buttons = ({ version: { number, file_name }, status }: Schema<"ListedVersion">) => (
     <>
@@ -59,12 +61,12 @@ export function DocumentPage({ name }: { name: string }) {
         )
       }
     >
+      <Warnings texts={warnings} />
       <Suspensions rules={rules.value?.items.filter(({ rule }) => rule.document === name)} onChange={rules.reload} />
       <Loaded from={document}>
-        {({ versions }) => (
+        {() => (
           <Records
             rows={versions}
-
             columns={[
               [
                 t("Version"),
@@ -81,19 +83,23 @@ export function DocumentPage({ name }: { name: string }) {
           />
         )}
       </Loaded>
-      {chosen && <VersionText name={name} number={chosen} />}
+      {chosen && <VersionText name={name} number={chosen.version.number} follows={chosen.follows} />}
     </Page>
   );
 }
 
-function VersionText({ name, number }: { name: string; number: number }) {
+function VersionText({ name, number, follows }: { name: string; number: number; follows: number | null }) {
   const text = useGet("/documents/{name}/versions/{number}", { name, number });
   const [tab, tabs] = useTabs({ clauses: t("As read"), changes: t("Changes") });
   return (
     <Section title={t("Version {version}", { version: number })}>
       {tabs}
       {tab === "changes" ? (
-        <Comparison name={name} number={number} />
+        follows ? (
+          <Difference name={name} number={number} />
+        ) : (
+          <Empty>{t("No version comes before this one.")}</Empty>
+        )
       ) : (
         <Loaded from={text}>
           {({ version, clauses }) => (
@@ -108,11 +114,7 @@ function VersionText({ name, number }: { name: string; number: number }) {
   );
 }
 
-function Comparison({ name, number }: { name: string; number: number }) {
-  return number > 1 ? <Difference name={name} number={number} /> : <Empty>{t("This is the first version.")}</Empty>;
-}
-
 function Difference({ name, number }: { name: string; number: number }) {
-  const difference = useGet("/documents/{name}/diff", { name, old: number - 1, new: number });
+  const difference = useGet("/documents/{name}/diff", { name, new: number });
   return <Loaded from={difference}>{(difference) => <Changes difference={difference} />}</Loaded>;
 }

@@ -11,6 +11,7 @@ import { Loaded } from "../../ui/states";
 import { audienceNames } from "../names";
 import { DocumentPage } from "./DocumentPage";
 import { DraftPage } from "./DraftPage";
+import { isAFile } from "./isAFile";
 import { Uploads } from "./Uploads";
 import { Websites } from "./Websites";
 
@@ -31,9 +32,9 @@ function Library() {
         <Loaded from={documents}>
           {({ items }) => (
             <Records
-              rows={items.flatMap((document) =>
-                leadingVersion(document).map(({ version }) => ({ ...document, version })),
-              )}
+              rows={items
+                .filter(isAFile)
+                .flatMap((document) => leadingVersion(document).map(({ version }) => ({ ...document, version })))}
               empty={t("Nothing is published yet.")}
               columns={[
                 [
@@ -52,6 +53,9 @@ function Library() {
             />
           )}
         </Loaded>
+        {documents.value?.items.every(isAFile) === false && (
+          <a href="/unanswered?tab=answers">{t("Approved answers")}</a>
+        )}
       </Section>
     </Page>
   );

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { useGet } from "../../api/hooks";
+import { useGet, useLoad } from "../../api/hooks";
 import type { Schema } from "../../api/types";
 import { linesOf } from "../../base/format";
 import { t } from "../../base/language";
@@ -29,9 +29,10 @@ export function DraftPage({ id }: { id: string }) {
 }
 
 function Review({ uploaded }: { uploaded: Schema<"Draft"> }) {
+  const { api } = useSession();
   const [draft, setDraft] = useState(uploaded);
-  const [revision, setRevision] = useState(0);
-  const preview = useGet("/drafts/{draft_id}/preview", { draft_id: draft.id }, revision);
+  const [changes, setChanges] = useState(0);
+  const preview = useLoad(`${changes}`, () => api.get("/drafts/{draft_id}/preview", { draft_id: draft.id }));
   const [tab, tabs] = useTabs({
     clauses: t("As read"),
     changes: t("Changes"),
@@ -43,9 +44,9 @@ function Review({ uploaded }: { uploaded: Schema<"Draft"> }) {
     <div class="columns">
       <div class="stack">
         <Loaded from={preview}>
-          {({ version, clauses, difference, rule_warnings }) => (
+          {({ version, clauses, difference, rule_warnings, warnings }) => (
             <>
-              <Warnings texts={[...version.warnings, ...rule_warnings]} />
+              <Warnings texts={[...version.warnings, ...warnings, ...rule_warnings]} />
               <PageLink url={draft.url} />
               {tabs}
               {tab === "clauses" && (
@@ -56,18 +57,19 @@ function Review({ uploaded }: { uploaded: Schema<"Draft"> }) {
               )}
               {tab === "changes" &&
                 (difference ? <Changes difference={difference} /> : <Empty>{t("This is the first version.")}</Empty>)}
-              {tab === "effect" && <Replay key={revision} draftId={draft.id} />}
-              {tab === "questions" && <Trial key={revision} draftId={draft.id} />}
+              {tab === "effect" && <Replay draftId={draft.id} />}
+              {tab === "questions" && <Trial draftId={draft.id} />}
             </>
           )}
         </Loaded>
       </div>
       <Publishing
-        key={revision}
+        key={changes}
         draft={draft}
+        revision={preview.value?.revision}
         onChange={(changed) => {
           setDraft(changed);
-          setRevision(revision + 1);
+          setChanges(changes + 1);
         }}
       />
     </div>
@@ -75,7 +77,15 @@ function Review({ uploaded }: { uploaded: Schema<"Draft"> }) {
 }
 
 /** Changed settings are previewed before they can be published, since they decide what the draft replaces. */
-function Publishing({ draft, onChange }: { draft: Schema<"Draft">; onChange: (draft: Schema<"Draft">) => void }) {
+function Publishing({
+  draft,
+  revision,
+  onChange,
+}: {
+  draft: Schema<"Draft">;
+  revision?: number;
+  onChange: (draft: Schema<"Draft">) => void;
+}) {
   const { api, me } = useSession();
   const documents = useGet("/documents").value?.items ?? [];
   const [fields, bind] = useFields({
@@ -92,7 +102,7 @@ function Publishing({ draft, onChange }: { draft: Schema<"Draft">; onChange: (dr
     ...(fields.audience !== previewed.audience && { audience: fields.audience }),
     ...(fields.sections !== previewed.sections && { staff_sections: linesOf(fields.sections) }),
   };
-  const request = { draft_id: draft.id, body };
+  const request = { draft_id: draft.id, revision, body };
   const replaced = documents.find(({ name }) => name === fields.document);
 
   async function preview() {
@@ -101,7 +111,7 @@ function Publishing({ draft, onChange }: { draft: Schema<"Draft">; onChange: (dr
 
   async function publish() {
     const { version } = await api.post("/drafts/{draft_id}/publish", request);
-    navigate(addressOf("/documents", { name: version.document }), { replace: true });
+    navigate(addressOf("/documents", { name: version.document, version: version.number }), { replace: true });
   }
 
   return (

@@ -1,6 +1,7 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Citation, Schema } from "../../api/types";
-import { linesOf } from "../../base/format";
+import type { Citation, Reply, Schema } from "../../api/types";
+import { day, linesOf } from "../../base/format";
 import { t } from "../../base/language";
 import { useSession } from "../../base/session";
 import { useDraft } from "../../base/useDraft";
@@ -12,11 +13,11 @@ export function Trial({ draftId }: { draftId: string }) {
   const { api } = useSession();
   const [questions, setQuestions] = useDraft("trial");
   const [audience, setAudience] = useState<"public" | "staff">("public");
-  const [tried, setTried] = useState<Schema<"TriedQuestion">[]>([]);
+  const [tried, setTried] = useState<Schema<"DraftTrial">>();
 
   async function ask() {
     const body = { questions: linesOf(questions), audience };
-    setTried((await api.post("/drafts/{draft_id}/ask", { draft_id: draftId, body })).items);
+    setTried(await api.post("/drafts/{draft_id}/try", { draft_id: draftId, body }));
   }
 
   return (
@@ -25,13 +26,19 @@ export function Trial({ draftId }: { draftId: string }) {
         <Field label={t("Questions, one a line")} rows={3} required value={questions} onChange={setQuestions} />
         <Select<typeof audience>
           label={t("Ask as")}
-          options={{ public: t("Customer"), staff: t("Staff") }}
+          options={{ public: t("Visitor"), staff: t("Staff") }}
           value={audience}
           onChange={setAudience}
         />
       </Form>
-      {tried.map(({ question, changed, without, with_draft }, at) => (
-        <Comparison key={at} question={question} before={changed ? without : undefined} after={with_draft} />
+      {tried && <small>{t("As the chat would reply on {date}, to a first message.", { date: day(tried.day) })}</small>}
+      {tried?.items.map(({ question, changed, without, with_draft }, at) => (
+        <Comparison
+          key={at}
+          question={question}
+          before={changed && <Said reply={without} />}
+          after={<Said reply={with_draft} />}
+        />
       ))}
     </>
   );
@@ -62,45 +69,46 @@ export function Replay({ draftId }: { draftId: string }) {
         <Comparison
           key={at}
           question={change.question}
-          before={{ passages: change.old }}
-          after={{ passages: change.new }}
+          before={<Quoted passages={change.old} />}
+          after={<Quoted passages={change.new} />}
         />
       ))}
     </>
   );
 }
 
-interface Finding {
-  passages?: Citation[];
-  products_to_choose?: string[];
-}
-
 /** With no `before`, the draft leaves the answer as it is. */
-function Comparison({ question, before, after }: { question: string; before?: Finding; after: Finding }) {
+function Comparison(props: { question: string; before: ComponentChildren; after: ComponentChildren }) {
+  const { question, before, after } = props;
   return (
-    <div class="card padded stack">
+    <div class="card padded stack tight">
       <div class="spread">
         <strong>{question}</strong>
         <Badge tone={before ? "warning" : "plain"}>{before ? t("Answer changes") : t("Stays the same")}</Badge>
       </div>
-      {before && <Answer title={t("Without the draft")} finding={before} />}
-      <Answer title={t("With the draft")} finding={after} />
+      {before && <p class="eyebrow">{t("Without the draft")}</p>}
+      {before}
+      <p class="eyebrow">{t("With the draft")}</p>
+      {after}
     </div>
   );
 }
 
-function Answer({ title, finding }: { title: string; finding: Finding }) {
-  const { passages = [], products_to_choose: products = [] } = finding;
+/** As text, since a draft's citations can't be opened yet. */
+function Said({ reply }: { reply: Reply }) {
   return (
-    <div class="stack tight">
-      <p class="eyebrow">{title}</p>
-      {!passages.length && <p>{products.length ? `${t("Asked back")}: ${products.join(", ")}` : t("Not found")}</p>}
-      {passages.map((passage, at) => (
-        <figure class="quote" key={at}>
-          <blockquote>{passage.quote}</blockquote>
-          <small>{sourceOf(passage)}</small>
-        </figure>
-      ))}
-    </div>
+    <p class="said" lang={reply.language}>
+      {reply.text}
+    </p>
   );
+}
+
+function Quoted({ passages }: { passages: Citation[] }) {
+  if (!passages.length) return <p>{t("Not found")}</p>;
+  return passages.map((passage, at) => (
+    <figure class="quote" key={at}>
+      <blockquote>{passage.quote}</blockquote>
+      <small>{sourceOf(passage)}</small>
+    </figure>
+  ));
 }

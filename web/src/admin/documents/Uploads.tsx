@@ -30,7 +30,6 @@ export function Uploads({ revision }: { revision: number }) {
         <Section title={t("Drafts")}>
           <Records
             rows={rows}
-
             columns={[
               [t("File"), (draft) => <FileName draft={draft} />],
               [t("Uploaded"), (draft) => <When at={draft.created_at} />],

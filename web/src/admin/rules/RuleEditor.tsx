@@ -1,24 +1,34 @@
-import { useEffect, useState } from "preact/hooks";
-import { useGet, useLoad } from "../../api/hooks";
+import { useState } from "preact/hooks";
+import { useGet } from "../../api/hooks";
 import { linesOf } from "../../base/format";
 import { t } from "../../base/language";
 import { useSession } from "../../base/session";
-import { DocumentText } from "../../chat/DocumentText";
 import { Field, Form, Select, useFields } from "../../ui/forms";
 import { Section } from "../../ui/Page";
-import { Badge, Empty, Loaded, Notice } from "../../ui/states";
+import { Empty } from "../../ui/states";
+import { isAFile } from "../documents/isAFile";
 import { useSections } from "../documents/useSections";
 import { Conditions } from "./Conditions";
-import { type Condition, factNames, isFilledIn, itemNames, type Rule } from "./facts";
+import { type Condition, isFilledIn, itemNames, type Rule } from "./facts";
+import { RuleCheck } from "./RuleCheck";
 
-export function RuleEditor({ saved, onSaved }: { saved?: Rule; onSaved: () => void }) {
+interface Props {
+  /** The rule that this one starts as a copy of. */
+  saved?: Rule;
+  from: string;
+  products: string[];
+  revision: number;
+  onSaved: () => void;
+}
+
+export function RuleEditor({ saved, from, products, revision, onSaved }: Props) {
   const { api } = useSession();
   const documents = useGet("/documents").value?.items ?? [];
   const [fields, bind] = useFields({
     product: saved?.product ?? "",
     document: saved?.document ?? "",
     section: saved?.section ?? "",
-    effective: saved?.effective ?? "",
+    effective: from,
     fee: saved?.fee ?? "",
     period: saved?.period ?? "calendar_month",
     item: saved?.each?.kinds[0] ?? "",
@@ -33,7 +43,7 @@ export function RuleEditor({ saved, onSaved }: { saved?: Rule; onSaved: () => vo
   const rule: Rule = {
     ...plain,
     effective: plain.effective || null,
-    each: item ? { ...items, first_free: Number(free) } : null,
+    each: item ? { ...items, first_free: (free || 0) as number } : null,
     waived_if_any: any.map(tidied),
     waived_if_all: all.map(tidied),
     lists_every_waiver: waivers === "all",
@@ -42,17 +52,32 @@ export function RuleEditor({ saved, onSaved }: { saved?: Rule; onSaved: () => vo
   return (
     <div class="columns even">
       <div class="card padded">
-        <Form submit={t("Save rule")} onSubmit={() => api.post("/rules", { body: rule }).then(onSaved)}>
-          <Field label={t("Product")} hint={t("As the accounts name it.")} required {...bind("product")} />
+        <Form submit={t("Save rule")} onSubmit={() => api.post("/rules", { revision, body: rule }).then(onSaved)}>
+          <Field
+            label={t("Product")}
+            hint={t("As the accounts name it.")}
+            suggestions={products}
+            required
+            {...bind("product")}
+          />
           <Select<string>
             label={t("Document")}
-            options={{ "": "", ...Object.fromEntries(documents.map(({ name, title }) => [name, title])) }}
+            options={{
+              "": "",
+              ...Object.fromEntries(documents.filter(isAFile).map(({ name, title }) => [name, title])),
+            }}
             {...bind("document")}
           />
           <Field label={t("Section")} suggestions={sections} required {...bind("section")} />
           <div class="fields">
             <Field label={t("Fee")} inputMode="decimal" required {...bind("fee")} />
-            <Field label={t("In force from")} type="date" {...bind("effective")} />
+            <Field
+              label={t("In force from")}
+              type="date"
+              hint={t("Earlier days keep the rule that they had.")}
+              required
+              {...bind("effective")}
+            />
           </div>
           <div class="fields">
             <Select<string>
@@ -78,7 +103,7 @@ export function RuleEditor({ saved, onSaved }: { saved?: Rule; onSaved: () => vo
       </div>
       <Section title={t("Against the clause")}>
         {canCheck(rule) ? (
-          <Check rule={rule} />
+          <RuleCheck rule={rule} onStart={bind("effective").onChange} />
         ) : (
           <Empty>{t("Fill in the rule, and its figures are checked here.")}</Empty>
         )}
@@ -94,44 +119,4 @@ function tidied(condition: Condition): Condition {
 function canCheck({ product, document, section, fee, waived_if_any = [], waived_if_all = [] }: Rule): boolean {
   const bounded = [...waived_if_any, ...waived_if_all].every(isFilledIn);
   return bounded && [product, document, section, fee].every(Boolean);
-}
-
-function Check({ rule }: { rule: Rule }) {
-  const { api } = useSession();
-  const typed = useSettled(JSON.stringify(rule));
-  const check = useLoad("check", () => api.post("/rules/check", { body: rule }), typed);
-  const names: Record<string, string> = { fee: t("Fee"), first_free: t("Free in each period"), ...factNames() };
-
-  if (check.error) return <Notice tone="bad">{check.error.message}</Notice>;
-  return (
-    <Loaded from={check}>
-      {({ fault, figures, clauses }) => (
-        <>
-          <Notice tone={fault ? "bad" : "good"}>{fault ?? t("Every figure stands in the section.")}</Notice>
-          <div class="row">
-            {figures.map(({ name, value, clauses }, at) => (
-              <Badge key={at} tone={clauses.length ? "good" : "bad"}>
-                {`${names[name]} ${value}: ${clauses.length ? t("Found") : t("Not found")}`}
-              </Badge>
-            ))}
-          </div>
-          {clauses.length > 0 && (
-            <div class="card padded">
-              <DocumentText clauses={clauses} marked={figures.flatMap((figure) => figure.clauses)} />
-            </div>
-          )}
-        </>
-      )}
-    </Loaded>
-  );
-}
-
-/** The text, once typing has paused. */
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), 300);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
 }

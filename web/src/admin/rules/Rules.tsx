@@ -9,14 +9,15 @@ import { Confirm } from "../../ui/Confirm";
 import { Icon } from "../../ui/Icon";
 import { Page } from "../../ui/Page";
 import { Noted, Records } from "../../ui/Records";
-import { Badge, Loaded } from "../../ui/states";
+import { Badge, Empty, Loaded } from "../../ui/states";
 import { feeOf, waiverOf } from "./facts";
 import { RuleEditor } from "./RuleEditor";
 import { Suspensions } from "./Suspensions";
 
 export function Rules() {
   const rules = useGet("/rules");
-  const editing = useAddress().searchParams.get("rule");
+  const { me } = useSession();
+  const { rule: editing, from } = Object.fromEntries(useAddress().searchParams);
 
   function onSaved() {
     rules.reload();
@@ -27,7 +28,13 @@ export function Rules() {
     return (
       <Page title={t("Fee rule")} back={{ href: "/rules", name: t("Fee rules") }}>
         <Loaded from={rules}>
-          {({ items }) => <RuleEditor saved={items.find(({ id }) => id === editing)?.rule} onSaved={onSaved} />}
+          {({ items, products, revision }) => {
+            const { rule: saved, status } = items.find(({ id }) => id === editing) ?? {};
+            if (!saved && editing !== "new")
+              return <Empty>{t("This rule has been changed or withdrawn. Open it again from the list.")}</Empty>;
+            const starts = from ?? ((status === "upcoming" && saved?.effective) || me.today);
+            return <RuleEditor key={editing} from={starts} {...{ saved, products, revision, onSaved }} />;
+          }}
         </Loaded>
       </Page>
     );
@@ -77,7 +84,11 @@ function RuleList({ rules, onChange }: { rules: Schema<"RuleStanding">[]; onChan
           ({ id, status }) =>
             status !== "withdrawn" && (
               <Confirm name={t("Withdraw")} title={t("Withdraw this rule?")} onConfirm={() => withdraw(id)}>
-                <p>{t("The assistant will give no verdict from it.")}</p>
+                <p>
+                  {t(
+                    "It gives no verdict any more, not even for past days. To change a fee from a date, add a rule instead.",
+                  )}
+                </p>
               </Confirm>
             ),
         ],

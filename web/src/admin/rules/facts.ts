@@ -1,5 +1,5 @@
 import type { Bank, Schema } from "../../api/types";
-import { money } from "../../base/format";
+import { inWords, money } from "../../base/format";
 import { t } from "../../base/language";
 
 export type Condition = Schema<"Condition-Output">;
@@ -31,7 +31,7 @@ export function itemNames() {
 
 export function feeOf({ fee, each }: Rule, bank: Bank): string {
   const names: Record<string, string> = itemNames();
-  const items = each ? [...each.kinds.map((kind) => names[kind] ?? kind), ...(each.categories ?? [])] : [];
+  const items = each ? [...each.kinds.map((kind) => names[kind] ?? inWords(kind)), ...(each.categories ?? [])] : [];
   const free = each?.first_free && t("The first {count} are free", { count: each.first_free });
   return [money(fee, bank.currency), ...items, free].filter(Boolean).join(" · ");
 }
@@ -42,19 +42,20 @@ export function isFilledIn({ fact, at_least, at_most, below, products = [], acco
 }
 
 export function waiverOf({ waived_if_any = [], waived_if_all = [], lists_every_waiver }: Rule, bank: Bank): string {
-  const inWords = (conditions: Condition[], type: Intl.ListFormatType) =>
+  const listed = (conditions: Condition[], type: Intl.ListFormatType) =>
     new Intl.ListFormat(document.documentElement.lang, { type }).format(conditions.map((one) => describe(one, bank)));
-  const ways = [inWords(waived_if_any, "disjunction"), inWords(waived_if_all, "conjunction")];
+  const ways = [listed(waived_if_any, "disjunction"), listed(waived_if_all, "conjunction")];
   return [...ways, !lists_every_waiver && t("There may be other waivers")].filter(Boolean).join("; ") || t("Never");
 }
 
-function describe(condition: Condition, bank: Bank): string {
+export function describe(condition: Condition, bank: Bank): string {
   const { fact, at_least, at_most, below, each_at_least, flag } = condition;
   const isCount = fact === "age" || fact === "card_purchases";
   const least = at_least && `≥ ${isCount ? at_least : money(at_least, bank.currency)}`;
   const bounds = [least, at_most && `≤ ${at_most}`, below && `< ${below}`];
   const each = each_at_least && `≥ ${money(each_at_least, bank.currency)}`;
   const { kinds = [], categories = [], products = [], account_kinds = [] } = condition;
-  const limits = [...kinds, ...categories, ...products, ...account_kinds, each, flag].filter(Boolean);
+  const codes = [...kinds, ...account_kinds, flag ?? ""].map(inWords);
+  const limits = [...codes, ...categories, ...products, each].filter(Boolean);
   return [factNames()[fact], ...bounds, limits.length && `(${limits.join(", ")})`].filter(Boolean).join(" ");
 }

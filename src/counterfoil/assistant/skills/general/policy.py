@@ -87,7 +87,7 @@ async def _answer(turn: Turn, question: str, finding: Finding) -> Answer:
         )
     for part in finding.unanswered_parts:
         await in_thread(turn.services.knowledge.unanswered.note, turn.scope, part)
-    return Answer([*_quotes(finding), *_changes(finding, turn.scope.today), *_caveats(turn, finding)])
+    return Answer([*_quotes(finding), *changes_in(finding, turn.scope.today), *_caveats(turn, finding)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,7 +164,7 @@ def _quotes(finding: Finding) -> list[Part]:
     return parts
 
 
-def _changes(finding: Finding, today: date) -> list[Part]:
+def changes_in(finding: Finding, today: date) -> list[Part]:
     parts: list[Part] = []
     for day, passages in groupby(finding.upcoming, lambda passage: passage.effective):
         if day > today:

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from counterfoil.assistant.replies.answer import Answer, Aside, Part, Quote
 from counterfoil.assistant.skills.accounts import accounts_to_read, named
-from counterfoil.assistant.skills.customers.fees.fee_forecast import fee_forecast, rule_for, standing_in
+from counterfoil.assistant.skills.customers.fees.fee_forecast import coming_changes, fee_forecast, rule_for, standing_in
 from counterfoil.assistant.skills.customers.fees.sorts import best_fitting, sorts_of
 from counterfoil.assistant.skills.customers.fees.standing import conditions, judged
 from counterfoil.assistant.skills.customers.history import (
@@ -154,7 +154,7 @@ async def _periodic(turn: Turn, fee: Transaction, account: Account) -> Answer | 
     if not present or not now or now != found or present == period or turn.get(PERIOD) is not None:
         return Answer([*parts, *quotes], prompts=[Message("Will I be charged this month?")])
     standing, verdict = await standing_in(turn, account, now, present)
-    return Answer([*parts, *standing, *quotes], verdict=verdict)
+    return Answer([*parts, *standing, *quotes, *await coming_changes(turn, now, turn.scope.today)], verdict=verdict)
 
 
 async def _one_off(turn: Turn, fee: Transaction, account: Account, rows: Sequence[Transaction]) -> Answer:

@@ -10,7 +10,7 @@ from counterfoil.assistant.skills.customers.fees.standing import (
     what_is_lacking,
 )
 from counterfoil.assistant.skills.customers.history import if_gapped
-from counterfoil.assistant.skills.general.policy import policy
+from counterfoil.assistant.skills.general.policy import changes_in, policy
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.accounts import ACCOUNTS
@@ -24,6 +24,7 @@ from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.knowledge.fee_rule_reads import RuleInForce
+from counterfoil.knowledge.search.finding import Finding
 from counterfoil.knowledge.search.words import english
 from counterfoil.language.amounts import find_amounts
 from counterfoil.language.messages import Argument, Message
@@ -84,7 +85,7 @@ def _admitted(turn: Turn, found: RuleInForce) -> RuleInForce:
 
 async def _forecast(turn: Turn, account: Account, found: RuleInForce, day: date) -> Answer:
     quotes = [Quote(passage) for passage in found.passages]
-    period = period_of(found.rule, account, day)
+    coming, period = await coming_changes(turn, found, day), period_of(found.rule, account, day)
     if found.suspended:
         why = Message(
             "The terms of this fee have changed, and I can't judge them until the bank has confirmed how it applies."
@@ -95,8 +96,18 @@ async def _forecast(turn: Turn, account: Account, found: RuleInForce, day: date)
         why = Message("That period hasn't begun, so there is nothing to judge yet. These terms will apply.")
     else:
         parts, verdict = await standing_in(turn, account, found, period)
-        return Answer([*parts, *quotes], verdict=verdict)
-    return Answer([why, *quotes, turn.helpline()], Disposition.ANSWERED if quotes else Disposition.NOT_FOUND)
+        return Answer([*parts, *quotes, *coming], verdict=verdict)
+    return Answer([why, *quotes, *coming, turn.helpline()], Disposition.ANSWERED if quotes else Disposition.NOT_FOUND)
+
+
+async def coming_changes(turn: Turn, found: RuleInForce, day: date) -> list[Part]:
+    if day < turn.scope.today:
+        return []
+    changes = await in_thread(turn.services.knowledge.rules.changes_to, turn.scope, found, day)
+    upcoming = tuple(change.clause.cite() for change in changes if change.clause)
+    ends = next((change.effective for change in changes if not change.clause), None)
+    turn.evidence.found(*upcoming)
+    return changes_in(Finding(upcoming=upcoming, ends=turn.evidence.given("the documents", ends)), turn.scope.today)
 
 
 async def standing_in(
