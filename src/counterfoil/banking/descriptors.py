@@ -3,35 +3,43 @@
 import re
 from functools import lru_cache
 
-_CHANNEL = re.compile(
-    r"(?:(?:pos|dbt|dda|pin|sig|visa|mc|debit|credit|check|chk|card|crd|checkcard|chkcard|ckcd|purchase|purch|pur|pmt"
-    r"|payment|recurring|recur|preauthorized|authorized|auth|contactless|withdrawal|deposit|external|electronic|ach"
-    r"|eft|eftpos|bacs|dd|direct|dep|refund|return|point of sale|non-pin|online|at|on|to|from)(?:[\s:/-]+|$)"
-    r"|(?:#?[x*]*\d{4,}|\d\d?[/.-]\d\d?(?:[/.-]\d{2,4})?|\d\d[a-z]{3}\d{0,4})[\s:,-]+)+",
-    re.IGNORECASE,
+_OF_A_CHANNEL = (
+    r"[afo]?pos|dbt|dbcrd|dda|pin|sig|visa?|mc|m/c|mastercard|maestro|interac|(?:c-)?idp|debit|deb|chk|crd|ckcd"
+    r"|(?:check|chk|bank|debit)card|purchase|purch|pur|pmt|pymt|payment|recurring|recur|pre-?auth(?:ori[sz]ed)?"
+    r"|contactless|withdrawal|wd|w/d|wdl|wthdrl|deposit|ach|eft|eftpos|bacs|bpay|d/?d|fp[io]|cpt|dep|refund|non-pin"
+    r"|point of sale|standing order|direct (?:debit|dep|deposit|credit)|(?:apple|google|samsung) ?pay|\){3}"
+    r"|#?(?:[x*]*|v)\d{4,}|\d\d?/\d\d?(?:/\d{2,4})?|\d\d[.-]\d\d(?:[.-]\d{2,4})?|\d\d[a-z]{3}\d{0,4}|\d\d?:\d\d(?::\d\d)?"
 )
-_STARTS_A_CHANNEL = re.compile(
-    r"(?:pos|dbt|dda|pin|visa|mc|debit|checkcard|chkcard|ckcd|purchase|recurring|preauthorized|contactless|withdrawal"
-    r"|deposit|external|electronic|ach|eft|eftpos|bacs|dd|refund|point of sale|non-pin|(?:check|chk|credit) card"
-    r"|card (?:payment|purchase|refund|\d+)|direct (?:debit|dep|deposit|credit)|payment to|\d{4,}|\d\d/\d\d)\b",
+# These also start names, as in "Card Factory", so they count only beside a word that is surely the channel's.
+_LEADS_INTO_A_CHANNEL = "card|credit|check|online|retail|external|electronic|bill|faster|international|intl|foreign"
+_ENDS_A_CHANNEL = r"card|credit|return|auth|authori[sz]ed|on|with|trans|transaction|txn|tran|sale|ref|pending"
+_GAP = r"(?:[\s:/,-]+|$)"
+_CHANNEL = re.compile(
+    rf"(?:(?:(?:{_LEADS_INTO_A_CHANNEL}){_GAP})*(?:{_OF_A_CHANNEL}){_GAP}"
+    rf"(?:(?:{_ENDS_A_CHANNEL}){_GAP}|(?<=\d )[cd][ ,]+)*)+(?:(?:at|to|from){_GAP})?",
     re.IGNORECASE,
 )
 _PROCESSOR = re.compile(
-    r"(?:sq|sqc|tst|pp|paypal|sp|py|in|iz|ztl|zettle_?|sumup|clv|spo|fs|wpy|ls|par|crv|dnh|eb|bt|gopay|pos) ?\* ?", re.I
+    r"(?<![^\s,])(?:sqc?|tst|pp|paypal|py|izettle|zettle|ztl|sumup|clv|spo|wpy|gopay|square|toast|stripe|klarna|afterpay"
+    r"|^(?!bp|cvs|kfc|att|tfl)[a-z]{2,3}(?=\W+[a-z]{3}))[ _]*\* ?",
+    re.IGNORECASE,
 )
 # What follows a name: a store's number, a reference, a web address, or the fields of a clearing house.
 _AFTER_THE_NAME = re.compile(
-    r"\*|#|(?<=\s)(?:\S*\d{3}|[a-z]?-?\d\d?[/.-]\d|\S+\.(?:com|net|org|co)\b|www\.|(?:des|id|indn|type|ref|co id):"
-    r"|(?:ppd|ccd|web id|ref|payroll|dir dep|direct dep|autopay|bill ?pay|billpmt)\b|on \d|(?:store|str|no\.?) ?#? ?\d)"
-    r"|(?<=[a-z]{3})\d{4}|,",
+    r"\*(?! ?[a-z]{3,}\b)|#|(?<=\s)(?:(?![a-z]{4,}-?\d{3,}\b)[^\s*]*\d{3}|[a-z]?-?\d\d?[/.-]\d|\S+\.(?:com|net|org|co)\b|www\.|\S+\.co/"
+    r"|(?:des|id|indn|type|ref|co id):|(?:ppd|ccd|web id|ref|payroll|dir dep|direct dep|autopay|bill ?pay|billpmt)\b"
+    r"|on \d|(?:store|str|no\.?) ?#? ?\d)|(?<=[a-z]{3})-?\d{3}|,",
     re.IGNORECASE,
 )
+# What some cores add after the place.
+_TRAILER = re.compile(r"\s(?:(?:card|cd) [x*]*\d{4}|value date|[a-z]?\d{9,}|(?:on )?\d\d/\d\d\b).*", re.IGNORECASE)
+_CODES = re.compile(r"(?:[a-z]{1,4} ){1,2}(?:\S*\d{3}\S* )+(?=[a-z])", re.IGNORECASE)
 _DOMAIN = re.compile(r"^www\.|\.(?:com|net|org|co\.uk|co|io)\b\S*", re.IGNORECASE)
 _REGION = re.compile(
     "A[BKLRUZ]|AUS|BC|C[AT]|D[CE]|ES|F[LR]|G[AB]|GBR|HI|I[ADELN]|IRL|K[SY]|LA|M[ABDEINOST]|N[BCDEHJLMSVYZ]|NSW|O[HKNR]"
-    "|P[AR]|QC|QLD|RI|S[CDK]|T[NX]|TAS|UT|V[AT]|VIC|W[AIVY]"
+    "|P[AR]|QC|QLD?|UK|ACT|SA|VI|RI|S[CDK]|T[NX]|TAS|UT|V[AT]|VIC|W[AIVY]"
 )
-_COUNTRIES = ("US", "USA", "UK", "CAN")
+_COUNTRIES = ("US", "USA", "UK", "CAN", "CA", "AU", "AUS", "GB", "GBR")
 _IN_COLORADO = ("DENVER", "BOULDER", "AURORA", "SPRINGS", "COLLINS", "PUEBLO", "LAKEWOOD")  # else CO is a company
 _STARTS_A_TOWN = re.compile(
     "SAN|SANTA|LOS|LAS|EL|LA|NEW|ST|SAINT|FORT|FT|PORT|MOUNT|MT|NORTH|SOUTH|EAST|WEST|[NSEW]|SALT|PALO|DES|BATON|ANN"
@@ -41,7 +49,7 @@ _ENDS_A_TOWN = re.compile("CITY|BEACH|PARK|SPRINGS|FALLS|HILLS|HEIGHTS|VIEW|VALL
 _LEGAL_FORM = ("INC", "LLC", "LTD", "PLC", "PTY", "LLP", "LIMITED")
 _SHORTENED = {"MKT": "Market", "MRKT": "Market", "PHARM": "Pharmacy", "RSTRNT": "Restaurant", "CTR": "Center"}
 _SMALL_WORDS = frozenset(("AND", "OF", "THE", "DE"))
-_NOISE = re.compile(r"\*|#\s?\d|\d{4}|\.com\b", re.IGNORECASE)
+_NOISE = re.compile(r"\*|#\s?\d|\d{4}|\.com\b|\d\d/\d\d|(?-i:[A-Z]{3} [A-Z]{3})", re.IGNORECASE)
 
 
 def is_raw(text: str) -> bool:
@@ -56,22 +64,30 @@ def has_references(text: str) -> bool:
 def without_channel(descriptor: str) -> str:
     """From where the merchant's name starts."""
     text = descriptor.strip()
-    if _STARTS_A_CHANNEL.match(text) and (channel := _CHANNEL.match(text)):
-        text = text[channel.end() :]
-    return text[processor.end() :] if (processor := _PROCESSOR.match(text)) else text
+    text = text[channel.end() :] if (channel := _CHANNEL.match(text)) else text
+    return text[processor.end() :] if (processor := _PROCESSOR.search(text)) else text
 
 
 @lru_cache(maxsize=16_384)
 def merchant_in(descriptor: str) -> str | None:
     """`POS DEBIT 4417 SQ *FERNLEAF COFFEE 0902 OAKLAND CA` is Fernleaf Coffee."""
     text = without_channel(descriptor)
+    words = _name_at_the_start(text)
+    # A few letters and a number may be a core's own code. What follows stays too, or all its shops would be one.
+    if (codes := _CODES.match(text)) and _name_at_the_start(f"x {text[codes.end() :]}")[1:]:
+        words += _name_at_the_start(text[codes.end() :])
+    name = " ".join(_cased(word, is_first=not at) for at, word in enumerate(words))
+    return name if re.search(r"[^\W\d]|^\d-\d", name) else None
+
+
+def _name_at_the_start(text: str) -> list[str]:
+    text = _TRAILER.sub("", text)
     after = _AFTER_THE_NAME.search(text, 1)
-    words = _DOMAIN.sub("", text[: after.start()] if after else text).split()
+    words = _DOMAIN.sub("", (text[: after.start()] if after else text).replace("*", " ")).split()
     words = words if after else _without_place(words)
     while len(words) > 1 and (words[-1].upper().strip(".") in _LEGAL_FORM or not words[-1].strip("-&/")):
         words.pop()
-    name = " ".join(_cased(word, is_first=not at) for at, word in enumerate(words))
-    return name if re.search(r"[^\W\d]", name) else None
+    return words
 
 
 def _without_place(words: list[str]) -> list[str]:

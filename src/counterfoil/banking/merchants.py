@@ -70,11 +70,20 @@ def _is_brand(ways: tuple[Words, Words]) -> bool:
     for words in ways:
         for length in range(min(len(words), _LONGEST_KEY), 0, -1):
             if words[:length] in _general():
-                rest = (ways[1] or words)[length:]
-                return " ".join(words[:length]) not in _tables()["common_words"] or {*rest} <= {
-                    *_tables()["shop_words"]
-                }
+                brand, rest = " ".join(words[:length]), (ways[1] or words)[length:]
+                if brand in _tables()["surnames"]:
+                    return _by_trade(rest) in (None, "fuel", _general()[words[:length]].category)
+                return not is_a_common_word(brand) or {*rest} <= {*_tables()["shop_words"]}
     return False
+
+
+def is_a_common_word(name: str) -> bool:
+    return name in _tables()["common_words"]
+
+
+def has_a_guessed_name(row: Transaction) -> bool:
+    """Neither the core nor a table gave it, so it may be cut short, or hold a town or a core's code."""
+    return _has_a_party(row) and (row.label.isupper() or row.merchant in (None, merchant_in(row.description)))
 
 
 def _by_trade(words: Words) -> str | None:

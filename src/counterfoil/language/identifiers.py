@@ -20,7 +20,7 @@ class Identifier:
 
 _PLACEHOLDER = re.compile(
     r"\[(?:(?:card|account|iban) ending \w{4}|phone|email|national id|cvv|pin|one-time code|password"
-    r"|address|date of birth)\]"
+    r"|address|date of birth|expiry)\]"
 )
 _EMAIL = re.compile(r"(?<![\w.+%-])[\w.+%-][\w.+%'-]{0,127}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,6}\.[^\W\d_]{2,24}")
 _IBAN = re.compile(rf"{START}[a-z]{{2}}\d\d(?:[ -]?[a-z\d]){{11,30}}{END}")

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import phonenumbers
 
+from counterfoil.language.calendar_words import MONTHS
 from counterfoil.language.digit_runs import ACCOUNT, CARD, PHONE, luhn
 from counterfoil.language.folding import fold
 from counterfoil.language.identifiers import EMAIL, IBAN, Identifier, find_identifiers
@@ -19,6 +20,13 @@ from counterfoil.language.spelt_digits import in_digits
 _BREAK = re.compile(r"(?:(?<=[.!?।])(?<![Nn]o\.)[ \n]|(?<![:=])\n)(?=[^\W\d_]|[|\[•]|(?<=\n)[-*])")
 _SHORTEST_PHONE = 7
 _SHORTEST_CARD = 13
+# Only in a message that holds a card's number, without which it is no secret.
+_EXPIRY = re.compile(
+    r"(?P<lead>(?:\b(?:exp\w*|(?:valid|good) (?:thru|through|until|till|to)|vence)(?: (?:date|is|on|in|of|el))*"
+    rf"|\[{CARD} ending \d{{4}}\](?=\W+\d\d/)|\[CVV\](?=\W+\d\d/))[\s.,:|-]*)"
+    rf"(?:(?:0?[1-9]|1[0-2]) ?[/.-]? ?|{MONTHS.pattern}[ ,/]+)(?:20)?[2-4]\d(?![/.]?\d)",
+    re.IGNORECASE,
+)
 _NAMES_AN_ACCOUNT = re.compile(r"\b(?:acc\w*|a/c|transfer|xfer|tr?fr?|to|from|sav\w*|checking|loan|indn)\b", re.I)
 
 
@@ -62,7 +70,8 @@ def mask_typed(
     for one in _joined(found):
         pieces += text[position : read.places[one.start]], _placeholder(one.kind, read.text[one.start : one.end])
         position = read.places[one.end]
-    return mask("".join(pieces) + text[position:], keep=keep, region=region)
+    masked = mask("".join(pieces) + text[position:], keep=keep, region=region)
+    return _EXPIRY.sub(r"\g<lead>[expiry]", masked) if f"[{CARD} ending" in masked else masked
 
 
 def _is_among(written: str, kind: str, keep: Iterable[str]) -> bool:

@@ -8,6 +8,7 @@ from counterfoil.language.folding import END, LETTER, START, before, fold
 from counterfoil.language.identifiers import (
     CODE,
     CVV,
+    EMAIL,
     NAMES_OF_SECRETS,
     NOT_A_MEASURE,
     PASSWORD,
@@ -115,13 +116,36 @@ _OTHER_FORMS = re.compile(
     rf"|{_HOUSE} (?:[^\s.,!?]+\.? ){{0,3}}[^\s.,!?]+[.,\s]+(?=(?:apt|suite)\.? \d)(?:{_UNIT})){END}{_TO_THE_POSTCODE}"
 )
 _SAID_TO_BE_HOME = re.compile(
-    rf"{START}(?:(?<!mail )(?<!ip )(?<!web )(?<!branch )address(?:es)?{END}\W{{0,2}}"
-    r"(?: (?:is|was|to|from|now|should be|its|it's))*"
-    r"|(?:live|living|lives|reside|staying)(?: now)? (?:at|on)|(?:i|we|i've|we've|i'm|am|have|just) mov(?:ed|ing) to"
-    r"|vivo en|direccion(?: es)?|ঠিকানা)[:,]? ?\n?"
-    rf"(?P<it>[^\s\[][^.!?;\n\[@]{{3,100}}?)"
-    r"(?=[.!?;\n]|\s*$| \[|,? (?:and|but|so|since|from|to|on|in|last|next|this|please|pls|can|could|i|how|what|y)\b)"
+    rf"{START}(?:(?P<sure>(?<!mail )(?<!ip )(?<!web )(?<!branch )(?:address(?:es)?|addr){END}[^\w\s]{{0,2}}"
+    r"(?: (?:is|was|to|from|now|should be|will be|has changed|its|it's|as)\b)*"
+    r"|(?:live|living|lives|reside|residing|staying)(?: now)? (?:at|on)|vivo en|direccion(?: es)?|ঠিকানা)"
+    r"|(?:i|we|i've|we've|i'm|am|have|just) mov(?:ed|ing)(?: house| home)? to"
+    r"|(?P<sent>(?:post|mail|deliver|ship|sen[dt])(?:ed)?(?: [a-z]+){0,4}? to))[:,]? ?\n?"
+    # A full stop after an abbreviation, as in "H.No. 8" or "St. Mary's", ends no address.
+    r"(?P<it>[^\s\[](?:[^.!?;\n\[@]|\.(?=\w)|(?:(?<=\b\w)|(?<=\b(?:no|st|mt))|(?<=\b(?:apt|opp)))\.(?= )"
+    r"|(?<=,)\n){3,140}?)"
+    r"(?=[!?;]|(?<!,)\n|(?<!\b\w)(?<!\b(?:no|st|mt))(?<!\b(?:apt|opp))\.(?!\w)|\.?\s*$| \["
+    r"|,? (?:and|but|so|since|from|to|on|in|last|next|this|please|pls|can|could|i|how|what|y)\b)"
 )
+_A_PLACE = re.compile(
+    rf"\b(?:{_SURE_STREETS}|{_OTHER_STREETS}|cottages?|house|farm|lodge|barn|manor|villas?|flat|apartments?|apt|towers?"
+    r"|building|block|colony|nagar|sector|rue|calle)\b"
+)
+# The words before one are an address if they name a street or a dwelling, or come in several parts.
+_ENDS_AN_ADDRESS = re.compile(
+    rf"{START}(?:[a-z]{{1,2}}\d[a-z\d]? ?\d[a-z]{{2}}|[a-z]\d[a-z] ?\d[a-z]\d|[a-z]\d\d [a-z][a-z\d]\d[a-z\d]"
+    rf"|(?<=[{LETTER}] )\d{{5,6}}(?:-\d{{4}})?|(?:nsw|vic|qld|wa|sa|tas|act|nt) \d{{4}}){END}(?![.,]\d)"
+)
+_NO_PART_OF_AN_ADDRESS = re.compile(r"to|at|is|in|address|.*[:!?;\]]|.{4,}\.|.*/.*/.*")
+_LOOKS_FOR_A_BRANCH = re.compile(r"\b(?:branch\w*|atms?|near\w*|closest)\b")
+
+_DOT, _AT = r"(?: (?:dot|punto) | ?[(\[]dot[)\]] ?)", r"(?: (?:at|arroba) | ?[(\[]at[)\]] ?| ?@ ?)"
+_SPELT_EMAIL = re.compile(
+    rf"{START}(?P<name>\w+(?:(?:{_DOT}| (?:underscore|dash|hyphen) |[.-])\w+){{0,4}}(?: \d{{1,4}})?)(?P<at>{_AT})"
+    rf"(?P<host>[\w-]+)(?:(?:{_DOT}|\.)[\w-]+){{0,2}}(?:{_DOT}|\.)(?:com|org|net|edu|gov|info|[a-z]{{2}}){END}"
+)
+_MAIL_HOSTS = re.compile(r"g(?:oogle)?mail|yahoo|hotmail|outlook|icloud|aol|proton(?:mail)?|btinternet|bigpond|gmx")
+_SAID_TO_BE_AN_EMAIL = re.compile(r"(?:mail|correo|address|(?:reach|contact) me)(?: (?:is|es|to|at|on|me|it's))*\W*\Z")
 
 
 def secret_named_in(text: str) -> str | None:
@@ -137,6 +161,7 @@ def find_personal_details(text: str, secret_so_far: str | None = None) -> list[I
     addresses = list(_addresses(text, folded))
     postcodes = _A_POSTCODE.finditer(text) if addresses else ()
     found = [*_birth_dates(folded), *addresses, *(Identifier(ADDRESS, *each.span("it")) for each in postcodes)]
+    found += _spelt_emails(folded)
     if ends := [end for end, kind in named if kind == PASSWORD] or [0] * (secret_so_far == PASSWORD):
         found += (Identifier(PASSWORD, *span) for span in _passwords(text, folded, ends))
     for digits in _DIGITS.finditer(folded) if named or secret_so_far else ():
@@ -180,6 +205,40 @@ def _addresses(text: str, folded: str) -> Iterator[Identifier]:
             yield Identifier(ADDRESS, *street.span("it"))
     yield from (Identifier(ADDRESS, *street.span()) for street in _OTHER_FORMS.finditer(folded))
     for said in _SAID_TO_BE_HOME.finditer(folded):
-        is_a_street = re.search(rf"\d| (?:{_SURE_STREETS}|{_OTHER_STREETS})\b", said["it"])
-        if said["it"].split()[0] not in {"a", *common_words("en")} and is_a_street:
+        first, *rest = re.sub("^(?:the|a) (?=[A-Z])", "", text[slice(*said.span("it"))]).split()
+        has_capitals = first.istitle() and any(map(str.istitle, rest))
+        is_prose = fold(first) in {"a", *common_words("en")} and not has_capitals
+        is_a_place = _A_PLACE.search(said["it"]) and rest
+        if said["sent"]:
+            is_one = is_a_place and "," in said["it"]
+        else:
+            has_a_number = re.search(r"\d", said["it"]) and not STATE_OF_A_PASSWORD.fullmatch(first)
+            is_one = is_a_place or has_a_number or (said["sure"] and " " in said["sure"] and has_capitals)
+        if is_one and not is_prose:
             yield Identifier(ADDRESS, *said.span("it"))
+    yield from () if _LOOKS_FOR_A_BRANCH.search(folded) else _up_to_postcodes(text, folded)
+
+
+def _up_to_postcodes(text: str, folded: str) -> Iterator[Identifier]:
+    for postcode in _ENDS_AN_ADDRESS.finditer(folded):
+        start = postcode.start()
+        for word in reversed(list(re.finditer(r"\S+", folded[:start]))[-14:]):
+            if _NO_PART_OF_AN_ADDRESS.fullmatch(word[0]) or word[0] in common_words("en") - {"the"}:
+                break
+            start = word.start()
+        parts, is_a_place = folded.count(",", start, postcode.start()), _A_PLACE.search(folded, start, postcode.start())
+        # Bare digits may be an amount.
+        is_written_as_one = is_a_place and parts and (parts > 1 or not text[start : postcode.start()].islower())
+        if is_written_as_one if postcode[0][0].isdigit() else (is_a_place or parts > 1):
+            yield Identifier(ADDRESS, start, postcode.end())
+
+
+def _spelt_emails(folded: str) -> Iterator[Identifier]:
+    """ "I shopped at amazon dot com" has the same shape, so something else must mark one."""
+    for spelt in _SPELT_EMAIL.finditer(folded):
+        is_marked = spelt["at"] != " at " or re.search(r"[a-z](?:[._]| [a-z]+ )[a-z]", spelt["name"])
+        is_marked = is_marked or _MAIL_HOSTS.fullmatch(spelt["host"])
+        if not re.fullmatch(r"\S+@\S+", spelt[0]) and (
+            is_marked or _SAID_TO_BE_AN_EMAIL.search(before(folded, spelt.start()))
+        ):
+            yield Identifier(EMAIL, *spelt.span())

@@ -122,7 +122,7 @@ class CustomerRecords:
         """Only for making out names, so it is no read and no evidence."""
         if (found := self._cache.payees.get(key := self._key(account))) is None:
             rows = await self._pages(account, Period.days_to(account.history.end, SEARCHED_DAYS), None)
-            found = Payees.among((row.label, row.category) for row in rows)
+            found = Payees.among(rows)
             found = self._cache.payees[key] = replace(found, has_unsorted=bool(unsorted(rows)))
         return found
 

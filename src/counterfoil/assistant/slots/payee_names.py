@@ -1,5 +1,6 @@
 """Where a message names a merchant or a category."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -39,7 +40,9 @@ def _calls_for_a_look(utterance: Utterance, token: Token) -> bool:
         return not token.value.ids or not (token.value.certain or token.has("is", "card"))
     is_capitalised = token is not utterance.tokens[0] and token.key != "i" and utterance.typed(token.span).istitle()
     is_pointed_at = utterance.before(token, "determiner").has("at", "except") and _may_be_a_name(token)
-    return not token.value and (token.is_strange or token.has("outing", "visiting") or is_capitalised or is_pointed_at)
+    if token.value:  # a name can read as numbers, as 7-Eleven and Five Guys do
+        return utterance.before(token).text == "at" or bool(re.match(r"\d+-[^\W\d]", utterance.text[token.start :]))
+    return token.is_strange or token.has("outing", "visiting") or is_capitalised or is_pointed_at
 
 
 async def with_payees_marked(utterance: Utterance) -> Utterance:

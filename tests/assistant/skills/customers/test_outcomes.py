@@ -28,6 +28,11 @@ def test_a_decline_is_told_with_the_cores_reason(member):
     says(member("ines", "why was I declined at Oak Furniture"), "$1,900.00", "daily limit exceeded")
 
 
+@pytest.mark.parametrize("question", ["why did my debit card not work on October 12", "card wouldn't work on Monday?"])
+def test_a_card_that_did_not_work_was_declined(member, question):
+    says(member("ines", question), "daily limit exceeded")
+
+
 def test_a_decline_without_a_reason_gets_no_guess(member):
     says(member("ines", "why was my card declined at Tin Kettle"), "$22.00", "don't say why")
 

@@ -10,7 +10,7 @@ from typing import Self
 from pydantic import Field
 
 from counterfoil.assistant.records.customer import SEARCHED_DAYS
-from counterfoil.assistant.records.payees import Payees
+from counterfoil.assistant.records.payees import Payees, is_spelt_in, telling_words
 from counterfoil.assistant.replies.answer import Answer, Aside, Part
 from counterfoil.assistant.skills.accounts import accounts_to_read, named
 from counterfoil.assistant.skills.customers.history import RECENT_DAYS, History, history, table_of, with_sources
@@ -34,7 +34,7 @@ from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
-from counterfoil.language.messages import Argument, Message
+from counterfoil.language.messages import Argument, Listing, Message
 from counterfoil.queries.edits import without_refunds
 from counterfoil.queries.memory import InMemory
 from counterfoil.queries.query import Condition, Filter, Query
@@ -92,7 +92,7 @@ async def _answer(turn: Turn) -> Answer:
     if (caveat := _unsorted(turn, query, found)) and not outcome.totals.count:
         none = Message("For {period}, none of what I could sort fits, so I can't say.", period=found.period)
         return Answer([none, caveat], Disposition.NOT_FOUND, prompts=[Message("Show my spending by merchant")])
-    answer.parts += [*filter(None, [caveat]), *_remarks(turn, outcome, found)]
+    answer.parts += [*filter(None, [caveat, _left_out(turn, query, found)]), *_remarks(turn, outcome, found)]
     assert answer.result
     return replace(answer, result=answer.result.model_copy(update={"history": found.period}))
 
@@ -166,6 +166,25 @@ def _unsorted(turn: Turn, query: Query, found: History) -> Message | None:
         return None
     amount = turn.evidence.worked_out("the spending with no category", totals.money(-totals.net, found.currency))
     return Message("I couldn't sort {amount} of your spending into any category.", amount=amount)
+
+
+def _left_out(turn: Turn, query: Query, found: History) -> Message | None:
+    """Rows that bear a merchant's name, if only in their descriptors, and that were not taken for that merchant's."""
+    if not (asked := query.required("merchant")):
+        return None
+    taken = {one.value or "" for each in asked for one in each.any_of}
+    names = [telling_words(name) for name in taken]
+
+    @cache
+    def bears_it(text: str) -> bool:
+        return any(is_spelt_in(name, telling_words(text)) for name in names)
+
+    others = _source_of(turn, found).where("merchant", lambda label: label not in taken)
+    rows = others.passing(_POSTED, *query.without(*asked).filters)
+    like = dict.fromkeys(next(filter(bears_it, (row.label, row.descriptor)), "") for row in rows)
+    if not (shown := [text for text in like if text][:FEW]):
+        return None
+    return Message("I left out what has only a similar name, such as {names}.", names=Listing(shown))
 
 
 def _remarks(turn: Turn, outcome: Outcome[Transaction], found: History) -> list[Part]:

@@ -1,7 +1,7 @@
 """Reads the transactions of a period, and keeps a reply honest about the days that the records lack."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, wraps
 from typing import get_args
@@ -137,7 +137,7 @@ def _say_first(turn: Turn, messages: Sequence[Message]) -> None:
 
 def to_the_payee(turn: Turn, rows: Sequence[Transaction]) -> list[Transaction] | None:
     """The rows of the merchants named in `PAYEE`. None if it names none that they have."""
-    payees = Payees(frozenset(row.label for row in rows))
+    payees = replace(Payees.among(rows), categories=frozenset())
     merchants = {one.value for typed in turn.get(PAYEE) or () for one in payees.named(typed, lambda _: ())}
     return [row for row in rows if row.label in merchants] or None
 
