@@ -91,7 +91,7 @@ class AccountLoad:
         for row in self._connection.execute(query.execution_options(yield_per=_BATCH)):
             if listed := export.accounts.get(row.id):
                 self._has_fresh_figures |= row.stated_on is None or listed.row()["stated_opening"] != row.stated_opening
-            elif export.lists_accounts and export.extent != "changes" and row.status == "active":
+            elif export.drops(export.lists_accounts) and row.status == "active":
                 self._touched.add(row.id, row.id)
                 self._dropped.add(row.id, row.id)
 
@@ -143,10 +143,15 @@ class AccountLoad:
     def _load(self, work: _Work, stored: dict[str, Fields], edits: Edits) -> None:
         if not (work.stored or work.listed):
             raise Invalid(f"{work.rows[0]['id']} belongs to the account {work.id}, which this bank doesn't have.")
+        if self._export.is_older and self._export.extent == "complete" and not work.stored:
+            return
         row = work.listed.row() if work.listed else {}
         currency = (work.stored or row)["currency"]
         if row and row["currency"] != currency:
             raise Invalid(f"Account {work.id} is kept in {currency}, and its currency can't be changed.")
+        if is_superseded := self._is_superseded(work):
+            row, work.lapsed = {}, []
+            work.rows = [each for each in work.rows if each["status"] != "pending"]
         before = self._tally.changed["transactions"] + self._tally.removed["transactions"]
         books = self._load_rows(work, stored, currency, edits)
         is_dropped = bool(self._dropped) and work.id in self._dropped
@@ -167,7 +172,13 @@ class AccountLoad:
         elif work.listed:
             row["stated_on"] = max(self.night.end, books.stated_on or date.min)
         has_new_rows = self._tally.changed["transactions"] + self._tally.removed["transactions"] > before
-        self._load_account(work, row, has_new_rows, edits)
+        self._load_account(replace(work, listed=None) if is_superseded else work, row, has_new_rows, edits)
+
+    def _is_superseded(self, work: _Work) -> bool:
+        """Under "changes", an older export still has the last word on an account that no later one lists."""
+        if not (self._export.is_older and work.stored):
+            return False
+        return self._export.extent != "changes" or (work.stored["stated_on"] or date.min) > self.night.end
 
     def _load_rows(self, work: _Work, stored: dict[str, Fields], currency: str, edits: Edits) -> Books:
         listed, new = [], []

@@ -26,7 +26,8 @@ _PROCESSOR = re.compile(
 )
 # What follows a name: a store's number, a reference, a web address, or the fields of a clearing house.
 _AFTER_THE_NAME = re.compile(
-    r"\*(?! ?[a-z]{3,}\b)|#|(?<=\s)(?:(?![a-z]{4,}-?\d{3,}\b)[^\s*]*\d{3}|[a-z]?-?\d\d?[/.-]\d|\S+\.(?:com|net|org|co)\b|www\.|\S+\.co/"
+    r"\*(?! ?[a-z]{3,}\b)|#|(?<=\s)(?:(?![a-z]{4,}-?\d{3,}\b)[^\s*]*\d{3}|[a-z]?-?\d\d?[/.-]\d"
+    r"|\S+\.(?:com|net|org|co)\b|www\.|\S+\.co/"
     r"|(?:des|id|indn|type|ref|co id):|(?:ppd|ccd|web id|ref|payroll|dir dep|direct dep|autopay|bill ?pay|billpmt)\b"
     r"|on \d|(?:store|str|no\.?) ?#? ?\d)|(?<=[a-z]{3})-?\d{3}|,",
     re.IGNORECASE,

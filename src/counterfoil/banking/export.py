@@ -67,6 +67,8 @@ class Export:
     lists_accounts: bool = False
     """Whether it has a file of them, whose silence could mean something. So too `lists_cards`."""
     lists_cards: bool = False
+    is_older: bool = False
+    """A later export is stored, whose word on accounts, holds and cards stands."""
     accounts: Spool[NewAccount] = field(default_factory=Spool)
     transactions: Spool[Fields] = field(default_factory=Spool)
     cards: Spool[Fields] = field(default_factory=Spool)
@@ -94,6 +96,10 @@ class Export:
         for row in rows:
             del row["line"]
         return rows
+
+    def drops(self, is_listed: bool) -> bool:
+        """Whether what a file leaves out has gone."""
+        return is_listed and self.extent != "changes" and not self.is_older
 
     @property
     def covers(self) -> Period | None:

@@ -38,7 +38,7 @@ class LedgerLoad:
         known = Period(history.first_day, history.last_day) if history and history.first_day else None
         accounts = AccountLoad(self._connection, self._bank, self._export, known, self._tally, self._is_snapshot)
         yield from accounts.steps(progress)
-        yield from self._cards()
+        yield from self._cards() if not self._export.is_older or self._export.extent == "changes" else ()
         yield from self._dropped_cards()
         arrived = any(self._tally.changed[kind] or self._tally.removed[kind] for kind in _RECORDS)
         yield from self._merge(tables.branches, ("name", "city"), [asdict(row) for row in self._export.branches])
@@ -78,7 +78,7 @@ class LedgerLoad:
                 yield edits
 
     def _dropped_cards(self) -> Iterator[Edits]:
-        if not self._export.lists_cards or self._export.extent == "changes":
+        if not self._export.drops(self._export.lists_cards):
             return
         cards = tables.cards.c
         imported = cards.imported_status.is_not(None), cards.status != "cancelled"

@@ -208,7 +208,7 @@ def _addresses(text: str, folded: str) -> Iterator[Identifier]:
         first, *rest = re.sub("^(?:the|a) (?=[A-Z])", "", text[slice(*said.span("it"))]).split()
         has_capitals = first.istitle() and any(map(str.istitle, rest))
         is_prose = fold(first) in {"a", *common_words("en")} and not has_capitals
-        is_a_place = _A_PLACE.search(said["it"]) and rest
+        is_a_place = bool(_A_PLACE.search(said["it"]) and rest)
         if said["sent"]:
             is_one = is_a_place and "," in said["it"]
         else:

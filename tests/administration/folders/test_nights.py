@@ -168,3 +168,20 @@ def test_addresses_that_pass_to_others_are_named_and_many_at_once_are_asked_abou
     file.write_text(file.read_text().replace("Member", "Mr Member"))
     with pytest.raises(SweepingRemoval, match="replaced by another person"):
         importer.import_folder(folder)
+
+
+async def test_an_older_export_that_is_run_again_undoes_nothing_newer(importer, folder, database):
+    append(folder / "bank.toml", '[csv]\nexport = "complete"\nhistory_to = 2025-01-31')
+    add_members(folder, 1)
+    importer.import_folder(folder)
+    older = {path: path.read_text() for path in (*folder.glob("*.csv"), folder / "bank.toml")}
+    edit(folder / "bank.toml", "history_to = 2025-01-31", "history_to = 2025-02-01")
+    edit(folder / "users.csv", "M-0", "M-1")
+    edit(folder / "accounts.csv", "M0,M-0", "M1,M-1")
+    edit(folder / "accounts.csv", "Basic Savings", "Bonus Savings")
+    edit(folder / "cards.csv", "active", "blocked")
+    importer.import_folder(folder)
+    for path, text in older.items():
+        path.write_text(text)
+    again = importer.import_folder(folder)
+    assert (again.changes, again.removals, "older" in again.warnings[0].cause) == ({}, {}, True)

@@ -90,6 +90,17 @@ async def test_codes_and_check_numbers_survive_a_spreadsheet(write, imported):
     ]
 
 
+@pytest.mark.parametrize("written", [("80.00", "5.00", "-25.00"), ("-80.00", "-5.00", "25.00 CR")])
+async def test_a_statement_in_credit_is_not_told_as_owed(importer, folder, database, clock, written):
+    for name in ("transactions.csv", "cards.csv"):
+        (folder / name).unlink()
+    rows = (f"V{at},C-1001,credit_card,Visa,100{at},0,{figure}\n" for at, figure in enumerate(written))
+    (folder / "accounts.csv").write_text("id,owner,kind,product,number,balance,statement_balance\n" + "".join(rows))
+    importer.import_folder(folder)
+    accounts = await Ledger(database, clock).accounts(ANA)
+    assert [account.statement_balance.minor for account in accounts] == [8000, 500, 0]
+
+
 async def test_a_credit_unions_shares_and_loans_are_mapped(importer, folder, database, clock):
     for name in ("transactions.csv", "cards.csv"):
         (folder / name).unlink()

@@ -10,7 +10,7 @@ from babel.numbers import is_currency
 
 from counterfoil.administration.folders.cells import Row, Table
 from counterfoil.administration.folders.faults import quoted
-from counterfoil.administration.folders.postings import read_transactions
+from counterfoil.administration.folders.postings import HAS_A_MINUS, read_transactions
 from counterfoil.banking.export import Export, NewAccount
 from counterfoil.banking.records import Branch, Card, Rate
 from counterfoil.base.errors import Invalid
@@ -64,9 +64,11 @@ def read_records(tables: Mapping[str, Table], export: Export, holder: Holder, st
     """A row may refer to a user or an account that an earlier import brought."""
     users, accounts = tables["users"].sheet, tables["accounts"].sheet
     ids, twins = Spool[str](), _Twins("id")
+    owed_sign = _owed_sign(tables["accounts"])
     for row in tables["accounts"]:
         twins.finds(row)
-        export.add_account(account := _account(row, _owners(row, holder, users.file if users.is_whole else None)))
+        owners = _owners(row, holder, users.file if users.is_whole else None)
+        export.add_account(account := _account(row, owners, owed_sign))
         ids.add(account.id, account.id, account.id.casefold())
     for id_ in stored_accounts:
         ids.add(id_, id_, id_.casefold())
@@ -114,7 +116,7 @@ def _owners(row: Row, holder: Holder, users_file: str | None) -> tuple[str, ...]
     return tuple(owners)
 
 
-def _account(row: Row, owners: tuple[str, ...]) -> NewAccount:
+def _account(row: Row, owners: tuple[str, ...], owed_sign: int) -> NewAccount:
     if _ROUNDED_BY_A_SPREADSHEET.fullmatch(number := row.required("number")):
         row.fault(f"number {quoted(number)} has lost its last digits in a spreadsheet. Format the column as text.")
     number, suffix = row.digits("number"), row.digits("suffix")
@@ -147,7 +149,7 @@ def _account(row: Row, owners: tuple[str, ...]) -> NewAccount:
         interest_rate=row.percent("interest_rate"),
         payment_due=row.day("payment_due"),
         payment_amount=_to_pay(row, "payment_amount"),
-        statement_balance=_to_pay(row, "statement_balance"),
+        statement_balance=_to_pay(row, "statement_balance", owed_sign),
         payoff=_to_pay(row, "payoff"),
         flags=_flags(row),
     )
@@ -158,9 +160,16 @@ def _balance(row: Row, column: str) -> Money | None:
     return -abs(balance) if balance and row.has("direction") and row.choice("direction") == "debit" else balance
 
 
-def _to_pay(row: Row, column: str) -> Money | None:
+def _owed_sign(table: Table) -> int:
+    """How most statement balances are written, or 0 if that doesn't show. One with the other sign is in credit."""
+    figures = (cell for cell in table.sheet.cells_of(("statement_balance",)) if re.search("[1-9]", cell))
+    votes = sum(-1 if HAS_A_MINUS.search(figure) else 1 for figure in figures)
+    return (votes > 0) - (votes < 0)
+
+
+def _to_pay(row: Row, column: str, owed_sign: int = 0) -> Money | None:
     amount = row.money(column)
-    return amount and abs(amount)
+    return amount and (Money(0, row.currency) if amount.minor * owed_sign < 0 else abs(amount))
 
 
 def _flags(row: Row) -> tuple[str, ...] | None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +66,12 @@ class _Plan:
     def add(self, steps: Iterable[Edits]) -> None:
         for edits in steps:
             self.steps.add(str(len(self.steps)), edits.written())
+
+    def cut_back_to(self, tally: Tally, steps: int) -> "_Plan":
+        earlier = _Plan(tally, new_roles=self.new_roles)
+        for step in islice(self.steps, steps):
+            earlier.steps.add(str(len(earlier.steps)), step)
+        return earlier
 
 
 class BankImporter:
@@ -159,8 +167,18 @@ class BankImporter:
             plan.add(people.drop_the_rest(partial(tally.remove, "customers")))
             tally.stored["customers"] = people.customers
         is_snapshot = self._cores.is_snapshot(Bank(manifest.slug, settings, 0))
-        ledger = LedgerLoad(connection, manifest.slug, export, tally, is_snapshot=is_snapshot)
-        plan.add(ledger.steps(self._clock.now(), partial(progress, "comparing")))
+
+        def compare(into: _Plan) -> None:
+            ledger = LedgerLoad(connection, manifest.slug, export, into.tally, is_snapshot=is_snapshot)
+            into.add(ledger.steps(self._clock.now(), partial(progress, "comparing")))
+
+        of_people = deepcopy(tally), len(plan.steps)
+        compare(plan)
+        if tally.later_days:  # only comparing can show that an export is an older one
+            export.is_older = True
+            plan = _Plan() if csv.export == "complete" else plan.cut_back_to(*of_people)
+            compare(plan)
+            tally = plan.tally
         files = {name: table.sheet.file for name, table in tables.items()}
         if csv.export is None:
             refuse_unexplained_silence(tally, files, findings)

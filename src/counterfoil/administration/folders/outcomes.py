@@ -66,7 +66,8 @@ def warn_of(tally: Tally, files: Mapping[str, str], findings: Findings) -> None:
         findings.warn(transactions, None, cause)
     if tally.later_days:
         cause = (
-            f"It is older than the stored records, so the rows of {_days(tally.later_days)} stay and still count. "
+            f"It is older than the stored records, so the rows of {_days(tally.later_days)} stay and still count, "
+            "and so does what later exports said. "
             "If it is the latest export, give its last day as history_to under [csv]."
         )
         findings.warn(transactions, None, cause)

@@ -11,7 +11,7 @@ from counterfoil.banking.records import Transaction
 from counterfoil.base.money import Money
 
 _MONEY_OUT = ("purchase", "direct_debit", "atm", "fee")
-_HAS_A_MINUS = re.compile(r"[-−–(]|dr\b", re.IGNORECASE)
+HAS_A_MINUS = re.compile(r"[-−–(]|dr\b", re.IGNORECASE)
 
 
 def read_transactions(table: Table, find_account: Callable[[Row], str]) -> Iterator[tuple[Row, Transaction]]:
@@ -41,7 +41,7 @@ def _debit_sign(table: Table) -> int:
         figure = row.text("money_out") or (row.meant("direction") == "debit" and row.text("amount"))
         if figure and re.search("[1-9]", figure):
             is_given_back = row.meant("kind") == "refund"
-            votes[-1 if bool(_HAS_A_MINUS.search(figure)) != is_given_back else 1] += 1
+            votes[-1 if bool(HAS_A_MINUS.search(figure)) != is_given_back else 1] += 1
             first_line = first_line or row.line
     if votes[1] == votes[-1] > 0:
         cause = (
