@@ -250,8 +250,8 @@ class App:
         )
         recurring: dict[str, tuple[timedelta, Handler]] = {
             "retention": (timedelta(minutes=15), lambda _: self.retention.sweep()),
-            "cases.reencrypt": (timedelta(minutes=15), lambda _: self.contacts.reencrypt()),
-            "services.reencrypt": (timedelta(minutes=15), lambda _: self.service_details.reencrypt()),
+            "cases.reencrypt": (timedelta(minutes=15), lambda _: self.contacts.stored.reencrypt()),
+            "services.reencrypt": (timedelta(minutes=15), lambda _: self.service_details.stored.reencrypt()),
             "websites.due": (timedelta(minutes=5), lambda _: self.knowledge.websites.queue_due()),
             "imports.finish": (timedelta(minutes=1), lambda _: self.importer.journal.finish_abandoned()),
             "schedules.due": (timedelta(seconds=30), lambda _: self.scheduled_payments.make_due()),

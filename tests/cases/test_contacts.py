@@ -49,9 +49,9 @@ def test_they_stay_readable_while_the_key_is_rotated(database, clock, audit, job
 
 def test_once_reencrypted_they_need_only_the_new_key(database, clock, audit, jobs, keys, operator, case):
     after = Contacts(database, clock, audit, jobs, Keys("new"))
-    assert len(after.under_earlier_keys()) == 1
-    Contacts(database, clock, audit, jobs, Keys("new", previous=keys)).reencrypt()
-    assert (after.read(operator, case.id), after.under_earlier_keys()) == (JO, [])
+    assert len(after.stored.under_earlier_keys()) == 1
+    Contacts(database, clock, audit, jobs, Keys("new", previous=keys)).stored.reencrypt()
+    assert (after.read(operator, case.id), after.stored.under_earlier_keys()) == (JO, [])
 
 
 @pytest.mark.parametrize("details", [{}, {"email": "jo"}, {"phone": "call me"}])

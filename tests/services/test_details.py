@@ -55,6 +55,6 @@ def test_a_rotation_moves_details_to_the_new_key(kestrel):
     scope, new = kestrel.sign_in.scope_for(None, PRIYA), "another key, long enough to be accepted"
     id_ = kestrel.service_details.keep(scope, "1 Old Lane")
     after = Details(kestrel.database, kestrel.clock, Keys(new))
-    assert (after.own(scope, [id_]), len(after.under_earlier_keys())) == ({}, 1)
-    Details(kestrel.database, kestrel.clock, Keys(new, previous=Keys(SECRET_KEY))).reencrypt()
-    assert (after.own(scope, [id_]), after.under_earlier_keys()) == ({id_: "1 Old Lane"}, [])
+    assert (after.own(scope, [id_]), len(after.stored.under_earlier_keys())) == ({}, 1)
+    Details(kestrel.database, kestrel.clock, Keys(new, previous=Keys(SECRET_KEY))).stored.reencrypt()
+    assert (after.own(scope, [id_]), after.stored.under_earlier_keys()) == ({id_: "1 Old Lane"}, [])

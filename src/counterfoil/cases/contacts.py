@@ -1,13 +1,9 @@
 """How to reach a visitor. The details come by a form, never through the chat, and are stored encrypted."""
 
-import secrets
-from contextlib import suppress
 from typing import Self
 
-from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from pydantic import BaseModel, ConfigDict, Field, model_validator
-from sqlalchemy import select, tuple_, update
+from sqlalchemy import select
 
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
@@ -18,10 +14,9 @@ from counterfoil.cases.tables import case_contacts, cases
 from counterfoil.identity.keys import Keys
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
+from counterfoil.identity.sealing import SealedColumn, Sealer
 from counterfoil.jobs.queue import Jobs
 from counterfoil.storage.database import Database
-
-_NONCE_BYTES = 12
 
 
 class Contact(BaseModel):
@@ -44,7 +39,10 @@ class Contacts:
         self._clock = clock
         self._audit = audit
         self._jobs = jobs
-        self._ciphers = [AESGCM(each.derive("case-contacts")) for each in (keys, keys.previous) if each]
+        self._sealer = Sealer(keys, "case-contacts")
+        self.stored = SealedColumn(
+            database, self._sealer, case_contacts.c.sealed, lambda row: _binding(row.bank_id, row.case_id)
+        )
 
     def leave(self, scope: Scope, case_id: str, contact: Contact) -> None:
         """Sending the form again replaces the details."""
@@ -53,7 +51,7 @@ class Contacts:
             case = get_case(connection, scope.bank.id, case_id, cases.c.user_id == scope.user_id)
             if case.status is CaseStatus.CLOSED:
                 raise Conflict("This case is closed, so nobody would read these details. Ask for a person again.")
-            sealed = self._seal(contact.model_dump_json().encode(), scope.bank.id, case.id)
+            sealed = self._sealer.seal_as_bytes(contact.model_dump(), _binding(scope.bank.id, case.id))
             values = {"sealed": sealed, "left_at": self._clock.now()}
             connection.execute(
                 self._database.insert(case_contacts)
@@ -78,41 +76,12 @@ class Contacts:
         return self.unseal(sealed, scope.bank.id, case.id)
 
     def unseal(self, sealed: bytes, bank_id: str, case_id: str) -> Contact:
-        if opened := _open(self._ciphers, sealed, bank_id, case_id):
-            return Contact.model_validate_json(opened)
+        if opened := self._sealer.open(sealed, _binding(bank_id, case_id)):
+            return Contact.model_validate(opened)
         raise Conflict(
             "These details were left under an earlier secret key. Set COUNTERFOIL_PREVIOUS_SECRET_KEY to it."
         )
 
-    def under_earlier_keys(self) -> list[tuple[bytes, str, str]]:
-        """What the present key can't open, each with its bank and case."""
-        with self._database.read() as connection:
-            rows = connection.execute(select(*case_contacts.c["sealed", "bank_id", "case_id"]))
-            return [(row.sealed, row.bank_id, row.case_id) for row in rows if not _open(self._ciphers[:1], *row)]
 
-    def reencrypt(self) -> None:
-        """During a rotation, moves all details to the new key, so that they outlast the previous one."""
-        if not (previous := self._ciphers[1:]):
-            return
-        for sealed, bank_id, case_id in self.under_earlier_keys():
-            if opened := _open(previous, sealed, bank_id, case_id):
-                unchanged = tuple_(*case_contacts.c["bank_id", "case_id", "sealed"]) == (bank_id, case_id, sealed)
-                change = update(case_contacts).where(unchanged).values(sealed=self._seal(opened, bank_id, case_id))
-                with self._database.write() as connection:
-                    connection.execute(change)
-
-    def _seal(self, plain: bytes, bank_id: str, case_id: str) -> bytes:
-        nonce = secrets.token_bytes(_NONCE_BYTES)
-        return nonce + self._ciphers[0].encrypt(nonce, plain, _binding(bank_id, case_id))
-
-
-def _open(ciphers: list[AESGCM], sealed: bytes, bank_id: str, case_id: str) -> bytes | None:
-    for cipher in ciphers:
-        with suppress(InvalidTag):
-            return cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], _binding(bank_id, case_id))
-    return None
-
-
-def _binding(bank_id: str, case_id: str) -> bytes:
-    """Details copied onto another case's row don't decrypt."""
-    return f"{bank_id}/{case_id}".encode()
+def _binding(bank_id: str, case_id: str) -> str:
+    return f"{bank_id}/{case_id}"

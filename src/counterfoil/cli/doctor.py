@@ -83,7 +83,7 @@ def _secret_key(app: App) -> Iterator[Finding]:
     )
     if os.name == "posix" and file.exists() and file.stat().st_mode & (stat.S_IRGRP | stat.S_IROTH):
         yield Finding("warning", part, f"Others can read {file}. Run `chmod 600` on it.")
-    if stranded := len(app.contacts.under_earlier_keys()) + len(app.service_details.under_earlier_keys()):
+    if stranded := len(app.contacts.stored.under_earlier_keys()) + len(app.service_details.stored.under_earlier_keys()):
         cure = "Start a server with that key as COUNTERFOIL_PREVIOUS_SECRET_KEY."
         yield Finding("warning", part, f"Contact details are still under an earlier key ({stranded}). {cure}")
     elif app.keys.previous:

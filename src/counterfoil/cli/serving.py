@@ -30,8 +30,8 @@ def serve(app: App, host: str, port: int, *, workers: int = 1, greeting: str = "
     api = _api_in_this_process(app)
     for warning in app.settings.trial_switches:
         _log.warning(warning)
-    app.contacts.reencrypt()
-    app.service_details.reencrypt()
+    app.contacts.stored.reencrypt()
+    app.service_details.stored.reencrypt()
     print(greeting or f"Counterfoil is at http://{host}:{port}", flush=True)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # uvicorn raises it again once it has drained
     with _shared_metrics() if workers > 1 else nullcontext():

@@ -23,7 +23,7 @@ from counterfoil.cases.tables import cases
 from counterfoil.identity.keys import Keys
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
-from counterfoil.identity.sealing import Sealer
+from counterfoil.identity.sealing import SealedColumn, Sealer
 from counterfoil.language.messages import Message
 from counterfoil.language.voice import Voice
 from counterfoil.services.service import Field
@@ -96,7 +96,7 @@ class Details:
         self._clock = clock
         self._audit = AuditLog(database, clock)
         self._sealer = Sealer(keys, _PURPOSE)
-        self._is_rotating = keys.previous is not None
+        self.stored = SealedColumn(database, self._sealer, service_details.c.sealed)
 
     def keep(self, scope: Scope, value: str) -> str:
         """Gives its id. That is a salted digest of it, so an approval that holds the id binds the value."""
@@ -150,19 +150,6 @@ class Details:
         if (value := self._values(bank_id, user_id, [id_]).get(id_)) is None:
             raise _unreadable()
         return value
-
-    def under_earlier_keys(self) -> list[Row[Any]]:
-        with self._database.read() as connection:
-            rows = connection.execute(select(service_details))
-            return [row for row in rows if not self._sealer.is_under_the_present_key(row.sealed)]
-
-    def reencrypt(self) -> None:
-        """During a rotation, moves them all to the new key, so that they outlast the previous one."""
-        for row in self.under_earlier_keys() if self._is_rotating else ():
-            if content := self._sealer.open(row.sealed):
-                with self._database.write() as connection:
-                    resealed = update(service_details).filter_by(id=row.id).values(sealed=self._sealer.seal(content))
-                    connection.execute(resealed)
 
     def _values(self, bank_id: str, user_id: str, ids: Iterable[str]) -> dict[str, str]:
         query = select(service_details).filter_by(bank_id=bank_id, user_id=user_id)
