@@ -212,8 +212,8 @@ def _addresses(text: str, folded: str) -> Iterator[Identifier]:
         if said["sent"]:
             is_one = is_a_place and "," in said["it"]
         else:
-            has_a_number = re.search(r"\d", said["it"]) and not STATE_OF_A_PASSWORD.fullmatch(first)
-            is_one = is_a_place or has_a_number or (said["sure"] and " " in said["sure"] and has_capitals)
+            has_a_number = bool(re.search(r"\d", said["it"])) and not STATE_OF_A_PASSWORD.fullmatch(first)
+            is_one = is_a_place or has_a_number or (" " in (said["sure"] or "") and has_capitals)
         if is_one and not is_prose:
             yield Identifier(ADDRESS, *said.span("it"))
     yield from () if _LOOKS_FOR_A_BRANCH.search(folded) else _up_to_postcodes(text, folded)
