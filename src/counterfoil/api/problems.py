@@ -39,7 +39,7 @@ _CAUSES = {
     "int_parsing": "Write it as a whole number",
     "int_type": "Write it as a whole number",
     "int_from_float": "Write it as a whole number",
-    "date_from_datetime_parsing": "Write it as a date, like 2027-01-31",
+    "date_from_datetime_parsing": "Give a whole date: its year, month and day",
     "extra_forbidden": "There is no such field",
 }
 

@@ -69,11 +69,9 @@ class Settings(BaseSettings):
         """A warning for each switch that must not stay on in a live installation."""
         warnings = []
         if self.today:
-            warnings.append(f"COUNTERFOIL_TODAY pins the date to {self.today}. Unset it outside a trial.")
+            warnings.append(f"The date is pinned to {self.today}, which is only for trials. Unset COUNTERFOIL_TODAY.")
         if self.rate_limit == "off":
-            warnings.append("COUNTERFOIL_RATE_LIMIT is off. Unset it outside a trial.")
+            warnings.append("Request limits are off, which is only for trials. Unset COUNTERFOIL_RATE_LIMIT.")
         if self.trial == "on":
-            warnings.append(
-                "COUNTERFOIL_TRIAL is on, so `counterfoil eval --url` may drive this server. Unset it outside a trial."
-            )
+            warnings.append("An evaluation may drive this server, which is only for trials. Unset COUNTERFOIL_TRIAL.")
         return warnings

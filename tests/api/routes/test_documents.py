@@ -136,3 +136,14 @@ def test_an_operator_is_refused_everywhere(app, admin, client_for):
     ]
 
     assert {response.status_code for response in responses} == {403}
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"fee": "nine"}, "Fee: Write it as a number"),
+        ({"waived_if_any": [{"fact": "age", "at_least": 30, "below": 20}]}, "at least must be less than below"),
+    ],
+)
+def test_a_faulty_field_is_named_in_words(admin, changes, said):
+    assert said in admin.post("/rules", json=oak_rule().model_dump(mode="json") | changes).json()["detail"]

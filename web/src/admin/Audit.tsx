@@ -11,7 +11,7 @@ import { Page } from "../ui/Page";
 import { Noted, Records, When } from "../ui/Records";
 import { Badge, Loaded } from "../ui/states";
 
-const OPAQUE = /^[a-z]+_\w+$/;
+const OPAQUE = /^(?:[a-z]+_|answer-)\w+$/;
 
 export function Audit() {
   const { api, me } = useSession();

@@ -54,13 +54,7 @@ export function Users() {
                   t("Status"),
                   (user) => (user.disabled ? <Badge tone="bad">{t("Disabled")}</Badge> : <Badge>{t("Active")}</Badge>),
                 ],
-                [
-                  "",
-                  (user) =>
-                    user.id !== me.id && (
-                      <UserActions key={user.id + user.revision} user={user} onChange={users.reload} />
-                    ),
-                ],
+                ["", (user) => user.id !== me.id && <UserActions key={user.id} user={user} onChange={users.reload} />],
               ]}
             />
             <Pager offset={offset} more={next_offset !== null} onMove={setOffset} />
@@ -75,7 +69,7 @@ export function Users() {
 function UserActions({ user, onChange }: { user: Schema<"UserView">; onChange: () => void }) {
   const { api } = useSession();
   const [invitation, setInvitation] = useState<Schema<"Invitation">>();
-  const [role, setRole] = useState(user.role as StaffRole);
+  const [{ role }, bind] = useFields({ role: user.role as StaffRole }, user.role);
   const enabling = useAction();
   const user_id = user.id;
   const does = (what: "enable" | "disable" | "sign-out") => () =>
@@ -98,7 +92,7 @@ function UserActions({ user, onChange }: { user: Schema<"UserView">; onChange: (
     <>
       {user.role in staffRoles() && (
         <Confirm name={t("Change role")} title={user.name} harmless onConfirm={changeRole}>
-          <Select<StaffRole> label={t("Role")} options={staffRoles()} value={role} onChange={setRole} />
+          <Select<StaffRole> label={t("Role")} options={staffRoles()} {...bind("role")} />
         </Confirm>
       )}
       {user.may_be_invited && (

@@ -1,4 +1,5 @@
-import { inOwnWords, t } from "../base/language";
+import { forAReader } from "../base/format";
+import { t } from "../base/language";
 import type { paths } from "./schema";
 
 type Method = "get" | "post" | "put" | "patch" | "delete";
@@ -40,14 +41,6 @@ export class Problem extends Error {
         : t("We can't reach the bank just now. Check your connection, and try again."),
     );
   }
-}
-
-/** The server's cure may be a route to call or a command to run, which nobody at a page can do. */
-function forAReader(detail: string): string {
-  const sentences = detail.split(/(?<=[.?]) /).filter((sentence) => !sentence.includes("/api/v1"));
-  const plain = sentences.filter((sentence) => !/`counterfoil |COUNTERFOIL_| --[a-z]/.test(sentence));
-  const help = plain.length < sentences.length || !plain.length ? [t("Whoever runs the server can help.")] : [];
-  return [inOwnWords(plain.join(" ")), ...help].join(" ").trim();
 }
 
 export interface Credentials {

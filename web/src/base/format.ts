@@ -70,3 +70,12 @@ export function linesOf(text: string): string[] {
     .map((line) => line.trim())
     .filter(Boolean);
 }
+
+/** The server's own sentences. Its cure may be a route to call or a command to run, which nobody at a page can do. */
+export function forAReader(text: string): string {
+  const sentences = text.split(/(?<=[.?]) /).filter((sentence) => !sentence.includes("/api/v1"));
+  const plain = sentences.filter((sentence) => !/`counterfoil |COUNTERFOIL_| --[a-z]/.test(sentence));
+  const help = plain.length < sentences.length || !plain.length ? [t("Whoever runs the server can help.")] : [];
+  const dated = plain.join(" ").replace(/(?<= )\d{4}-\d\d-\d\d(?=[.,]?(?: |$))/g, (date) => day(date));
+  return [inOwnWords(dated), ...help].join(" ").trim();
+}

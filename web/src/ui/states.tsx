@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { Problem } from "../api/client";
 import type { Loading } from "../api/hooks";
+import { forAReader } from "../base/format";
 import { t } from "../base/language";
 import { Button } from "./Button";
 import { Icon } from "./Icon";
@@ -52,7 +53,7 @@ export function Notice(props: { tone?: Tone; action?: ComponentChildren; childre
 export function Warnings({ texts }: { texts: readonly string[] }) {
   return texts.map((text) => (
     <Notice key={text} tone="warning">
-      {text}
+      {forAReader(text)}
     </Notice>
   ));
 }

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { useAction, useGet, usePolling } from "../../api/hooks";
 import type { Schema } from "../../api/types";
+import { forAReader } from "../../base/format";
 import { t } from "../../base/language";
 import { useSession } from "../../base/session";
 import { addressOf } from "../../shell/router";
@@ -101,7 +102,9 @@ function FileName({ draft: { id, file_name, status, error, url } }: { draft: Dra
   return (
     <Noted
       note={
-        error ?? (url && t("The page has changed. Its old figures are withheld until you publish or discard this."))
+        error
+          ? forAReader(error)
+          : url && t("The page has changed. Its old figures are withheld until you publish or discard this.")
       }
     >
       {status === "ready" ? <a href={addressOf("/documents", { draft: id })}>{file_name}</a> : file_name}

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { useAction, useGet, useLatest, usePolling } from "../../api/hooks";
 import type { Schema } from "../../api/types";
+import { forAReader } from "../../base/format";
 import { t } from "../../base/language";
 import { useSession } from "../../base/session";
 import { addressOf } from "../../shell/router";
@@ -105,7 +106,7 @@ function Status({ state: { site, pages, drafts } }: { state: State }) {
         ? ["warning", t("Partly read")]
         : ["good", t("In step")];
   return (
-    <Noted note={site.error}>
+    <Noted note={site.error && forAReader(site.error)}>
       <Badge tone={tone}>{name}</Badge>
     </Noted>
   );
@@ -180,7 +181,7 @@ function Details({
             [
               t("Status"),
               ({ state = "read", note }) => (
-                <Noted note={note}>
+                <Noted note={note && forAReader(note)}>
                   <Badge tone={badges[state][0]}>{badges[state][1]}</Badge>
                 </Noted>
               ),

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { useLoad } from "../../api/hooks";
 import type { Schema } from "../../api/types";
-import { day, money } from "../../base/format";
+import { day, forAReader, money } from "../../base/format";
 import { t } from "../../base/language";
 import { useSession } from "../../base/session";
 import { DocumentText } from "../../chat/DocumentText";
@@ -31,7 +31,7 @@ export function RuleCheck({ rule, onStart }: { rule: Rule; onStart: (date: strin
               )
             }
           >
-            {fault ?? t("Every figure stands in the section.")}
+            {fault ? forAReader(fault) : t("Every figure stands in the section.")}
           </Notice>
           {starts && rule.effective && starts > rule.effective && (
             <Notice tone="warning">

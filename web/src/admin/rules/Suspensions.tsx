@@ -1,5 +1,5 @@
 import type { Schema } from "../../api/types";
-import { day } from "../../base/format";
+import { day, forAReader } from "../../base/format";
 import { t } from "../../base/language";
 import { useSession } from "../../base/session";
 import { addressOf } from "../../shell/router";
@@ -51,7 +51,7 @@ export function Suspensions({ rules = [], onChange }: { rules?: Schema<"RuleStan
           }
         >
           {t("The rule for {product} gives no verdict from {date}.", { product: rule.product, date: day(since) })}{" "}
-          {reason}
+          {forAReader(reason)}
         </Notice>
       )),
   );

@@ -1,3 +1,5 @@
+from tests.support.apps import PRIYA, Chat
+from tests.support.documents import markdown, raised_fees
 from tests.support.replies import blocks, cited, read, says
 
 QUESTION = "Will I be charged the monthly fee this month?"
@@ -69,3 +71,17 @@ def test_free_withdrawals_are_counted(member):
     says(within, "Free ones left: 1")
     says(beyond, "1 more than are free")
     assert (within.verdict, beyond.verdict) == ("on_track", "not_met")
+
+
+def test_a_verdict_tells_of_a_coming_change_to_its_clause_and_of_no_other(kestrel):
+    def told_after(schedule):
+        kestrel.knowledge.library.add(
+            kestrel.banks.console_scope(None), [markdown(schedule, "fee-schedule", "2027-01-01")]
+        )
+        return Chat(kestrel, PRIYA).say(QUESTION)
+
+    assert "January" not in told_after(raised_fees().replace("$14", "$12")).text
+    reply = told_after(raised_fees())
+    assert reply.verdict == "waived"
+    says(reply, "the $12.00 fee", "This changes on January 1, 2027", "fee of $14")
+    says(told_after("# Fees\n\n## Stamps\n\nWe sell none."), "from January 1, 2027 leaves this out")
