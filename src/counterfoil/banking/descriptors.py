@@ -7,7 +7,7 @@ _OF_A_CHANNEL = (
     r"[afo]?pos|dbt|dbcrd|dda|pin|sig|visa?|mc|m/c|mastercard|maestro|interac|(?:c-)?idp|debit|deb|chk|crd|ckcd"
     r"|(?:check|chk|bank|debit)card|purchase|purch|pur|pmt|pymt|payment|recurring|recur|pre-?auth(?:ori[sz]ed)?"
     r"|contactless|withdrawal|wd|w/d|wdl|wthdrl|deposit|ach|eft|eftpos|bacs|bpay|d/?d|fp[io]|cpt|dep|refund|non-pin"
-    r"|point of sale|standing order|direct (?:debit|dep|deposit|credit)|(?:apple|google|samsung) ?pay|\){3}"
+    r"|point of sale|standing order|direct (?:debit|dep|deposit|credit)|(?:apple|apl|google|ggl) ?pay|\){3}"
     r"|#?(?:[x*]*|v)\d{4,}|\d\d?/\d\d?(?:/\d{2,4})?|\d\d[.-]\d\d(?:[.-]\d{2,4})?|\d\d[a-z]{3}\d{0,4}|\d\d?:\d\d(?::\d\d)?"
 )
 # These also start names, as in "Card Factory", so they count only beside a word that is surely the channel's.
@@ -29,11 +29,13 @@ _AFTER_THE_NAME = re.compile(
     r"\*(?! ?[a-z]{3,}\b)|#|(?<=\s)(?:(?![a-z]{4,}-?\d{3,}\b)[^\s*]*\d{3}|[a-z]?-?\d\d?[/.-]\d"
     r"|\S+\.(?:com|net|org|co)\b|www\.|\S+\.co/"
     r"|(?:des|id|indn|type|ref|co id):|(?:ppd|ccd|web id|ref|payroll|dir dep|direct dep|autopay|bill ?pay|billpmt)\b"
-    r"|on \d|(?:store|str|no\.?) ?#? ?\d)|(?<=[a-z]{3})-?\d{3}|,",
+    r"|on \d|(?:store|str|no\.?) ?#? ?\d)|(?<=[a-z]{3})-?\d{3}|[,\\]",
     re.IGNORECASE,
 )
 # What some cores add after the place.
-_TRAILER = re.compile(r"\s(?:(?:card|cd) [x*]*\d{4}|value date|[a-z]?\d{9,}|(?:on )?\d\d/\d\d\b).*", re.IGNORECASE)
+_TRAILER = re.compile(
+    r"\s(?:(?:card|cd) [x*]*\d{4}|value date|[a-z]?\d[\dx*]{8,}|(?:on )?\d\d/\d\d\b).*", re.IGNORECASE
+)
 _CODES = re.compile(r"(?:[a-z]{1,4} ){1,2}(?:\S*\d{3}\S* )+(?=[a-z])", re.IGNORECASE)
 _DOMAIN = re.compile(r"^www\.|\.(?:com|net|org|co\.uk|co|io)\b\S*", re.IGNORECASE)
 _REGION = re.compile(
@@ -50,7 +52,7 @@ _ENDS_A_TOWN = re.compile("CITY|BEACH|PARK|SPRINGS|FALLS|HILLS|HEIGHTS|VIEW|VALL
 _LEGAL_FORM = ("INC", "LLC", "LTD", "PLC", "PTY", "LLP", "LIMITED")
 _SHORTENED = {"MKT": "Market", "MRKT": "Market", "PHARM": "Pharmacy", "RSTRNT": "Restaurant", "CTR": "Center"}
 _SMALL_WORDS = frozenset(("AND", "OF", "THE", "DE"))
-_NOISE = re.compile(r"\*|#\s?\d|\d{4}|\.com\b|\d\d/\d\d|(?-i:[A-Z]{3} [A-Z]{3})", re.IGNORECASE)
+_NOISE = re.compile(r"\*|#\s?\d|\d{4}|\.com?\b|\d\d/\d\d|(?-i:[A-Z]{3} [A-Z]{3})", re.IGNORECASE)
 
 
 def is_raw(text: str) -> bool:

@@ -170,9 +170,10 @@ def test_addresses_that_pass_to_others_are_named_and_many_at_once_are_asked_abou
         importer.import_folder(folder)
 
 
-async def test_an_older_export_that_is_run_again_undoes_nothing_newer(importer, folder, database):
+async def test_an_older_export_that_is_run_again_undoes_nothing_newer(importer, folder):
     append(folder / "bank.toml", '[csv]\nexport = "complete"\nhistory_to = 2025-01-31')
     add_members(folder, 1)
+    (folder / "transactions.csv").write_text("id,account,date,amount,kind,status\nH1,CHK-1,2025-01-31,-5,atm,pending\n")
     importer.import_folder(folder)
     older = {path: path.read_text() for path in (*folder.glob("*.csv"), folder / "bank.toml")}
     edit(folder / "bank.toml", "history_to = 2025-01-31", "history_to = 2025-02-01")
@@ -180,6 +181,7 @@ async def test_an_older_export_that_is_run_again_undoes_nothing_newer(importer, 
     edit(folder / "accounts.csv", "M0,M-0", "M1,M-1")
     edit(folder / "accounts.csv", "Basic Savings", "Bonus Savings")
     edit(folder / "cards.csv", "active", "blocked")
+    edit(folder / "transactions.csv", "H1", "H2")
     importer.import_folder(folder)
     for path, text in older.items():
         path.write_text(text)

@@ -56,6 +56,11 @@ class Payees:
         whole = [name for name, words in self.words.items() if _are_alike(said, words)]
         by_topic = [name for name in self.words if name[0] == "category" and topics.intersection(topics_of(name[1]))]
         partly = [name for name, words in self.words.items() if all(any(alike(w, x) for x in words) for w in said)]
+        # "Wren Coffee" is a shop, if there is one, though it holds a word for a category.
+        edges = ((said[0], said[1:]), (said[-1], said[:-1])) if said[1:] else ()
+        has_own_word = any(not topics_of(word) and set(topics_of(" ".join(rest))) == topics for word, rest in edges)
+        if topics and has_own_word and (shops := self.named(typed, lambda _: ())):
+            return shops
         for found in (whole, by_topic, partly):
             if chosen := [name for name in found if name[0] == "category"]:
                 return [Condition(field=field, value=name) for field, name in chosen if said]

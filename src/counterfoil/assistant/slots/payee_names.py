@@ -107,7 +107,8 @@ def _parts_of_names(utterance: Utterance, payees: Payees) -> Iterator[Token]:
         if not may_be:
             continue
         whole = _name(utterance, (run[0].start, run[-1].end))
-        if (len(run) == 1 or not any(token.has("topic") for token in run)) and named(whole.value):
+        is_plain = len(run) == 1 or not any(token.has("topic") for token in run)
+        if any(is_plain or each.field == "merchant" for each in named(whole.value)):
             yield whole
             continue
         for token in run:

@@ -15,6 +15,7 @@ def test_the_original_descriptor_is_shown_beside_the_name_with_its_references(me
 def test_a_sum_by_merchant_covers_its_every_spelling_and_names_what_it_left_out(app, alder_folder):
     rows = ["KROGER #12", "XQ KROGER TROY", "DOORDASH*KROGER", "PINE LANTRN 5744", "DEB 0921 PINE LANTERN XENIA"]
     rows += ["PIN PUR 7-ELEVEN 4410 TROY OH", "FIVE GUYS 0042", "FOREVER 21 #88", "99 RANCH #3"]
+    rows += ["OTTER COFFEE WHITBY", "APLPAY OTTER COFFEE YORK", "OTTER BOOKS", "TIN COFFEE"]
     with (alder_folder / "transactions.csv").open("a") as file:
         file.writelines(f"X{at},INES,2026-09-22,-{2**at}.00,purchase,{row},posted,,,,\n" for at, row in enumerate(rows))
     app.importer.import_folder(alder_folder)
@@ -23,6 +24,7 @@ def test_a_sum_by_merchant_covers_its_every_spelling_and_names_what_it_left_out(
     says(chat.say("what did I spend at Kroger in September"), "$64.20", "similar name, such as DOORDASH*KROGER")
     for shop, spent in (("7-eleven", 32), ("five guys", 64), ("Forever 21", 128), ("99 Ranch", 256)):
         says(Chat(app, "ines@example.com", "alder").say(f"how much at {shop} in September"), f"${spent}.00")
+    says(Chat(app, "ines@example.com", "alder").say("how much did I spend at Otter Coffee last month"), "$1,536.00")
     says(Chat(app, "ines@example.com", "alder").say("7-Eleven spending last month"), "$32.00")
 
 
