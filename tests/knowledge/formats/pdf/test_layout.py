@@ -335,3 +335,17 @@ def test_figures_over_their_labels_keep_them():
         "Interest: 4.10%",
         "Monthly fee: $0",
     ]
+
+
+def test_a_line_that_runs_past_the_column_does_not_cut_the_sentences_above_it():
+    page = Drawing()
+    wrapped = ["Interest is worked out on the cleared balance at", "the end of each day, and paid out monthly."] * 6
+    ending = ["We are supervised by the Harbour Islands Banking", "Authority."]
+    for place, line in enumerate([*wrapped, *ending]):
+        page.text(40, 60 + 11 * place + 8 * (place // 2), line)
+    page.text(
+        40,
+        300,
+        "Larch Bank is a trading name of Larch Holdings, whose registered office is at Quay House in Port Ellen.",
+    )
+    assert " ".join(ending) in [clause.text for clause in clauses(page.pdf())]

@@ -21,6 +21,7 @@ from counterfoil.knowledge.formats.wording import (
 
 _NOTE_START = re.compile(r"\(?(\d{1,2}|[a-z])[.)]?\s+(?=[^\W\d]|\d)")
 _LONGEST_HEADING = 140
+_ENOUGH_BREAKS = 6
 _LEVELS_IN_A_SIZE = 200
 
 
@@ -64,9 +65,12 @@ def into_paragraphs(lines: list[Line], typography: Typography) -> list[list[Line
     if not lines:
         return []
     pitches = sorted((below.baseline - above.baseline) / below.style.size for above, below in pairwise(lines))
-    wrapped = sorted((b.baseline - a.baseline) / b.style.size for a, b in pairwise(lines) if carries_on(b.text))
+    breaks = [(above, below) for above, below in pairwise(lines) if carries_on(below.text)]
+    wrapped = sorted((below.baseline - above.baseline) / below.style.size for above, below in breaks)
     leading = wrapped[len(wrapped) // 2] if wrapped else min([*pitches[len(pitches) // 4 :][:1], 1.4])
-    right = max(line.box.right for line in lines)
+    # Where text is seen to wrap says more of the column's edge than a banner or a footer that runs past it.
+    edges = sorted(above.box.right for above, _ in breaks)
+    right = edges[-2] if len(edges) >= _ENOUGH_BREAKS else max(line.box.right for line in lines)
     paragraphs = [[lines[0]]]
     for line in lines[1:]:
         if _continues(paragraphs[-1], line, leading, right, typography):
