@@ -18,7 +18,7 @@ from counterfoil.language.encoders import Embedder, Reranker, Vectors
 
 POOL = 40
 MOST_RERANKED = 8
-SURE = 0.7
+SURE = 0.75
 
 _NEAR = 0.35  # cosine
 _CONTENDS = 0.25  # of the best candidate's share
