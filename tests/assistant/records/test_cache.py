@@ -1,4 +1,4 @@
-"""Ines gets 200 more purchases, so that her history is long enough to be kept between turns."""
+"""Ines gets 200 more purchases, which are kept between turns."""
 
 import pytest
 
@@ -22,7 +22,7 @@ def chat(rowan, tmp_path):
     import_with_lunches(rowan, tmp_path)
     chat = chat_of(rowan)
     says(chat.say(AT_THE_DELI), "£400.00")
-    assert rowan.skills.services.record_cache._histories
+    assert rowan.skills.services.record_cache.histories
     return chat
 
 
@@ -44,3 +44,16 @@ def test_a_transfer_counts_at_once(chat):
 
 def test_a_kept_history_is_still_recorded_as_a_read(chat):
     assert "INES-1" in {read.account for read in chat.say(AT_THE_DELI).reads}
+
+
+def test_a_duplicate_that_an_import_corrects_is_no_longer_found(rowan, tmp_path):
+    def duplicates_with(second_shop):
+        rows = [
+            f"D-{n},INES-1,2026-10-12,-77,purchase,{shop},dining,,posted,,\n"
+            for n, shop in enumerate(["Oak Deli", second_shop])
+        ]
+        import_rowan(rowan, tmp_path, **{"\nT-1,": f"\n{''.join(rows)}T-1,"})
+        return chat_of(rowan).say("do I have any duplicate payments?").text
+
+    assert "£77.00" in duplicates_with("Oak Deli")
+    assert "£77.00" not in duplicates_with("Elm Bakery")

@@ -1,11 +1,11 @@
 """The caller's own records, for one turn. What is read here becomes evidence, and is recorded as a read."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import get_args
+from typing import TypeVar, get_args
 
-from counterfoil.assistant.records.cache import RecordCache
+from counterfoil.assistant.records.cache import MOST_ROWS, RecordCache
 from counterfoil.assistant.records.evidence import Evidence
 from counterfoil.assistant.records.payees import Payees
 from counterfoil.banking.activity import unsorted
@@ -27,6 +27,8 @@ from counterfoil.base.periods import Period
 from counterfoil.identity.scope import Scope
 from counterfoil.queries.memory import InMemory, own_transactions
 from counterfoil.queries.query import Filter
+
+T = TypeVar("T")
 
 SEARCHED_DAYS = 400
 _PAGE = 1000
@@ -80,19 +82,32 @@ class CustomerRecords:
         self, accounts: Sequence[Account], period: Period, *, limit: int | None = None
     ) -> InMemory[Transaction]:
         """The `transactions` of several accounts, ready for a query."""
-        key = self._key(*accounts)
-        # Only the built-in ledger promises a new revision for every change to an account's rows.
-        can_keep = limit is None and self._cores.ledger(self._scope.bank) is not None
-        found = self._cache.history(key, period) if can_keep else None
-        if found is None:
-            rows = [row for account in accounts for row in await self._pages(account, period, limit)]
+        key = self._key(*accounts), limit and (limit, period)
+        covered, found = self._cache.histories.get(key, (period, None))
+        if found is None or covered.overlap(period) != period:
+            covered = Period(min(covered.start, period.start), max(covered.end, period.end))
+            rows = [row for account in accounts for row in await self._pages(account, covered, limit)]
             found = own_transactions(sorted(rows, key=lambda row: row.date, reverse=True))
-            if can_keep:
-                self._cache.keep_history(key, period, found)
+            if self._can_keep and len(found) <= MOST_ROWS:
+                self._cache.histories[key] = covered, found
+        found = found if covered == period else found.where("date", period.__contains__)
         for account in accounts:
             own = found.passing(Filter.where("account", account.id))
             self._evidence.looked_up("transactions", own, account=account.id)
         return found
+
+    def once(self, accounts: Sequence[Account], what: Hashable, find: Callable[[], T]) -> T:
+        """What `find` makes of these accounts' rows, which is not looked for again until they change."""
+        key = self._key(*accounts), what
+        found: T = self._cache.patterns[key] if key in self._cache.patterns else find()
+        if self._can_keep:
+            self._cache.patterns[key] = found
+        return found
+
+    @property
+    def _can_keep(self) -> bool:
+        """Only the built-in ledger promises a new revision for every change to an account's rows."""
+        return self._cores.ledger(self._scope.bank) is not None
 
     def _key(self, *accounts: Account) -> Hashable:
         return self._scope.bank.id, self._scope.bank.revision, self._scope.today, accounts

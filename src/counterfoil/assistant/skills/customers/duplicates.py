@@ -1,7 +1,7 @@
 from counterfoil.assistant.records.customer import SEARCHED_DAYS
 from counterfoil.assistant.replies.answer import Answer
 from counterfoil.assistant.skills.accounts import accounts_to_read
-from counterfoil.assistant.skills.customers.history import history, listed, to_the_payee, with_sources
+from counterfoil.assistant.skills.customers.history import history, listed, pattern_in, with_sources
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.accounts import ACCOUNTS
@@ -18,7 +18,7 @@ from counterfoil.language.messages import Message
 async def duplicates(turn: Turn) -> Answer:
     """Looks for payments that may have been taken twice, and opens no case."""
     found = await history(turn, await accounts_to_read(turn), turn.get(PERIOD) or SEARCHED_DAYS)
-    runs, searched = activity.duplicates(to_the_payee(turn, found.rows) or found.rows), found.searched
+    runs, searched = pattern_in(turn, found, activity.duplicates), found.searched
     if not runs:
         return Answer([Message("I found no duplicate payments on your {accounts} for {period}.", **searched)])
     heading = Message(

@@ -1,10 +1,10 @@
 """Reads the transactions of a period, and keeps a reply honest about the days that the records lack."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, wraps
-from typing import get_args
+from typing import TypeVar, get_args
 
 from counterfoil.assistant.records.customer import SEARCHED_DAYS
 from counterfoil.assistant.records.payees import Payees
@@ -20,6 +20,8 @@ from counterfoil.conversations.reply import Disposition
 from counterfoil.language.messages import Argument, Counted, Listing, Message
 from counterfoil.queries.memory import InMemory, own_transactions
 from counterfoil.queries.query import Condition, Filter
+
+T = TypeVar("T")
 
 RECENT_DAYS = 92
 MOST_LISTED = 15
@@ -140,6 +142,12 @@ def to_the_payee(turn: Turn, rows: Sequence[Transaction]) -> list[Transaction] |
     payees = replace(Payees.among(rows), categories=frozenset())
     merchants = {one.value for typed in turn.get(PAYEE) or () for one in payees.named(typed, lambda _: ())}
     return [row for row in rows if row.label in merchants] or None
+
+
+def pattern_in(turn: Turn, found: History, find: Callable[..., T], *more: Hashable) -> T:
+    """What `find` makes of the rows, or of those of the merchants named."""
+    what = find, found.period, tuple(turn.get(PAYEE) or ()), more
+    return turn.books.once(found.accounts, what, lambda: find(to_the_payee(turn, found.rows) or found.rows, *more))
 
 
 def of_that_size(size: Condition, rows: Sequence[Transaction]) -> list[Transaction]:

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from counterfoil.assistant.replies.answer import Answer, Aside, Part, Table
 from counterfoil.assistant.skills.accounts import accounts_to_read
-from counterfoil.assistant.skills.customers.history import described, history, to_the_payee, with_sources
+from counterfoil.assistant.skills.customers.history import described, history, pattern_in, with_sources
 from counterfoil.assistant.skills.customers.scheduled_transfers import listed
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
@@ -35,7 +35,7 @@ async def recurring_payments(turn: Turn) -> Answer:
     """The subscriptions, direct debits and other regular payments, and any rise in their prices."""
     found = await history(turn, await accounts_to_read(turn))
     # Banks draw the line between subscriptions and bills in different places, so only a merchant narrows the list.
-    chosen = recurring(to_the_payee(turn, found.rows) or found.rows, found.period.end)
+    chosen = pattern_in(turn, found, recurring, found.period.end)
     scheduled = [] if turn.get(PAYEE) or turn.get(RISES) else await _scheduled(turn, found.accounts)
     if not chosen:
         none = Message("I found no regular payments on your {accounts} for {period}.", **found.searched)
