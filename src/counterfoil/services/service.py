@@ -1,6 +1,7 @@
 """A service, as a bank writes it in `services/NAME.toml` or on the admin's page."""
 
 import re
+from collections.abc import Collection
 from typing import Annotated, Literal, Self, TypeAlias, get_args
 
 import pydantic
@@ -144,6 +145,12 @@ class Service(_Part):
     @property
     def skill_name(self) -> str:
         return f"service.{self.name}"
+
+    def lacks(self, given: Collection[str]) -> bool:
+        """Whether the customer must still be asked for something. An only account or card needs no asking."""
+        return any(
+            not (each.optional or each.name in given or each.type in ("account", "card")) for each in self.fields
+        )
 
     @property
     def is_a_takeover_risk(self) -> bool:

@@ -61,3 +61,9 @@ def test_a_second_change_waits_and_the_reply_says_so(tell):
     reply = tell("Move £60 to savings and lock my debit card")
     assert transfer_of(reply) == (CURRENT, SAVINGS, "60.00")
     says(reply, "the other change")
+
+
+def test_what_a_question_leaves_out_is_never_read_as_a_second_request(ask):
+    reply = ask("hana", "What did I spend in September, apart from what I paid for my brother?")
+    assert reply.disposition == "clarify"
+    assert "$" not in reply.text

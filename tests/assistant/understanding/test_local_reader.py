@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.apps import Chat
+from tests.support.apps import PRIYA, Chat
 from tests.support.replies import says
 
 SEPTEMBER = "How much did I spend in September?"
@@ -84,3 +84,16 @@ def test_a_refusal_in_the_words_of_a_yes_withdraws_the_card(rowan):
     chat = Chat(rowan, "ines@example.com", "rowan")
     card = chat.say("Lock my debit card")
     assert (chat.say("Do not proceed").disposition, chat.status(card)) == ("cancelled", "void")
+
+
+def test_a_question_about_the_price_of_what_was_just_told_is_searched_for_with_the_story(kestrel):
+    reply = Chat(kestrel, None).say("I need to wire money abroad. What would that cost?")
+    assert "wire" in reply.citations[0].quote.lower()
+
+
+def test_a_question_in_a_later_sentence_is_no_correction_of_the_card(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    card = chat.say("Move $40 from checking to savings").approval
+    reply = chat.say("that can wait. what is my credit card balance?")
+    assert (reply.route, reply.approval) == ("account", None)
+    assert kestrel.proposals.get(chat.scope, card.id).status == "pending"

@@ -104,3 +104,25 @@ def test_a_second_request_beside_a_service_is_not_dropped(kestrel, text, said):
     assert reply.service
     assert said in reply.text
     assert bool(reply.reads) == ("balance" in text)
+
+
+def test_a_message_that_only_comes_close_to_a_service_is_asked_about_before_it_starts(kestrel):
+    add(kestrel, UNHEARD_OF)
+    reply = (chat := Chat(kestrel, PRIYA)).say("make my filing cabinet's contents unreadable")
+    assert (reply.disposition, reply.service) == ("clarify", "shredding")
+    assert "bank.example" not in reply.text
+    assert "bank.example/shredding" in chat.say("yes").text
+
+
+@pytest.mark.parametrize(
+    ("text", "route", "service"),
+    [
+        ("shut my savings account because the charges are too high", "service", "close-account"),
+        ("please send another debit card, mine is scratched", "service", "replace-card"),
+        ("post me a statement showing how much I have", "service", "statement-copy"),
+        ("We relocated to Tulsa in May, so can you find me a branch there?", "calculator", None),
+    ],
+)
+def test_the_story_around_a_request_does_not_take_its_place(kestrel, text, route, service):
+    reply = Chat(kestrel, PRIYA).say(text)
+    assert (reply.route, reply.service) == (route, service)

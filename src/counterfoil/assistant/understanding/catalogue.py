@@ -57,9 +57,12 @@ class Guesses:
     def __getitem__(self, family: str) -> float:
         return self.of_family.get(family, 0.0)
 
+    def of_service(self, name: str) -> float:
+        return dict(self.services()).get(name, 0.0)
+
     def but_for(self, service: str) -> "Guesses":
         """With one of the bank's services at its own probability, and the rest sharing what that leaves."""
-        chance = dict(self.services()).get(service, 0.0)
+        chance = self.of_service(service)
         levels = (self.of_intent, self.of_skill, self.of_family)
         scaled = ({name: each * (1 - chance) for name, each in level.items()} for level in levels)
         of_intent, of_skill, of_family = (level | {service: chance} for level in scaled)

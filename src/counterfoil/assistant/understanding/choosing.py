@@ -1,6 +1,5 @@
 """Picks the skill for one request."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from counterfoil.assistant.dialogue import Task
@@ -28,7 +27,7 @@ POLICY, DISPUTE, QUERIES, OFF_TOPIC = "policy", "dispute", "queries", "off_topic
 LIKELY = 0.5
 
 _PLAINEST_QUERY = "transactions"  # it assumes nothing that the words don't say
-_ONLY_PASSED_ON = ("complaint", "hardship")  # a bank's own service for one of these does more
+_OPEN_TO_A_SERVICE = ("complaint", "hardship", "others_data")  # only passed on or refused, unless the bank has one
 _UNSURE = 0.3  # below this, the best guess is only tried after the documents
 _A_SERVICE = 0.4  # how likely one must be, where nothing else would do anything
 _NEARLY_A_SERVICE = 0.2  # the same, to be offered beside a refusal
@@ -48,18 +47,18 @@ class Chooser:
         """A service never takes a message that a built-in skill is sure of and has wholly placed."""
         task = await self._built_in()
         skill = self.catalogue.skills[task.skill]
-        is_open = skill.name in (POLICY, OFF_TOPIC, *REFUSALS) or task.intent in _ONLY_PASSED_ON
+        is_open = skill.name in (POLICY, OFF_TOPIC, *REFUSALS) or task.intent in _OPEN_TO_A_SERVICE
         is_a_guess = task.unsure or (skill.takes_any_words and self.guesses[skill.family] < SURE)
         if not (is_open or is_a_guess or task.unplaced):
             return task
         about = [(self.catalogue.skills[name], chance) for name, chance in self.guesses.services()[:2]]
-        for its, chance in about[:1]:
-            if its.service and chance >= (_A_SERVICE if is_open else SURE):
-                task = await self._for_a_service(its, its.service.examples, task)
-            elif not its.service and chance >= SURE and skill.name not in REFUSALS and skill.route is not Route.HUMAN:
-                task = await self._for_one_that_is_lacking(its, task)
+        bar = _A_SERVICE if is_open else LIKELY if task.unsure or task.unplaced else SURE
+        if found := next((each for each in about if each[0].service and each[1] >= bar), None):
+            task = await self._for_a_service(*found, task)
+        elif about and about[0][1] >= SURE and skill.name not in REFUSALS and skill.route is not Route.HUMAN:
+            task = await self._for_one_that_is_lacking(about[0][0], task)
         nearly = (its.name for its, chance in about if its.service and chance >= _NEARLY_A_SERVICE)
-        if (task.otherwise or task).skill == OTHER_SERVICE and self._asks_a_fact():
+        if (task.otherwise or task).skill in REFUSALS and self._asks_a_fact():
             return self._task(await self._place(self.catalogue.skills[POLICY]))
         return task.but(suggests=next(nearly, None)) if task.skill in REFUSALS else task
 
@@ -67,11 +66,15 @@ class Chooser:
         """Its fee or its limit is for the documents to tell, though the bank has no service for it here."""
         return what_it_asks(self.utterance, ()) in (Asks.A_FACT, Asks.ANOTHER_FACT)
 
-    async def _for_a_service(self, skill: Skill, examples: Sequence[str], instead_of: Task) -> Task:
-        skills, asks = self.catalogue.skills, what_it_asks(self.utterance, examples)
+    async def _for_a_service(self, skill: Skill, chance: float, instead_of: Task) -> Task:
+        assert skill.service
+        skills, asks = self.catalogue.skills, what_it_asks(self.utterance, skill.service.examples)
         if asks is Asks.HOW_IT_STANDS:
             return (await self._place(skills["case_status"])).task()
-        request = (await self._place(skill)).task(unsure=asks is not Asks.FOR_IT)
+        placed = await self._place(skill)
+        # A story alone draws no card, but may lead to a question whose answer does.
+        is_wanted = asks is Asks.FOR_IT or (asks is Asks.PERHAPS_FOR_IT and skill.service.lacks(placed.filling.names))
+        request = placed.task(unsure=chance < SURE or not is_wanted)
         if asks in (Asks.FOR_IT, Asks.PERHAPS_FOR_IT):
             return request
         if instead_of.skill in (OFF_TOPIC, *REFUSALS):
@@ -219,7 +222,8 @@ class Chooser:
         is_a_stray = is_a_guess and (guesses.best in DIALOGUE_INTENTS or skill.route is Route.SMALLTALK)
         is_about_a_product = skill.route is Route.ACCOUNT and has_no_accounts and not _is_personal(self.utterance)
         is_a_stray |= is_about_a_product and guesses[POLICY] >= _WORTH_A_LOOK
-        return lookup if is_a_stray or (task.unsure and skill.name == OFF_TOPIC) else lookup.but(otherwise=task)
+        is_a_stray |= task.unsure and (skill.name == OFF_TOPIC or (skill.name in REFUSALS and bool(is_a_question)))
+        return lookup if is_a_stray else lookup.but(otherwise=task)
 
     async def _runner_up(self) -> Task | None:
         """A skill has few wordings beside the documents' hundreds, so one that lost narrowly gets the next try."""

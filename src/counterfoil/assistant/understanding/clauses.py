@@ -38,7 +38,7 @@ def requests_in(utterance: Utterance) -> list[Utterance]:
         return [utterance]
     requests: list[list[Token]] = [[]]
     asides: list[Token] = []
-    small_talk = [token for sentence in _sentences(utterance) if _is_small_talk(sentence, asking) for token in sentence]
+    small_talk = [token for sentence in sentences(utterance) if _is_small_talk(sentence, asking) for token in sentence]
     for clause, following in pairwise([*clauses, []]):
         is_later = clause[0].start > asking[0][0].start
         is_talk = _is_a_remark(clause, [*asides, *requests[-1]]) if is_later else _is_a_preamble(clause, following)
@@ -56,7 +56,9 @@ def halves(utterance: Utterance) -> Iterator[tuple[Utterance, Utterance]]:
     """Further places where one request might be two, as in "my balance and my last payment"."""
     tokens = utterance.tokens
     for place, token in enumerate(tokens):
-        if token.has("and", PAUSE, STOP) and _says_something(tokens[:place]) and _says_something(tokens[place + 1 :]):
+        rest = tokens[place + 1 :]
+        is_apart = token.has("and", PAUSE, STOP) and not opening(rest).has(*_EXCLUDING)
+        if is_apart and _says_something(tokens[:place]) and _says_something(rest):
             yield utterance.part(tokens[:place], utterance.asides), utterance.part(tokens[place:], utterance.asides)
 
 
@@ -96,9 +98,9 @@ def _clauses(utterance: Utterance) -> Iterator[list[Token]]:
         yield clause
 
 
-def _sentences(utterance: Utterance) -> Iterator[list[Token]]:
+def sentences(utterance: Utterance) -> Iterator[list[Token]]:
     ends = [0, *(token.end for token in utterance.having(STOP)), len(utterance.message)]
-    return (utterance.between(start, end) for start, end in pairwise(ends))
+    return filter(None, (utterance.between(start, end) for start, end in pairwise(ends)))
 
 
 def _is_small_talk(sentence: Clause, requests: Sequence[Clause]) -> bool:
@@ -135,6 +137,8 @@ def _opens_a_clause(utterance: Utterance, token: Token, so_far: Clause) -> bool:
     is_after_a_story = is_a_question and is_a_statement(so_far) and not things_in(so_far) and len(so_far) > 2 * _FEW
     is_an_enquiry = is_after_a_story or token.key in ("how much", "how many", "whats")
     moods = _MOODS if things_in(so_far) or not is_an_enquiry else ()
+    if so_far[-1].has("embedding"):
+        return False
     is_a_fresh_start = is_an_enquiry or (token.has("request", "relayed") and not so_far[-1].has("determiner"))
     if is_a_fresh_start and _has(so_far, "past") and not things_in(so_far) and len(so_far) > 2 * _FEW:
         return not _has(so_far, *_MOODS, *VERBS, "relayed")

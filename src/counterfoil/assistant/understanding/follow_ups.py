@@ -8,7 +8,7 @@ from counterfoil.assistant.slots.queries import SEARCH, nouns_in
 from counterfoil.assistant.slots.tokens import PAUSE, QUOTE, STOP, Token
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.understanding.catalogue import DIALOGUE_INTENTS, Catalogue, Guesses
-from counterfoil.assistant.understanding.clauses import ASKING, VERBS, opening
+from counterfoil.assistant.understanding.clauses import ASKING, VERBS, opening, sentences
 from counterfoil.assistant.understanding.placing import Placed, kind_of_amount, place, without_the_harmless
 from counterfoil.assistant.understanding.reader import SURE
 
@@ -87,13 +87,15 @@ class _FollowUp:
         return self._restates() if guesses.best == skill.family else self._is_a_fragment_of_it()
 
     def _opens_another_kind_of_request(self) -> bool:
-        first, guesses = opening(self.utterance.tokens), self.guesses
+        firsts, guesses = [opening(each) for each in sentences(self.utterance)], self.guesses
         if guesses.best == self.skill.family or guesses.best_intent in self.skill.continued_by:
             return False
         is_of_another = guesses.confidence >= SURE and guesses.best not in (*DIALOGUE_INTENTS, "off_topic")
-        is_an_enquiry = (
+        is_an_enquiry = any(
             first.has(*ASKING[1:]) and not first.has("follow_up", "correction", "less", "more") and first.text != "do"
+            for first in firsts[: None if is_of_another else 1]
         )
+        first = opening(self.utterance.tokens)
         leans_back = bool(self.utterance.having("pronoun")) and guesses.best == "policy"
         is_a_sentence = first.has(*ASKING, *VERBS) and not first.has("follow_up")
         return (self.skill.tier is Tier.WRITE and is_an_enquiry) or (is_a_sentence and is_of_another and not leans_back)

@@ -33,6 +33,7 @@ from counterfoil.assistant.understanding.sharing import sharing_filters
 from counterfoil.assistant.understanding.stand_ins import gist_of
 from counterfoil.base.threads import ThreadPool
 from counterfoil.conversations.reply import Route
+from counterfoil.knowledge.search.question import leans_on_another, read_parts, tidy
 
 _WORTH_A_PART = 0.3
 _WORTH_A_WORD = 0.15
@@ -135,7 +136,7 @@ class LocalReader:
         [request, *_] = requests_in(utterance)
         roles = (*VALUES, "later", "condition", "except", "topic", "is.direct_debit")
         things = [token for token in request.outside() if token.has(*roles)]
-        return all(token.has("card") or all(key in words for key in token.key.split()) for token in things)
+        return all(token.has("card") or words.issuperset(token.key.split()) for token in things)
 
     def _is_of_what_is_open(self, utterance: Utterance, dialogue: Dialogue) -> bool:
         """ "Don't lock it" leaves a transfer alone."""
@@ -164,14 +165,22 @@ class LocalReader:
             elif parts[1:] and bears_on_a_request(part.tokens) and whole.skill.name != POLICY:
                 tokens = [token for each in parts for token in each.tokens]
                 return [await self._read(part.part(tokens, part.asides))]
-        if whole.skill.route is Route.MIXED and meant[1:] and all(map(_refers_back, meant[1:])):
-            return [whole]
+        if whole.skill.route in (Route.MIXED, Route.POLICY) and meant[1:] and all(map(_refers_back, meant[1:])):
+            return [whole] if meant[0].skill.takes_any_words or whole.skill.route is Route.MIXED else meant
+        if [each.skill.name for each in meant] == [POLICY]:  # the story around it says what it is about
+            return [await self._of_the_documents(whole, meant[0])]
         bar = SURE if whole.guesses.confidence >= SURE else _WORTH_A_PART
         exact = any(e.likelihood >= bar and not (e.skill.takes_any_words or e.task.is_in_doubt) for e in meant)
         others = {each.skill.family for each in meant if each.skill.takes_any_words}
         is_one_question = _is_a_request(whole) and not whole.task.is_in_doubt and len(others) < 2
         is_one_question = is_one_question and (whole.skill.takes_any_words or bool(others))
         return [whole] if not meant or (is_one_question and not exact) else _without_the_refused(meant)
+
+    async def _of_the_documents(self, whole: _Request, question: _Request) -> _Request:
+        if whole.skill is question.skill:
+            return whole
+        placed = await place(self.catalogue, question.skill, whole.utterance)
+        return replace(question, task=question.task.but(slots=placed.filling.slots))
 
     def _may_be_a_service(self, whole: _Request) -> bool:
         if whole.skill.service or whole.task.suggests or whole.skill.name in REFUSALS:
@@ -204,7 +213,7 @@ class LocalReader:
         """In "change my e-mail and my phone number", the second has no verb, and only the whole shows it wanted."""
         for name, _ in pieces[1].guesses.services()[:1] if pieces[1:] else ():
             skill, words = self.catalogue.skills[name], pieces[1].utterance
-            if skill.service and skill is not pieces[0].skill and dict(whole.guesses.services())[name] >= _WORTH_A_WORD:
+            if skill.service and skill is not pieces[0].skill and whole.guesses.of_service(name) >= _WORTH_A_WORD:
                 return replace(pieces[1], skill=skill, task=(await place(self.catalogue, skill, words)).task())
         return None
 
@@ -264,8 +273,7 @@ class LocalReader:
 
 def _refers_back(request: _Request) -> bool:
     """By itself, "how can I stop it?" would get some clause about stopping things."""
-    words = request.utterance
-    return request.skill.name == POLICY and bool(words.saying("it", "that", "them")) and not things_in(words.tokens)
+    return request.skill.name == POLICY and leans_on_another(read_parts(tidy(request.utterance.text, str))[0])
 
 
 def _passes_over(request: _Request, dialogue: Dialogue) -> bool:

@@ -30,6 +30,7 @@ _FRAMES = (
     "yes, I would like to {}",
 )
 _OF_A_SERVICE, _OF_A_TOPIC, _OF_AN_INTENT, _OFF_TOPIC = 36, 12, 24, 100  # examples in a class
+_LEADERS, _NONE_OF_THEM = 3, 0.03
 _SAME_TOPIC = 0.3
 _MOST_OF_THEM, _FEW_OF_THEM = 0.65, 0.15
 
@@ -67,11 +68,17 @@ class ServiceMatcher:
         self._classifier = self._with(services) if services else self._without_services
 
     def match(self, text: str, vector: Vectors | None = None) -> list[Guess]:
-        """The services and the refusals, by their skills' names, the likeliest first."""
+        """The services and the refusals, by their skills' names, the likeliest first.
+
+        In words that no example has, a message spreads most of its chance thinly over a hundred classes. That says
+        nothing against the one that leads, so a chance is a share among the leaders.
+        """
         chances: defaultdict[str, float] = defaultdict(float)
-        for name, chance in self._classifier.rank(text, vector):
+        leaders = self._classifier.rank(text, vector)[:_LEADERS]
+        total = min(sum(chance for _, chance in leaders) + _NONE_OF_THEM, 1)
+        for name, chance in leaders:
             if name in self._skill_of:
-                chances[self._skill_of[name]] += chance
+                chances[self._skill_of[name]] += chance / total
         return sorted(starmap(Guess, chances.items()), key=lambda guess: -guess.probability)
 
     def _with(self, services: Examples) -> Classifier:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import takewhile
 
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.understanding.clauses import is_a_statement, opening, requests_in
@@ -43,7 +44,8 @@ def what_it_asks(utterance: Utterance, examples: Sequence[str]) -> Asks:
     is_a_question = any(first.has("question", "sum", "count") and not first.has("request") for first in firsts)
     is_a_question |= text.endswith("?") and not utterance.having("request", "please")
     asks_the_way = bool(_ASKS_THE_WAY.search(text))
-    facts = _facts_asked(text)
+    asking = (part.part(takewhile(lambda token: not token.has("embedding"), part.tokens)) for part in parts)
+    facts = {fact for part in asking for fact in _facts_asked(tidy(part.text, str))}
     of_its_examples = (_facts_asked(tidy(each, str)) for each in examples)  # read only where a fact is asked
     if (of_a_service := facts - _OF_NO_SERVICE) and of_a_service.difference(*of_its_examples):
         return Asks.A_FACT

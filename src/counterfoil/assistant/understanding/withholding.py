@@ -11,7 +11,7 @@ from counterfoil.assistant.slots.service_fields import READ_BACK, UNFIT
 from counterfoil.assistant.slots.slot import read_slots
 from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, keys_of
 from counterfoil.assistant.slots.utterance import Utterance
-from counterfoil.assistant.understanding.catalogue import Catalogue
+from counterfoil.assistant.understanding.catalogue import REFUSALS, Catalogue
 from counterfoil.assistant.understanding.placing import place
 from counterfoil.assistant.understanding.reader import Reading
 from counterfoil.assistant.understanding.service_follow_ups import open_request
@@ -72,9 +72,11 @@ async def _read_without_it(catalogue: Catalogue, utterance: Utterance, read: Rea
         before = utterance.part(utterance.between(0, span[0] if span else 0))
         if not span or not any(catalogue.words[skill.family].issuperset(t.key.split()) for t in before.outside()):
             continue
+        if any(token.has("request") for token in utterance.between(*span)):
+            continue  # no address has a request in it
         for start in (span[0], *(mark.start for mark in before.having(PAUSE, STOP)[-1:])):
             reading = await read(message[:start] + message[span[1] :])
-            for found in (_skill_of(catalogue, command) for command in reading.commands):
+            for found in (_skill_of(catalogue, command) for command in reading.commands if reading.is_whole):
                 if found and _private_fields(found):
                     return _hidden(message, span, found, reading)
     return None
@@ -93,9 +95,10 @@ def _went_astray(catalogue: Catalogue, utterance: Utterance, reading: Reading) -
     skills = [_skill_of(catalogue, command) for command in reading.commands]
     is_a_dead_end = any(each and each.tier is None and each.route is not Route.DISPUTE for each in skills)
     is_of_places = any(each and each.route in (Route.POLICY, Route.CALCULATOR) for each in skills)
+    is_for_another = any(each and (each.service or each.name in REFUSALS[1:]) for each in skills)
     is_asked = any(token.has("question", "list", "sum", "count") for token in utterance.tokens[:1])
     is_of_money = any(token.value.currency for token in utterance.having("amount"))
-    return (is_a_dead_end or is_of_places or not reading.is_whole) and not (is_asked or is_of_money)
+    return (is_a_dead_end or is_of_places or not reading.is_whole) and not (is_asked or is_of_money or is_for_another)
 
 
 async def _strange_words(catalogue: Catalogue, skill: Skill, utterance: Utterance) -> Span | None:

@@ -21,14 +21,14 @@ BEGUN: Slot[bool] = Slot("service.begun", bool)
 
 
 async def send_to_the_link(service: Service, turn: Turn) -> Answer:
-    turn.evidence.given("the bank's services", service)
+    _make_sure_of(service, turn)
     terms = await _terms(turn, service)
     link = Link(service.title, str(service.link))
     return Answer([Message("You can do that on the bank's site."), link, *map(Quote, terms.passages if terms else ())])
 
 
 async def request(service: Service, turn: Turn) -> Answer:
-    turn.evidence.given("the bank's services", service)
+    _make_sure_of(service, turn)
     if wish := turn.get(READ_BACK):
         turn.forget(READ_BACK)
         turn.preface += [NOT_KEPT] * wish.is_typed
@@ -52,9 +52,12 @@ async def request(service: Service, turn: Turn) -> Answer:
         if asking.answer.asking and not has_begun and turn.conversation_id:
             turn.preface.insert(0, Message("I can help with “{service}”.", service=service.title))
         raise
-    if not turn.task.earlier:  # then nothing but the first message says that it is wanted
-        turn.make_sure(Message("Would you like me to start “{service}”?", service=service.title))
     return await _propose(turn, service, given, terms)
+
+
+def _make_sure_of(service: Service, turn: Turn) -> None:
+    turn.evidence.given("the bank's services", service)
+    turn.make_sure(Message("Would you like me to start “{service}”?", service=service.title))
 
 
 async def _terms(turn: Turn, service: Service) -> InForce | None:
