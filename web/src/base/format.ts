@@ -59,7 +59,7 @@ export function pairs(details: object): string {
     return String(value).replace(/^[a-z_]+$/, (code) => code.replaceAll("_", " "));
   }
   return Object.entries(details)
-    .filter(([, value]) => value !== null)
+    .filter(([, value]) => value !== null && !["", "()"].includes(written(value)))
     .map(([name, value]) => `${name.replaceAll("_", " ")}: ${written(value)}`)
     .join(" · ");
 }
