@@ -54,6 +54,7 @@ from counterfoil.base.settings import Settings
 from counterfoil.base.threads import ThreadPool, in_thread
 from counterfoil.cases.cases import Cases
 from counterfoil.cases.contacts import Contacts
+from counterfoil.cases.hand_over import HandOver
 from counterfoil.cases.notices import Notices
 from counterfoil.cases.queue import CaseQueue
 from counterfoil.cases.tokens import HandOffTokens
@@ -177,6 +178,7 @@ class App:
             reranking=self.reranking,
             proposals=self.proposals,
             cases=self.cases,
+            hand_over=HandOver(database, clock, self.audit),
             hand_off_tokens=self.hand_off_tokens,
             transcripts=self.transcripts,
             feedback=self.feedback,

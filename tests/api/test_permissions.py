@@ -59,6 +59,7 @@ ROUTES = {
         "GET /conversations/{conversation_id}/messages",
         ("POST /conversations/{conversation_id}/messages", {"text": "hello"}),
         ("PATCH /conversations/{conversation_id}", {"title": "Mine"}),
+        ("PUT /conversations/{conversation_id}/read", {"length": 1}),
         "GET /replies/{reply_id}/receipt",
         ("PUT /replies/{reply_id}/feedback", {"helpful": True}),
         "DELETE /conversations/{conversation_id}",
@@ -69,6 +70,7 @@ ROUTES = {
     Permission.READ_PUBLIC_DOCUMENTS: ["GET /search", "GET /clauses/{clause_id}"],
     Permission.OPEN_CASES: [
         "GET /cases",
+        "GET /cases/{case_id}/contact",
         ("PUT /cases/{case_id}/contact", {"name": "Ines", "email": "i@example.com"}),
         "POST /cases/{case_id}/withdraw",
     ],
@@ -86,6 +88,9 @@ ROUTES = {
     Permission.PROPOSE_CHANGES: ["POST /approvals/{approval_id}/submit"],
     Permission.WORK_CASES: [
         "GET /staff/cases",
+        "GET /staff/unread-cases",
+        "GET /staff/cases/{case_id}/pulse",
+        "POST /staff/cases/{case_id}/hand-back",
         "GET /staff/cases/{case_id}",
         "GET /staff/cases/{case_id}/contact",
         "GET /staff/cases/{case_id}/details",

@@ -5,6 +5,7 @@ import threading
 import time
 
 import httpx2
+import pytest
 import uvicorn
 from playwright.sync_api import expect
 
@@ -15,6 +16,7 @@ from web.example.host import host
 
 FEE_QUESTION = "Will I be charged the monthly maintenance fee on my checking account this month?"
 LOCK = "Lock Priya Sharma's debit card, as a draft"
+PHONE = {"width": 390, "height": 800}
 TRANSFER = "Move $250 from savings to checking"
 
 
@@ -104,6 +106,27 @@ def say(page, text):
     box = page.locator(".composer textarea")
     box.fill(text)
     return answered(page, lambda: box.press("Enter"))
+
+
+def tab_to(page, target):
+    expect(target).to_be_visible()
+    for _ in range(80):
+        if target.evaluate("element => element.matches(':focus')"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"Tab never reached {target}")
+
+
+def press(target):
+    """By keyboard alone, as is `type_in`."""
+    tab_to(target.page, target)
+    target.page.keyboard.press("Enter")
+
+
+def type_in(field, text):
+    tab_to(field.page, field)
+    field.page.keyboard.press("Control+a")
+    field.page.keyboard.type(text)
 
 
 def upload(page, name, text):

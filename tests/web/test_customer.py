@@ -7,20 +7,22 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
+from counterfoil.demo.install import install_kestrel
 from tests.support.apps import PRIYA, STUDENT, change_settings
-from tests.web.browsing import FEE_QUESTION, TRANSFER, answered, button, link, say, sign_in
+from tests.web.browsing import FEE_QUESTION, PHONE, TRANSFER, answered, button, link, press, say, sign_in, type_in
+
+RECORD_WHAT_IS_DRAWN = """() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.drawn = [];
+    CanvasRenderingContext2D.prototype.fillText = function (...given) {
+        drawn.push(given[0]);
+        fillText.apply(this, given);
+    };
+}"""
 
 
 def balances(site):
     return {account["kind"]: float(account["balance"]) for account in site.call(PRIYA, "GET", "/accounts")["items"]}
-
-
-def tab_to(page, target):
-    for _ in range(60):
-        if target.evaluate("element => element === document.activeElement"):
-            return
-        page.keyboard.press("Tab")
-    pytest.fail(f"Tab never reached {target}")
 
 
 def test_a_question_leads_to_the_highlighted_clause_and_the_receipt(site):
@@ -37,6 +39,9 @@ def test_a_question_leads_to_the_highlighted_clause_and_the_receipt(site):
 
     button(turn, "How I got this").click()
     expect(page.locator("dialog")).to_contain_text(re.compile("I looked at these accounts.*Everyday Checking"))
+    working = page.locator(".statement", has_text="$6,500").first
+    expect(working).to_contain_text("Worked out from the bank's fee rule and your account's records")
+    expect(page.locator("dialog")).not_to_contain_text(re.compile(r"[a-z]_[a-z]|Balance\W*\d{4}\b|query"))
     page.keyboard.press("Escape")
 
     button(turn, "Helpful").click()
@@ -64,16 +69,11 @@ def test_a_card_outlives_a_reload_and_a_double_click_approves_it_once(site):
     assert len(approvals) == 1
 
 
-def test_a_transfer_a_citation_and_undo_work_by_keyboard_alone(site):
+def test_a_transfer_a_citation_and_the_list_of_conversations_work_by_keyboard_alone(site):
     page, before = site.visit(), balances(site)
 
-    def press(target):
-        tab_to(page, target)
-        page.keyboard.press("Enter")
-
     def type_message(text):
-        tab_to(page, page.locator("textarea"))
-        page.keyboard.type(text)
+        type_in(page.locator("textarea"), text)
         return answered(page, lambda: page.keyboard.press("Enter"))
 
     press(button(page, "Customer"))
@@ -92,7 +92,20 @@ def test_a_transfer_a_citation_and_undo_work_by_keyboard_alone(site):
     expect(button(page, "Undo")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator(".turn")).to_have_count(2)
-    expect(page.locator(".history li")).to_have_count(1)
+    press(page.get_by_role("button", name="Rename"))
+    page.keyboard.press("Control+a")
+    page.keyboard.type("Fees \n")
+    expect(link(page, "Fees")).to_be_focused()
+
+    site.tell(PRIYA, "hello")
+    page.reload()
+    for title in ("Fees", "hello"):
+        press(button(page, f"Delete “{title}”"))
+        expect(link(page, title)).to_have_count(0)
+    page.reload()
+    press(page.get_by_text("Deleted conversations"))
+    press(button(page.get_by_role("listitem").filter(has_text="Fees"), "Restore"))
+    expect(page.locator(".turn")).to_have_count(2)
 
 
 def test_a_reply_lost_on_the_way_keeps_the_draft_and_is_not_doubled(site):
@@ -125,9 +138,43 @@ def test_an_ended_sign_in_keeps_the_draft_for_its_writer_and_for_nobody_else(sit
     assert TRANSFER not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
 
 
-def test_the_accounts_page_has_a_cards_terms_and_limits(site):
-    page = site.signed_in(PRIYA, "/accounts")
+def test_on_a_phone_no_amount_or_label_is_cut_off_and_a_long_list_goes_on(site):
+    page = site.signed_in(PRIYA, viewport=PHONE)
+    page.evaluate(RECORD_WHAT_IS_DRAWN)
+    turn = say(page, "list my transactions last month")
+    for amount in turn.locator("td.figure").all():
+        edge = amount.bounding_box()
+        assert edge["x"] + edge["width"] < PHONE["width"] - 16
+    following = answered(page, button(turn, "More").click)
+    expect(following.locator("tbody tr")).to_have_count(15)
+    assert following.locator("tbody").inner_text() != turn.locator("tbody").inner_text()
+
+    turn = say(page, "my spending by month since August, largest first")
+    months = ["August 2026", "September 2026", "October 1–18, 2026"]
+    expect(turn.locator("canvas")).to_have_attribute("aria-label", re.compile(".*".join(months)))
+    days = say(page, "spending by day in September").locator("tbody td:first-child").all_inner_texts()
+    assert len(days) > 20
+    page.wait_for_function("labels => labels.every((label) => drawn.includes(label))", arg=months + days)
+
+
+def test_the_accounts_page_shows_a_locked_card_a_cards_terms_and_a_search_of_activity(site):
+    page = site.signed_in(PRIYA)
+    button(say(page, "lock my debit card"), "Approve").click()
+    expect(page.get_by_role("button", name="Everyday Checking")).to_contain_text(re.compile(r"Card \d+ is locked"))
+    link(page, "Accounts").click()
     expect(page.locator("main")).to_contain_text("Daily cash limit$500.00")
+
+    rows = page.locator(".activity li")
+    expect(rows.last).to_contain_text("2026")
+    name, amount = rows.last.locator("p").inner_text(), rows.last.locator(".figure").inner_text()
+    page.get_by_label("Name or amount").fill(f"{name.upper()} {amount} ")
+    button(page, "Search").click()
+    expect(rows.filter(has_not_text=amount)).to_have_count(0)
+    expect(rows.first).to_contain_text(name)
+    page.get_by_label("To", exact=True).fill("2020-01-01")
+    button(page, "Search").click()
+    expect(page.get_by_text("No transaction fits.")).to_be_visible()
+
     page.get_by_role("button", name="Kestrel Rewards").click()
     expect(page.locator("main")).to_contain_text("Minimum payment$35.00")
 
@@ -144,13 +191,15 @@ def test_a_view_that_fails_to_load_says_so_and_can_be_tried_again(site):
 
 
 @pytest.mark.parametrize(
-    ("locale", "person"), [("es-MX", "Hablar con una persona"), ("bn-BD", "একজন কর্মীর সঙ্গে কথা বলুন")]
+    ("locale", "person", "category"),
+    [("es-MX", "Hablar con una persona", "vivienda"), ("bn-BD", "একজন কর্মীর সঙ্গে কথা বলুন", "বাসস্থান")],
 )
-def test_the_page_speaks_the_browsers_language_if_the_bank_does(site, locale, person):
-    change_settings(site.app, languages=["en", "es", "bn"])
+def test_the_page_speaks_the_browsers_language_if_the_bank_does(site, locale, person, category):
+    install_kestrel(site.app, multilingual=True)
     site.app.warm_up()
     page = site.signed_in(PRIYA, locale=locale)
     expect(page.locator("html")).to_have_attribute("lang", locale[:2])
+    expect(answered(page, page.locator(".starters button").nth(1).click).locator("table")).to_contain_text(category)
     answered(page, button(page, person).click)
     assert [case["kind"] for case in site.call(PRIYA, "GET", "/cases")["items"]] == ["hand_off"]
 

@@ -75,6 +75,8 @@ def test_the_customers_views(site, look):
     look(page, "approval")
     page.set_viewport_size({"width": 390, "height": 900})
     look_at_dialog(look, button(page, "Menu"), "menu")
+    say(page, "There is a charge on my account that isn't mine")
+    look(go(page, "Your cases"), "your-cases")
     look(go(page, "Accounts"), "accounts")
     look(go(page, "Settings"), "settings")
 
@@ -150,3 +152,4 @@ def test_the_widget_in_a_colour_too_pale_to_use_as_it_is(site, look):
     answered(page, button(page, "Talk to a person").click)
     look(page, "widget")
     look_at_dialog(look, turn.locator(".source").first, "widget-citation")
+    look_at_dialog(look, button(page, "Conversations and cases"), "widget-cases")

@@ -10,7 +10,7 @@ from tests.web.browsing import answered, button, link, say, sign_in
 ADDRESS = "<b>Rose</b> Cottage, Little Snoring"
 
 
-def test_a_customer_changes_their_address_and_an_operator_talks_with_them_and_completes_it(site):
+def test_a_customer_changes_their_address_an_operator_talks_with_them_and_they_see_it_done(site):
     offer_services(site.app)
     page = site.signed_in(PRIYA)
     site.app.clock.advance(timedelta(minutes=11))
@@ -40,19 +40,24 @@ def test_a_customer_changes_their_address_and_an_operator_talks_with_them_and_co
     expect(desk.get_by_text("never by the new one")).to_be_visible()
     desk.get_by_label("Reply to the customer").fill("Is the cottage the one by the church?")
     button(desk, "Send reply").click()
-    expect(desk.locator(".reply.person")).to_be_visible()
-    page.reload()
-    expect(page.locator(".thread").get_by_text("by the church")).to_be_visible()
-    page.locator(".composer textarea").fill("Yes, that one")
-    page.keyboard.press("Enter")
-    expect(page.locator(".turn[aria-busy]")).to_have_count(0)
-    desk.reload()
+    expect(page.locator(".reply.person")).to_contain_text("by the church")
+    expect(say(page, "Yes, that one")).to_have_text("Yes, that oneSent to the bank's staff")
     expect(desk.locator(".question").last).to_have_text("Yes, that one")
+    expect(desk.get_by_role("listitem").filter(has_text="Change your address").last).to_contain_text("Sent to staff")
+
+    link(page, "Your cases").click()
+    case = page.get_by_role("article", name="Change your address")
+    expect(case).to_contain_text(re.compile("In progress.*by the church", re.S))
+    expect(case).not_to_contain_text("taken over")
+    expect(desk.locator("main")).not_to_contain_text(re.compile("[a-z]_[a-z]"))
     button(desk, "Mark as done").click()
+    desk.get_by_label("Message to the customer").fill("Welcome home.")
+    desk.mouse.click(5, 5)
     button(desk.get_by_role("dialog"), "Mark as done").click()
-    expect(desk.get_by_role("dialog")).to_have_count(0)
-    page.reload()
-    expect(page.locator(".thread").get_by_text(re.compile("“Change your address” .* is done"))).to_be_visible()
+    expect(case).to_contain_text(re.compile("Done.*Welcome home", re.S))
+    case.get_by_role("button", name="Open the conversation").click()
+    expect(page.locator(".turn").last).to_contain_text(re.compile("Unread“Change your address” .* is done"))
+    expect(button(page, "Talk to a person")).to_be_visible()
 
 
 def test_in_the_widget_on_a_phone_the_form_is_offered_and_the_host_is_asked_for_a_fresh_sign_in(site):

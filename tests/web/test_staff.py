@@ -6,32 +6,63 @@ from playwright.sync_api import expect
 from sqlalchemy import update
 
 from counterfoil.jobs.tables import jobs
-from tests.support.apps import CHECKER, OPERATOR, PRIYA, change_settings
+from tests.support.apps import CHECKER, OPERATOR, PRIYA, STUDENT, change_settings
 from tests.support.issuers import OidcProvider
 from tests.support.receivers import webhook_receiver
-from tests.web.browsing import LOCK, answered, button, link, say
+from tests.web.browsing import LOCK, PHONE, answered, button, link, press, say, type_in
 
 MARKUP = '<img src="/static/icon.svg" onerror="document.title=1"> **$12, waived above $1,500**'
 
 
-def test_an_operator_answers_a_dispute_and_the_customer_hears_it_as_a_persons(site):
-    customer = site.signed_in(PRIYA)
+def test_a_dispute_is_found_talked_over_and_withdrawn_on_phones_by_keyboard(site):
+    customer = site.signed_in(PRIYA, viewport=PHONE)
+    say(customer, "Does the bank sell gold coins?")
     question = say(customer, "There is a charge on card 4111 1111 1111 1111 that isn't mine")
-    answered(customer, question.get_by_role("group", name="Choices").get_by_role("button").first.click)
+    offer = answered(customer, question.get_by_role("group", name="Choices").get_by_role("button").first.click)
+    site.tell(STUDENT, "I want to talk to a person")
 
-    operator = site.signed_in(OPERATOR, "/cases")
-    operator.get_by_role("row", name="Priya Sharma").get_by_role("link").click()
-    expect(operator.locator(".question").first).to_contain_text("[card ending 1111]")
-    expect(operator.locator(".facts")).to_contain_text(re.compile(r"of 1\d days"))  # ten business days
-    button(operator, "Take it").click()
-    expect(button(operator, "Unassign")).to_be_visible()
-    operator.get_by_label("Reply to the customer").fill(MARKUP)
-    button(operator, "Send reply").click()
+    operator = site.signed_in(OPERATOR, "/cases", viewport=PHONE)
+    type_in(operator.get_by_role("searchbox"), "priya \n")
+    expect(operator.locator("tbody tr")).to_have_count(1)
+    press(operator.get_by_role("row", name="Priya Sharma").get_by_role("link"))
+    expect(operator.locator(".details")).to_contain_text("[card ending 1111]")
+    expect(operator.get_by_role("listitem").filter(has_text="gold coins")).to_contain_text("Not answered")
+    expect(operator.locator(".facts")).to_contain_text(re.compile(r"Payment\$.*of 1\d days"))
+    expect(operator.locator("main")).not_to_contain_text(re.compile("[a-z]_[a-z]"))
 
-    reply = customer.locator(".reply.person")
-    expect(reply).to_have_text(f"A person at Kestrel Bank{MARKUP}")
+    type_in(operator.get_by_label("Reply to the customer"), MARKUP)
+    [case] = site.call(PRIYA, "GET", "/cases")["items"]
+    site.call(CHECKER, "PUT", f"/staff/cases/{case['id']}/assignee", json={"assignee": CHECKER})
+    expect(operator.get_by_text("Chiara Bell has this case.")).to_be_visible()
+    press(button(operator, "Take over"))
+    press(button(operator.get_by_role("dialog"), "Take over"))
+    operator.route("**/replies", lambda route: (route.fetch(), route.abort()), times=1)
+    press(button(operator, "Send reply"))
+    expect(operator.get_by_role("alert")).to_contain_text("can't reach the bank")
+    press(button(operator, "Send reply"))
+    expect(operator.get_by_label("Reply to the customer")).to_be_empty()
+    expect(operator.locator(".reply.person")).to_have_count(1)
+    press(link(operator, "Cases"))
+
+    expect(customer.locator(".reply.person p").last).to_have_text(MARKUP)
     expect(customer.get_by_role("log")).to_have_text(MARKUP)
     expect(customer.locator("img")).to_have_count(0)
+    expect(button(offer, "Yes")).to_have_count(0)
+    expect(say(customer, "Yes")).to_contain_text("Sent to the bank's staff")
+    expect(operator.locator(".top-bar").get_by_label("1 unread")).to_be_visible()
+    press(link(operator, "Unread"))
+    expect(operator.get_by_role("row", name="Priya Sharma").get_by_label("1 unread")).to_be_visible()
+    press(operator.get_by_role("row", name="Priya Sharma").get_by_role("link"))
+    press(button(operator, "Hand back to the assistant"))
+    expect(customer.locator(".turn").last).to_contain_text("with the automated assistant again")
+
+    press(button(customer, "Menu"))
+    press(link(customer, "Your cases"))
+    expect(customer.locator(".case")).to_contain_text(f"${case['payment']['amount']} to {case['payment']['payee']}")
+    press(button(customer, "Withdraw"))
+    press(button(customer.get_by_role("dialog"), "Withdraw"))
+    expect(customer.locator(".case .badge")).to_have_text("Withdrawn")
+    expect(operator.locator(".facts")).to_contain_text("Withdrawn by the customer")
 
 
 def test_a_change_goes_from_its_maker_to_a_checker(site):
@@ -40,14 +71,18 @@ def test_a_change_goes_from_its_maker_to_a_checker(site):
     button(maker, "Submit to a checker").dblclick(delay=200)
     expect(maker.locator(".approval")).to_contain_text("Waiting for a checker")
     expect(button(maker, "Approve")).to_have_count(0)
+    button(maker, "Take back").click()
+    expect(maker.locator(".approval .badge")).to_have_text("Taken back")
+    button(say(maker, LOCK), "Submit to a checker").click()
+    expect(button(maker, "Take back")).to_be_visible()
 
-    checker = site.signed_in(CHECKER, "/checks")
+    checker = site.signed_in(CHECKER, "/checks", viewport=PHONE)
     expect(checker.locator(".before-after")).to_have_text(re.compile("Before.*active.*After.*locked", re.I))
-    button(checker, "Approve").click()
+    press(button(checker, "Approve"))
     expect(checker.locator(".approval")).to_contain_text("Approved and carried out.")
 
     link(maker, "Drafts and requests").click()
-    expect(maker.locator(".approval")).to_contain_text("Done")
+    expect(maker.locator(".approval .badge")).to_have_text(["Done", "Taken back"])
     assert "locked" in site.tell(PRIYA, "is my debit card locked?")["text"]
 
 

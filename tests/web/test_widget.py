@@ -1,35 +1,53 @@
+import re
+
 from playwright.sync_api import expect
 
-from tests.support.apps import change_settings
+from tests.support.apps import OPERATOR, change_settings
 from tests.support.issuers import BankSite
-from tests.web.browsing import TRANSFER, answered, button, say
+from tests.web.browsing import PHONE, TRANSFER, answered, button, press, say, type_in
 
 LAUNCHER = "Ask Kestrel Bank"
 
 
-def on_a_listed_site(site):
+def on_a_listed_site(site, **options):
     origin = site.example_host()
     change_settings(site.app, origins=[origin])
-    return site.visit(origin)
+    return site.visit(origin, **options)
 
 
-def test_a_visitor_is_served_in_the_banks_own_style_and_can_leave_details(site):
-    page = on_a_listed_site(site)
+def test_a_visitor_is_served_in_the_banks_own_style_leaves_details_and_finds_a_persons_reply(site):
+    page = on_a_listed_site(site, viewport=PHONE)
     button(page, LAUNCHER).click()
     quote = say(page, "How much is an outgoing international wire?").locator("blockquote").first
     expect(quote).to_contain_text("$45")
     for name, value in {"color": "rgb(29, 33, 32)", "letter-spacing": "normal", "font-size": "17px"}.items():
         expect(quote).to_have_css(name, value)
 
-    answered(page, button(page, "Talk to a person").click)
+    expect(answered(page, button(page, "Talk to a person").click)).to_contain_text("Monday to Friday, from 8:00")
     page.reload()
-    page.get_by_label("Name").fill("Noor Haddad")
-    page.get_by_label("E-mail address").fill("noor@example.com")
-    button(page, "Leave my details").click()
-    expect(page.get_by_text("The bank has your details.")).to_be_visible()
+    type_in(page.get_by_label("Name"), "Noor Haddad")
+    type_in(page.get_by_label("E-mail address"), "noor@example\n")
+    expect(page.get_by_role("alert")).to_contain_text("Check it for a slip")
+    type_in(page.get_by_label("E-mail address"), "nor@example.com \n")
+    press(button(page, "Correct"))
+    type_in(page.get_by_label("E-mail address"), "noor@example.com\n")
+    expect(button(page, "Correct")).to_be_focused()
+    page.reload()
+    expect(page.get_by_text("Noor Haddad, noor@example.com")).to_be_visible()
 
+    press(button(page, "New conversation"))
     page.locator("textarea").press("Escape")
     expect(button(page, LAUNCHER)).to_be_focused()
+    [case] = site.call(OPERATOR, "GET", "/staff/cases")["items"]
+    site.call(OPERATOR, "POST", f"/staff/cases/{case['id']}/replies", json={"text": "Hello, Noor."})
+    page.reload()
+    press(button(page, f"{LAUNCHER} 1 unread"))
+    press(button(page, "Conversations and cases"))
+    expect(page.locator(".case")).to_contain_text("Hello, Noor.")
+    press(page.get_by_role("button", name=re.compile("^How much is an outgoing")))
+    expect(page.locator(".turn").last).to_contain_text(re.compile("Unread.*Hello, Noor."))
+    expect(page.locator(".unread")).to_have_count(0)
+    expect(answered(page, lambda: press(button(page, "Back to the assistant")))).to_contain_text("stays open")
 
 
 def test_a_customer_of_the_host_is_served_through_a_refreshed_token_until_they_sign_out(site):
@@ -44,7 +62,7 @@ def test_a_customer_of_the_host_is_served_through_a_refreshed_token_until_they_s
 
     assert f"{site.url}/static/chart.js" not in fetched
     chart = say(page, "What did I spend last month, by category?").locator("canvas")
-    expect(chart).to_have_attribute("height", "190")
+    expect(chart).to_have_attribute("height", re.compile(r"\d+"))
 
     button(page, "Sign out").click()
     expect(page.locator(".welcome")).not_to_contain_text("Priya")

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 
 class Body(BaseModel):
@@ -13,3 +13,8 @@ def _storable(text: str) -> str:
 
 Storable = Annotated[str, AfterValidator(_storable)]
 """Text without what PostgreSQL refuses: NUL, and half of a surrogate pair."""
+
+ClientId = Annotated[
+    str,
+    Field(pattern=r"^[ -~]{1,100}$", description="Sending the same one again gets the same answer, and adds nothing."),
+]

@@ -5,11 +5,21 @@ from datetime import timedelta
 from pydantic import JsonValue
 from sqlalchemy import ColumnElement, and_, func, insert, or_, select, update
 
-from counterfoil.approvals.approval import OPEN, Approval, NoSuchApproval, Note, NotRedeemable, Proposal, Status
+from counterfoil.approvals.approval import (
+    OPEN,
+    WENT_THROUGH,
+    Approval,
+    NoSuchApproval,
+    Note,
+    NotRedeemable,
+    Proposal,
+    Status,
+)
 from counterfoil.approvals.tables import approvals
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
 from counterfoil.base.ids import new_id
+from counterfoil.cases.case import Case
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.storage.database import Database
@@ -108,8 +118,20 @@ class Proposals:
     def own(self, scope: Scope, limit: int = 50, offset: int = 0) -> list[Approval]:
         return self._find(_proposed_by(scope), limit=limit, offset=offset)
 
+    def behind(self, scope: Scope, case: Case) -> list[Approval]:
+        """What was proposed in a case's conversation, so that its staff know what has been tried."""
+        scope.require(Permission.WORK_CASES)
+        there = (approvals.c.bank_id == scope.bank.id, approvals.c.conversation_id == (case.conversation_id or ""))
+        return self._find(*there, limit=50)
+
     def by_agents(self, scope: Scope, limit: int = 50, offset: int = 0) -> list[Approval]:
         return self._find(_proposed_by(scope), approvals.c.agent_token.is_not(None), limit=limit, offset=offset)
+
+    def sent_on(self, scope: Scope, limit: int = 50, offset: int = 0) -> list[Approval]:
+        """Approved requests for a service that went to a system of the bank's, and so have no case."""
+        is_routed = approvals.c.basis[("route", "name")].as_string().is_not(None)
+        is_approved = approvals.c.status.in_((*WENT_THROUGH, Status.FAILED))
+        return self._find(_proposed_by(scope), is_routed, is_approved, limit=limit, offset=offset)
 
     def awaiting_check(self, scope: Scope, limit: int = 50, offset: int = 0) -> list[Approval]:
         scope.require(Permission.CHECK_CHANGES)

@@ -80,14 +80,17 @@ class Redemption:
         raise NotRedeemable(approval)
 
     def reject(self, scope: Scope, approval_id: str, reason: str | None = None) -> Approval:
-        self._proposals.get(scope, approval_id)
+        """Only a checker rejects a staff request. Its maker takes it back, which voids it."""
+        approval = self._proposals.get(scope, approval_id)
+        is_maker = approval.needs_checker and approval.proposer == scope.user_id
+        status, action = (Status.VOID, "approval.voided") if is_maker else (Status.REJECTED, "approval.rejected")
         reason = reason and mask_typed(reason)
         with self._database.write():
-            rejected = self._decide(scope, approval_id, Status.REJECTED, reason)
+            rejected = self._decide(scope, approval_id, status, reason)
             approval = self._proposals.get(scope, approval_id)
             if not rejected:
                 raise NotRedeemable(approval)
-            self._audit.record(scope, "approval.rejected", approval_id)
+            self._audit.record(scope, action, approval_id)
         return approval
 
     async def reconcile(self, scope_for: Callable[[str, str], Scope]) -> None:
@@ -124,7 +127,7 @@ class Redemption:
     def _decide(self, scope: Scope, approval_id: str, status: Status, reason: str | None = None) -> bool:
         now = self._clock.now()
         live = (approvals.c.status == Status.PENDING) & (approvals.c.expires_at > now)
-        if status is Status.REJECTED:
+        if status is not Status.EXECUTING:
             live |= approvals.c.status == Status.DRAFT
         change = (
             update(approvals)

@@ -107,17 +107,14 @@ class Assistant:
 
     async def rehearse(self, scope: Scope, text: str, knowledge: Knowledge) -> Reply:
         """The reply to this first message, if the documents were these. Nothing is stored, opened or proposed."""
-        twin, listener = copy(self), Listener()
+        twin = copy(self)
         twin._registry = Rehearsal(self._registry, knowledge)
         twin._services = twin._registry.services
         skills = await self._registry.of_bank(scope)
         catalogue = await in_thread(self._catalogues.for_scope, scope, skills.values())
         opening = _Opening(Conversation("rehearsal", 0, {}, None), AnswerLength.USUAL, skills, catalogue, None)
         with deadline(self._turn_seconds):
-            await twin._respond(scope, opening, text, None, listener)
-        while not isinstance(event := listener.events.get_nowait(), Reply):
-            pass
-        return event
+            return await twin._respond(scope, opening, text, None, Listener())
 
     async def first_tasks(self, scope: Scope, skills: Mapping[str, Skill], text: str) -> list[Task]:
         """What the local reader would start, given these skills and this first message. Nothing runs or is stored."""
@@ -135,16 +132,14 @@ class Assistant:
         async with self._in_progress.setdefault((scope.user_id, conversation_id), asyncio.Lock()):
             skills = await self._registry.of_bank(scope)
             opening = await in_thread(self._open, scope, conversation_id, client_id, skills)
-            if opening.earlier_reply:
-                listener.tell(Text(opening.earlier_reply.text))
-                listener.tell(opening.earlier_reply)
-                return
             with deadline(self._turn_seconds):  # from here, since opening may have had a classifier to train
-                await self._respond(scope, opening, text, client_id, listener)
+                reply = opening.earlier_reply or await self._respond(scope, opening, text, client_id, listener)
+            listener.tell(Text(reply.text))
+            listener.tell(reply)
 
     async def _respond(
         self, scope: Scope, opening: _Opening, text: str, client_id: str | None, listener: Listener
-    ) -> None:
+    ) -> Reply:
         trace, dialogue = Trace(), Dialogue.model_validate(opening.conversation.dialogue)
         position = opening.conversation.length
 
@@ -164,6 +159,9 @@ class Assistant:
         )
         turn.evidence.published += contacts
         dialogue = dialogue.but(language=screened.language, secret=secret_named_in(screened.text))
+        if opening.conversation.held_for and not isinstance(text, SentForm):
+            state, relay = dialogue.model_dump(mode="json", exclude_defaults=True), self._services.hand_over.relay
+            return await in_thread(relay, scope, opening.conversation, screened.text, state, client_id)
         manager = DialogueManager(self._registry, opening.skills, turn, dialogue, screened.text)
         turn.second_reader = partial(self._choose_clauses, opening, screened.text, trace, listener)
         if isinstance(text, SentForm):
@@ -177,7 +175,7 @@ class Assistant:
         with trace.step("verify"):
             answer = _verified(turn, answer, trace)
         with trace.step("compose"):
-            reply = reply_of(turn, answer, self._clock.now(), is_first=position == 0)
+            reply = reply_of(turn, answer, trace, self._clock.now(), is_first=position == 0)
         await in_thread(
             self._services.transcripts.record,
             scope,
@@ -187,8 +185,7 @@ class Assistant:
             dialogue=manager.dialogue.model_dump(mode="json", exclude_defaults=True),
             client_id=client_id,
         )
-        listener.tell(Text(reply.text))
-        listener.tell(reply)
+        return reply
 
     def _open(self, scope: Scope, conversation_id: str, client_id: str | None, skills: Mapping[str, Skill]) -> _Opening:
         conversation = self._conversations.get(scope, conversation_id)

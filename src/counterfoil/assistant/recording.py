@@ -12,6 +12,7 @@ from counterfoil.assistant.replies.answer import Answer, Part, passages_in
 from counterfoil.assistant.replies.compose import Composer, at_length
 from counterfoil.assistant.screening.screen import published_by
 from counterfoil.assistant.skills.turn import Turn
+from counterfoil.assistant.verifier import sources_in
 from counterfoil.base.ids import new_id, new_reference
 from counterfoil.base.spans import span
 from counterfoil.conversations.receipt import Fact, ModelUse, Receipt, Step
@@ -33,6 +34,7 @@ class Trace:
     skills: list[str] = field(default_factory=list)
     confidence: float | None = None
     facts: list[Fact] = field(default_factory=list)
+    working: list[list[str]] = field(default_factory=list)
     engine: Literal["embedded", "model"] = "embedded"
     tier: ModelTier = "none"
     """As the rules chose it, whether or not a model is configured."""
@@ -63,9 +65,10 @@ def _closing_question(answer: Answer) -> list[Part]:
     return [Message("{question} You can choose {choices}.", question=asking.question, choices=choices)]
 
 
-def reply_of(turn: Turn, answer: Answer, now: datetime, *, is_first: bool) -> Reply:
+def reply_of(turn: Turn, answer: Answer, trace: Trace, now: datetime, *, is_first: bool) -> Reply:
     composer = Composer(turn.voice, [*published_by(turn.scope.bank.settings), *turn.evidence.published])
     written = composer.write([*at_length(answer.parts, turn.length), *_closing_question(answer)])
+    trace.working = [sources_in(piece.part, trace.facts) for piece in written]
     choices = [choice.label for choice in answer.asking.choices] if answer.asking else []
     notice = Message("You are chatting with the automated assistant of {bank}.", bank=turn.scope.bank.settings.name)
     return Reply(
@@ -104,6 +107,7 @@ def receipt_of(turn: Turn, reply: Reply, trace: Trace) -> Receipt:
         reads=turn.evidence.reads,
         sums=turn.evidence.sums,
         facts=trace.facts,
+        working=trace.working,
         verdict=reply.verdict,
         events=turn.evidence.events,
         model_use=[meter.use for meter in trace.meters],

@@ -34,6 +34,12 @@ def trace(answer: Answer, evidence: Evidence) -> list[Fact]:
     return list(dict.fromkeys(facts))
 
 
+def sources_in(part: Part | None, facts: list[Fact]) -> list[str]:
+    """Of its figures and dates. Names and references are checked too, but are no part of the working."""
+    stated = {_written(value) for _, value in (_in_part(part) if part else ()) if not isinstance(value, str)}
+    return list(dict.fromkeys(fact.source for fact in facts if fact.value in stated))
+
+
 def _sources(wanted: set[Hashable], evidence: Evidence) -> dict[Hashable, str]:
     sources: dict[Hashable, str] = {}
     texts = {value for value in wanted if isinstance(value, str)}

@@ -15,6 +15,9 @@ from counterfoil.cases.tables import cases
 from counterfoil.identity.scope import Bank
 from counterfoil.language.masking import mask_typed
 
+ABOUT_A_CHARGE = ("unrecognised_charge", "duplicate_charge")
+"""The reasons of a dispute that is nothing without its payment."""
+
 
 class CaseKind(StrEnum):
     DISPUTE = auto()
@@ -94,6 +97,10 @@ class Case:
         return self.summary.partition("\n")[0] if self.kind is CaseKind.REQUEST else None
 
     @property
+    def unread(self) -> int:
+        return self.heard - self.seen
+
+    @property
     def can_be_withdrawn(self) -> bool:
         return self.kind is not CaseKind.HAND_OFF and self.status is not CaseStatus.CLOSED
 
@@ -122,6 +129,11 @@ def lock_case(connection: Connection, bank_id: str, case_id: str, *conditions: C
 def change_case(connection: Connection, bank_id: str, case_id: str, **values: object) -> Case:
     connection.execute(update(cases).filter_by(bank_id=bank_id, id=case_id).values(values))
     return get_case(connection, bank_id, case_id)
+
+
+def call_attention(connection: Connection, bank_id: str, case_id: str) -> None:
+    """Marks it unread for its staff."""
+    change_case(connection, bank_id, case_id, heard=cases.c.heard + 1)
 
 
 def case_from(row: Mapping[str, Any]) -> Case:

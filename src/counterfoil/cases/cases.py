@@ -1,20 +1,23 @@
 """The customer's side: one case for one matter."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 
-from sqlalchemy import ColumnElement, Connection, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, func, insert, select
 
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import Conflict
 from counterfoil.base.ids import new_reference
 from counterfoil.cases.case import (
+    ABOUT_A_CHARGE,
     Case,
     CaseKind,
     CaseOutcome,
     CaseStatus,
+    Payment,
+    call_attention,
     change_case,
     find_cases,
     get_case,
@@ -24,12 +27,15 @@ from counterfoil.cases.case import (
 from counterfoil.cases.deadlines import due_after
 from counterfoil.cases.endings import Endings
 from counterfoil.cases.notices import queue_notices
+from counterfoil.cases.opening_hours import what_to_expect
 from counterfoil.cases.tables import cases
+from counterfoil.conversations.conversations import Conversations, NoSuchConversation
 from counterfoil.conversations.reply import Reply
 from counterfoil.conversations.transcripts import Transcripts
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.jobs.queue import Jobs
+from counterfoil.language.voice import Voice
 from counterfoil.storage.database import Database
 
 LONGEST_SUMMARY = 2000
@@ -54,6 +60,7 @@ class Cases:
         self._audit = audit
         self._jobs = jobs
         self._endings = Endings(database, clock, audit)
+        self._conversations = Conversations(database, clock)
         self._transcripts = Transcripts(database, clock, audit)
 
     def open_dispute(
@@ -64,6 +71,7 @@ class Cases:
         *,
         conversation_id: str | None = None,
         transaction_id: str | None = None,
+        payment: Payment | None = None,
         card_id: str | None = None,
     ) -> Opened:
         """Call it at first notice, and again when the transaction or card is known: the case gains them.
@@ -73,21 +81,27 @@ class Cases:
         scope.require(Permission.OPEN_CASES)
         with self._one_at_a_time(scope) as connection:
             if transaction_id and (known := _own(connection, scope, cases.c.transaction_id == transaction_id)):
+                self._join_empty(connection, scope, conversation_id, known[0])
                 return Opened(known[0], is_new=False)
             for case in _open_in(connection, scope, conversation_id, CaseKind.DISPUTE):
                 if not (transaction_id and case.transaction_id):
-                    return Opened(self._attach(connection, scope, case, transaction_id, card_id), is_new=False)
+                    return Opened(self._attach(connection, scope, case, transaction_id, payment, card_id), is_new=False)
             case = self._draft(scope, CaseKind.DISPUTE, reason, summary, conversation_id)
-            return self._open(connection, scope, replace(case, transaction_id=transaction_id, card_id=card_id))
+            case = replace(case, transaction_id=transaction_id, payment=payment, card_id=card_id)
+            return self._open(connection, scope, case)
 
     def hand_off(self, scope: Scope, reason: str, summary: str, *, conversation_id: str | None = None) -> Opened:
         scope.require(Permission.OPEN_CASES)
         with self._one_at_a_time(scope) as connection:
             if known := _open_in(connection, scope, conversation_id, CaseKind.HAND_OFF):
+                call_attention(connection, scope.bank.id, known[0].id)
                 return Opened(known[0], is_new=False)
             return self._open(
                 connection, scope, self._draft(scope, CaseKind.HAND_OFF, reason, summary, conversation_id)
             )
+
+    def what_to_expect(self, scope: Scope, case: Case, voice: Voice) -> str:
+        return what_to_expect(scope.bank.settings, voice, self._clock.now(), case.due_at)
 
     def request(
         self,
@@ -136,10 +150,13 @@ class Cases:
                 return case
             if not case.can_be_withdrawn:
                 raise NotWithdrawable
-            change_case(connection, scope.bank.id, case.id, heard=cases.c.heard + 1)
+            call_attention(connection, scope.bank.id, case.id)
             self._audit.record(scope, "case.withdrawn", case.id)
             queue_notices(self._jobs, scope.bank, case.id, "case.withdrawn")
-            return self._endings.end(connection, scope, case, CaseOutcome.WITHDRAWN)
+            case = self._endings.end(connection, scope, case, CaseOutcome.WITHDRAWN)
+            with suppress(NoSuchConversation):  # what they did themselves is no news to them
+                self._conversations.mark_read(scope, case.conversation_id or "")
+            return case
 
     def get(self, scope: Scope, case_id: str) -> Case:
         scope.require(Permission.OPEN_CASES)
@@ -177,24 +194,39 @@ class Cases:
     def _open(self, connection: Connection, scope: Scope, case: Case, request_key: str | None = None) -> Opened:
         while find_cases(connection, scope.bank.id, cases.c.id == case.id):
             case = replace(case, id=new_reference())
-        connection.execute(insert(cases).values(bank_id=scope.bank.id, request_key=request_key, **asdict(case)))
+        row = asdict(case) | {"payment": case.payment and case.payment.stored()}
+        connection.execute(insert(cases).values(bank_id=scope.bank.id, request_key=request_key, **row))
         self._audit.record(scope, "case.opened", case.id, kind=case.kind, reason=case.reason)
         queue_notices(self._jobs, scope.bank, case.id, "case.opened")
         return Opened(case, is_new=True)
 
     def _attach(
-        self, connection: Connection, scope: Scope, case: Case, transaction_id: str | None, card_id: str | None
+        self,
+        connection: Connection,
+        scope: Scope,
+        case: Case,
+        transaction_id: str | None,
+        payment: Payment | None,
+        card_id: str | None,
     ) -> Case:
         known = replace(case, transaction_id=case.transaction_id or transaction_id, card_id=case.card_id or card_id)
         if known != case:
-            connection.execute(
-                update(cases)
-                .where(cases.c.bank_id == scope.bank.id, cases.c.id == case.id)
-                .values(transaction_id=known.transaction_id, card_id=known.card_id)
-            )
+            gained = {"transaction_id": known.transaction_id, "card_id": known.card_id}
+            paid = {"payment": payment.stored()} if payment else {}
+            known = change_case(connection, scope.bank.id, case.id, **gained, **paid)
             self._audit.record(scope, "case.updated", case.id, transaction=known.transaction_id, card=known.card_id)
             queue_notices(self._jobs, scope.bank, case.id, "case.updated")
         return known
+
+    def _join_empty(self, connection: Connection, scope: Scope, conversation_id: str | None, earlier: Case) -> None:
+        """A report gets its case before its payment is known. If that has a case already, the new one is not needed."""
+        for case in _open_in(connection, scope, conversation_id, CaseKind.DISPUTE):
+            if case.reason in ABOUT_A_CHARGE and case.status is CaseStatus.OPEN and not case.transaction_id:
+                joined = {"outcome": CaseOutcome.DUPLICATE, "outcome_reason": earlier.id, "seen": case.heard}
+                closed = {"status": CaseStatus.CLOSED, "closed_at": self._clock.now()}
+                change_case(connection, scope.bank.id, case.id, **joined, **closed)
+                self._audit.record(scope, "case.joined", case.id, to=earlier.id)
+                queue_notices(self._jobs, scope.bank, case.id, "case.updated")
 
 
 def _own(connection: Connection, scope: Scope, *conditions: ColumnElement[bool]) -> list[Case]:

@@ -3,12 +3,12 @@
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import Conflict
-from counterfoil.cases.case import CaseStatus, get_case
+from counterfoil.cases.case import CaseStatus, call_attention, get_case
 from counterfoil.cases.notices import queue_notices
 from counterfoil.cases.tables import case_contacts, cases
 from counterfoil.identity.keys import Keys
@@ -58,22 +58,27 @@ class Contacts:
                 .values(bank_id=scope.bank.id, case_id=case.id, **values)
                 .on_conflict_do_update(index_elements=["bank_id", "case_id"], set_=values)
             )
+            call_attention(connection, scope.bank.id, case.id)
             self._audit.record(scope, "case.contact_left", case.id)
             queue_notices(self._jobs, scope.bank, case.id, "case.contact_left")
+
+    def own(self, scope: Scope, case_id: str) -> Contact | None:
+        scope.require(Permission.OPEN_CASES)
+        with self._database.read() as connection:
+            case = get_case(connection, scope.bank.id, case_id, cases.c.user_id == scope.user_id)
+            return self._left(connection, scope.bank.id, case.id)
 
     def read(self, scope: Scope, case_id: str) -> Contact | None:
         scope.require(Permission.WORK_CASES)
         with self._database.write() as connection:
             case = get_case(connection, scope.bank.id, case_id)
-            sealed = connection.scalar(
-                select(case_contacts.c.sealed).where(
-                    case_contacts.c.bank_id == scope.bank.id, case_contacts.c.case_id == case.id
-                )
-            )
-            if sealed is None:
-                return None
-            self._audit.record(scope, "case.contact_read", case.id)
-        return self.unseal(sealed, scope.bank.id, case.id)
+            if contact := self._left(connection, scope.bank.id, case.id):
+                self._audit.record(scope, "case.contact_read", case.id)
+        return contact
+
+    def _left(self, connection: Connection, bank_id: str, case_id: str) -> Contact | None:
+        sealed = connection.scalar(select(case_contacts.c.sealed).filter_by(bank_id=bank_id, case_id=case_id))
+        return None if sealed is None else self.unseal(sealed, bank_id, case_id)
 
     def unseal(self, sealed: bytes, bank_id: str, case_id: str) -> Contact:
         if opened := self._sealer.open(sealed, _binding(bank_id, case_id)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta
-from typing import get_args
+from typing import NamedTuple, get_args
 from zoneinfo import ZoneInfo
 
 from babel import Locale
@@ -14,9 +14,15 @@ _DAY = timedelta(days=1)
 _MONDAY, _SATURDAY, _SUNDAY = 0, 5, 6
 
 
+class Calendar(NamedTuple):
+    is_open: Callable[[date], bool]
+    weekdays: list[int]
+    """Those of an ordinary week. Monday is 0."""
+
+
 def due_after(settings: BankSettings, start: datetime, hours: int) -> datetime:
     """24 hours are one business day, by the clock on the wall. One that ends at midnight ends on the day before."""
-    zone, is_open = ZoneInfo(settings.timezone), _business_days(settings)
+    zone, is_open = ZoneInfo(settings.timezone), business_days(settings).is_open
     at, left = start.astimezone(zone).replace(tzinfo=None), timedelta(hours=hours)
     while True:
         midnight = datetime.combine(at.date() + _DAY, time())
@@ -27,7 +33,7 @@ def due_after(settings: BankSettings, start: datetime, hours: int) -> datetime:
         at = midnight
 
 
-def _business_days(settings: BankSettings) -> Callable[[date], bool]:
+def business_days(settings: BankSettings) -> Calendar:
     import holidays  # few turns open a case
 
     own = settings.business_days
@@ -47,4 +53,7 @@ def _business_days(settings: BankSettings) -> Callable[[date], bool]:
             return False
         return day in public or (country == "US" and day.weekday() == _MONDAY and day - _DAY in public)
 
-    return lambda day: day in own.open or not (day in own.closed or day.weekday() in weekend or is_holiday(day))
+    def is_open(day: date) -> bool:
+        return day in own.open or not (day in own.closed or day.weekday() in weekend or is_holiday(day))
+
+    return Calendar(is_open, [day for day in range(7) if day not in weekend])

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
 from counterfoil.cases.case import Case, CaseKind, CaseOutcome, CaseStatus, change_case
+from counterfoil.cases.hand_over import back_with_the_assistant
 from counterfoil.conversations.conversations import NoSuchConversation
 from counterfoil.conversations.transcripts import Transcripts
 from counterfoil.identity.scope import Scope
@@ -58,15 +59,22 @@ class Endings:
     ) -> Case:
         ending = {"outcome": outcome, "outcome_reason": reason, "closed_at": case.closed_at or self._clock.now()}
         ended = change_case(connection, scope.bank.id, case.id, status=CaseStatus.CLOSED, **ending)
-        self.tell(scope, ended)
+        self.hand_back(scope, ended, standing_of(ended))
         return ended
 
     def reopen(self, connection: Connection, scope: Scope, case: Case, status: CaseStatus) -> Case:
         ending = dict.fromkeys(("outcome", "outcome_reason", "closed_at"))
         return change_case(connection, scope.bank.id, case.id, status=status, **ending)
 
-    def tell(self, scope: Scope, case: Case) -> None:
-        if case.conversation_id:
+    def hand_back(self, scope: Scope, case: Case, *news: Message) -> None:
+        """Tells the news, and that the assistant answers again if this case's staff had the conversation."""
+        if case.conversation_id and self._transcripts.release(scope, case.conversation_id, case.id):
+            news = (*news, back_with_the_assistant())
+        self.tell(scope, case, *news)
+
+    def tell(self, scope: Scope, case: Case, *news: Message) -> None:
+        if case.conversation_id and news:
             with suppress(NoSuchConversation):
                 voice = self._transcripts.voice_of(scope, case.conversation_id)
-                self._transcripts.add_news(scope, case.conversation_id, voice.say(standing_of(case)).strip(), case.id)
+                text = "\n".join(voice.say(each).strip() for each in news)
+                self._transcripts.add_news(scope, case.conversation_id, text, case.id)

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, func, insert, select
 
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
-from counterfoil.base.errors import Conflict, Invalid
+from counterfoil.base.errors import Conflict, Invalid, NotFound
 from counterfoil.cases.case import (
     Case,
     CaseKind,
@@ -20,14 +20,17 @@ from counterfoil.cases.case import (
     lock_case,
     masked,
 )
-from counterfoil.cases.endings import Endings
+from counterfoil.cases.endings import Endings, standing_of
 from counterfoil.cases.notices import FailedNotice, failed_notices, notices_of
+from counterfoil.cases.search import matching
 from counterfoil.cases.tables import case_notes, cases
 from counterfoil.conversations.reply import Reply
+from counterfoil.conversations.tables import conversations
 from counterfoil.conversations.transcripts import Exchange, Transcripts
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.identity.sign_in import SignIn
+from counterfoil.identity.tables import users
 from counterfoil.jobs.queue import Jobs
 from counterfoil.language.masking import mask_cards
 from counterfoil.storage.database import Database
@@ -48,6 +51,15 @@ class Waiting:
 class QueuePage:
     items: list[Waiting]
     total: int
+
+
+@dataclass(frozen=True, slots=True)
+class Pulse:
+    revision: str
+    """Changes whenever there is something new to read in the case."""
+    has_conversation: bool
+    is_talking: bool
+    """Its staff have the conversation, and the assistant is silent."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,20 +86,27 @@ class CaseQueue:
         kind: CaseKind | None = None,
         status: CaseStatus | None = None,
         assignee: str | None = None,
+        unread: bool = False,
+        search: str = "",
         limit: int = 50,
         offset: int = 0,
     ) -> QueuePage:
-        """The nearest deadline first. With no status, every case that is not closed."""
+        """The nearest deadline first. With no status, closed cases are left out, unless searched for or unread."""
         scope.require(Permission.WORK_CASES)
-        conditions: list[ColumnElement[bool]] = [
-            cases.c.bank_id == scope.bank.id,
-            cases.c.status == status if status else cases.c.status != CaseStatus.CLOSED,
-        ]
+        conditions: list[ColumnElement[bool]] = [cases.c.bank_id == scope.bank.id]
+        is_closed = cases.c.status == CaseStatus.CLOSED
+        if search := search.strip():
+            conditions.append(matching(search))
+        if unread:
+            conditions.append(_is_unread_for(scope))
+        if status or not (search or unread):
+            conditions.append(cases.c.status == status if status else ~is_closed)
         if kind:
             conditions.append(cases.c.kind == kind)
         if assignee:
             conditions.append(cases.c.assignee == assignee)
-        query = select(cases).where(*conditions).order_by(cases.c.due_at, cases.c.id).limit(limit).offset(offset)
+        order = (is_closed, cases.c.closed_at.desc(), cases.c.due_at, cases.c.id)
+        query = select(cases).where(*conditions).order_by(*order).limit(limit).offset(offset)
         with self._database.write() as connection:
             items = [self._waiting(case_from(row._asdict())) for row in connection.execute(query)]
             total = connection.scalar(select(func.count()).select_from(cases).where(*conditions)) or 0
@@ -101,13 +120,41 @@ class CaseQueue:
             self._audit.record(scope, "case.read", case.id)
         return self._waiting(case)
 
-    def assign(self, scope: Scope, case_id: str, assignee: str | None) -> Waiting:
-        """The assignee is a colleague's e-mail address or user id. None hands the case back to the queue."""
+    def unread(self, scope: Scope) -> int:
+        """How many of the caller's cases, and of nobody's, have news from their customer."""
         scope.require(Permission.WORK_CASES)
-        colleague = self._sign_in.scope_for(scope.bank.id, assignee) if assignee else None
+        query = select(func.count()).where(cases.c.bank_id == scope.bank.id, _is_unread_for(scope))
+        with self._database.read() as connection:
+            return connection.scalar(query) or 0
+
+    def pulse(self, scope: Scope, case_id: str) -> Pulse:
+        """It holds nothing of the customer's, so a page can keep asking without filling the audit log."""
+        scope.require(Permission.WORK_CASES)
+        with self._database.read() as connection:
+            case = get_case(connection, scope.bank.id, case_id)
+            talk = select(*conversations.c["length", "held_for"]).filter_by(id=case.conversation_id)
+            length, held_for = connection.execute(talk).first() or (0, None)
+            notes = connection.scalar(
+                select(func.count()).select_from(case_notes).filter_by(bank_id=scope.bank.id, case_id=case.id)
+            )
+        revision = f"{length} {notes} {case.heard} {case.status} {case.assignee}"
+        return Pulse(revision, has_conversation=length > 0, is_talking=held_for == case.id)
+
+    def assign(self, scope: Scope, case_id: str, assignee: str | None, held_by: str | None = None) -> Waiting:
+        """The assignee is a colleague's e-mail address or user id. None hands the case back to the queue.
+
+        To take a colleague's case, the caller must name them in `held_by`.
+        """
+        scope.require(Permission.WORK_CASES)
+        try:
+            colleague = self._sign_in.scope_for(scope.bank.id, assignee) if assignee else None
+        except NotFound:
+            raise NotFound("No colleague has that address. Check it for a slip.") from None
         if colleague and not colleague.can(Permission.WORK_CASES):
             raise Invalid(f"The role {colleague.role} can't work on cases. Choose an operator or a checker.")
         with self._database.write() as connection:
+            is_taking = colleague is not None and colleague.user_id == scope.user_id
+            _lock(connection, scope, case_id, (held_by or "") if is_taking else held_by)
             return self._change(connection, scope, case_id, "case.assigned", assignee=colleague and colleague.user_id)
 
     def set_status(
@@ -117,12 +164,13 @@ class CaseQueue:
         status: CaseStatus,
         outcome: CaseOutcome | None = None,
         reason: str | None = None,
+        held_by: str | None = None,
     ) -> Waiting:
         """A request is closed as done, or as declined. The customer is told, with the reason."""
         scope.require(Permission.WORK_CASES)
         reason = mask_cards(_written(reason)) if reason and reason.strip() else None
         with self._database.write() as connection:
-            case = lock_case(connection, scope.bank.id, case_id)
+            case = _lock(connection, scope, case_id, held_by)
             _check_ending(case, status, outcome, reason)
             if case.status is status and outcome in (None, case.outcome):
                 return self._waiting(case)
@@ -131,7 +179,7 @@ class CaseQueue:
             else:
                 changed = self._endings.reopen(connection, scope, case, status)
                 if case.status is CaseStatus.CLOSED:
-                    self._endings.tell(scope, changed)
+                    self._endings.tell(scope, changed, standing_of(changed))
             details = {"status": changed.status, "assignee": changed.assignee, "outcome": changed.outcome}
             self._audit.record(scope, "case.status_changed", case.id, **details)
         return self._waiting(changed)
@@ -168,26 +216,44 @@ class CaseQueue:
                 self._audit.record(scope, "case.notices_resent", case.id, notices=count)
 
     def transcript(self, scope: Scope, case_id: str) -> list[Exchange]:
-        """A case is the only way for these staff into a customer's conversation."""
+        """A case is the only way for these staff into a customer's conversation.
+
+        Reading it marks the case as read, unless it is a colleague's.
+        """
         scope.require(Permission.WORK_CASES)
         with self._database.write() as connection:
             case = get_case(connection, scope.bank.id, case_id)
+            if case.unread and case.assignee in (None, scope.user_id):
+                change_case(connection, scope.bank.id, case.id, seen=case.heard)
             self._audit.record(scope, "case.transcript_read", case.id)
         return self._transcripts.for_staff(scope, case.conversation_id) if case.conversation_id else []
 
-    def reply(self, scope: Scope, case_id: str, text: str) -> Reply:
-        """It appears in the customer's conversation as a person's, and puts the case in progress."""
+    def reply(
+        self, scope: Scope, case_id: str, text: str, client_id: str | None = None, held_by: str | None = None
+    ) -> Reply:
+        """It appears in the customer's conversation as a person's, and silences the assistant there."""
         scope.require(Permission.WORK_CASES)
         with self._database.write() as connection:
-            case = get_case(connection, scope.bank.id, case_id)
+            case = _lock(connection, scope, case_id, held_by)
+            if client_id and (sent := self._transcripts.resent_by_staff(scope, case.conversation_id or "", client_id)):
+                return sent
             if case.status is CaseStatus.CLOSED:
                 raise Conflict("This case is closed. Reopen it to write to the customer.")
             if not case.conversation_id:
                 raise Conflict("This case has no conversation to write in. Reach the customer another way.")
-            reply = self._transcripts.add_staff_reply(scope, case.conversation_id, mask_cards(_written(text)), case.id)
+            text = mask_cards(_written(text))
+            reply = self._transcripts.add_staff_reply(scope, case.conversation_id, text, case.id, client_id)
             taken_up = {"status": CaseStatus.IN_PROGRESS, "assignee": case.assignee or scope.user_id}
             self._change(connection, scope, case.id, "case.replied", **taken_up)
         return reply
+
+    def hand_back(self, scope: Scope, case_id: str) -> None:
+        """The assistant answers the customer again, and the case stays open."""
+        scope.require(Permission.WORK_CASES)
+        with self._database.write() as connection:
+            case = lock_case(connection, scope.bank.id, case_id)
+            self._endings.hand_back(scope, case)
+            self._audit.record(scope, "case.handed_back", case.id)
 
     def _change(self, connection: Connection, scope: Scope, case_id: str, action: str, **values: object) -> Waiting:
         case = get_case(connection, scope.bank.id, case_id)
@@ -198,6 +264,19 @@ class CaseQueue:
     def _waiting(self, case: Case) -> Waiting:
         until = case.closed_at or self._clock.now()
         return Waiting(case, until - case.noticed_at, until > case.due_at)
+
+
+def _is_unread_for(scope: Scope) -> ColumnElement[bool]:
+    return (cases.c.heard > cases.c.seen) & (func.coalesce(cases.c.assignee, scope.user_id) == scope.user_id)
+
+
+def _lock(connection: Connection, scope: Scope, case_id: str, held_by: str | None) -> Case:
+    """`held_by` is whose the caller takes the case to be, or empty for nobody's. With None, it may be anybody's."""
+    case = lock_case(connection, scope.bank.id, case_id)
+    if held_by is not None and case.assignee not in (None, scope.user_id, held_by):
+        name = connection.scalar(select(users.c.name).filter_by(id=case.assignee)) or "A colleague"
+        raise Conflict(f"{name} has this case. Take it over first, or leave them a note.")
+    return case
 
 
 def _check_ending(case: Case, status: CaseStatus, outcome: CaseOutcome | None, reason: str | None) -> None:

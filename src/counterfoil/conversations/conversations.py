@@ -2,10 +2,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import and_, bindparam, insert, select, update
+from sqlalchemy import and_, bindparam, case, insert, select, update
 
 from counterfoil.base.clock import Clock
-from counterfoil.base.errors import NotFound
+from counterfoil.base.errors import Invalid, NotFound
 from counterfoil.base.ids import new_id
 from counterfoil.conversations.reply import Shape
 from counterfoil.conversations.tables import conversations, preferences
@@ -19,13 +19,15 @@ LONGEST_TITLE = 80
 
 class NoSuchConversation(NotFound):
     def __init__(self) -> None:
-        super().__init__("You have no conversation with that id. Start one with POST /api/v1/conversations.")
+        super().__init__("You have no such conversation. Start a new one.")
 
 
 class Heading(Shape):
     id: str
     title: str
     updated_at: datetime
+    unread: int = 0
+    """How many of its latest messages came unasked, and have not been marked as read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,9 @@ class Conversation:
     dialogue: dict[str, Any]
     answer_length: str | None
     """Its owner's preference, if they have one."""
+    held_for: str | None = None
+    """The case whose staff are talking in it. The assistant is silent meanwhile."""
+    unread: int = 0
 
 
 # What every turn runs is built once: building a statement costs more than running it.
@@ -43,9 +48,10 @@ IS_THIS_ONE = and_(IS_OWN, conversations.c.id == bindparam("conversation"))
 PREFERENCE = select(preferences.c.answer_length).where(
     preferences.c.bank_id == bindparam("bank"), preferences.c.user_id == bindparam("user")
 )
-_GET = select(*conversations.c["id", "length", "dialogue"], PREFERENCE.label("answer_length")).where(
-    IS_THIS_ONE, conversations.c.deleted_at.is_(None)
-)
+_UNREAD = (conversations.c.length - conversations.c.read_to).label("unread")
+_HEADING = (*conversations.c["id", "title", "updated_at"], _UNREAD)
+_GET = select(*conversations.c["id", "length", "dialogue", "held_for"], PREFERENCE.label("answer_length"), _UNREAD)
+_GET = _GET.where(IS_THIS_ONE, conversations.c.deleted_at.is_(None))
 
 
 def owner(scope: Scope, **more: object) -> dict[str, object]:
@@ -72,7 +78,7 @@ class Conversations:
             "created_at": heading.updated_at,
         }
         with self._database.write() as connection:
-            connection.execute(insert(conversations), heading.model_dump() | empty)
+            connection.execute(insert(conversations), heading.model_dump(exclude={"unread"}) | empty)
         return heading
 
     def get(self, scope: Scope, conversation_id: str) -> Conversation:
@@ -82,10 +88,13 @@ class Conversations:
             raise NoSuchConversation
         return Conversation(**row._asdict())
 
-    def recent(self, scope: Scope, limit: int = 50, before: datetime | None = None) -> list[Heading]:
+    def recent(
+        self, scope: Scope, limit: int = 50, before: datetime | None = None, *, deleted: bool = False
+    ) -> list[Heading]:
+        is_deleted = conversations.c.deleted_at.is_not(None)
         query = (
-            select(conversations.c.id, conversations.c.title, conversations.c.updated_at)
-            .where(IS_OWN, conversations.c.deleted_at.is_(None), conversations.c.length > 0)
+            select(*_HEADING)
+            .where(IS_OWN, is_deleted if deleted else ~is_deleted, conversations.c.length > 0)
             .order_by(conversations.c.updated_at.desc())
             .limit(limit)
         )
@@ -95,7 +104,15 @@ class Conversations:
             return [Heading.model_validate(row) for row in connection.execute(query, owner(scope))]
 
     def rename(self, scope: Scope, conversation_id: str, title: str) -> Heading:
-        return self._change(scope, conversation_id, title=mask_typed(title)[:LONGEST_TITLE])
+        if not title.strip():
+            raise Invalid("Give the conversation a name.")
+        return self._change(scope, conversation_id, title=mask_typed(" ".join(title.split()))[:LONGEST_TITLE])
+
+    def mark_read(self, scope: Scope, conversation_id: str, length: int | None = None) -> Heading:
+        """As far as the `length` that it had when it was shown, so that what has come since stays unread."""
+        now, read = conversations.c.length, conversations.c.read_to
+        shown = now if length is None else case((now < length, now), (read > length, read), else_=length)
+        return self._change(scope, conversation_id, read_to=shown)
 
     def delete(self, scope: Scope, conversation_id: str) -> None:
         """Hides it from its owner, who can undo that. The bank's retention period decides when it is erased."""
@@ -105,12 +122,7 @@ class Conversations:
         return self._change(scope, conversation_id, deleted_at=None)
 
     def _change(self, scope: Scope, conversation_id: str, **values: object) -> Heading:
-        change = (
-            update(conversations)
-            .where(IS_THIS_ONE)
-            .values(values)
-            .returning(conversations.c.id, conversations.c.title, conversations.c.updated_at)
-        )
+        change = update(conversations).where(IS_THIS_ONE).values(values).returning(*_HEADING)
         with self._database.write() as connection:
             row = connection.execute(change, owner(scope, conversation=conversation_id)).first()
         if row is None:

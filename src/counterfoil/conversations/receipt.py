@@ -54,6 +54,8 @@ class Receipt(Shape):
     reads: list[Read] = []
     sums: list[str] = []
     facts: list[Fact] = []
+    working: list[list[str]] = []
+    """For each of the reply's blocks, the sources of its figures and dates."""
     verdict: str | None = None
     events: list[Event] = []
     model_use: list[ModelUse] = []

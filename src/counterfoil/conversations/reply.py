@@ -162,6 +162,8 @@ class Reply(Shape):
     choices: list[str] = []
     """Sending one of these as the next message picks it."""
     case: OpenedCase | None = None
+    relayed: bool = False
+    """The message went to the person who is talking here, and this only says so."""
     language: str = "en"
     notice: str | None = None
     """With a conversation's first reply: says that the assistant is automated."""

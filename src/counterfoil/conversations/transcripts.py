@@ -3,7 +3,8 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from typing import Any, Literal
+from datetime import datetime
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
 
@@ -51,6 +52,25 @@ class Exchange(Shape):
     helpful: bool | None = None
 
 
+def plain_reply(text: str, language: str, now: datetime, case_id: str | None, **more: Any) -> Reply:
+    """One that no skill wrote, and so has no receipt."""
+    return Reply(
+        id=new_id("rep"),
+        reference=new_reference(),
+        created_at=now,
+        text=text,
+        blocks=[TextBlock(text=text)],
+        case=OpenedCase(id=case_id) if case_id else None,
+        language=language,
+        **{"disposition": Disposition.ANSWERED, **more},
+    )
+
+
+def _of_staff(scope: Scope, client_id: str | None) -> str | None:
+    """A customer's own ids are ASCII, so none is ever the same as this."""
+    return client_id and f"{scope.user_id}·{client_id}"
+
+
 class Transcripts:
     def __init__(
         self,
@@ -69,14 +89,19 @@ class Transcripts:
         scope: Scope,
         conversation: Conversation,
         exchange: Exchange,
-        receipt: Receipt,
+        receipt: Receipt | None,
         *,
         dialogue: dict[str, Any],
         client_id: str | None = None,
     ) -> None:
-        """Stores the exchange and the dialogue's new state together, unless another turn got there first."""
-        values = {"length": conversation.length + 1, "dialogue": dialogue, "updated_at": exchange.reply.created_at}
-        is_kept = scope.bank.settings.retention.transcript_days != 0
+        """Stores the exchange and the dialogue's new state together, unless another turn got there first.
+
+        A message for a person is kept even where transcripts are not. Any other takes the conversation back from them.
+        """
+        length, relayed = conversation.length + 1, exchange.reply.relayed
+        values = {"length": length, "read_to": length, "dialogue": dialogue, "updated_at": exchange.reply.created_at}
+        values["held_for"] = conversation.held_for if relayed else None
+        is_kept = relayed or scope.bank.settings.retention.transcript_days != 0
         if is_kept and not conversation.length:
             values["title"] = " ".join((exchange.question or "").split())[:LONGEST_TITLE]
         which = owner(scope, conversation=conversation.id, known_length=conversation.length)
@@ -85,16 +110,37 @@ class Transcripts:
                 raise ConversationMovedOn
             if is_kept:
                 self._append(connection, scope, conversation.id, conversation.length, exchange, receipt, client_id)
-        self._on_recorded(exchange.reply, receipt)
+        if receipt:
+            self._on_recorded(exchange.reply, receipt)
 
-    def add_staff_reply(self, scope: Scope, conversation_id: str, masked_text: str, case_id: str) -> Reply:
-        """The caller has checked that the conversation belongs to a case."""
+    def add_staff_reply(
+        self, scope: Scope, conversation_id: str, masked_text: str, case_id: str, client_id: str | None = None
+    ) -> Reply:
+        """The caller has locked the conversation's case.
+
+        The assistant forgets what it had asked, so that a yes meant for the person never answers that.
+        """
         scope.require(Permission.WORK_CASES)
-        return self._add_unasked(scope, conversation_id, masked_text, "person", Route.HUMAN, case_id)
+        language = self.voice_of(scope, conversation_id).language
+        reply = plain_reply(masked_text, language, self._clock.now(), case_id, author="person", route=Route.HUMAN)
+        held = {"held_for": case_id, "dialogue": {"language": language}}
+        return self._add_unasked(scope, conversation_id, reply, _of_staff(scope, client_id), **held)
+
+    def resent_by_staff(self, scope: Scope, conversation_id: str, client_id: str) -> Reply | None:
+        found = self.for_staff(scope, conversation_id, exchanges.c.client_id == _of_staff(scope, client_id))
+        return found[0].reply if found else None
 
     def add_news(self, scope: Scope, conversation_id: str, masked_text: str, case_id: str | None = None) -> Reply:
         """The late outcome of an approval or a case that began in this conversation."""
-        return self._add_unasked(scope, conversation_id, masked_text, "assistant", Route.ACTION, case_id)
+        language = self.voice_of(scope, conversation_id).language
+        reply = plain_reply(masked_text, language, self._clock.now(), case_id, route=Route.ACTION)
+        return self._add_unasked(scope, conversation_id, reply)
+
+    def release(self, scope: Scope, conversation_id: str, case_id: str) -> bool:
+        """Lets the assistant answer again. False if that case's staff did not have the conversation."""
+        change = update(conversations).filter_by(bank_id=scope.bank.id, id=conversation_id, held_for=case_id)
+        with self._database.write() as connection:
+            return bool(connection.execute(change.values(held_for=None)).rowcount)
 
     def voice_of(self, scope: Scope, conversation_id: str) -> Voice:
         """In the language that was last used there."""
@@ -104,37 +150,20 @@ class Transcripts:
         return scope.bank.settings.voice(language or scope.bank.settings.languages[0])
 
     def _add_unasked(
-        self,
-        scope: Scope,
-        conversation_id: str,
-        masked_text: str,
-        author: Literal["assistant", "person"],
-        route: Route,
-        case_id: str | None,
+        self, scope: Scope, conversation_id: str, reply: Reply, client_id: str | None = None, **changes: object
     ) -> Reply:
-        reply = Reply(
-            id=new_id("rep"),
-            reference=new_reference(),
-            created_at=self._clock.now(),
-            author=author,
-            disposition=Disposition.ANSWERED,
-            route=route,
-            text=masked_text,
-            blocks=[TextBlock(text=masked_text)],
-            case=OpenedCase(id=case_id) if case_id else None,
-            language=self.voice_of(scope, conversation_id).language,
-        )
         advance = (
             update(conversations)
             .where(conversations.c.bank_id == scope.bank.id, conversations.c.id == conversation_id)
-            .values(length=conversations.c.length + 1, updated_at=reply.created_at, deleted_at=None)
+            .values(length=conversations.c.length + 1, updated_at=reply.created_at, deleted_at=None, **changes)
             .returning(conversations.c.length)
         )
         with self._database.write() as connection:
             length = connection.scalar(advance)
             if length is None:
                 raise NoSuchConversation
-            self._append(connection, scope, conversation_id, length - 1, Exchange(question=None, reply=reply))
+            exchange = Exchange(question=None, reply=reply)
+            self._append(connection, scope, conversation_id, length - 1, exchange, client_id=client_id)
         return reply
 
     def own(self, scope: Scope, conversation_id: str, *, after: int = 0) -> list[Exchange]:
@@ -152,10 +181,10 @@ class Transcripts:
                     written[conversation_id].append(Reply.model_validate(reply))
         return written
 
-    def for_staff(self, scope: Scope, conversation_id: str) -> list[Exchange]:
+    def for_staff(self, scope: Scope, conversation_id: str, *which: ColumnElement[bool]) -> list[Exchange]:
         """The caller has checked that the conversation belongs to a case."""
         scope.require(Permission.WORK_CASES)
-        return self._find({}, conversations.c.bank_id == scope.bank.id, conversations.c.id == conversation_id)
+        return self._find({}, conversations.c.bank_id == scope.bank.id, conversations.c.id == conversation_id, *which)
 
     def resent(self, scope: Scope, conversation_id: str, client_id: str) -> Reply | None:
         found = self._find(owner(scope, conversation=conversation_id), IS_THIS_ONE, exchanges.c.client_id == client_id)

@@ -16,6 +16,7 @@ from counterfoil.identity.setting_types import (
     Currency,
     Email,
     Holidays,
+    Hours,
     Language,
     LocaleName,
     Name,
@@ -44,6 +45,7 @@ class Section(BaseModel):
 class HandOffSettings(Section):
     webhook: SecureUrl | None = None
     email: Email | None = None
+    hours: Hours | None = None
     deadline_hours: int = Field(default=48, gt=0, le=8760)
     dispute_deadline_hours: int = Field(default=240, gt=0, le=8760)
 

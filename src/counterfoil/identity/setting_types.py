@@ -77,6 +77,14 @@ def _holidays(place: str) -> str:
     return place.upper()
 
 
+def _hours(text: str) -> str:
+    found = re.fullmatch(r"\s*([01]?\d|2[0-3]):([0-5]\d)\s*[-–]\s*([01]?\d|2[0-3]):([0-5]\d)\s*", text)
+    hours = "{:0>2}:{}-{:0>2}:{}".format(*found.groups()) if found else ""
+    if hours[:5] >= hours[6:]:
+        raise refuse(f'{text!r} is not an opening time and a later closing time. Write it like "09:00-17:30".')
+    return hours
+
+
 def _split(url: str) -> SplitResult | None:
     try:
         parts = urlsplit(url)
@@ -125,6 +133,7 @@ Currency = Annotated[str, AfterValidator(_currency)]
 LocaleName = Annotated[str, AfterValidator(_locale)]
 Language = Annotated[str, AfterValidator(_language)]
 Holidays = Annotated[str, AfterValidator(_holidays)]
+Hours = Annotated[str, AfterValidator(_hours)]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 TimeZone = Annotated[str, AfterValidator(_timezone)]
 Url = Annotated[str, AfterValidator(_url)]

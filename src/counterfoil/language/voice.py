@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
@@ -11,7 +11,7 @@ from io import BytesIO
 from pathlib import Path
 
 from babel import Locale, localedata
-from babel.dates import format_date, format_skeleton
+from babel.dates import format_date, format_skeleton, format_time
 from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
@@ -59,6 +59,13 @@ class Voice:
                 return _long_date(argument, self._words)
             case _:
                 return self._number(argument)
+
+    def time(self, at: time) -> str:
+        return format_time(at, "short", locale=self._words)
+
+    def weekday(self, number: int) -> str:
+        """Monday is 0."""
+        return str(self._words.days["format"]["wide"][number])
 
     def _message(self, message: Message) -> str:
         arguments = {name: self.say(argument) for name, argument in message.arguments.items()}

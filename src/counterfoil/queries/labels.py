@@ -97,7 +97,24 @@ _CODES = {
     "atm": Message("Cash machine"),
     "periodic": Message("Monthly"),
     "foreign": Message("Foreign"),
+    "void": Message("Cancelled"),
+    "person": Message("Asked for a person"),
+    "complaint": Message("Complaint"),
+    "hardship": Message("Trouble with money"),
+    "unrecognised_charge": Message("Payment not recognised"),
+    "duplicate_charge": Message("Charged twice"),
+    "lost_card": Message("Lost or stolen"),
+    "scam": Message("Scam"),
 }
+_CATEGORIES = (
+    *(Message("shopping"), Message("groceries"), Message("restaurants"), Message("fuel")),
+    *(Message("transport"), Message("travel"), Message("clothing"), Message("electronics")),
+    *(Message("entertainment"), Message("subscriptions"), Message("housing"), Message("utilities")),
+    *(Message("health"), Message("fitness"), Message("insurance"), Message("education")),
+    *(Message("childcare"), Message("home"), Message("pets"), Message("charity")),
+    *(Message("beauty"), Message("government"), Message("coffee"), Message("phone")),
+    *(Message("income"), Message("fees")),
+)
 
 
 def label_of(field: str, *, capital: bool = True) -> Argument:
@@ -106,6 +123,11 @@ def label_of(field: str, *, capital: bool = True) -> Argument:
 
 def word_for(code: str, *, capital: bool = True) -> Argument:
     return _cased(_CODES[code], capital) if code in _CODES else code
+
+
+def category_name(category: str) -> Argument:
+    """One that only the bank uses stays as the bank wrote it."""
+    return next((name for name in _CATEGORIES if name.template == category.lower()), category)
 
 
 def _cased(label: Argument, capital: bool) -> Argument:

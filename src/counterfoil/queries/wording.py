@@ -8,7 +8,7 @@ from decimal import Decimal
 from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
 from counterfoil.language.messages import Argument, Counted, Listing, Message
-from counterfoil.queries.labels import label_of, word_for
+from counterfoil.queries.labels import category_name, label_of, word_for
 from counterfoil.queries.query import Condition, Filter, Query
 from counterfoil.queries.subjects import NAME, SUBJECTS, Subject
 
@@ -121,7 +121,7 @@ class Wording:
             return _KINDS_OF_TRANSACTION[value]
         if self.subject.fields[field].type == "choice":
             return word_for(value, capital=capital)
-        return self.names.get(value, value)
+        return category_name(value) if field == "category" else self.names.get(value, value)
 
     def _size(self, condition: Condition) -> Argument:
         is_money = self.subject.fields[condition.field].type == "money"

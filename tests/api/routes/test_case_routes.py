@@ -34,7 +34,7 @@ def test_the_contact_centre_redeems_a_token_for_the_masked_summary(client, case)
     assert client.get("/api/v1/cases", headers={"Authorization": f"Bearer {case.token}"}).status_code == 401
 
 
-def test_a_visitor_leaves_details_that_only_staff_read(kestrel, client):
+def test_a_visitor_leaves_details_that_only_they_and_staff_read(kestrel, client):
     visitor = Chat(kestrel)
     case = visitor.say("Can I speak to a human?").case
     headers = {"Authorization": f"Bearer {kestrel.sign_in.issue(visitor.scope)}"}
@@ -43,7 +43,7 @@ def test_a_visitor_leaves_details_that_only_staff_read(kestrel, client):
     assert client.put(url, headers=bearer(kestrel, PRIYA), json=form).status_code == 404
     assert client.put(url, headers=headers, json=form).status_code == 204
     read = client.get(f"/api/v1/staff/cases/{case.id}/contact", headers=bearer(kestrel, OPERATOR))
-    assert read.json() == {"contact": form}
+    assert read.json() == client.get(url, headers=headers).json() == {"contact": form}
 
 
 def test_staff_see_the_queue_and_the_masked_transcript(kestrel, client, staff):
@@ -73,3 +73,25 @@ def test_nobody_else_reaches_the_staffs_routes(kestrel, client, case, who):
 
 def test_an_odd_reference_is_not_found(kestrel, client):
     assert client.get("/api/v1/staff/cases/a%00b", headers=bearer(kestrel, OPERATOR)).status_code in (404, 422)
+
+
+def test_the_queue_is_searched_by_what_a_caller_can_tell_and_closed_cases_are_found(kestrel, client, case, staff):
+    dispute = Chat(kestrel, "customer07@kestrel.local").say("Osteria Lume billed me twice for one dinner").case.id
+    staff("PUT", "/status", status="closed")
+    expected = {
+        **dict.fromkeys(["priya SHARMA ", PRIYA, case.id.lower().replace("-", ""), "talk 1111"], (case.id,)),
+        **dict.fromkeys(["osteria", "$64.80"], (dispute,)),
+        **dict.fromkeys(["priya osteria", "%"], ()),
+        "kestrel.local": (dispute, case.id),
+    }
+    for words, cases in expected.items():
+        found = client.get("/api/v1/staff/cases", params={"q": words}, headers=bearer(kestrel, OPERATOR)).json()
+        assert tuple(each["id"] for each in found["items"]) == cases, words
+
+
+def test_staff_see_what_became_of_a_proposal_and_the_customer_sees_their_replies(kestrel, client, chat, staff):
+    chat.approve(chat.say("lock my debit card"))
+    staff("POST", "/replies", text="Thank you for locking it.")
+    assert [each["status"] for each in staff("GET").json()["proposals"]] == ["done"]
+    [own] = client.get("/api/v1/cases", headers=bearer(kestrel, PRIYA)).json()["items"]
+    assert [reply["text"] for reply in own["replies"]] == ["Thank you for locking it."]

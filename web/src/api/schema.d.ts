@@ -64,6 +64,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/conversations/{conversation_id}/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["mark_conversation_read"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/accounts": {
         parameters: {
             query?: never;
@@ -279,7 +295,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        get: operations["read_own_contact_details"];
         put: operations["leave_contact_details"];
         post?: never;
         delete?: never;
@@ -312,6 +328,38 @@ export interface paths {
             cookie?: never;
         };
         get: operations["list_queued_cases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/staff/unread-cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["count_unread_cases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/staff/cases/{case_id}/pulse": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["read_pulse_of_case"];
         put?: never;
         post?: never;
         delete?: never;
@@ -410,6 +458,22 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["reply_to_case"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/staff/cases/{case_id}/hand-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["hand_back_to_the_assistant"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1719,6 +1783,7 @@ export interface components {
             items: components["schemas"]["CardView"][];
         };
         CaseAssignment: {
+            held_by?: string | null;
             assignee: string | null;
         };
         CaseContact: {
@@ -1735,6 +1800,7 @@ export interface components {
             summary: string;
             noticed_at: string;
             transaction_id: string | null;
+            payment: components["schemas"]["DisputedPayment"] | null;
             card_id: string | null;
             user_id: string;
             user_name: string | null;
@@ -1747,14 +1813,22 @@ export interface components {
             closed_at: string | null;
             age_seconds: number;
             overdue: boolean;
+            unread: number;
             failed_notices: components["schemas"]["FailedNotice"][];
             notes: components["schemas"]["counterfoil__cases__queue__Note"][];
             transcript: components["schemas"]["Exchange"][];
+            proposals: components["schemas"]["Tried"][];
         };
         CaseKind: "dispute" | "hand_off" | "request";
         CaseOutcome: "done" | "declined" | "withdrawn" | "duplicate";
+        CaseReply: {
+            held_by?: string | null;
+            text: string;
+            client_id?: string | null;
+        };
         CaseStatus: "open" | "in_progress" | "closed";
         CaseStatusChange: {
+            held_by?: string | null;
             status: components["schemas"]["CaseStatus"];
             outcome?: ("done" | "declined") | null;
             reason?: string | null;
@@ -1770,6 +1844,7 @@ export interface components {
             summary: string;
             noticed_at: string;
             transaction_id: string | null;
+            payment: components["schemas"]["DisputedPayment"] | null;
             card_id: string | null;
         };
         CaseText: {
@@ -1925,6 +2000,12 @@ export interface components {
             changes: components["schemas"]["Change"][];
         };
         Disposition: "answered" | "not_found" | "clarify" | "proposed" | "cancelled" | "handed_off" | "refused" | "out_of_scope" | "sign_in_required" | "unavailable";
+        DisputedPayment: {
+            date: string;
+            amount: string;
+            currency: string;
+            payee: string;
+        };
         Document: {
             name: string;
             title: string;
@@ -1975,6 +2056,9 @@ export interface components {
         };
         Exchanges: {
             items: components["schemas"]["Exchange"][];
+            length: number;
+            unread: number;
+            with_person: boolean;
         };
         Fact: {
             name: string;
@@ -2067,6 +2151,7 @@ export interface components {
             id: string;
             title: string;
             updated_at: string;
+            unread: number;
         };
         Headings: {
             items: components["schemas"]["Heading"][];
@@ -2205,8 +2290,27 @@ export interface components {
             status: components["schemas"]["Status"];
             is_duplicate: boolean;
         };
+        OwnCase: {
+            id: string;
+            kind: components["schemas"]["CaseKind"];
+            reason: string;
+            status: components["schemas"]["CaseStatus"];
+            outcome: components["schemas"]["CaseOutcome"] | null;
+            outcome_reason: string | null;
+            title: string | null;
+            summary: string;
+            noticed_at: string;
+            transaction_id: string | null;
+            payment: components["schemas"]["DisputedPayment"] | null;
+            card_id: string | null;
+            conversation_id: string | null;
+            due_at: string;
+            closed_at: string | null;
+            can_be_withdrawn: boolean;
+            replies: components["schemas"]["Reply"][];
+        };
         OwnCases: {
-            items: components["schemas"]["CaseSummary"][];
+            items: components["schemas"]["OwnCase"][];
         };
         Passage: {
             clause: string;
@@ -2277,6 +2381,11 @@ export interface components {
             is_new: boolean;
             rule_warnings: string[];
         };
+        Pulse: {
+            revision: string;
+            has_conversation: boolean;
+            is_talking: boolean;
+        };
         Quality: {
             items: components["schemas"]["DayOfService"][];
             conversations: components["schemas"]["DayOfConversations"][];
@@ -2307,6 +2416,7 @@ export interface components {
             summary: string;
             noticed_at: string;
             transaction_id: string | null;
+            payment: components["schemas"]["DisputedPayment"] | null;
             card_id: string | null;
             user_id: string;
             user_name: string | null;
@@ -2319,6 +2429,7 @@ export interface components {
             closed_at: string | null;
             age_seconds: number;
             overdue: boolean;
+            unread: number;
             failed_notices: components["schemas"]["FailedNotice"][];
         };
         QueuedCases: {
@@ -2342,6 +2453,9 @@ export interface components {
             tool: string;
             account: string;
         };
+        ReadSoFar: {
+            length: number;
+        };
         Receipt: {
             release: string;
             day: string;
@@ -2355,6 +2469,7 @@ export interface components {
             reads: components["schemas"]["Read"][];
             sums: string[];
             facts: components["schemas"]["Fact"][];
+            working: string[][];
             verdict: string | null;
             events: components["schemas"]["Event"][];
             model_use: components["schemas"]["ModelUse"][];
@@ -2392,6 +2507,7 @@ export interface components {
             approval: components["schemas"]["ProposedChange"] | null;
             choices: string[];
             case: components["schemas"]["OpenedCase"] | null;
+            relayed: boolean;
             language: string;
             notice: string | null;
         };
@@ -2686,6 +2802,11 @@ export interface components {
             release: string;
             today: string | null;
         };
+        Tried: {
+            id: string;
+            title: string;
+            status: components["schemas"]["Status"];
+        };
         TriedAccount: {
             last4: string;
             verdict: ("waived" | "on_track" | "not_met") | null;
@@ -2715,6 +2836,9 @@ export interface components {
         };
         TriedQuestions: {
             items: components["schemas"]["TriedQuestion"][];
+        };
+        UnreadCases: {
+            count: number;
         };
         Unresolved: "handed_off" | "dispute" | "request_for_staff" | "not_found" | "out_of_scope" | "refused" | "sign_in_required" | "unavailable" | "clarify" | "cancelled" | "not_approved" | "change_failed" | "unhelpful";
         Upcoming: {
@@ -2832,6 +2956,7 @@ export interface operations {
             query?: {
                 limit?: number;
                 before?: string | null;
+                deleted?: boolean;
             };
             header?: never;
             path?: never;
@@ -3038,6 +3163,39 @@ export interface operations {
             };
         };
     };
+    mark_conversation_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReadSoFar"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Heading"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_accounts: {
         parameters: {
             query?: never;
@@ -3101,6 +3259,7 @@ export interface operations {
                 end?: string | null;
                 cursor?: string | null;
                 limit?: number;
+                q?: string;
             };
             header?: never;
             path: {
@@ -3131,7 +3290,7 @@ export interface operations {
     list_approvals: {
         parameters: {
             query?: {
-                view?: "own" | "by_agents" | "to_check";
+                view?: "own" | "by_agents" | "sent_on" | "to_check";
                 limit?: number;
                 offset?: number;
             };
@@ -3444,6 +3603,35 @@ export interface operations {
             };
         };
     };
+    read_own_contact_details: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseContact"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     leave_contact_details: {
         parameters: {
             query?: never;
@@ -3512,6 +3700,8 @@ export interface operations {
                 kind?: components["schemas"]["CaseKind"] | null;
                 status?: components["schemas"]["CaseStatus"] | null;
                 mine?: boolean;
+                unread?: boolean;
+                q?: string;
                 limit?: number;
                 offset?: number;
             };
@@ -3527,6 +3717,62 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["QueuedCases"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    count_unread_cases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnreadCases"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_pulse_of_case: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pulse"];
                 };
             };
             default: {
@@ -3707,7 +3953,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["CaseText"];
+                "application/json": components["schemas"]["CaseReply"];
             };
         };
         responses: {
@@ -3718,6 +3964,33 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Reply"];
                 };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    hand_back_to_the_assistant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             default: {
                 headers: {

@@ -1,6 +1,6 @@
 import type { Me } from "../api/types";
 
-type Key = "token" | "owner" | `draft ${string}` | "unsent" | "conversation" | "open" | "oidc" | "contacts";
+type Key = "token" | "owner" | `draft ${string}` | `unsent${string}` | "conversation" | "open" | "oidc" | "awaits news";
 
 /** What outlives a reload and ends with the tab. Where a browser forbids storage, it ends with the page. */
 export class TabStore {

@@ -7,6 +7,7 @@ import { t } from "../base/language";
 import { useSession } from "../base/session";
 import { Button } from "../ui/Button";
 import { Facts } from "../ui/Facts";
+import { Focused } from "../ui/Focused";
 import { Field, Form } from "../ui/forms";
 import { Icon } from "../ui/Icon";
 import { Badge, Failure, Loaded, type Tone, Warnings } from "../ui/states";
@@ -83,7 +84,10 @@ export function ApprovalCard({ approval: loaded, onDecided }: { approval: Approv
   }
 
   const isOpen = status === "draft" || status === "pending";
-  const [tone, name, explanation] = standingOf(approval, isMaker);
+  const [tone, name, explanation] = standingOf(
+    approval,
+    isMaker ? t("Waiting for a checker") : t("Needs your approval"),
+  );
   return (
     <div class="stub approval" role="group" aria-label={sheet.title}>
       <div class="stub-body stack" lang={sheet.language}>
@@ -122,14 +126,16 @@ export function ApprovalCard({ approval: loaded, onDecided }: { approval: Approv
           </div>
         )}
         {isOpen && reason !== null && (
-          <Form
-            submit={t("Reject")}
-            look="danger"
-            onSubmit={reject}
-            beside={<Button onClick={() => setReason(null)}>{t("Cancel")}</Button>}
-          >
-            <Field label={t("Reason, for the maker")} required maxLength={500} value={reason} onChange={setReason} />
-          </Form>
+          <Focused>
+            <Form
+              submit={t("Reject")}
+              look="danger"
+              onSubmit={reject}
+              beside={<Button onClick={() => setReason(null)}>{t("Cancel")}</Button>}
+            >
+              <Field label={t("Reason, for the maker")} required maxLength={500} value={reason} onChange={setReason} />
+            </Form>
+          </Focused>
         )}
       </div>
     </div>
@@ -159,13 +165,20 @@ function Expiry({ at }: { at: string }) {
   );
 }
 
-function standingOf({ status, review }: Approval, isMaker: boolean): [Tone, name: string, explanation?: string] {
+export function standingOf(
+  { status, review, needs_checker, decider, proposer }: Pick<Approval, "status"> & Partial<Approval>,
+  ifPending: string,
+): [Tone, name: string, explanation?: string] {
+  const isEnded = status === "void" || status === "rejected";
+  if (isEnded && needs_checker && decider === proposer) {
+    return ["plain", t("Taken back"), t("Its maker took it back. Nothing changed.")];
+  }
   switch (status) {
     case "draft":
       return ["plain", t("Draft")];
     case "pending":
       if (review?.stale) return ["bad", t("Out of date")];
-      return ["warning", isMaker ? t("Waiting for a checker") : t("Needs your approval")];
+      return ["warning", ifPending];
     case "executing":
     case "unknown":
       return ["warning", t("In progress"), t("Approved. We are waiting for the outcome, so don't ask for it again.")];

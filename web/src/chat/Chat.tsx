@@ -16,10 +16,12 @@ import { Welcome } from "./Welcome";
 export function Chat({ initialId, ...events }: ConversationEvents & { initialId: string | null }) {
   const { me, signIn } = useSession();
   const conversation = useConversation(initialId, events);
-  const { exchanges, inFlight } = conversation;
+  const { exchanges, inFlight, withPerson } = conversation;
   const input = useRef<HTMLTextAreaElement>(null);
   const thread = useRef<HTMLDivElement>(null);
-  const last = inFlight ? undefined : exchanges.at(-1)?.reply;
+  // What comes unasked doesn't take away a form that is being filled in.
+  const asked = inFlight ? undefined : exchanges.findLast(({ question }) => question !== null)?.reply;
+  const last = exchanges.findLast(({ reply }) => reply === asked || reply.author === "person")?.reply;
   const contactFor = exchanges.findLast(({ reply }) => reply.case?.needs_contact)?.reply;
 
   useEffect(() => keepLatestInView(thread.current), [exchanges.length, inFlight?.question]);
@@ -39,12 +41,13 @@ export function Chat({ initialId, ...events }: ConversationEvents & { initialId:
           </Loaded>
           {exchanges.map(({ question, reply, helpful }) => (
             <article class="turn" key={reply.id}>
+              {reply.id === conversation.firstNew && <p class="eyebrow new-from-here">{t("Unread")}</p>}
               {question !== null && <Question text={question} />}
               <ReplyBody reply={reply} />
               {reply.approval && (
                 <ApprovalInChat id={reply.approval.id} turn={exchanges.length} onDecided={events.onChange} />
               )}
-              {reply === last && reply.form && conversation.id && (
+              {reply === asked && reply.form && conversation.id && (
                 <ServiceForm
                   form={reply.form}
                   conversationId={conversation.id}
@@ -53,37 +56,55 @@ export function Chat({ initialId, ...events }: ConversationEvents & { initialId:
                 />
               )}
               {reply === contactFor && reply.case && <ContactForm caseId={reply.case.id} />}
-              {reply === last && !reply.approval && <Choices choices={reply.choices} onChoose={choose} />}
-              {reply === last && reply.disposition === "sign_in_required" && signIn && (
+              {reply === asked && reply === last && !reply.approval && (
+                <Choices choices={reply.choices} onChoose={choose} />
+              )}
+              {reply === asked && reply.disposition === "sign_in_required" && signIn && (
                 <div class="row">
                   <Button look="primary" onClick={signIn}>
                     {t("Sign in")}
                   </Button>
                 </div>
               )}
-              {reply.author === "assistant" && <ReplyActions reply={reply} helpful={helpful} />}
+              {question !== null && !reply.relayed && <ReplyActions reply={reply} helpful={helpful} />}
             </article>
           ))}
           {inFlight && (
             <article class="turn" aria-busy="true">
               <Question text={inFlight.question} />
-              {inFlight.answer ? <p class="reply">{inFlight.answer}</p> : <p class="working">{t("Checking…")}</p>}
+              {inFlight.answer && !withPerson ? (
+                <p class="reply">{inFlight.answer}</p>
+              ) : (
+                <p class="working">{withPerson ? t("Sending…") : t("Checking…")}</p>
+              )}
             </article>
           )}
         </div>
       </div>
       <div class="chat-foot">
         <Failure error={conversation.error} onRetry={conversation.resend} />
-        <Composer input={input} text={conversation.draft} onChange={conversation.setDraft} onSend={conversation.send} />
+        <Composer
+          prompt={withPerson ? t("Write to the bank's staff") : t("Ask a question")}
+          input={input}
+          text={conversation.draft}
+          onChange={conversation.setDraft}
+          onSend={conversation.send}
+        />
         <div class="small-print">
           <span>
             {conversation.error && me.bank.helpline
               ? t("You can also call {helpline}.", { helpline: me.bank.helpline })
-              : t("Automated assistant. Never share your PIN or password.")}
+              : withPerson
+                ? t("You are talking with a person. Never share your PIN or password.")
+                : t("Automated assistant. Never share your PIN or password.")}
           </span>
           {may(me, "open_cases") && (
-            <Button look="quiet" icon="person" onClick={() => choose(t("I want to talk to a person"))}>
-              {t("Talk to a person")}
+            <Button
+              look="quiet"
+              icon={withPerson ? "back" : "person"}
+              onClick={() => choose(withPerson ? t("Back to the assistant") : t("I want to talk to a person"))}
+            >
+              {withPerson ? t("Back to the assistant") : t("Talk to a person")}
             </Button>
           )}
         </div>

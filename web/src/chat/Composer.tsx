@@ -4,12 +4,13 @@ import { Icon } from "../ui/Icon";
 
 interface Props {
   input: Ref<HTMLTextAreaElement>;
+  prompt: string;
   text: string;
   onChange: (text: string) => void;
   onSend: (text: string) => void;
 }
 
-export function Composer({ input, text, onChange, onSend }: Props) {
+export function Composer({ input, prompt, text, onChange, onSend }: Props) {
   function send(event: Event) {
     event.preventDefault();
     if (text.trim()) onSend(text.trim());
@@ -24,7 +25,7 @@ export function Composer({ input, text, onChange, onSend }: Props) {
         dir="auto"
         enterkeyhint="send"
         aria-label={t("Your message")}
-        placeholder={t("Ask a question")}
+        placeholder={prompt}
         value={text}
         onInput={(event) => onChange(event.currentTarget.value)}
         onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && send(event)}

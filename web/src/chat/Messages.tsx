@@ -1,4 +1,5 @@
 import type { Block, Citation, Reply, Schema } from "../api/types";
+import { moment } from "../base/format";
 import { t } from "../base/language";
 import { useSession } from "../base/session";
 import { Chart } from "../ui/Chart";
@@ -21,12 +22,14 @@ export function ReplyBody({ reply }: { reply: Reply }) {
   const unquoted = (citation: Citation) => quotes.every((quote) => quote.clause !== citation.clause);
   const sources = [...reply.citations, ...reply.suggestions].filter(unquoted);
 
+  if (reply.relayed) return <small class="sent">{t("Sent to the bank's staff")}</small>;
   return (
     <div class={`reply ${reply.author}`} lang={reply.language}>
       {reply.author === "person" && (
         <p class="eyebrow">
           <Icon name="person" />
           {t("A person at {bank}", { bank: me.bank.name })}
+          <time dateTime={reply.created_at}>{moment(reply.created_at)}</time>
         </p>
       )}
       {reply.notice && <p class="disclosure">{reply.notice}</p>}
@@ -80,8 +83,10 @@ function BlockView({ block }: { block: Block }) {
 
 function Figures({ table }: { table: Schema<"TableBlock"> }) {
   const align = (column: number) => (table.numeric[column] ? "figure" : undefined);
+  const isLedger = table.numeric.filter(Boolean).length === 1 && table.columns.length <= 4;
+  const whenNarrow = table.columns.length < 3 ? "" : isLedger ? "folds" : "folds labelled";
   return (
-    <div class="table card" tabIndex={0} role="group" aria-label={table.columns.join(", ")}>
+    <div class={`table card ${whenNarrow}`} tabIndex={0} role="group" aria-label={table.columns.join(", ")}>
       <table>
         <thead>
           <tr>
@@ -100,7 +105,7 @@ function Figures({ table }: { table: Schema<"TableBlock"> }) {
           {table.rows.map((row, at) => (
             <tr key={at}>
               {row.map((cell, column) => (
-                <td key={column} class={align(column)}>
+                <td key={column} class={align(column)} data-label={table.columns[column]}>
                   {cell.split("\n").map((line, below) => (below ? <small key={below}>{line}</small> : line))}
                 </td>
               ))}

@@ -1,18 +1,16 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import { useLoad } from "../api/hooks";
 import type { Receipt, Reply } from "../api/types";
-import { day, duration, inWords, moment, money } from "../base/format";
+import { duration, moment } from "../base/format";
 import { t } from "../base/language";
 import { may, useSession } from "../base/session";
-import { Button } from "../ui/Button";
 import { Facts } from "../ui/Facts";
 import { Sources } from "./Messages";
 
 /** The counterfoil, in plain words. */
 export function ReceiptView({ reply, receipt }: { reply: Reply; receipt: Receipt }) {
   const accounts = [...new Set(receipt.reads.map((read) => read.account))];
-  const sources = [...new Set(receipt.facts.map((fact) => fact.source))];
+  const working = workingOf(reply, receipt);
 
   return (
     <div class="stub">
@@ -23,14 +21,16 @@ export function ReceiptView({ reply, receipt }: { reply: Reply; receipt: Receipt
         <Part title={t("I looked at these accounts")} shown={accounts.length}>
           <AccountNames ids={accounts} />
         </Part>
-        <Part title={t("I worked out")} shown={receipt.sums.length}>
-          {receipt.sums.map((sum) => (
-            <p key={sum}>{inWords(sum)}</p>
-          ))}
-        </Part>
-        <Part title={t("I checked each figure against its source")} shown={sources.length}>
-          {sources.map((source) => (
-            <Figures key={source} source={source} facts={receipt.facts} />
+        <Part title={t("Where each figure came from")} shown={working.length}>
+          {working.map(([statement, origins], at) => (
+            <div class="statement" key={at}>
+              <p lang={reply.language} dir="auto">
+                {statement}
+              </p>
+              {origins.map((origin) => (
+                <small key={origin}>{origin}</small>
+              ))}
+            </div>
           ))}
         </Part>
         <Part title={t("I wrote the reply")} shown={1}>
@@ -73,29 +73,47 @@ function AccountNames({ ids }: { ids: string[] }) {
   });
 }
 
-const FEW = 6;
+const FEW_ROWS = 5;
 
-function Figures({ source, facts }: { source: string; facts: Receipt["facts"] }) {
-  const [showsAll, showAll] = useState(false);
-  const values = [...new Set(facts.filter((fact) => fact.source === source).map((fact) => readable(fact.value)))];
-  return (
-    <div class="figures">
-      <p>{inWords(source)}</p>
-      {values.slice(0, showsAll ? undefined : FEW).map((value) => (
-        <span key={value}>{value}</span>
-      ))}
-      {values.length > FEW && (
-        <Button look="quiet" onClick={() => showAll(!showsAll)}>
-          {showsAll ? t("Show fewer") : t("Show more")}
-        </Button>
-      )}
-    </div>
-  );
+/** Each statement of the reply that has a figure or a date, and where those came from. */
+function workingOf({ blocks }: Reply, receipt: Receipt): [statement: string, origins: string[]][] {
+  return blocks.flatMap((block, at): [string, string[]][] => {
+    const origins = [...new Set(receipt.working[at]?.map((source) => originOf(source, receipt)))];
+    if (!origins.length) return [];
+    if (block.kind === "table") {
+      const rows = block.rows.map((row) => row.filter(Boolean).join(" · "));
+      return [
+        [
+          rows.length > FEW_ROWS ? t("The table: {columns}", { columns: block.columns.join(", ") }) : rows.join("\n"),
+          origins,
+        ],
+      ];
+    }
+    return block.kind === "text" ? [[block.text, origins]] : [];
+  });
 }
 
-/** A receipt stores `12.00 USD`, `2026-10-18` and `2026-10-01/2026-10-31`. */
-function readable(value: string): string {
-  const [, amount, currency] = /^(-?\d+(?:\.\d+)?) ([A-Z]{3})$/.exec(value) ?? [];
-  if (amount && currency) return money(amount, currency);
-  return /^(\d{4}-\d\d-\d\d\/?){1,2}$/.test(value) ? value.split("/").map(day).join(" – ") : value;
+function originOf(source: string, { sums, clauses }: Receipt): string {
+  const rule = t("From the bank's fee rule");
+  const card = t("From the change that I prepared");
+  const known: Record<string, string> = {
+    "your message": t("From what you wrote"),
+    "the calendar": t("From today's date"),
+    "the bank's settings": t("From the bank's own terms"),
+    "the query": t("From the records that fit your question, counted or added up"),
+    "the fee rule against the records": t("Worked out from the bank's fee rule and your account's records"),
+    "the fee rule": rule,
+    fee_rule: rule,
+    "the proposal": card,
+    "the approval": card,
+    balance: t("From the account's record"),
+    daily_balances: t("From the account's balance at the end of each day"),
+    transactions: t("From the account's transactions"),
+    cards: t("From the card's record"),
+    rates: t("From the bank's exchange rates"),
+  };
+  if (known[source]) return known[source];
+  if (sums.includes(source)) return t("Worked out: {how}", { how: source });
+  const isCited = clauses.some(({ title, section }) => source === `${title}, ${section}`);
+  return isCited ? t("From {document}", { document: source }) : t("From the bank's records");
 }

@@ -2,8 +2,10 @@ import { useRef, useState } from "preact/hooks";
 import { useLoad } from "../api/hooks";
 import type { Schema } from "../api/types";
 import { t } from "../base/language";
+import { randomId } from "../base/resending";
 import { useSession } from "../base/session";
 import { Button } from "../ui/Button";
+import { Focused } from "../ui/Focused";
 import { Field, Form } from "../ui/forms";
 import { Loaded } from "../ui/states";
 
@@ -42,7 +44,15 @@ function Prefilled(props: Props) {
     ]);
     return Object.fromEntries(await Promise.all(pairs)) as Record<string, string>;
   });
-  return <Loaded from={given}>{(values) => <Fields {...props} given={values} />}</Loaded>;
+  return (
+    <Loaded from={given}>
+      {(values) => (
+        <Focused when={props.isFolded}>
+          <Fields {...props} given={values} />
+        </Focused>
+      )}
+    </Loaded>
+  );
 }
 
 function Fields({ form, conversationId, onSent, given }: Props & { given: Record<string, string> }) {
@@ -56,7 +66,7 @@ function Fields({ form, conversationId, onSent, given }: Props & { given: Record
   }
 
   async function send() {
-    attempt.current ??= crypto.getRandomValues(new Uint32Array(4)).join("-");
+    attempt.current ??= randomId();
     const body = { service: form.service, values, client_id: attempt.current };
     await api.post("/conversations/{conversation_id}/form", { conversation_id: conversationId, body });
     await onSent();

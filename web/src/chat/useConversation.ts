@@ -1,22 +1,17 @@
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Problem } from "../api/client";
 import { useAction, useLatest, useLoad, usePolling } from "../api/hooks";
 import { streamReply } from "../api/stream";
 import type { Exchange } from "../api/types";
+import { sendOnce, type Unsent } from "../base/resending";
 import { useSession } from "../base/session";
 import { useDraft } from "../base/useDraft";
-
-/** A message stays in the store until its reply comes. Sending it again reuses its id, so it never doubles. */
-interface Unsent {
-  text: string;
-  client_id: string;
-}
 
 export interface ConversationEvents {
   onStarted(id: string): void;
   /** It was deleted, or is somebody else's. */
   onGone(): void;
-  /** A reply came, or an approval was decided. */
+  /** A reply came or was read, or an approval was decided. */
   onChange?(): void;
 }
 
@@ -26,22 +21,33 @@ export function useConversation(initialId: string | null, events: ConversationEv
   const synced = useRef(0);
   const [exchanges, setExchanges] = useState<Exchange[]>([]);
   const [inFlight, setInFlight] = useState<{ question: string; answer: string } | null>(null);
+  const [withPerson, setWithPerson] = useState(false);
+  const [firstNew, setFirstNew] = useState<string>();
   const [announcement, announce] = useState<Exchange>();
   const [draft, setDraft] = useDraft("message", store.get<Unsent>("unsent")?.text);
   const sending = useAction();
   const latest = useLatest(events);
   const latestDraft = useLatest(draft);
 
-  /** Fetches what the server has beyond what it gave before, and puts it in the server's order. */
+  /** Fetches what the server has beyond what it gave before. What came unasked is marked as new here, and read there. */
   async function sync(): Promise<Exchange[]> {
     if (!id.current) return [];
-    const after = synced.current;
-    const { items } = await api.get("/conversations/{conversation_id}/messages", {
-      conversation_id: id.current,
-      after,
+    const conversation_id = id.current;
+    const { items, length, unread, with_person } = await api.get("/conversations/{conversation_id}/messages", {
+      conversation_id,
+      after: synced.current,
     });
-    synced.current = after + items.length;
-    if (items.length) setExchanges((old) => distinct([...old.slice(0, after), ...items, ...old.slice(after)]));
+    if (length < synced.current) return [];
+    synced.current = length;
+    setWithPerson(with_person);
+    if (items.length) setExchanges((old) => inOrder([...old, ...items]));
+    if (unread) {
+      const news = items.slice(-unread);
+      setFirstNew((old) => old ?? news[0]?.reply.id);
+      announce(news.at(-1));
+      const read = api.put("/conversations/{conversation_id}/read", { conversation_id, body: { length } });
+      read.then(latest.current.onChange, () => {});
+    }
     return items;
   }
 
@@ -52,16 +58,11 @@ export function useConversation(initialId: string | null, events: ConversationEv
     }),
   );
 
-  async function listenForPerson() {
-    const fromPerson = (await sync().catch(() => [])).findLast(({ reply }) => reply.author === "person");
-    if (fromPerson) announce(fromPerson);
-  }
-  usePolling(listenForPerson, !inFlight && exchanges.some(({ reply }) => reply.case) && 4);
+  const awaitsNews = withPerson || exchanges.some(({ reply }) => reply.case || reply.approval);
+  usePolling(() => sync().catch(() => {}), !inFlight && (awaitsNews ? 3 : 30));
+  useEffect(() => void (awaitsNews && store.set("awaits news", true)), [awaitsNews, store]);
 
-  async function deliver(text: string) {
-    const earlier = store.get<Unsent>("unsent");
-    const message = earlier?.text === text ? earlier : { text, client_id: randomId() };
-    store.set("unsent", message);
+  async function deliver(message: Unsent) {
     if (!id.current) {
       id.current = (await api.post("/conversations")).id;
       latest.current.onStarted(id.current);
@@ -69,12 +70,13 @@ export function useConversation(initialId: string | null, events: ConversationEv
     const reply = await streamReply(api, id.current, message, (piece) =>
       setInFlight((old) => old && { ...old, answer: old.answer + piece }),
     );
-    store.set("unsent", null);
-    const exchange = { question: text, reply, helpful: null };
-    setExchanges((old) => distinct([...old, exchange]));
+    const exchange = { question: message.text, reply, helpful: null };
+    setExchanges((old) => inOrder([...old, exchange]));
+    setFirstNew(undefined);
+    setWithPerson(reply.relayed);
     announce(exchange);
-    if (reply.form) await sync().catch(() => []); // shows the message as it was kept, with any address masked
     latest.current.onChange?.();
+    return reply;
   }
 
   const send = (text: string) =>
@@ -82,7 +84,8 @@ export function useConversation(initialId: string | null, events: ConversationEv
       if (latestDraft.current.trim() === text) setDraft("");
       setInFlight({ question: text, answer: "" });
       try {
-        await deliver(text);
+        const reply = await sendOnce(store, "unsent", text, deliver);
+        if (reply.form || reply.relayed) sync().catch(() => {}); // shows the message as it was kept, which is masked
       } catch (error) {
         if (!latestDraft.current) setDraft(text);
         throw error;
@@ -105,6 +108,8 @@ export function useConversation(initialId: string | null, events: ConversationEv
     history,
     exchanges,
     inFlight,
+    withPerson,
+    firstNew,
     announcement,
     draft,
     setDraft,
@@ -114,11 +119,7 @@ export function useConversation(initialId: string | null, events: ConversationEv
   };
 }
 
-function distinct(exchanges: Exchange[]): Exchange[] {
-  return [...new Map(exchanges.map((exchange) => [exchange.reply.id, exchange])).values()];
-}
-
-/** `crypto.randomUUID` is missing on a page without HTTPS. */
-function randomId(): string {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+function inOrder(exchanges: Exchange[]): Exchange[] {
+  const distinct = [...new Map(exchanges.map((exchange) => [exchange.reply.id, exchange])).values()];
+  return distinct.sort((one, other) => Date.parse(one.reply.created_at) - Date.parse(other.reply.created_at));
 }

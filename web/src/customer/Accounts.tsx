@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
-import { useGet } from "../api/hooks";
-import type { Account } from "../api/types";
+import { useGet, useLoad } from "../api/hooks";
+import type { Account, Schema } from "../api/types";
 import { day, money } from "../base/format";
 import { t } from "../base/language";
 import { useSession } from "../base/session";
 import { Page } from "../ui/Page";
-import { Empty, Loaded } from "../ui/states";
+import { Badge, Empty, Failure, Loaded } from "../ui/states";
 import { Activity } from "./Activity";
 import { AgentProposals } from "./AgentProposals";
 import { Details } from "./Details";
@@ -32,6 +32,11 @@ export function AccountsBeside({ revision }: { revision: number }) {
 
 function AccountsAndActivity({ rows, revision, detailed }: { rows: number; revision?: number; detailed?: boolean }) {
   const accounts = useGet("/accounts", {}, revision);
+  const { api } = useSession();
+  const open = accounts.value?.items.filter(({ status }) => status !== "closed") ?? [];
+  const cardsOf = async ({ id }: Account) =>
+    [id, (await api.get("/accounts/{account_id}/cards", { account_id: id })).items] as const;
+  const cards = useLoad("cards", async () => new Map(await Promise.all(open.map(cardsOf))), accounts.value);
   const [chosenId, choose] = useState<string>();
 
   return (
@@ -44,12 +49,19 @@ function AccountsAndActivity({ rows, revision, detailed }: { rows: number; revis
           <>
             <div class="accounts">
               {sorted.map((account) => (
-                <Tile key={account.id} account={account} chosen={account === chosen} onChoose={choose} />
+                <Tile
+                  key={account.id}
+                  account={account}
+                  cards={cards.value?.get(account.id)}
+                  chosen={account === chosen}
+                  onChoose={choose}
+                />
               ))}
             </div>
+            <Failure error={cards.error} onRetry={cards.reload} />
             {detailed && <ScheduledTransfers accounts={held.items} revision={revision} />}
-            {detailed && <Details key={chosen.id} account={chosen} bank={held} />}
-            <Activity key={chosen.id + chosen.balance} account={chosen} rows={rows} />
+            {detailed && <Details key={chosen.id} account={chosen} cards={cards.value?.get(chosen.id)} bank={held} />}
+            <Activity key={chosen.id + chosen.balance} account={chosen} rows={rows} searchable={detailed} />
           </>
         );
       }}
@@ -62,7 +74,14 @@ function rank({ kind, status }: Account): number {
   return status === "closed" ? 2 : -everyday;
 }
 
-function Tile({ account, chosen, onChoose }: { account: Account; chosen: boolean; onChoose: (id: string) => void }) {
+interface TileProps {
+  account: Account;
+  cards?: Schema<"CardView">[];
+  chosen: boolean;
+  onChoose: (id: string) => void;
+}
+
+function Tile({ account, cards = [], chosen, onChoose }: TileProps) {
   const { me } = useSession();
   const { balance, available, currency } = account;
   const notes = [
@@ -79,6 +98,13 @@ function Tile({ account, chosen, onChoose }: { account: Account; chosen: boolean
       </span>
       {(account.status !== "closed" || Number(balance) !== 0) && <strong>{money(balance, currency)}</strong>}
       {notes.length > 0 && <small>{notes.join(" · ")}</small>}
+      {cards
+        .filter(({ status }) => status === "locked" || status === "blocked")
+        .map(({ id, status, last4 }) => (
+          <Badge key={id} tone="warning">
+            {status === "locked" ? t("Card {last4} is locked", { last4 }) : t("Card {last4} is blocked", { last4 })}
+          </Badge>
+        ))}
     </button>
   );
 }

@@ -2,9 +2,9 @@ import { useContext, useRef, useState } from "preact/hooks";
 import { t } from "../base/language";
 import { may, useSession } from "../base/session";
 import { Chat } from "../chat/Chat";
-import { navigate, useAddress } from "../shell/router";
+import { HistoryContext } from "../chat/useHistory";
+import { conversationAt, navigate, useAddress } from "../shell/router";
 import { AccountsBeside } from "./Accounts";
-import { conversationAt, HistoryContext } from "./useHistory";
 
 export function Assistant() {
   const { me } = useSession();

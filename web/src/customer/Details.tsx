@@ -1,13 +1,17 @@
-import { useGet } from "../api/hooks";
 import type { Account, Schema } from "../api/types";
 import { day, money } from "../base/format";
 import { t } from "../base/language";
 import { Facts } from "../ui/Facts";
 import { Section } from "../ui/Page";
-import { Failure, Notice } from "../ui/states";
+import { Notice } from "../ui/states";
 
-export function Details({ account, bank }: { account: Account; bank: Schema<"Accounts"> }) {
-  const cards = useGet("/accounts/{account_id}/cards", { account_id: account.id });
+interface Props {
+  account: Account;
+  cards?: Schema<"CardView">[];
+  bank: Schema<"Accounts">;
+}
+
+export function Details({ account, cards = [], bank }: Props) {
   if (account.status === "closed") return null;
   const { kind, currency, interest_rate, payment_due } = account;
   const amount = (figure: string | null) => figure && money(figure, currency);
@@ -33,8 +37,7 @@ export function Details({ account, bank }: { account: Account; bank: Schema<"Acc
           <Facts lines={lines} />
         </Section>
       )}
-      <Failure error={cards.error} onRetry={cards.reload} />
-      {cards.value?.items
+      {cards
         .filter(({ status }) => status !== "cancelled")
         .map((card) => (
           <Section key={card.id} title={t("Card ending {last4}", { last4: card.last4 })}>

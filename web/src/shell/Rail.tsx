@@ -1,14 +1,15 @@
 import { useContext } from "preact/hooks";
 import { t } from "../base/language";
 import { useSession } from "../base/session";
-import { History } from "../customer/History";
+import { History } from "../chat/History";
 import { Button, IconButton } from "../ui/Button";
 import { Emblem } from "../ui/Emblem";
+import { Unread } from "../ui/states";
 import { DoorContext } from "./door";
 import { useAddress } from "./router";
 import { screensFor } from "./screens";
 
-export function Rail({ onNavigate }: { onNavigate?: () => void }) {
+export function Rail({ unread, onNavigate }: { unread: Record<string, number>; onNavigate?: () => void }) {
   const { me, signIn } = useSession();
   const door = useContext(DoorContext);
   const { pathname } = useAddress();
@@ -28,9 +29,12 @@ export function Rail({ onNavigate }: { onNavigate?: () => void }) {
             return (
               <div key={path} class={isFirst ? "group" : undefined}>
                 {isFirst && group && <p class="eyebrow">{t(group)}</p>}
-                <a href={path} aria-current={path === pathname ? "page" : undefined}>
-                  {t(title)}
-                </a>
+                <div class="screen">
+                  <a class="entry" href={path} aria-current={path === pathname ? "page" : undefined}>
+                    {t(title)}
+                  </a>
+                  <Unread count={unread[path]} />
+                </div>
               </div>
             );
           })}

@@ -1,21 +1,28 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { useGet, useLoad } from "../api/hooks";
+import { useGet, useLoad, usePolling } from "../api/hooks";
 import { t } from "../base/language";
 import { may, useSession } from "../base/session";
-import { HistoryContext, useHistory } from "../customer/useHistory";
+import { HistoryContext, useHistory } from "../chat/useHistory";
 import { IconButton } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Page } from "../ui/Page";
-import { Loaded, Warnings } from "../ui/states";
+import { Loaded, Unread, Warnings } from "../ui/states";
 import { Rail } from "./Rail";
-import { useAddress } from "./router";
+import { conversationAt, navigate, useAddress } from "./router";
 import { type Screen, screensFor, VIEWS } from "./screens";
 
 export function Shell() {
-  const { me } = useSession();
-  const { pathname, href } = useAddress();
+  const { api, me } = useSession();
+  const { pathname, href, searchParams } = useAddress();
   const [menuOpenAt, openMenuAt] = useState<string | null>(null);
-  const history = useHistory();
+  const history = useHistory({
+    current: searchParams.get("conversation"),
+    open: (id) => navigate(conversationAt(id), { replace: !id }),
+    addressOf: conversationAt,
+  });
+  const cases = useLoad("unread", async () => (may(me, "work_cases") ? api.get("/staff/unread-cases") : null), href);
+  usePolling(cases.reload, may(me, "work_cases") && 5);
+  const unread = { "/": history.unread, "/cases": cases.value?.count ?? 0 };
   const main = useRef<HTMLElement>(null);
   const screen = screensFor(me).find(({ path }) => path === pathname);
   const title = `${t(screen?.title ?? "Assistant")} · ${me.bank.name}`;
@@ -34,13 +41,14 @@ export function Shell() {
           </a>
           <div class="top-bar">
             <IconButton icon="menu" label={t("Menu")} onClick={() => openMenuAt(href)} />
+            <Unread count={unread["/"] + unread["/cases"]} />
             <span class="brand">{me.bank.name}</span>
           </div>
-          <Rail />
+          <Rail unread={unread} />
         </header>
         {menuOpenAt === href && (
           <Dialog title={me.bank.name} place="menu" onClose={() => openMenuAt(null)}>
-            <Rail onNavigate={() => openMenuAt(null)} />
+            <Rail unread={unread} onNavigate={() => openMenuAt(null)} />
           </Dialog>
         )}
         <main id="main" ref={main} tabIndex={-1}>

@@ -38,3 +38,7 @@ export function useOffset() {
   const move = (offset: number) => navigate(addressOf(pathname, { ...Object.fromEntries(searchParams), offset }));
   return [Number(searchParams.get("offset")) || 0, move] as const;
 }
+
+export function conversationAt(id: string | null): string {
+  return addressOf("/", { conversation: id ?? "" });
+}

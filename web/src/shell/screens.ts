@@ -3,6 +3,7 @@ import SCREENS from "../../../src/counterfoil/screens.json";
 import type { Me } from "../api/types";
 import { Accounts } from "../customer/Accounts";
 import { Assistant } from "../customer/Assistant";
+import { YourCases } from "../customer/YourCases";
 import { Settings } from "./Settings";
 
 export type Screen = (typeof SCREENS)[number];
@@ -13,6 +14,7 @@ const admin = () => import("../admin");
 export const VIEWS: Record<string, () => Promise<ComponentType>> = {
   "/": async () => Assistant,
   "/accounts": async () => Accounts,
+  "/your-cases": async () => YourCases,
   "/settings": async () => Settings,
   "/cases": async () => (await staff()).Cases,
   "/requests": async () => (await staff()).Requests,

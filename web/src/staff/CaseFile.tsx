@@ -1,20 +1,23 @@
 import { useState } from "preact/hooks";
-import { useAction, useGet } from "../api/hooks";
+import { useAction, useGet, useLoad, usePolling } from "../api/hooks";
 import type { Schema } from "../api/types";
 import { inWords, moment } from "../base/format";
 import { t } from "../base/language";
 import { useSession } from "../base/session";
 import { useDraft } from "../base/useDraft";
-import { Question, ReplyBody } from "../chat/Messages";
+import { paymentOf, subjectOf } from "../chat/cases";
+import { inOneLine } from "../chat/ContactForm";
 import { Button } from "../ui/Button";
 import { Confirm } from "../ui/Confirm";
 import { Facts } from "../ui/Facts";
 import { Field, Form } from "../ui/forms";
-import { Page, Section } from "../ui/Page";
-import { Empty, Failure, Loaded, Notice } from "../ui/states";
+import { Page } from "../ui/Page";
+import { Failure, Loaded, Notice } from "../ui/states";
+import { Briefing } from "./Briefing";
 import { CloseRequest } from "./CloseRequest";
 import { RequestDetails } from "./RequestDetails";
-import { Deadline, kindName, statusName } from "./standing";
+import { Deadline, isColleagues, kindName, statusName } from "./standing";
+import { Talk } from "./Talk";
 
 interface Props {
   file: Schema<"CaseFile">;
@@ -22,66 +25,42 @@ interface Props {
 }
 
 export function CaseFile({ id }: { id: string }) {
-  const loading = useGet("/staff/cases/{case_id}", { case_id: id });
-  const title = `${loading.value ? kindName(loading.value) : t("Case")} ${id}`;
+  const pulse = useGet("/staff/cases/{case_id}/pulse", { case_id: id });
+  usePolling(pulse.reload, 3);
+  // Each reading is audited, so the file is read again only when it has changed.
+  const { api } = useSession();
+  const revision = pulse.value?.revision;
+  const read = async () => (revision ? api.get("/staff/cases/{case_id}", { case_id: id }) : undefined);
+  const loading = useLoad(id, read, revision);
+  const file = loading.value;
+
   return (
-    <Page title={title} lead={loading.value?.summary} back={{ href: "/cases", name: t("Cases") }}>
-      <Loaded from={loading}>
-        {(file) => (
-          <div class="columns">
-            <Transcript file={file} onChange={loading.reload} />
-            <div class="stack">
-              <FailedNotices file={file} onChange={loading.reload} />
-              {file.kind === "request" && <RequestDetails caseId={file.id} />}
-              <Particulars file={file} onChange={loading.reload} />
-              <Notes file={file} onChange={loading.reload} />
-            </div>
-          </div>
+    <Page
+      title={`${file ? kindName(file) : t("Case")} ${id}`}
+      lead={file && subjectOf(file)}
+      back={{ href: "/cases", name: t("Cases") }}
+    >
+      <Loaded from={pulse}>
+        {(now) => (
+          <Loaded from={loading}>
+            {(file) => (
+              <div class="columns">
+                <div class="stack">
+                  <Briefing file={file} />
+                  <Talk file={file} pulse={now} onChange={pulse.reload} />
+                </div>
+                <div class="stack">
+                  <FailedNotices file={file} onChange={loading.reload} />
+                  {file.kind === "request" && <RequestDetails caseId={file.id} />}
+                  <Particulars file={file} onChange={pulse.reload} />
+                  <Notes file={file} onChange={pulse.reload} />
+                </div>
+              </div>
+            )}
+          </Loaded>
         )}
       </Loaded>
     </Page>
-  );
-}
-
-function Transcript({ file, onChange }: Props) {
-  const { api } = useSession();
-  const [text, setText] = useDraft(`reply ${file.id}`);
-
-  async function reply() {
-    await api.post("/staff/cases/{case_id}/replies", { case_id: file.id, body: { text } });
-    setText("");
-    onChange();
-  }
-
-  if (!file.transcript.length) return <Empty>{t("This case has no conversation.")}</Empty>;
-  return (
-    <Section
-      title={t("Conversation")}
-      actions={
-        <Button look="quiet" onClick={onChange}>
-          {t("Refresh")}
-        </Button>
-      }
-    >
-      <div class="card padded stack">
-        {file.transcript.map(({ question, reply }) => (
-          <article class="turn" key={reply.id}>
-            {question !== null && <Question text={question} />}
-            <ReplyBody reply={reply} />
-          </article>
-        ))}
-      </div>
-      <Form submit={t("Send reply")} onSubmit={reply}>
-        <Field
-          label={t("Reply to the customer")}
-          hint={t("It appears in their conversation, marked as a person's.")}
-          rows={3}
-          required
-          value={text}
-          onChange={setText}
-        />
-      </Form>
-    </Section>
   );
 }
 
@@ -117,16 +96,16 @@ function Particulars({ file, onChange }: Props) {
   const [contact, setContact] = useState<string>();
   const [colleague, setColleague] = useState("");
   const action = useAction();
-  const case_id = file.id;
+  const [case_id, held_by] = [file.id, file.assignee ?? ""];
 
   const assign = (assignee: string | null) =>
-    api.put("/staff/cases/{case_id}/assignee", { case_id, body: { assignee } }).then(onChange);
+    api.put("/staff/cases/{case_id}/assignee", { case_id, body: { assignee, held_by } }).then(onChange);
   const setStatus = (status: Schema<"CaseStatus">) =>
-    api.put("/staff/cases/{case_id}/status", { case_id, body: { status } }).then(onChange);
+    api.put("/staff/cases/{case_id}/status", { case_id, body: { status, held_by } }).then(onChange);
 
   async function showContact() {
     const { contact } = await api.get("/staff/cases/{case_id}/contact", { case_id });
-    setContact(contact ? [contact.name, contact.email, contact.phone].filter(Boolean).join(", ") : t("None left"));
+    setContact(contact ? inOneLine(contact) : t("None left"));
   }
 
   const button = (name: string, work: () => Promise<unknown>, look?: "quiet") => (
@@ -142,7 +121,7 @@ function Particulars({ file, onChange }: Props) {
           lines={[
             [t("Customer"), file.user_name ?? t("Visitor")],
             [t("Contact details"), contact ?? button(t("Show"), showContact, "quiet")],
-            [t("Reason"), inWords(file.reason)],
+            [t("Payment"), paymentOf(file)],
             [t("Transaction"), file.transaction_id],
             [t("Card"), file.card_id],
             ...Object.entries(file.change).map(([name, value]): [string, string] => [inWords(name), value]),
@@ -156,27 +135,35 @@ function Particulars({ file, onChange }: Props) {
         />
       </div>
       <div class="stub-foot stack tight">
-        <div class="row">
-          {file.assignee === me.id
-            ? button(t("Unassign"), () => assign(null))
-            : button(t("Take it"), () => assign(me.id))}
-          <Confirm name={t("Assign")} title={t("Assign")} look="plain" harmless onConfirm={() => assign(colleague)}>
-            <Field
-              label={t("Colleague's e-mail address")}
-              type="email"
-              required
-              value={colleague}
-              onChange={setColleague}
-            />
-          </Confirm>
-          {file.status === "closed" ? (
-            button(t("Reopen"), () => setStatus("in_progress"))
-          ) : file.kind === "request" ? (
-            <CloseRequest id={file.id} onChange={onChange} />
-          ) : (
-            button(t("Close case"), () => setStatus("closed"))
-          )}
-        </div>
+        {isColleagues(file, me) ? (
+          <div class="row">
+            <Confirm name={t("Take over")} title={t("Take over")} look="plain" harmless onConfirm={() => assign(me.id)}>
+              <p>{t("{name} has this case, and may be working on it now.", { name: file.assignee_name ?? "" })}</p>
+            </Confirm>
+          </div>
+        ) : (
+          <div class="row">
+            {file.assignee === me.id
+              ? button(t("Unassign"), () => assign(null))
+              : button(t("Take it"), () => assign(me.id))}
+            <Confirm name={t("Assign")} title={t("Assign")} look="plain" harmless onConfirm={() => assign(colleague)}>
+              <Field
+                label={t("Colleague's e-mail address")}
+                type="email"
+                required
+                value={colleague}
+                onChange={setColleague}
+              />
+            </Confirm>
+            {file.status === "closed" ? (
+              button(t("Reopen"), () => setStatus("in_progress"))
+            ) : file.kind === "request" ? (
+              <CloseRequest id={file.id} heldBy={held_by} onChange={onChange} />
+            ) : (
+              button(t("Close case"), () => setStatus("closed"))
+            )}
+          </div>
+        )}
         <Failure error={action.error} />
       </div>
     </div>

@@ -1,18 +1,24 @@
+import { useEffect, useState } from "preact/hooks";
 import { useGet, usePolling } from "../api/hooks";
 import { t } from "../base/language";
-import { addressOf, useAddress, useOffset } from "../shell/router";
+import { gistOf, paymentOf, subjectOf } from "../chat/cases";
+import { addressOf, navigate, useAddress, useOffset } from "../shell/router";
+import { Filters } from "../ui/Filters";
+import { Field } from "../ui/forms";
 import { Page } from "../ui/Page";
 import { Noted, PAGE, Pager, Records } from "../ui/Records";
-import { Badge, Loaded } from "../ui/states";
+import { Badge, Loaded, Unread } from "../ui/states";
 import { useTabs } from "../ui/Tabs";
 import { CaseFile } from "./CaseFile";
 import { Deadline, kindName, statusName } from "./standing";
 
 const FILTERS = {
   all: {},
+  unread: { unread: true },
   mine: { mine: true },
   disputes: { kind: "dispute" },
   handOffs: { kind: "hand_off" },
+  requests: { kind: "request" },
   closed: { status: "closed" },
 } as const;
 
@@ -22,19 +28,27 @@ export function Cases() {
 }
 
 function Queue() {
+  const q = useAddress().searchParams.get("q") ?? "";
   const [tab, tabs] = useTabs({
-    all: t("Waiting"),
+    all: q ? t("Found") : t("Waiting"),
+    unread: t("Unread"),
     mine: t("Mine"),
     disputes: t("Disputes"),
     handOffs: t("Hand-offs"),
+    requests: t("Requests"),
     closed: t("Closed"),
   });
   const [offset, setOffset] = useOffset();
-  const queue = useGet("/staff/cases", { ...FILTERS[tab], offset, limit: PAGE });
+  const [typed, setTyped] = useState(q);
+  useEffect(() => setTyped(q), [q]);
+  const queue = useGet("/staff/cases", { ...FILTERS[tab], q, offset, limit: PAGE });
   usePolling(queue.reload, 15);
 
   return (
     <Page title={t("Cases")} lead={t("Disputes, hand-offs and requests, with the nearest deadline first.")}>
+      <Filters onSearch={() => navigate(addressOf("/cases", { q: typed.trim() }))}>
+        <Field label={t("Name, reference or words")} type="search" maxLength={200} value={typed} onChange={setTyped} />
+      </Filters>
       {tabs}
       <Loaded from={queue}>
         {({ items, total }) => (
@@ -46,8 +60,9 @@ function Queue() {
                 [
                   t("Case"),
                   (row) => (
-                    <Noted note={row.summary}>
-                      <a href={addressOf("/cases", { case: row.id })}>{`${kindName(row)} ${row.id}`}</a>
+                    <Noted note={[subjectOf(row), paymentOf(row) ?? gistOf(row)].filter(Boolean).join(": ")}>
+                      <a href={addressOf("/cases", { case: row.id })}>{`${kindName(row)} ${row.id}`}</a>{" "}
+                      <Unread count={row.unread} />
                     </Noted>
                   ),
                 ],

@@ -4,13 +4,16 @@ import { useDraft } from "../base/useDraft";
 import { Confirm } from "../ui/Confirm";
 import { Field } from "../ui/forms";
 
-export function CloseRequest({ id, onChange }: { id: string; onChange: () => void }) {
+export function CloseRequest({ id, heldBy, onChange }: { id: string; heldBy: string; onChange: () => void }) {
   const { api } = useSession();
   const [message, setMessage] = useDraft(`done ${id}`);
   const [reason, setReason] = useDraft(`declined ${id}`);
 
   async function close(outcome: "done" | "declined", reason: string) {
-    await api.put("/staff/cases/{case_id}/status", { case_id: id, body: { status: "closed", outcome, reason } });
+    await api.put("/staff/cases/{case_id}/status", {
+      case_id: id,
+      body: { status: "closed", outcome, reason, held_by: heldBy },
+    });
     setMessage("");
     setReason("");
     onChange();

@@ -1,9 +1,13 @@
-import type { Schema } from "../api/types";
+import type { Me, Schema } from "../api/types";
 import { duration } from "../base/format";
 import { t } from "../base/language";
 import { Badge } from "../ui/states";
 
 type Case = Schema<"QueuedCase">;
+
+export function isColleagues({ assignee }: Case, me: Me): boolean {
+  return !!assignee && assignee !== me.id;
+}
 
 export function kindName({ kind }: Case): string {
   return { dispute: t("Dispute"), hand_off: t("Hand-off"), request: t("Request") }[kind];

@@ -10,6 +10,7 @@ const PATHS = {
   forward: "M5 12h14m-6-6 6 6-6 6",
   leave: "M10 4H5v16h5m5-12 4 4-4 4m4-4H9",
   menu: "M4 7h16M4 12h16M4 17h16",
+  pencil: "m4 20 1-4L16 5l3 3L8 19zM14 7l3 3",
   person: "M12 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8zm-7 8c1-3.5 3.8-5 7-5s6 1.5 7 5",
   plus: "M12 5v14M5 12h14",
   receipt: "M6 3h12v18l-3-2-3 2-3-2-3 2zm4 5h4m-4 4h4",

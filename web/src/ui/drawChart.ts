@@ -17,7 +17,8 @@ Chart.register(BarController, BarElement, LineController, LineElement, PointElem
 Chart.register(CategoryScale, LinearScale, Legend, Tooltip);
 
 const SERIES_COLOURS = ["--accent", "--series-2", "--series-3", "--series-4", "--series-5"];
-const LONG_LABEL = 10;
+const PIXELS = { letter: 7, line: 15, axis: 60, narrowestBar: 10 };
+const SHORT_LABEL = 8;
 
 /** Returns the function that removes it. */
 export function drawChart(canvas: HTMLCanvasElement, data: ChartData): () => void {
@@ -27,26 +28,62 @@ export function drawChart(canvas: HTMLCanvasElement, data: ChartData): () => voi
     chart.destroy();
     chart = draw(canvas, data);
   }
+  let layout = layoutOf(canvas, data);
+  const observer = new ResizeObserver(() => {
+    if (layout !== (layout = layoutOf(canvas, data))) requestAnimationFrame(() => canvas.isConnected && redraw());
+  });
+  observer.observe(boxOf(canvas));
   scheme.addEventListener("change", redraw);
   return () => {
+    observer.disconnect();
     scheme.removeEventListener("change", redraw);
     chart.destroy();
   };
 }
 
-function draw(canvas: HTMLCanvasElement, { style, labels, series, stacked }: ChartData) {
+function boxOf(canvas: HTMLCanvasElement): HTMLElement {
+  return canvas.parentElement ?? canvas;
+}
+
+/** Every bar keeps its label: level if there is room, or else turned, or else with the bars lying on their side. */
+function layoutOf(canvas: HTMLCanvasElement, { style, labels }: ChartData) {
+  const room = (boxOf(canvas).clientWidth - PIXELS.axis) / labels.length;
+  const longest = Math.max(...labels.map((label) => label.length));
+  if (style === "line" || (longest + 1) * PIXELS.letter <= room) return "level";
+  return longest <= SHORT_LABEL && room >= PIXELS.narrowestBar ? "turned" : "sideways";
+}
+
+function wrapped(label: string, letters: number): string[] {
+  return label.match(new RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S{1,${letters}}`, "gu")) ?? [label];
+}
+
+function draw(canvas: HTMLCanvasElement, data: ChartData) {
+  const { style, labels, series, stacked } = data;
   function colour(token: string) {
     canvas.style.color = `var(${token})`;
     return getComputedStyle(canvas).color;
   }
   Chart.defaults.font.family = getComputedStyle(canvas).fontFamily;
   const color = colour("--muted");
-  const sideways = style === "bar" && labels.length <= 10 && labels.some((label) => label.length > LONG_LABEL);
+  const layout = layoutOf(canvas, data);
+  const sideways = layout === "sideways";
+  const rotation = layout === "turned" ? 90 : 0;
+  const lines = labels.map((label) => (sideways ? wrapped(label, 18) : [label]));
+  const bar = Math.max(...lines.map((each) => each.length)) * PIXELS.line + 6;
+  const height = Math.max(labels.length * bar + PIXELS.axis, 160);
+  boxOf(canvas).style.setProperty("--bars-height", sideways ? `${height}px` : null);
   const whole = series.every(({ values }) => values.every(Number.isInteger));
   const names = {
     stacked,
     grid: { display: false },
-    ticks: { color, maxRotation: 0, autoSkip: !sideways, autoSkipPadding: 24 },
+    ticks: {
+      color,
+      minRotation: rotation,
+      maxRotation: rotation,
+      autoSkip: style === "line",
+      autoSkipPadding: 24,
+      font: { size: rotation ? 10 : 12 },
+    },
   };
   const amounts = {
     stacked,
@@ -62,7 +99,7 @@ function draw(canvas: HTMLCanvasElement, { style, labels, series, stacked }: Cha
 
   return new Chart(canvas, {
     type: style,
-    data: { labels, datasets },
+    data: { labels: lines, datasets },
     options: {
       animation: false,
       maintainAspectRatio: false,
@@ -73,7 +110,10 @@ function draw(canvas: HTMLCanvasElement, { style, labels, series, stacked }: Cha
       plugins: {
         legend: { display: series.length > 1, position: "bottom", labels: { color, boxWidth: 10, boxHeight: 10 } },
         tooltip: {
-          callbacks: { label: (at) => `${at.dataset.label}: ${series[at.datasetIndex]?.shown[at.dataIndex]}` },
+          callbacks: {
+            title: ([at]) => labels[at?.dataIndex ?? 0],
+            label: (at) => `${at.dataset.label}: ${series[at.datasetIndex]?.shown[at.dataIndex]}`,
+          },
         },
       },
     },

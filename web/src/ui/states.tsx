@@ -9,11 +9,17 @@ import { Icon } from "./Icon";
 
 export type Tone = "plain" | "good" | "warning" | "bad";
 
-export function Loaded<T>({ from, children }: { from: Loading<T>; children: (value: T) => ComponentChildren }) {
+export function Loaded<T>({
+  from,
+  children,
+}: {
+  from: Loading<T>;
+  children: (value: Exclude<T, undefined>) => ComponentChildren;
+}) {
   return (
     <>
       <Failure error={from.error} onRetry={from.reload} />
-      {from.value === undefined ? !from.error && <Skeleton /> : children(from.value)}
+      {from.value === undefined ? !from.error && <Skeleton /> : children(from.value as Exclude<T, undefined>)}
     </>
   );
 }
@@ -64,4 +70,13 @@ export function Empty({ children }: { children: ComponentChildren }) {
 
 export function Badge({ tone = "plain", children }: { tone?: Tone; children: ComponentChildren }) {
   return <span class={`badge ${tone}`}>{children}</span>;
+}
+
+export function Unread({ count }: { count?: number }) {
+  if (!count) return null;
+  return (
+    <b class="unread" role="img" aria-label={t("{count} unread", { count })}>
+      {count}
+    </b>
+  );
 }

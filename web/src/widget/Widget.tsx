@@ -1,12 +1,17 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { useLoad } from "../api/hooks";
+import { useLoad, usePolling } from "../api/hooks";
 import { t } from "../base/language";
 import { SessionContext, useSession } from "../base/session";
 import { Chat } from "../chat/Chat";
+import { History } from "../chat/History";
+import { OwnCases } from "../chat/OwnCases";
+import { HistoryContext, unreadIn, useHistory } from "../chat/useHistory";
 import { IconButton } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
 import { Emblem } from "../ui/Emblem";
 import { Icon } from "../ui/Icon";
-import { Loaded } from "../ui/states";
+import { Loaded, Unread } from "../ui/states";
 import type { Guest } from "./guest";
 
 export function Widget({ guest }: { guest: Guest }) {
@@ -32,6 +37,7 @@ export function Widget({ guest }: { guest: Guest }) {
       <button type="button" class="launcher on-brand" ref={launcher} onClick={() => setOpen(true)}>
         <Icon name="chat" />
         {t("Ask {bank}", { bank: guest.bank.name })}
+        <News guest={guest} />
       </button>
     );
   }
@@ -51,9 +57,16 @@ export function Widget({ guest }: { guest: Guest }) {
 
 const REFRESH = "counterfoil:refresh";
 
+/** Only somebody who has a case or a request is identified before they open the panel. */
+function News({ guest }: { guest: Guest }) {
+  const session = useLoad("session", async () => (guest.store.get("awaits news") ? guest.admit() : null)).value;
+  const headings = useLoad("headings", async () => session?.api.get("/conversations"), session);
+  usePolling(headings.reload, !!session && 10);
+  return <Unread count={unreadIn(headings.value?.items)} />;
+}
+
 function Panel({ guest, onClose }: { guest: Guest; onClose: () => void }) {
   const [revision, setRevision] = useState(0);
-  const [restarts, setRestarts] = useState(0);
   const session = useLoad(`session ${revision}`, () => guest.admit());
 
   useEffect(() => {
@@ -63,25 +76,23 @@ function Panel({ guest, onClose }: { guest: Guest; onClose: () => void }) {
     return () => removeEventListener(REFRESH, refresh);
   }, [guest]);
 
-  function restart() {
-    guest.store.set("conversation", null);
-    setRestarts((count) => count + 1);
-  }
-
+  const head = (controls?: ComponentChildren) => (
+    <div class="panel-head on-brand">
+      <span class="brand">
+        <Emblem name={guest.bank.name} />
+        {guest.bank.name}
+      </span>
+      {controls}
+      <IconButton icon="close" label={t("Close")} onClick={onClose} />
+    </div>
+  );
   return (
     <>
-      <div class="panel-head on-brand">
-        <span class="brand">
-          <Emblem name={guest.bank.name} />
-          {guest.bank.name}
-        </span>
-        <IconButton icon="plus" label={t("New conversation")} onClick={restart} />
-        <IconButton icon="close" label={t("Close")} onClick={onClose} />
-      </div>
+      {!session.value && head()}
       <Loaded from={session}>
         {(session) => (
           <SessionContext.Provider value={session}>
-            <Conversation key={restarts} onGone={restart} />
+            <Conversations head={head} />
           </SessionContext.Provider>
         )}
       </Loaded>
@@ -89,10 +100,47 @@ function Panel({ guest, onClose }: { guest: Guest; onClose: () => void }) {
   );
 }
 
-function Conversation({ onGone }: { onGone: () => void }) {
+function Conversations({ head }: { head: (controls: ComponentChildren) => ComponentChildren }) {
   const { store } = useSession();
+  const [current, setCurrent] = useState<string | null>(store.get("conversation"));
+  const [openings, setOpenings] = useState(0);
+  const [showsList, showList] = useState(false);
   useEffect(() => store.set("open", true), [store]);
+
+  function remember(id: string | null) {
+    store.set("conversation", id);
+    setCurrent(id);
+  }
+  function open(id: string | null) {
+    remember(id);
+    setOpenings(openings + 1);
+    showList(false);
+  }
+  const history = useHistory({ current, open });
+
   return (
-    <Chat initialId={store.get("conversation")} onStarted={(id) => store.set("conversation", id)} onGone={onGone} />
+    <HistoryContext.Provider value={history}>
+      {head(
+        <>
+          <Unread count={history.unread} />
+          <IconButton icon="menu" label={t("Conversations and cases")} onClick={() => showList(true)} />
+          <IconButton icon="plus" label={t("New conversation")} onClick={() => open(null)} />
+        </>,
+      )}
+      <Chat
+        key={openings}
+        initialId={current}
+        onStarted={remember}
+        onChange={history.list.reload}
+        onGone={() => open(null)}
+      />
+      {showsList && (
+        <Dialog title={t("Conversations and cases")} onClose={() => showList(false)}>
+          <History />
+          <p class="eyebrow">{t("Your cases")}</p>
+          <OwnCases />
+        </Dialog>
+      )}
+    </HistoryContext.Provider>
   );
 }

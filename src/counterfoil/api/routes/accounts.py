@@ -1,4 +1,6 @@
 import datetime as dt
+import re
+import unicodedata
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -23,6 +25,8 @@ from counterfoil.base.periods import Period
 from counterfoil.identity.permissions import Permission
 
 router = APIRouter(prefix="/accounts", tags=["accounts"])
+
+_PAGES_SEARCHED = 25
 
 
 class AccountView(BaseModel):
@@ -170,14 +174,32 @@ async def list_transactions(
     end: dt.date | None = None,
     cursor: Annotated[str | None, Query(max_length=500, pattern=r"^[^\x00]+$")] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    q: Annotated[str, Query(max_length=200)] = "",
 ) -> Transactions:
-    """Newest first. `start` and `end` are both included. Pass an answer's `next_cursor` to get the next page."""
+    """Newest first. `start` and `end` are both included. Pass an answer's `next_cursor` to get the next page.
+
+    `q` keeps the rows that have all its words or amounts. A page may then hold more than `limit`, or none.
+    """
     bank, caller = await _core_of(app, scope, account_id)
     if start and end and start > end:
-        raise Invalid("start is after end. Swap them.")
+        raise Invalid("The first date is after the last. Swap them.")
     period = Period(start or dt.date.min, end or scope.today) if start or end else None
-    page = await bank.transactions(caller, account_id, period, cursor=cursor, limit=limit)
-    return Transactions(items=[TransactionView.of(row) for row in page.items], next_cursor=page.next_cursor)
+    words, found = [_folded(word) for word in q.split()], list[TransactionView]()
+    for _ in range(_PAGES_SEARCHED if words else 1):
+        page = await bank.transactions(caller, account_id, period, cursor=cursor, limit=200 if words else limit)
+        found += [TransactionView.of(row) for row in page.items if all(word in _text_of(row) for word in words)]
+        if not (cursor := page.next_cursor) or len(found) >= limit:
+            break
+    return Transactions(items=found, next_cursor=cursor)
+
+
+def _text_of(row: Transaction) -> str:
+    return _folded(f"{row.merchant or ''} {row.description} {row.category or ''} {row.check_number or ''} {row.amount}")
+
+
+def _folded(text: str) -> str:
+    """Without case, accents or signs, so that "cafe" finds "Café" and "$1,200" finds 1200.00."""
+    return re.sub(r"[^\w ]", "", unicodedata.normalize("NFKD", text.casefold()))
 
 
 async def _core_of(app: Services, scope: Caller, account_id: str) -> tuple[core.CoreBanking, core.Caller]:

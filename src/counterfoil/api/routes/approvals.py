@@ -32,11 +32,12 @@ class Rejection(Body):
 def list_approvals(
     app: Services,
     scope: Caller,
-    view: Literal["own", "by_agents", "to_check"] = "own",
+    view: Literal["own", "by_agents", "sent_on", "to_check"] = "own",
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
     offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
 ) -> Approvals:
-    find = {"own": app.proposals.own, "by_agents": app.proposals.by_agents, "to_check": app.proposals.awaiting_check}
+    of = app.proposals
+    find = {"own": of.own, "by_agents": of.by_agents, "sent_on": of.sent_on, "to_check": of.awaiting_check}
     return Approvals(items=_reviewed(app, scope, find[view](scope, limit, offset)))
 
 

@@ -1,20 +1,38 @@
+import datetime as dt
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from counterfoil.api.bodies import Body, Storable
+from counterfoil.api.bodies import Body, ClientId, Storable
 from counterfoil.api.dependencies import Caller, Services
-from counterfoil.cases.case import CaseKind, CaseOutcome, CaseStatus
+from counterfoil.approvals.approval import Status
+from counterfoil.assistant.skills.services.delivery import TAKEOVER_WARNING
+from counterfoil.cases.case import CaseKind, CaseOutcome, CaseStatus, Payment
 from counterfoil.cases.contacts import Contact
 from counterfoil.cases.notices import FailedNotice
-from counterfoil.cases.queue import Note, Waiting
+from counterfoil.cases.queue import Note, Pulse, Waiting
 from counterfoil.conversations.reply import Reply
 from counterfoil.conversations.transcripts import Exchange
 
 router = APIRouter(tags=["cases"])
+
+
+class DisputedPayment(BaseModel):
+    date: dt.date
+    amount: str
+    currency: str
+    payee: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _of(cls, given: object) -> object:
+        if not isinstance(given, Payment):
+            return given
+        amount = given.amount
+        return {"date": given.date, "amount": str(amount), "currency": amount.currency, "payee": given.payee}
 
 
 class CaseSummary(BaseModel):
@@ -33,11 +51,28 @@ class CaseSummary(BaseModel):
     summary: str
     noticed_at: datetime
     transaction_id: str | None
+    payment: DisputedPayment | None
     card_id: str | None
 
 
+class OwnCase(CaseSummary):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    conversation_id: str | None
+    due_at: datetime
+    closed_at: datetime | None
+    can_be_withdrawn: bool
+    replies: list[Reply] = []
+    """What staff have written about it, oldest first."""
+
+    @field_validator("summary")
+    @classmethod
+    def _less_what_is_for_staff(cls, summary: str) -> str:
+        return summary.replace(f"\n{TAKEOVER_WARNING}", "")
+
+
 class OwnCases(BaseModel):
-    items: list[CaseSummary]
+    items: list[OwnCase]
 
 
 class QueuedCase(CaseSummary):
@@ -51,6 +86,8 @@ class QueuedCase(CaseSummary):
     closed_at: datetime | None
     age_seconds: int
     overdue: bool
+    unread: int
+    """How often the customer has written, or changed it, since its staff last opened it."""
     failed_notices: list[FailedNotice]
     """The webhooks and e-mails about it that have not arrived."""
 
@@ -60,9 +97,21 @@ class QueuedCases(BaseModel):
     total: int
 
 
+class UnreadCases(BaseModel):
+    count: int
+
+
+class Tried(BaseModel):
+    id: str
+    title: str
+    status: Status
+
+
 class CaseFile(QueuedCase):
     notes: list[Note]
     transcript: list[Exchange]
+    proposals: list[Tried]
+    """What became of each change that the assistant proposed in the transcript."""
 
 
 class CaseContact(BaseModel):
@@ -73,12 +122,20 @@ class HandOffToken(Body):
     token: str
 
 
-class CaseAssignment(Body):
+class CaseChange(Body):
+    held_by: Storable | None = Field(
+        None,
+        description="The `assignee` that you were shown, or empty for nobody. 409 if a colleague has taken the case "
+        "since. It is needed to take a colleague's case for yourself.",
+    )
+
+
+class CaseAssignment(CaseChange):
     assignee: Storable | None
     """An e-mail address or a user id."""
 
 
-class CaseStatusChange(Body):
+class CaseStatusChange(CaseChange):
     status: CaseStatus
     outcome: Literal["done", "declined"] | None = None
     """For a request that is being closed."""
@@ -90,14 +147,25 @@ class CaseText(Body):
     text: Storable
 
 
+class CaseReply(CaseText, CaseChange):
+    client_id: ClientId | None = None
+
+
 @router.get("/cases")
 def list_own_cases(app: Services, scope: Caller) -> OwnCases:
-    return OwnCases(items=[CaseSummary.model_validate(case) for case in app.cases.mine(scope)])
+    own = app.cases.mine(scope)
+    replies = app.cases.replies(scope, own)
+    return OwnCases(items=[OwnCase.model_validate(c).model_copy(update={"replies": replies[c.id]}) for c in own])
 
 
 @router.post("/cases/{case_id}/withdraw")
 def withdraw_case(app: Services, scope: Caller, case_id: str) -> CaseSummary:
     return CaseSummary.model_validate(app.cases.withdraw(scope, case_id))
+
+
+@router.get("/cases/{case_id}/contact")
+def read_own_contact_details(app: Services, scope: Caller, case_id: str) -> CaseContact:
+    return CaseContact(contact=app.contacts.own(scope, case_id))
 
 
 @router.put("/cases/{case_id}/contact", status_code=204)
@@ -117,19 +185,40 @@ def list_queued_cases(
     kind: CaseKind | None = None,
     status: CaseStatus | None = None,
     mine: bool = False,
+    unread: bool = False,
+    q: Annotated[Storable, Query(max_length=200)] = "",
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
 ) -> QueuedCases:
     assignee = scope.user_id if mine else None
-    page = app.case_queue.page(scope, kind=kind, status=status, assignee=assignee, limit=limit, offset=offset)
+    page = app.case_queue.page(
+        scope, kind=kind, status=status, assignee=assignee, unread=unread, search=q, limit=limit, offset=offset
+    )
     return QueuedCases(items=_with_names(app, scope, page.items), total=page.total)
+
+
+@router.get("/staff/unread-cases")
+def count_unread_cases(app: Services, scope: Caller) -> UnreadCases:
+    return UnreadCases(count=app.case_queue.unread(scope))
+
+
+@router.get("/staff/cases/{case_id}/pulse")
+def read_pulse_of_case(app: Services, scope: Caller, case_id: str) -> Pulse:
+    """For polling: read the case again when its `revision` changes."""
+    return app.case_queue.pulse(scope, case_id)
 
 
 @router.get("/staff/cases/{case_id}")
 def read_case(app: Services, scope: Caller, case_id: str) -> CaseFile:
     queue = app.case_queue
-    [case] = _with_names(app, scope, [queue.get(scope, case_id)])
-    return CaseFile(**dict(case), notes=queue.notes(scope, case_id), transcript=queue.transcript(scope, case_id))
+    waiting = queue.get(scope, case_id)
+    proposed = app.proposals.behind(scope, waiting.case)
+    return CaseFile(
+        **dict(_with_names(app, scope, [waiting])[0]),
+        notes=queue.notes(scope, case_id),
+        transcript=queue.transcript(scope, case_id),
+        proposals=[Tried(id=each.id, title=each.sheet.title, status=each.status) for each in proposed],
+    )
 
 
 @router.get("/staff/cases/{case_id}/contact")
@@ -139,13 +228,14 @@ def read_contact_details(app: Services, scope: Caller, case_id: str) -> CaseCont
 
 @router.put("/staff/cases/{case_id}/assignee")
 def assign_case(app: Services, scope: Caller, case_id: str, body: CaseAssignment) -> QueuedCase:
-    return _with_names(app, scope, [app.case_queue.assign(scope, case_id, body.assignee)])[0]
+    return _with_names(app, scope, [app.case_queue.assign(scope, case_id, body.assignee, body.held_by)])[0]
 
 
 @router.put("/staff/cases/{case_id}/status")
 def set_case_status(app: Services, scope: Caller, case_id: str, body: CaseStatusChange) -> QueuedCase:
     outcome = CaseOutcome(body.outcome) if body.outcome else None
-    return _with_names(app, scope, [app.case_queue.set_status(scope, case_id, body.status, outcome, body.reason)])[0]
+    changed = app.case_queue.set_status(scope, case_id, body.status, outcome, body.reason, body.held_by)
+    return _with_names(app, scope, [changed])[0]
 
 
 @router.post("/staff/cases/{case_id}/notes")
@@ -154,8 +244,13 @@ def add_case_note(app: Services, scope: Caller, case_id: str, body: CaseText) ->
 
 
 @router.post("/staff/cases/{case_id}/replies")
-def reply_to_case(app: Services, scope: Caller, case_id: str, body: CaseText) -> Reply:
-    return app.case_queue.reply(scope, case_id, body.text)
+def reply_to_case(app: Services, scope: Caller, case_id: str, body: CaseReply) -> Reply:
+    return app.case_queue.reply(scope, case_id, body.text, body.client_id, body.held_by)
+
+
+@router.post("/staff/cases/{case_id}/hand-back", status_code=204)
+def hand_back_to_the_assistant(app: Services, scope: Caller, case_id: str) -> None:
+    app.case_queue.hand_back(scope, case_id)
 
 
 @router.post("/staff/cases/{case_id}/notices/resend", status_code=204)

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Header, Query
 from fastapi.responses import StreamingResponse
 from pydantic import AwareDatetime, BaseModel, Field
 
-from counterfoil.api.bodies import Body, Storable
+from counterfoil.api.bodies import Body, ClientId, Storable
 from counterfoil.api.dependencies import Caller, Services
 from counterfoil.api.problems import describe
 from counterfoil.assistant.replies.stream import Progress, Text, TurnEvent
@@ -26,6 +26,15 @@ class Headings(BaseModel):
 
 class Exchanges(BaseModel):
     items: list[Exchange]
+    length: int
+    """The `after` that asks for only what comes next."""
+    unread: int
+    with_person: bool
+    """Messages go to a member of staff, and the assistant is silent."""
+
+
+class ReadSoFar(Body):
+    length: Annotated[int, Field(ge=0, le=1_000_000)]
 
 
 class Renaming(Body):
@@ -34,8 +43,7 @@ class Renaming(Body):
 
 class NewMessage(Body):
     text: str
-    client_id: Annotated[str, Field(pattern=r"^[ -~]{1,100}$")] | None = None
-    """Sending the same one again gets the same reply, and adds nothing to the conversation."""
+    client_id: ClientId | None = None
 
 
 @router.post("")
@@ -49,8 +57,9 @@ def list_conversations(
     scope: Caller,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
     before: Annotated[AwareDatetime | None, Query(gt=datetime.fromisoformat("2000-01-01T00:00Z"))] = None,
+    deleted: bool = False,
 ) -> Headings:
-    return Headings(items=app.conversations.recent(scope, limit, before))
+    return Headings(items=app.conversations.recent(scope, limit, before, deleted=deleted))
 
 
 @router.patch("/{conversation_id}")
@@ -73,8 +82,14 @@ def list_messages(
     app: Services, scope: Caller, conversation_id: str, after: Annotated[int, Query(ge=0, le=10_000)] = 0
 ) -> Exchanges:
     """`after` skips that many exchanges, for a client that polls for a person's reply."""
-    app.conversations.get(scope, conversation_id)
-    return Exchanges(items=app.transcripts.own(scope, conversation_id, after=after))
+    state = app.conversations.get(scope, conversation_id)
+    items = app.transcripts.own(scope, conversation_id, after=after)
+    return Exchanges(items=items, length=state.length, unread=state.unread, with_person=bool(state.held_for))
+
+
+@router.put("/{conversation_id}/read")
+def mark_conversation_read(app: Services, scope: Caller, conversation_id: str, body: ReadSoFar) -> Heading:
+    return app.conversations.mark_read(scope, conversation_id, body.length)
 
 
 @router.post(

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from counterfoil.api.bodies import Body, Storable
+from counterfoil.api.bodies import Body, ClientId, Storable
 from counterfoil.api.dependencies import Caller, Services
 from counterfoil.assistant.skills.services.forms import SentForm, take_form
 from counterfoil.base.errors import Conflict, NotFound
@@ -20,7 +20,7 @@ class FilledForm(Body):
     service: Storable
     values: Annotated[dict[str, Annotated[Storable, Field(max_length=1000)]], Field(max_length=12)]
     """By each field's name."""
-    client_id: Annotated[str, Field(pattern=r"^[ -~]{1,100}$")] | None = None
+    client_id: ClientId | None = None
 
 
 class DetailValue(BaseModel):

@@ -15,5 +15,6 @@ async def earlier_questions(turn: Turn, length: int) -> list[str]:
         return []
     after = max(0, length - _EARLIER_MESSAGES)
     exchanges = await in_thread(turn.services.transcripts.own, turn.scope, turn.conversation_id or "", after=after)
+    exchanges = [one for one in exchanges if not one.reply.relayed]  # those were for a person, and passed no gate
     asked = (one.question for one in exchanges if one.question and one.reply.disposition not in _TURNED_AWAY)
     return [" ".join(question.split())[:_LONGEST_EARLIER] for question in asked]

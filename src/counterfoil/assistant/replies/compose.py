@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from decimal import Decimal
 from itertools import groupby
 
 from counterfoil.assistant.replies.answer import Aside, Chart, Link, Part, Quote, Source, Table
 from counterfoil.base.money import Money
+from counterfoil.base.periods import Period
 from counterfoil.conversations.feedback import AnswerLength
 from counterfoil.conversations.reply import (
     Block,
@@ -33,6 +35,7 @@ class Written:
     block: Block
     text: str
     """The block's share of the plain text."""
+    part: Part | None = None
 
 
 def at_length(parts: Iterable[Part], length: AnswerLength) -> Iterator[Part]:
@@ -83,7 +86,7 @@ class Composer:
             if source:
                 written += self._quotes([part.passage for part in run if isinstance(part, Quote)], source)
             else:
-                written += map(self._part, run)
+                written += (replace(self._part(part), part=part) for part in run)
         return written
 
     def _source(self, part: Part) -> str | None:
@@ -133,13 +136,19 @@ class Composer:
         return Written(block, "\n".join(lines) if table.in_text else "")
 
     def _chart(self, chart: Chart) -> ChartBlock:
+        order = list(range(len(chart.labels)))
+        days = [
+            each.start if isinstance(each, Period) else each for each in chart.labels if isinstance(each, Period | date)
+        ]
+        if len(days) == len(order):  # time runs forwards, however the table beside it is ranked
+            order.sort(key=days.__getitem__)
         series = [
             Series(
                 name=self.say(name),
                 values=[float(value.decimal if isinstance(value, Money) else value) for value in values],
                 shown=[self.voice.say(value) for value in values],
             )
-            for name, values in chart.series
+            for name, values in ((name, [values[at] for at in order]) for name, values in chart.series)
         ]
-        labels = [self.say(label) for label in chart.labels]
+        labels = [self.say(chart.labels[at]) for at in order]
         return ChartBlock(style=chart.style, title=self.say(chart.title), labels=labels, series=series)

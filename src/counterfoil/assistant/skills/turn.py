@@ -18,6 +18,7 @@ from counterfoil.banking.cores import Cores
 from counterfoil.banking.staff_reads import StaffReads
 from counterfoil.base.threads import ThreadPool
 from counterfoil.cases.cases import Cases
+from counterfoil.cases.hand_over import HandOver
 from counterfoil.cases.queue import CaseQueue
 from counterfoil.cases.tokens import HandOffTokens
 from counterfoil.conversations.feedback import AnswerLength, Feedback
@@ -45,6 +46,7 @@ class Services:
     reranking: ThreadPool
     proposals: Proposals
     cases: Cases
+    hand_over: HandOver
     hand_off_tokens: HandOffTokens
     transcripts: Transcripts
     feedback: Feedback

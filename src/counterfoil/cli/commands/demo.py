@@ -17,11 +17,16 @@ Sign in with the password {password}, as:
   checker@kestrel.local      approves what the operator proposes
   admin@kestrel.local        publishes documents and reads the audit log
 
-Press Ctrl-C to stop."""
+For Spanish and Bangla too, start it with --multilingual. Press Ctrl-C to stop."""
 
 
 @cli.command()
-def demo(port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8000) -> None:
+def demo(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8000,
+    multilingual: Annotated[
+        bool, typer.Option("--multilingual", help="Offer Spanish and Bangla too. It downloads a larger encoder.")
+    ] = False,
+) -> None:
     """Serve the fictional Kestrel Bank on this machine, with its activity rolled forward to today."""
     from counterfoil.cli.serving import serve
     from counterfoil.demo.install import install_kestrel
@@ -29,5 +34,5 @@ def demo(port: Annotated[int, typer.Option(min=1, max=65535, help="The port to l
 
     with open_app(demo=True) as app:
         typer.echo("Getting Kestrel Bank ready...", err=True)
-        install_kestrel(app)
+        install_kestrel(app, multilingual=multilingual)
         serve(app, LOOPBACK, port, greeting=GREETING.format(host=LOOPBACK, port=port, password=DEMO_PASSWORD))

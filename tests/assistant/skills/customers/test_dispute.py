@@ -1,6 +1,9 @@
+import pytest
+
 from counterfoil.banking.core import CoreUnavailable
 from counterfoil.banking.ledger import Ledger
-from tests.support.apps import PRIYA, Chat
+from counterfoil.cases.case import CaseStatus
+from tests.support.apps import OPERATOR, PRIYA, Chat
 
 SAMIR = "customer07@kestrel.local"
 
@@ -52,3 +55,40 @@ def test_a_report_is_taken_while_the_core_is_down(kestrel, monkeypatch):
     reply = chat.say("my debit card has been stolen")
     [case] = kestrel.cases.mine(chat.scope)
     assert case.id in reply.text
+
+
+@pytest.mark.parametrize("status", [CaseStatus.OPEN, CaseStatus.CLOSED])
+def test_reporting_a_charge_again_finds_its_case_and_opens_no_other(kestrel, status):
+    first, again = Chat(kestrel, SAMIR), Chat(kestrel, SAMIR)
+    case = first.say("Osteria Lume billed me twice for one dinner").case.id
+    kestrel.case_queue.set_status(kestrel.sign_in.scope_for(None, OPERATOR), case, status)
+    reply = again.say("I was charged twice at Osteria Lume")
+    assert all(said in reply.text for said in ("reported that payment already", case, "$64.80"))
+    assert ("is closed" in reply.text) == (status is CaseStatus.CLOSED)
+    for chat in (first, again):
+        assert case in chat.say("will I get my money back?").text
+    [only] = kestrel.cases.mine(first.scope, with_duplicates=True)
+    assert (only.payment.payee, str(only.payment.amount), only.status) == ("Osteria Lume", "64.80", status)
+    assert again.say("my debit card has been stolen").case.id != case
+
+
+def test_a_vague_report_of_a_disputed_payment_is_joined_to_its_case_and_another_payment_is_not(kestrel):
+    def report(choice):
+        chat = Chat(kestrel, PRIYA)
+        return chat.say(chat.say("there is a charge on my account that isn't mine").choices[choice]).case.id
+
+    first, again, other = report(0), report(0), report(1)
+    queue = kestrel.case_queue.page(kestrel.sign_in.scope_for(None, OPERATOR)).items
+    assert first == again
+    assert (
+        {each.case.id for each in queue}
+        == {case.id for case in kestrel.cases.mine(Chat(kestrel, PRIYA).scope)}
+        == {first, other}
+    )
+
+
+def test_after_a_closed_case_a_report_of_another_charge_in_the_same_talk_opens_its_own(kestrel):
+    chat = Chat(kestrel, SAMIR)
+    closed = chat.say("Osteria Lume billed me twice for one dinner").case.id
+    kestrel.case_queue.set_status(kestrel.sign_in.scope_for(None, OPERATOR), closed, CaseStatus.CLOSED)
+    assert chat.say("there is another charge on my account that isn't mine").case.id != closed

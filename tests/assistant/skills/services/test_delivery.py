@@ -147,3 +147,12 @@ def test_an_account_that_closed_after_the_card_was_drawn_fails_it(bank, chat):
     with bank.database.write() as connection:
         connection.execute(update(accounts).filter_by(id="CHK-01").values(status="closed"))
     assert "closed" in refusal_of(chat, card)
+
+
+def test_a_request_that_has_no_case_is_still_listed_for_its_customer(bank, chat):
+    chat.approve(check_card(chat, "1"))
+    with webhook_receiver([200]) as hook:
+        send_to(bank, {"webhook": hook.url})
+        sent = chat.approve(check_card(chat, "2"))
+    check_card(chat, "3")
+    assert [each.id for each in bank.proposals.sent_on(chat.scope)] == [sent.id]

@@ -1,12 +1,14 @@
 """A report of trouble. The case opens before anything else can fail, and nothing here predicts its outcome."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 from counterfoil.assistant.dialogue import Task
 from counterfoil.assistant.replies.answer import Answer, Aside, Interruption, Part, Quote, yes_or_no
 from counterfoil.assistant.skills.accounts import accounts_to_read, named
+from counterfoil.assistant.skills.case_progress import progress_of
 from counterfoil.assistant.skills.customers.card_locks import card_name, propose_lock
 from counterfoil.assistant.skills.customers.history import of_that_size, table_of, to_the_payee
 from counterfoil.assistant.skills.customers.people import is_visitor, shown, summary_of
@@ -20,8 +22,10 @@ from counterfoil.assistant.slots.values import PERIOD, QUERY
 from counterfoil.banking.activity import duplicates
 from counterfoil.banking.core import Capability, NotOffered
 from counterfoil.banking.records import Account, Card, Transaction
+from counterfoil.base.errors import CounterfoilError
 from counterfoil.base.periods import Period
 from counterfoil.base.threads import in_thread
+from counterfoil.cases.case import ABOUT_A_CHARGE, Case, Payment
 from counterfoil.cases.cases import Opened
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
@@ -29,11 +33,12 @@ from counterfoil.language.messages import Argument, Message
 
 _LOOK_BACK_DAYS = 120
 _CHOICES = 5
-_ABOUT_A_CHARGE = ("unrecognised_charge", "duplicate_charge")
 
 NAMES_A_CARD = flag("holds_cards", "A card, or what holds one, is gone.")
 CHARGE: Slot[str] = Slot("charge", str)
 """A transaction's id, or empty for "none of these"."""
+CASE: Slot[str] = Slot("reported", str)
+"""The case that the talk is about. It may be closed, or from another conversation."""
 
 
 @skill(
@@ -45,7 +50,7 @@ CHARGE: Slot[str] = Slot("charge", str)
     CARD,
     NAMES_A_CARD,
     permission=Permission.OPEN_CASES,
-    intents=(*_ABOUT_A_CHARGE, "lost_card", "scam", "charge_enquiry"),
+    intents=(*ABOUT_A_CHARGE, "lost_card", "scam", "charge_enquiry"),
     continued_by=("what_next", "refunds", "duplicates"),
 )
 async def dispute(turn: Turn) -> Answer:
@@ -53,6 +58,8 @@ async def dispute(turn: Turn) -> Answer:
     if turn.task.intent == "charge_enquiry":
         return await _enquiry(turn)
     turn.make_sure(Message("Do you want to report a problem with a payment or a card?"))
+    if earlier := await _reported_before(turn):
+        return await _remind_of(turn, earlier)
     opened = await _open(turn)
     turn.preface += _acknowledgement(turn, opened)
     try:
@@ -64,6 +71,36 @@ async def dispute(turn: Turn) -> Answer:
     if turn.task.intent == "lost_card" and opened.is_new:
         answer.parts += await _urgent_steps(turn)
     return replace(answer, case=shown(turn, opened.case))
+
+
+async def _reported_before(turn: Turn) -> Case | None:
+    """Looked for before a case is opened, so that none is. Nothing that fails here may hold up a new report."""
+    own = await in_thread(turn.services.cases.mine, turn.scope)
+    if not turn.task.names & {CHARGE.name, PAYEE.name, SIZE.name, PERIOD.name}:
+        past = (one for one in own if one.closed_at or one.conversation_id != turn.conversation_id)
+        return next((one for one in past if one.id == turn.get(CASE)), None)
+    disputed = {case.transaction_id for case in own if case.transaction_id}
+    fitting: list[Transaction] = []
+    if disputed and turn.task.intent in ABOUT_A_CHARGE:
+        with suppress(Interruption, CounterfoilError):
+            fitting = _described(turn, await _payments(turn, await accounts_to_read(turn))) or []
+    if disputed.isdisjoint(row.id for row in fitting):
+        return None
+    if len(fitting) > 1:
+        raise _which(turn, fitting)
+    turn.preface.append(Message("You have reported that payment already."))
+    return (await _open(turn, fitting[0])).case
+
+
+async def _remind_of(turn: Turn, case: Case) -> Answer:
+    turn.forget(CHARGE, PAYEE, SIZE, PERIOD)
+    turn.keep(CASE, case.id)
+    parts = await progress_of(turn, case)
+    if case.closed_at:
+        question = Message("If you want it looked at again, shall I pass this to a person?")
+        return yes_or_no([*parts, question], Task(skill="person", intent="person"))
+    parts += [Message("A person will look into it. I can't tell you what they will decide."), *_if_at_risk(turn)]
+    return Answer(parts, Disposition.HANDED_OFF, case=shown(turn, case))
 
 
 async def _urgent_steps(turn: Turn) -> list[Part]:
@@ -96,8 +133,10 @@ async def _open(turn: Turn, charge: Transaction | None = None) -> Opened:
         await summary_of(turn),
         conversation_id=turn.conversation_id,
         transaction_id=charge.id if charge else None,
+        payment=Payment(charge.date, -charge.amount, charge.label) if charge else None,
     )
     turn.evidence.looked_up("open_dispute", opened.case)
+    turn.keep(CASE, opened.case.id)
     return opened
 
 
@@ -110,18 +149,22 @@ def _acknowledgement(turn: Turn, opened: Opened) -> list[Part]:
             "I'm sorry. I've opened case {case}, and noted that you told us at {time}.", case=case.id, time=time
         )
         parts = [sorry]
-    if settings.helpline:
-        parts.append(Message("If money is at risk now, call {helpline} straight away.", helpline=settings.helpline))
+    parts += _if_at_risk(turn)
     if turn.task.intent == "scam" and opened.is_new:
         parts.append(Aside(Message("Stop all contact with them, and give nobody a PIN, password or security code.")))
     return parts
+
+
+def _if_at_risk(turn: Turn) -> list[Part]:
+    number = turn.scope.bank.settings.helpline
+    return [Message("If money is at risk now, call {helpline} straight away.", helpline=number)] if number else []
 
 
 async def _investigate(turn: Turn, opened: Opened) -> Answer:
     if is_visitor(turn):
         sign_in = Message("Sign in so that I can look at your cards, or leave your details in the contact form.")
         return Answer([sign_in], Disposition.HANDED_OFF)
-    about_a_charge = turn.task.intent in _ABOUT_A_CHARGE
+    about_a_charge = turn.task.intent in ABOUT_A_CHARGE
     names_an_amount = turn.get(SIZE) is not None
     charge = await _find_charge(turn, opened, must=about_a_charge) if about_a_charge or names_an_amount else None
     turn.forget(CHARGE, PAYEE, SIZE, PERIOD)
@@ -142,18 +185,22 @@ async def _investigate(turn: Turn, opened: Opened) -> Answer:
 
 async def _find_charge(turn: Turn, opened: Opened, *, must: bool) -> Transaction | None:
     """The one payment that the customer's words fit. If they fit none or several, it asks, unless the case has one."""
-    if (picked := turn.get(CHARGE)) == "":
+    if turn.get(CHARGE) == "":
         return None
     rows = await _payments(turn, await accounts_to_read(turn))
-    fitting = [row for row in rows if row.id == picked] if picked else _described(turn, rows)
+    fitting = _described(turn, rows)
     if fitting and len(fitting) == 1:
         return fitting[0]
     if not must or not rows or (opened.case.transaction_id and not fitting):
         return None
     if fitting == []:
         turn.preface.append(Message("I can't find a payment like that, so here are the latest."))
-    choices: list[tuple[Argument, str]] = [(_label(row), row.id) for row in (fitting or rows)[:_CHOICES]]
-    raise turn.ask(CHARGE, Message("Which payment is it?"), [*choices, (Message("None of these"), "")])
+    raise _which(turn, fitting or rows)
+
+
+def _which(turn: Turn, rows: list[Transaction]) -> Interruption:
+    choices: list[tuple[Argument, str]] = [(_label(row), row.id) for row in rows[:_CHOICES]]
+    return turn.ask(CHARGE, Message("Which payment is it?"), [*choices, (Message("None of these"), "")])
 
 
 async def _payments(turn: Turn, accounts: list[Account]) -> list[Transaction]:
@@ -167,6 +214,8 @@ async def _payments(turn: Turn, accounts: list[Account]) -> list[Transaction]:
 
 def _described(turn: Turn, rows: list[Transaction]) -> list[Transaction] | None:
     """None if the message describes nothing. A remembered date is often wrong, so it only ever narrows."""
+    if (picked := turn.get(CHARGE)) is not None:
+        return [row for row in rows if row.id == picked]
     fitting, size, period = to_the_payee(turn, rows), turn.get(SIZE), turn.get(PERIOD)
     if size:
         fitting = of_that_size(size, fitting or rows) or fitting or []

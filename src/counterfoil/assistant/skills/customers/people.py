@@ -29,10 +29,10 @@ async def person(turn: Turn) -> Answer:
     elif reason == "complaint":
         parts.append(Message("I'm sorry. I've recorded that you want to complain."))
     parts.append(Message("I've passed this conversation to the bank's staff as case {case}.", case=case.id))
+    hours = turn.evidence.given("the bank's settings", turn.services.cases.what_to_expect(turn.scope, case, turn.voice))
+    parts.append(Message("Their reply will appear here. {hours}", hours=hours))
     if is_visitor(turn):
         parts.append(Message("So that they can reach you, leave your details in the contact form, not in this chat."))
-    else:
-        parts.append(Message("Their reply will appear here, though it may not be straight away."))
     if number := turn.scope.bank.settings.helpline:
         parts.append(Message("To speak to somebody, call {helpline} and give them that reference.", helpline=number))
     return Answer(parts, Disposition.HANDED_OFF, case=shown(turn, case))

@@ -74,7 +74,7 @@ def _row(call: Call, waiting: Waiting) -> CaseRow:
     return CaseRow(
         id=case.id,
         kind=case.kind,
-        reason=case.reason,
+        reason=case.title or case.reason,
         status=case.status,
         opened=opened,
         due=due,
