@@ -6,7 +6,14 @@ from sqlalchemy import select
 
 from counterfoil.base.errors import Invalid, NotSignedIn, RateLimited
 from counterfoil.identity.password_attempts import WINDOW
-from counterfoil.identity.passwords import DEMO_PASSWORD, MOST_ATTEMPTS, MOST_FROM_STRANGERS, Source, WrongPassword
+from counterfoil.identity.passwords import (
+    DEMO_PASSWORD,
+    FEWEST_ATTEMPTS,
+    MOST_ATTEMPTS,
+    MOST_FROM_STRANGERS,
+    Source,
+    WrongPassword,
+)
 from counterfoil.identity.people import Person
 from counterfoil.identity.sign_in import SignIn
 from counterfoil.identity.tables import users as users_table
@@ -65,11 +72,12 @@ def test_a_stranger_locks_out_only_their_own_network(sign_in):
     assert sign_in.with_password("larch", EMAIL, PASSWORD, Source("192.0.2.1"))
 
 
-def test_guesses_from_many_networks_are_bounded_and_keep_out_no_known_browser(sign_in):
+def test_guesses_from_many_networks_shrink_each_ones_tries_and_keep_out_nobody_else(sign_in):
     token = sign_in.with_password("larch", EMAIL, PASSWORD)
     known = Source("192.0.2.1", sign_in.device_for(token))
-    strangers = [Source(f"192.0.2.{number}", "a guess") for number in range(MOST_FROM_STRANGERS + 5)]
-    assert guesses_heard(sign_in, *strangers) == MOST_FROM_STRANGERS
+    strangers = [Source(f"192.0.2.{number}", "a guess") for number in range(6) for _ in range(MOST_ATTEMPTS)]
+    assert guesses_heard(sign_in, *strangers) == MOST_FROM_STRANGERS + FEWEST_ATTEMPTS
+    assert sign_in.with_password("larch", EMAIL, PASSWORD, Source("192.0.2.99"))
     assert sign_in.with_password("larch", EMAIL, PASSWORD, known)
     assert guesses_heard(sign_in, *strangers[:2], *[known] * (MOST_ATTEMPTS + 1)) == MOST_ATTEMPTS
     assert sign_in.passwords.change(sign_in.scope_of(token), PASSWORD, "a quite different phrase")

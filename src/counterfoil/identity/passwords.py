@@ -10,12 +10,12 @@ from sqlalchemy import select
 from counterfoil.audit.digests import canonical
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
-from counterfoil.base.errors import Forbidden, Invalid, NotSignedIn
+from counterfoil.base.errors import Forbidden, Invalid, NotSignedIn, RateLimited
 from counterfoil.base.ids import new_id
 from counterfoil.base.networks import network_of
 from counterfoil.base.threads import ThreadPool
 from counterfoil.identity.keys import Keys
-from counterfoil.identity.password_attempts import PasswordAttempts
+from counterfoil.identity.password_attempts import Attempt, PasswordAttempts
 from counterfoil.identity.people import Person, User, is_plain, normal_email
 from counterfoil.identity.scope import CONSOLE, Bank, Scope
 from counterfoil.identity.tables import users
@@ -27,7 +27,8 @@ SHORTEST, LONGEST = 12, 256
 MOST_ATTEMPTS = 10
 """From one network, from the user's known browsers, or from inside their session."""
 MOST_FROM_STRANGERS = 50
-"""From all networks together."""
+"""From all networks together. Once they are spent, each network has only `FEWEST_ATTEMPTS`."""
+FEWEST_ATTEMPTS = 2
 
 
 class WrongPassword(NotSignedIn):
@@ -83,7 +84,7 @@ class Passwords:
         stored = row.password_hash if row else None
         if self._demo and bank.demo and row and row.demo and not stored and password == DEMO_PASSWORD:
             return Proven(User.of(row), row.token_stamp, by_demo_password=True)
-        attempt = self._attempts.take(bank.id, self._allowances(email, stored, source))
+        attempt = self._take_attempt(bank, email, stored, source)
         if self._argon2id.verify(_encoded(password), stored or self._decoy) and row and stored:
             self._attempts.give_back(bank.id, attempt)
             return Proven(User.of(row), row.token_stamp)
@@ -142,16 +143,22 @@ class Passwords:
     def _decoy(self) -> str:
         return self._argon2id.hash(secrets.token_hex())
 
-    def _allowances(self, email: str, stored: str | None, source: Source) -> dict[str, int]:
+    def _take_attempt(self, bank: Bank, email: str, stored: str | None, source: Source) -> Attempt:
         """Strangers use up only their own tries. A new password has new allowances, and no known browsers."""
+
+        def take(sizes: dict[str, int]) -> Attempt:
+            return self._attempts.take(bank.id, {self._digest(name, email, stored): n for name, n in sizes.items()})
+
         is_known = hmac.compare_digest(source.device.encode(errors="replace"), self._digest("device", stored).encode())
         if source.is_signed_in:
-            sizes = {"session": MOST_ATTEMPTS}
-        elif is_known and stored:
-            sizes = {"known browsers": MOST_ATTEMPTS}
-        else:
-            sizes = {f"network {network_of(source.address)}": MOST_ATTEMPTS, "strangers": MOST_FROM_STRANGERS}
-        return {self._digest(name, email, stored): size for name, size in sizes.items()}
+            return take({"session": MOST_ATTEMPTS})
+        if is_known and stored:
+            return take({"known browsers": MOST_ATTEMPTS})
+        network = f"network {network_of(source.address)}"
+        try:
+            return take({network: MOST_ATTEMPTS, "strangers": MOST_FROM_STRANGERS})
+        except RateLimited:
+            return take({network: FEWEST_ATTEMPTS})
 
     def _digest(self, *parts: str | None) -> str:
         return hmac.digest(self._key, canonical(parts), "sha256").hex()
