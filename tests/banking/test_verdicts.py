@@ -1,6 +1,6 @@
 import pytest
 
-from counterfoil.banking.fee_facts import Facts
+from counterfoil.banking.fee_facts import Facts, OtherAccount
 from counterfoil.banking.fee_rules import FeeRule
 from counterfoil.banking.records import DailyBalance
 from counterfoil.banking.verdicts import judge, period_of
@@ -47,6 +47,19 @@ def test_a_rule_can_say_which_deposits_qualify():
     assert judged(wanted, *rows).checks[0].actual == usd(100)
     transfers = rule({"fact": "deposits", "at_least": "600", "kinds": ["deposit", "transfer"]})
     assert judged(transfers, row("10-02", 600, "transfer"), row("10-03", -600, "transfer")).verdict == "waived"
+
+
+def test_a_row_with_no_category_is_no_proof_that_a_condition_on_categories_is_missed():
+    wanted = rule(PAY | {"categories": ["salary"]}, lists_every_waiver=True)
+    assert judged(wanted, salary("10-02", 900)).verdict is None
+    assert judged(wanted, salary("10-02", 900, category="pension")).will_be_charged
+
+
+def test_another_accounts_gap_leaves_a_combined_balance_unknown():
+    balances = [DailyBalance(on, usd(1)) for on in OCTOBER.days()]
+    other = OtherAccount(account("pot", gaps=(days("10-06", "10-07"),)), balances)
+    combined = rule({"fact": "combined_average_balance", "at_least": "1000"})
+    assert judge(combined, account(), OCTOBER, Facts(balances=balances, others=[other]), TODAY).verdict is None
 
 
 def test_a_balance_is_on_track_until_the_period_is_over():

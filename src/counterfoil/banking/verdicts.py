@@ -215,6 +215,7 @@ class _Bench:
             if account.currency != self._currency:
                 return Check(condition, Standing.UNKNOWN)
             counted.append(account.id)
+            known = {day: balance for day, balance in known.items() if not any(day in gap for gap in account.gaps)}
             known |= {day: self._money(None) for day in sums if day < (account.opened or date.min)}
             held = {day: abs(balance) if account.is_debt else balance for day, balance in known.items()}
             sums = {day: balance + held[day] for day, balance in sums.items() if day in held}
@@ -251,10 +252,14 @@ class _Bench:
             return Check(condition, Standing.UNKNOWN)
         posted = self._posted()
         qualifying = [row for row in posted if self._qualifies(row, condition)]
+        # A row with no category may be of one that counts.
+        of_any_category = condition.model_copy(update={"categories": ()})
+        in_doubt = [row for row in posted if condition.categories and not row.category]
+        is_sorted = not any(self._qualifies(row, of_any_category) for row in in_doubt)
         if condition.fact == "card_purchases":
             count = sum(row.amount.minor < 0 for row in qualifying)
             lacking = int(condition.at_least or 0) - count
-            return Check(condition, self._standing(lacking), count, lacking if lacking > 0 else None)
+            return Check(condition, self._standing(lacking, is_sorted), count, lacking if lacking > 0 else None)
         # A deposit with a minus is one that was sent back; a transfer with a minus is only money going out.
         total = sum(row.amount.minor for row in qualifying if row.amount.minor > 0 or row.kind != "transfer")
         counted = {row.id for row in qualifying}
@@ -264,16 +269,16 @@ class _Bench:
         lacking = self._money(condition.at_least).minor - total
         return Check(
             condition,
-            self._standing(lacking),
+            self._standing(lacking, is_sorted),
             Money(total, self._currency),
             Money(lacking, self._currency) if lacking > 0 else None,
             not_counted=Money(others, self._currency) if others > 0 else None,
         )
 
-    def _standing(self, lacking: int) -> Standing:
+    def _standing(self, lacking: int, is_sorted: bool) -> Standing:
         if lacking <= 0:
             return Standing.MET
-        return Standing.SHORT if self._complete else Standing.UNKNOWN
+        return Standing.SHORT if self._complete and is_sorted else Standing.UNKNOWN
 
     def _qualifies(self, row: Transaction, condition: Condition) -> bool:
         return (

@@ -152,7 +152,7 @@ def _actual(check: Check) -> Message:
 
 
 def _result(check: Check) -> Message:
-    if check.shortfall:
+    if check.shortfall and check.standing is Standing.SHORT:
         return Message("{amount} short", amount=check.shortfall)
     return {
         Standing.MET: Message("met"),
