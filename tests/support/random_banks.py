@@ -79,7 +79,7 @@ def _card(chance, number, account):
 def _transaction(chance, number, day, account):
     kind, status = chance.choice([*_SIGNS]), chance.choice(("posted",) * 4 + ("pending", "declined", "returned"))
     size = Decimal(chance.choice((5000, 1999, chance.randrange(1, 40000)))) / 100
-    shop, card = chance.choice((None, "Oak Deli", "O'Neill Fuel")), chance.choice([{"id": ""}, *account["cards"]])
+    shop, card = chance.choice((None, "Oak Lane", "O'Neill Bros")), chance.choice([{"id": ""}, *account["cards"]])
     return {
         "id": f"T-{number:03}",
         "account": account["id"],

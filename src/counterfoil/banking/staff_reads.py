@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Row, Select, Table, func, literal, or_, select
 
+from counterfoil.banking.merchants import Merchants
+from counterfoil.banking.records import Transaction
 from counterfoil.banking.rows import card_of, transaction_of
 from counterfoil.banking.staff_records import (
     Among,
@@ -84,7 +86,8 @@ class StaffReads:
     def transactions(self, scope: Scope, among: Among) -> list[HeldTransaction]:
         """Newest first."""
         found = self._newest(scope, among, select(transactions, accounts.c.currency))
-        return [HeldTransaction(transaction_of(row, row.currency), holder) for row, holder in found]
+        rows = as_customers_see(scope, (row for row, _ in found))
+        return [HeldTransaction(row, holder) for row, (_, holder) in zip(rows, found, strict=True)]
 
     def fees(self, scope: Scope, among: Among) -> list[HeldFee]:
         """Those that are posted, and not all given back. Newest first."""
@@ -143,6 +146,11 @@ class StaffReads:
         scope.require(Permission.READ_RECORDS)
         with self._database.read() as connection:
             return connection.execute(query).all()
+
+
+def as_customers_see(scope: Scope, rows: Iterable[Row[Any]]) -> Sequence[Transaction]:
+    """Rows that have their account's currency, with the merchants and categories that the core left out."""
+    return Merchants(scope.bank.settings.merchants).sorted(transaction_of(row, row.currency) for row in rows)
 
 
 def _lowered(word: str) -> set[str]:

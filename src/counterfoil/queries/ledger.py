@@ -1,4 +1,7 @@
-"""The whole of the built-in ledger as a source for the staff's queries. They become SQL, so a large bank is quick."""
+"""The whole of the built-in ledger as a source for the staff's queries. They become SQL, so a large bank is quick.
+
+Merchants and categories are worked out on reading, so what turns on them runs in memory, on what SQL has narrowed.
+"""
 
 import operator
 from collections import defaultdict
@@ -10,18 +13,24 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, FromClause, Table, and_, case, extract, func, literal, not_, or_, select, true
 
-from counterfoil.banking.staff_reads import CORE_ID, StaffReads, posted_balance
+from counterfoil.banking.records import Transaction
+from counterfoil.banking.staff_reads import CORE_ID, StaffReads, as_customers_see, posted_balance
 from counterfoil.banking.staff_records import HeldAccount, HeldTransaction, Window
 from counterfoil.banking.tables import account_owners, accounts, cards, transactions
+from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money, decimals_of
 from counterfoil.identity.scope import Scope
 from counterfoil.identity.tables import users
-from counterfoil.queries.memory import posted_amount, totals_of
+from counterfoil.queries.columns import Columns
+from counterfoil.queries.memory import TRANSACTION_FIELDS, InMemory, posted_amount, totals_of
 from counterfoil.queries.query import Condition, Filter, Order
 from counterfoil.queries.running import Totals
-from counterfoil.queries.subjects import SUBJECTS, WEEKDAYS, Subject
+from counterfoil.queries.subjects import NAME, PAYEE_FIELDS, SUBJECTS, WEEKDAYS, Subject
 
 Sql = ColumnElement[Any]
+
+MOST_SORTED = 20_000
+_FIELDS = TRANSACTION_FIELDS | {"card": lambda row: row.card or "", "reason": lambda row: row.decline_reason}
 
 
 @dataclass(frozen=True)
@@ -50,8 +59,28 @@ class InLedger:
     scope: Scope
     balances_on: date
     """Today, or the last day of a snapshot."""
+    _read: dict[tuple[Filter, ...], InMemory[Transaction]] = field(default_factory=dict)
+
+    def in_memory(self, filters: Sequence[Filter]) -> InMemory[Transaction]:
+        """The transactions that pass those of the filters which name no merchant or category."""
+        plain = tuple(each for each in filters if not each.tests(NAME, *PAYEE_FIELDS))
+        if plain not in self._read:
+            if sum(each.count for each in self.totals(plain, sums=False).values()) > MOST_SORTED:
+                raise Invalid(
+                    f"That would sort over {MOST_SORTED:,} transactions by merchant or category, so there is no figure."
+                    " Name a customer, or a shorter period."
+                )
+            self._read[plain] = InMemory(self.subject, Columns(self.latest(plain, MOST_SORTED)), _FIELDS, posted_amount)
+        return self._read[plain]
+
+    def latest(self, filters: Sequence[Filter], most: int) -> Sequence[Transaction]:
+        query = select(transactions, accounts.c.currency).join_from(transactions, accounts)
+        query = query.where(*self._where(self.subject, filters)).order_by(*self._mapped(self.subject.name).listed_by)
+        return as_customers_see(self.scope, self.reads.rows(self.scope, query.limit(most)))
 
     def totals(self, filters: Sequence[Filter], by: str | None = None, *, sums: bool = True) -> dict[Any, Totals]:
+        if by in PAYEE_FIELDS or any(each.tests(*PAYEE_FIELDS) for each in filters):
+            return self.in_memory(filters).totals(filters, by)
         mapped = self._mapped(self.subject.name)
         records: FromClause = mapped.table
         inner: list[Sql] = [(mapped.column(by) if by else literal(None)).label("key")]
@@ -74,6 +103,9 @@ class InLedger:
         return dict(found)
 
     def rows(self, filters: Sequence[Filter], order: Order | None, window: Window) -> Sequence[Any]:
+        if any(each.tests(*PAYEE_FIELDS) for each in filters):
+            ids = [row.id for row in self.in_memory(filters).rows(filters, order, window)]
+            return self.reads.by_ids(self.scope, self.subject.name, ids, self.balances_on)
         mapped = self._mapped(self.subject.name)
         ranking = list(mapped.listed_by)
         if order:
@@ -153,7 +185,6 @@ class InLedger:
             "amount": func.abs(row.amount),
             "direction": case((row.amount > 0, "in"), else_="out"),
             "weekday": case({(n + 1) % 7: day for n, day in enumerate(WEEKDAYS)}, value=extract("dow", row.date)),
-            "merchant": func.coalesce(row.merchant, row.description),
             "account": row.account_id,
             "card": func.coalesce(row.card_id, ""),
             "reason": row.decline_reason,

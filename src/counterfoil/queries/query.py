@@ -67,6 +67,9 @@ class Filter(_Part):
         """It says only "spent" or "paid"."""
         return self.requires("kind") and len(self.any_of) == 1 and self.any_of[0].value in VAGUE_KINDS
 
+    def tests(self, *fields: str) -> bool:
+        return any(condition.field in fields for condition in self.any_of)
+
     def requires(self, field: str) -> bool:
         return not self.negated and all(condition.field == field for condition in self.any_of)
 

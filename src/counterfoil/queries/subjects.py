@@ -29,6 +29,7 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 SPENDING = Filter.where("kind", "spending")
 NAME = "name"
 """A merchant or a category as it was typed. It is looked up among the records before the query runs."""
+PAYEE_FIELDS = ("merchant", "category")
 
 
 @dataclass(frozen=True, slots=True)

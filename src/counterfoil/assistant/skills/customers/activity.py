@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache, reduce
-from operator import not_, or_
+from operator import or_
 from typing import Self
 
 from pydantic import Field
 
 from counterfoil.assistant.records.customer import SEARCHED_DAYS
-from counterfoil.assistant.records.payees import Payees, is_spelt_in, telling_words
+from counterfoil.assistant.records.payees import Payees
 from counterfoil.assistant.replies.answer import Answer, Aside, Part
 from counterfoil.assistant.skills.accounts import accounts_to_read, named
 from counterfoil.assistant.skills.customers.history import RECENT_DAYS, History, history, table_of, with_sources
 from counterfoil.assistant.skills.failures import Missing
-from counterfoil.assistant.skills.payee_filters import with_names_resolved
+from counterfoil.assistant.skills.payee_filters import similar_names, unsorted_spending, with_names_resolved
 from counterfoil.assistant.skills.query_answers import QueryAnswer, Records
 from counterfoil.assistant.skills.results import Cash, Description, Id, Result
 from counterfoil.assistant.skills.skill import Skill, skill
@@ -34,7 +34,7 @@ from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
-from counterfoil.language.messages import Argument, Listing, Message
+from counterfoil.language.messages import Argument, Message
 from counterfoil.queries.edits import without_refunds
 from counterfoil.queries.memory import InMemory
 from counterfoil.queries.query import Condition, Filter, Query
@@ -89,10 +89,14 @@ async def _answer(turn: Turn) -> Answer:
 
     wording = Wording(OWN_TRANSACTIONS, found.currency, names)
     answer = QueryAnswer(turn, outcome, wording, table, TransactionRow.of, OwnTransactions, found.period).answer()
-    if (caveat := _unsorted(turn, query, found)) and not outcome.totals.count:
+    posted = _source_of(turn, found).narrowed(_POSTED)
+    amount, caveat = unsorted_spending(turn, query, posted), None
+    if amount is not None:
+        caveat = Message("I couldn't sort {amount} of your spending into any category.", amount=amount)
+    if caveat and not outcome.totals.count:
         none = Message("For {period}, none of what I could sort fits, so I can't say.", period=found.period)
         return Answer([none, caveat], Disposition.NOT_FOUND, prompts=[Message("Show my spending by merchant")])
-    answer.parts += [*filter(None, [caveat, _left_out(turn, query, found)]), *_remarks(turn, outcome, found)]
+    answer.parts += [*filter(None, [caveat, similar_names(query, posted)]), *_remarks(turn, outcome, found)]
     assert answer.result
     return replace(answer, result=answer.result.model_copy(update={"history": found.period}))
 
@@ -154,37 +158,6 @@ async def _searched(turn: Turn, query: Query, accounts: Sequence[Account]) -> tu
         if len(outcome.rows) == query.limit:
             break
     return found, outcome
-
-
-def _unsorted(turn: Turn, query: Query, found: History) -> Message | None:
-    """Spending with no category could belong to any."""
-    by_category = [each for each in query.filters if any(one.field == "category" for one in each.any_of)]
-    if not by_category and query.group != "category":
-        return None
-    unsorted = _source_of(turn, found).where("category", not_)
-    if not (totals := unsorted.totals([_POSTED, SPENDING, *query.without(*by_category).filters]).get(None)):
-        return None
-    amount = turn.evidence.worked_out("the spending with no category", totals.money(-totals.net, found.currency))
-    return Message("I couldn't sort {amount} of your spending into any category.", amount=amount)
-
-
-def _left_out(turn: Turn, query: Query, found: History) -> Message | None:
-    """Rows that bear a merchant's name, if only in their descriptors, and that were not taken for that merchant's."""
-    if not (asked := query.required("merchant")):
-        return None
-    taken = {one.value or "" for each in asked for one in each.any_of}
-    names = [telling_words(name) for name in taken]
-
-    @cache
-    def bears_it(text: str) -> bool:
-        return any(is_spelt_in(name, telling_words(text)) for name in names)
-
-    others = _source_of(turn, found).where("merchant", lambda label: label not in taken)
-    rows = others.passing(_POSTED, *query.without(*asked).filters)
-    like = dict.fromkeys(next(filter(bears_it, (row.label, row.descriptor)), "") for row in rows)
-    if not (shown := [text for text in like if text][:FEW]):
-        return None
-    return Message("I left out what has only a similar name, such as {names}.", names=Listing(shown))
 
 
 def _remarks(turn: Turn, outcome: Outcome[Transaction], found: History) -> list[Part]:

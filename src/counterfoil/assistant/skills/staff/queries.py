@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from counterfoil.assistant.records.payees import Payees
-from counterfoil.assistant.replies.answer import Answer
+from counterfoil.assistant.replies.answer import Answer, not_found
 from counterfoil.assistant.skills.customers.activity import TransactionRow
-from counterfoil.assistant.skills.payee_filters import with_names_resolved
+from counterfoil.assistant.skills.payee_filters import similar_names, unsorted_spending, with_names_resolved
 from counterfoil.assistant.skills.query_answers import QueryAnswer, Records
 from counterfoil.assistant.skills.results import Cash, Description, Id, Result
 from counterfoil.assistant.skills.skill import LEDGER, Skill, skill
@@ -21,6 +21,7 @@ from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.queries import search
 from counterfoil.assistant.slots.references import OF_ACCOUNT, OF_CUSTOMER
 from counterfoil.assistant.slots.slot import Slot
+from counterfoil.banking.activity import unsorted
 from counterfoil.banking.staff_records import HeldTransaction
 from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Route
@@ -28,12 +29,22 @@ from counterfoil.language.messages import Message
 from counterfoil.queries.edits import without_refunds
 from counterfoil.queries.ledger import InLedger
 from counterfoil.queries.query import Filter, Query
-from counterfoil.queries.running import Source, run
-from counterfoil.queries.subjects import ACCOUNTS, CARDS, CASES, CUSTOMERS, SUBJECTS, TRANSACTIONS, Subject
+from counterfoil.queries.running import Outcome, Source, run
+from counterfoil.queries.subjects import (
+    ACCOUNTS,
+    CARDS,
+    CASES,
+    CUSTOMERS,
+    PAYEE_FIELDS,
+    SUBJECTS,
+    TRANSACTIONS,
+    Subject,
+)
 from counterfoil.queries.wording import Wording
 
 _DECLINED = Filter.where("status", "declined")
 _PAGE = 10
+_NAMES_FROM = 1000  # of the latest rows, so that a name which the period lacks is still known
 
 
 class DeclineRow(Result):
@@ -81,7 +92,7 @@ async def _answer(
         source = await in_thread(case_source, turn, query)
     else:
         source = InLedger(subject, turn.services.records, turn.scope, await in_thread(balances_on, turn))
-    query = await with_names_resolved(turn, query, partial(in_thread, _payees, source, whose))
+        query = await with_names_resolved(turn, query, partial(in_thread, _payees, source, query, whose))
     outcome = await in_thread(run, without_refunds(query).narrowed(*whose), source)
     turn.evidence.looked_up(name, None)
     # The reply names the person or the record, in place of the ids that they came to.
@@ -91,7 +102,24 @@ async def _answer(
         return table_of([item(row) for row in rows], turn.evidence)
 
     wording = Wording(subject, turn.scope.bank.settings.currency, whose=whom)
-    return QueryAnswer(turn, said, wording, table, item, result).answer()
+    answer = QueryAnswer(turn, said, wording, table, item, result).answer()
+    is_by_payee = query.group == "category" or any(each.tests(*PAYEE_FIELDS) for each in query.filters)
+    if isinstance(source, InLedger) and is_by_payee:
+        return await in_thread(_with_what_is_left_out, turn, answer, outcome, source)
+    return answer
+
+
+def _with_what_is_left_out(turn: Turn, answer: Answer, outcome: Outcome[Any], source: InLedger) -> Answer:
+    rows = source.in_memory(outcome.query.filters)
+    if (amount := unsorted_spending(turn, outcome.query, rows)) is not None:
+        caveat = Message(
+            "Some spending has no category, and could belong to any. Of it, {amount} is posted.", amount=amount
+        )
+        if not outcome.totals.count:
+            raise not_found(caveat, Message("So I can't say."))
+        answer.parts.append(caveat)
+    answer.parts += filter(None, [similar_names(outcome.query, rows)])
+    return answer
 
 
 def _whose(turn: Turn, subject: Subject) -> tuple[list[Filter], Message | None]:
@@ -113,11 +141,9 @@ def _among(field: str, ids: Sequence[str]) -> Filter:
     )
 
 
-def _payees(source: Source[Any], whose: Sequence[Filter]) -> Payees:
-    merchants, categories = (
-        frozenset(filter(None, source.totals(whose, by, sums=False))) for by in ("merchant", "category")
-    )
-    return Payees(merchants, categories)
+def _payees(source: InLedger, query: Query, whose: Sequence[Filter]) -> Payees:
+    rows = [*source.in_memory([*query.filters, *whose]).passing(), *source.latest(whose, _NAMES_FROM)]
+    return replace(Payees.among(rows), has_unsorted=bool(unsorted(rows)))
 
 
 def _starting_from(
