@@ -110,6 +110,19 @@ async def test_a_missed_night_is_told_of_and_leaves_a_gap_between_true_balances(
     assert daily == {4: usd(990), 11: usd(869), 12: usd(867)}
 
 
+@pytest.mark.parametrize("late", [[], [row("10-03", 0, "fee")]])
+async def test_days_that_one_accounts_figure_shows_were_missed_are_a_gap_for_all_until_filled(load, ledger, ines, late):
+    def night(records, *more):
+        return load(accounts=[*records["accounts"], new_account("pot")], transactions=[*records["transactions"], *more])
+
+    night(FIRST)
+    closing = {"accounts": [new_account("main", opening=None, balance=usd(867))]}
+    assert night(THIRD | closing, *late).missed_days == days("10-06", "10-09")
+    assert (await ledger.accounts(ines))[1].gaps == (days("10-06", "10-09"),)
+    night(MISSED)
+    assert [account.gaps for account in await ledger.accounts(ines)] == [(), ()]
+
+
 @pytest.mark.parametrize("stated", [{}, {"covers": days("10-06", "10-09")}, {"accounts": []}])
 async def test_the_missed_night_fills_its_gap_when_it_comes_later(load, ledger, ines, stated):
     for night in (FIRST, THIRD, MISSED | stated):

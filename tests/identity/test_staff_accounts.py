@@ -111,4 +111,4 @@ def test_no_import_or_admin_replaces_or_promotes_somebody_whom_the_provider_know
         users.set_role(alder.console, OLA, "checker")
     with database.read() as connection:
         load = PeopleLoad(connection, "alder", clock.now())
-        assert not list(load.steps([Person("Mrs O. Dahl", "admin", OLA)]))
+        assert not [*load.newcomers([Person("Mrs O. Dahl", "admin", OLA)]), *load.changes()]

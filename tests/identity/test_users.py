@@ -23,7 +23,7 @@ def upsert(database, clock, users, console):
     def upsert(people):
         with database.write() as connection:
             load = PeopleLoad(connection, console.bank.id, clock.now())
-            for edits in list(load.steps(people)):
+            for edits in [*load.newcomers(people), *load.changes()]:
                 make(database, console.bank.id, edits.written())
         found = [users.get(console, person.customer_id or person.email) for person in people]
         return SimpleNamespace(users=found, added=load.added, changed=load.changed)

@@ -1,17 +1,26 @@
 """The edits for an export's accounts, each with its holders, its transactions and its balance."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from functools import partial
 from itertools import accumulate
 
 from sqlalchemy import Connection, bindparam, select
 
 from counterfoil.banking.export import Export, NewAccount
+from counterfoil.banking.instalments import Instalments, RowEdit
 from counterfoil.banking.reconciling import Books, Gap, Night, Posting, Squared, square
 from counterfoil.banking.rows import minor_of
-from counterfoil.banking.tables import IS_IMPORTED, IS_PENDING, account_owners, accounts, transactions
+from counterfoil.banking.tables import (
+    IS_IMPORTED,
+    IS_OPEN_WITH_GAPS,
+    IS_PENDING,
+    account_owners,
+    accounts,
+    transactions,
+)
 from counterfoil.banking.tally import Mismatch, Tally
 from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money
@@ -37,6 +46,16 @@ class _Work:
     owners: set[str] = field(default_factory=set)
     left_out: list[Posting] = field(default_factory=list)
     lapsed: list[str] = field(default_factory=list)
+    later: list[RowEdit] = field(default_factory=list)
+    """What would make its step too long."""
+    made: int = 0
+
+    def edit(self, edits: Edits, row: RowEdit, *, may_wait: bool = True) -> None:
+        if may_wait and self.made >= _BATCH:
+            self.later.append(row)
+        else:
+            row.add_to(edits)
+            self.made += 1
 
 
 class AccountLoad:
@@ -52,6 +71,7 @@ class AccountLoad:
         self._dropped = Spool[str]()
         self._moved_away = Spool[int]()
         """Posted rows that the export gives to another account, grouped by the one that had them."""
+        self._unexplained: set[Period] = set()
         self.night = Night(
             today=export.today,
             covers=export.covers,
@@ -63,19 +83,30 @@ class AccountLoad:
         self.states_figures = bool(export.accounts)
         self._has_fresh_figures = self.repeats_first_day = self.reaches_back = False
 
-    def steps(self, progress: Callable[[int, int], None] | None) -> Iterator[Edits]:
+    def steps(self, shown_to: date, progress: Callable[[int, int], None] | None) -> Iterator[Edits]:
         self._survey_accounts()
         self._survey_rows()
         done = 0
         for batch in self._batches():
             edits, stored = Edits(), self._read(batch)
-            for work in batch:
-                self._load(work, stored, edits)
+            gaps = {work.id: self._load(work, stored, edits) for work in batch}
+            large = [Instalments(work.id, gaps[work.id], work.later, shown_to) for work in batch if work.later]
+            for each in large:
+                each.begin(edits)
             done += len(batch)
             if progress:
                 progress(done, len(self._touched))
             if edits:
                 yield edits
+            for each in large:
+                yield from each.steps(_BATCH)
+
+    def unexplained(self) -> set[Period]:
+        """After `steps`: the days for which an open account's figures show that rows are missing."""
+        query = select(*accounts.c["id", "gaps"]).where(accounts.c.bank_id == self._bank, IS_OPEN_WITH_GAPS)
+        rows = self._connection.execute(query.execution_options(yield_per=_BATCH))
+        gaps = (Gap.read(each) for row in rows if row.id not in self._touched for each in row.gaps)
+        return self._unexplained | {gap.days for gap in gaps if gap.amount}
 
     def _survey_accounts(self) -> None:
         """A file whose opening balances are all as before may be an old copy, left beside the night's new rows."""
@@ -140,11 +171,11 @@ class AccountLoad:
                 works[each.account_id].lapsed.append(each.id)
         return stored
 
-    def _load(self, work: _Work, stored: dict[str, Fields], edits: Edits) -> None:
+    def _load(self, work: _Work, stored: dict[str, Fields], edits: Edits) -> Sequence[Gap]:
         if not (work.stored or work.listed):
             raise Invalid(f"{work.rows[0]['id']} belongs to the account {work.id}, which this bank doesn't have.")
         if self._export.is_older and self._export.extent == "complete" and not work.stored:
-            return
+            return ()
         row = work.listed.row() if work.listed else {}
         currency = (work.stored or row)["currency"]
         if row and row["currency"] != currency:
@@ -160,7 +191,8 @@ class AccountLoad:
         )
         for posting in squared.withdrawn:
             self._tally.remove("transactions", posting.id)
-            edits.delete(transactions, {"id": posting.id})
+            withdraw = partial(Edits.delete, table=transactions, where={"id": posting.id})
+            work.edit(edits, RowEdit(withdraw, [(posting.date, -posting.amount)]))
         for hold in work.lapsed if work.listed or work.rows or is_dropped else ():
             self._tally.remove("holds", hold)
             edits.delete(transactions, {"id": hold})
@@ -173,6 +205,9 @@ class AccountLoad:
             row["stated_on"] = max(self.night.end, books.stated_on or date.min)
         has_new_rows = self._tally.changed["transactions"] + self._tally.removed["transactions"] > before
         self._load_account(replace(work, listed=None) if is_superseded else work, row, has_new_rows, edits)
+        if ((work.stored or {}) | row)["status"] == "active":
+            self._unexplained |= {gap.days for gap in squared.gaps if gap.amount}
+        return squared.gaps
 
     def _is_superseded(self, work: _Work) -> bool:
         """Under "changes", an older export still has the last word on an account that no later one lists."""
@@ -186,15 +221,13 @@ class AccountLoad:
         for row in work.rows:
             if (its := row.pop("currency")) != currency:
                 raise Invalid(f"{row['id']} is in {its}, but its account is in {currency}.")
-            if (old := stored.get(row["id"])) is None:
-                edits.insert(transactions, row)
-                self._tally.changed["transactions"] += 1
-            elif old["transfer_id"]:
+            if (old := stored.get(row["id"])) and old["transfer_id"]:
                 continue
-            elif news := news_in(row, old):
-                edits.update(transactions, {"id": row["id"]}, news)
-                self._tally.changed["transactions"] += 1
             was_counted = bool(old and old["status"] == "posted" and old["account_id"] == work.id)
+            if edit := _edit_of(row, old):
+                # A hold must come and go with the figure, or else the available balance would be wrong.
+                work.edit(edits, edit, may_wait=row["status"] == "posted" and (was_counted or not old))
+                self._tally.changed["transactions"] += 1
             moved -= old["amount"] if old and was_counted else 0
             if row["status"] == "posted":
                 moved += row["amount"]
@@ -275,3 +308,13 @@ class AccountLoad:
             edits.update(accounts, {"id": work.id}, news, {"total": moved, "revision": int(is_revised)})
         described = news.keys() - {"stated_on", *(("imported_total", "gaps") if has_new_rows else ())}
         self._tally.changed["accounts"] += bool(work.listed and (described or owners != work.owners))
+
+
+def _edit_of(row: Fields, old: Fields | None) -> RowEdit | None:
+    move = row["date"], row["amount"]
+    if old is None:
+        return RowEdit(partial(Edits.insert, table=transactions, row=row), [move])
+    if not (news := news_in(row, old)):
+        return None
+    revise = partial(Edits.update, table=transactions, where={"id": row["id"]}, values=news)
+    return RowEdit(revise, [move, (old["date"], -old["amount"])] if news.keys() & {"date", "amount"} else [])

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from sqlalchemy import Text, cast, func, select
+from sqlalchemy import func, select
 
 from counterfoil.banking.cores import Cores
 from counterfoil.banking.reconciling import Gap
-from counterfoil.banking.tables import accounts, ledger_histories
+from counterfoil.banking.tables import IS_OPEN_WITH_GAPS, accounts, ledger_histories
 from counterfoil.base.clock import Clock
 from counterfoil.base.periods import Period
 from counterfoil.identity.permissions import Permission
@@ -39,9 +39,7 @@ class Arrivals:
 
     def latest(self, scope: Scope) -> Arrival:
         scope.require(Permission.MANAGE_BANK)
-        gapped = select(func.count()).where(
-            accounts.c.bank_id == scope.bank.id, accounts.c.status == "active", cast(accounts.c.gaps, Text) != "[]"
-        )
+        gapped = select(func.count()).where(accounts.c.bank_id == scope.bank.id, IS_OPEN_WITH_GAPS)
         with self._database.read() as connection:
             row = connection.execute(select(ledger_histories).filter_by(bank_id=scope.bank.id)).first()
             with_gaps = connection.scalar(gapped) or 0

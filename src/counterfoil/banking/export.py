@@ -68,7 +68,7 @@ class Export:
     """Whether it has a file of them, whose silence could mean something. So too `lists_cards`."""
     lists_cards: bool = False
     is_older: bool = False
-    """A later export is stored, whose word on accounts, holds and cards stands."""
+    """A later export is stored, whose word on all but posted rows stands."""
     accounts: Spool[NewAccount] = field(default_factory=Spool)
     transactions: Spool[Fields] = field(default_factory=Spool)
     cards: Spool[Fields] = field(default_factory=Spool)
@@ -96,6 +96,10 @@ class Export:
         for row in rows:
             del row["line"]
         return rows
+
+    def first_day_after(self, day: date) -> date | None:
+        """With a posted row."""
+        return min((each for each in self._posted_days if each > day), default=None)
 
     def drops(self, is_listed: bool) -> bool:
         """Whether what a file leaves out has gone."""

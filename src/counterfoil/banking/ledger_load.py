@@ -33,11 +33,13 @@ class LedgerLoad:
         self._is_snapshot = is_snapshot
 
     def steps(self, now: datetime, progress: Callable[[int, int], None] | None = None) -> Iterator[Edits]:
-        """Each is small, and leaves every account whole: its rows and its balance change together."""
+        """Each is small, and leaves every account whole: its rows and gaps always add up to its balance."""
         history = self._connection.execute(select(tables.ledger_histories).filter_by(bank_id=self._bank)).first()
         known = Period(history.first_day, history.last_day) if history and history.first_day else None
         accounts = AccountLoad(self._connection, self._bank, self._export, known, self._tally, self._is_snapshot)
-        yield from accounts.steps(progress)
+        today = self._export.today
+        shown_to = min(history.last_day or history.balances_on, today) if history and self._is_snapshot else today
+        yield from accounts.steps(shown_to, progress)
         yield from self._cards() if not self._export.is_older or self._export.extent == "changes" else ()
         yield from self._dropped_cards()
         arrived = any(self._tally.changed[kind] or self._tally.removed[kind] for kind in _RECORDS)
@@ -47,7 +49,7 @@ class LedgerLoad:
             self._tally.stored[kind] = count
 
         stored, edits = history._asdict() if history else None, Edits()
-        row = self._history(accounts, [Gap.read(each).days for each in history.gaps] if history else [])
+        row = self._history(accounts, [Gap.read(each) for each in history.gaps] if history else [])
         if arrived or (row and (not stored or news_in(row, stored))):
             row |= {"arrived_at": now, "balances_on": self._export.today}
         if stored is None:
@@ -69,10 +71,13 @@ class LedgerLoad:
                 if (old := stored.get(row["id"])) is None:
                     made = {"status": row["imported_status"], "status_set_here": False, "revision": 1}
                     edits.insert(tables.cards, row | made)
-                elif news := news_in(row, old):
-                    _revise_card(edits, old, news)
-                else:
+                elif not (news := news_in(row, old)):
                     continue
+                elif self._export.is_older:
+                    self._tally.passed_over += 1
+                    continue
+                else:
+                    _revise_card(edits, old, news)
                 self._tally.changed["cards"] += 1
             if edits:
                 yield edits
@@ -98,13 +103,14 @@ class LedgerLoad:
             for row in batch:
                 if (old := stored.get((row[key[0]], row[key[1]]))) is None:
                     edits.insert(table, row)
-                elif news := news_in(row, old):
+                elif not self._export.is_older and (news := news_in(row, old)):
                     edits.update(table, {name: row[name] for name in key}, news)
             if edits:
                 self._tally.changed[table.name] += len(edits)
                 yield edits
 
-    def _history(self, accounts: AccountLoad, gaps: list[Period]) -> Fields:
+    def _history(self, accounts: AccountLoad, gaps: list[Gap]) -> Fields:
+        """A gap with an amount was shown only by the accounts' figures, and lasts while any of them is unexplained."""
         night = accounts.night
         covers, known = night.covers, night.known
         if covers is None:
@@ -115,12 +121,19 @@ class LedgerLoad:
         reaches_back = night.states_start or accounts.reaches_back or accounts.repeats_first_day
         start = min(covers.start, known.start) if reaches_back or not self._is_snapshot else known.start
         if night.states_start or night.ends_early:
-            gaps = [rest for gap in gaps for rest in gap.without(covers)]
+            gaps = [Gap(rest, gap.amount) for gap in gaps for rest in gap.days.without(covers)]
         earlier, later = sorted((known, covers))
+        resumes, new = self._export.first_day_after(known.end), None
         if self._is_snapshot and start <= earlier.end < later.start - _DAY and not _vouches(accounts, night):
-            gaps.append(Period(earlier.end + _DAY, later.start - _DAY))
-            self._tally.missed_days = gaps[-1]
-        written = [Gap(days).written() for days in sorted(gaps)]
+            new = Gap(Period(earlier.end + _DAY, later.start - _DAY))
+        elif self._is_snapshot and not night.states_start and resumes and resumes > known.end + _DAY:
+            new = Gap(Period(known.end + _DAY, resumes - _DAY), amount=1)
+        gaps = [*gaps, *filter(None, [new])]
+        unexplained = accounts.unexplained() if any(gap.amount for gap in gaps) else ()
+        gaps = [gap for gap in gaps if not gap.amount or any(map(gap.days.overlap, unexplained))]
+        if new and new in gaps:
+            self._tally.missed_days = new.days
+        written = [gap.written() for gap in sorted(gaps, key=lambda gap: gap.days)]
         return {"first_day": start, "last_day": max(covers.end, known.end), "gaps": written}
 
     def _in_use(self) -> Iterator[tuple[str, int]]:

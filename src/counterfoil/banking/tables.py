@@ -12,7 +12,9 @@ from sqlalchemy import (
     Integer,
     String,
     Table,
+    Text,
     UniqueConstraint,
+    cast,
     false,
     func,
     text,
@@ -58,6 +60,8 @@ accounts = Table(
     Index(None, "bank_id", "product"),
     Index("ix_accounts_counting", "bank_id", "status", "kind", "product"),
 )
+
+IS_OPEN_WITH_GAPS = (accounts.c.status == "active") & (cast(accounts.c.gaps, Text) != "[]")
 
 account_owners = Table(
     "account_owners",

@@ -34,6 +34,8 @@ class Tally:
     missed_days: Period | None = None
     later_days: Period | None = None
     """What the records have beyond the end of an export that is older than they are."""
+    passed_over: int = 0
+    """The stored people and cards of which that export says something else."""
 
     def remove(self, kind: str, name: str) -> None:
         self.removed[kind] += 1

@@ -26,21 +26,21 @@ class PeopleLoad:
         self._holders = Spool[tuple[str, str]]()
         self.added = self.changed = self.customers = 0
         self.new_roles: dict[str, str] = {}
+        self._rest: list[Person] = []
+        self._named = Spool[None]()
         self.replaced: list[str] = []
         """The addresses of users who are disabled because somebody else seems to have theirs now."""
         self.gained_ids = False
         """Whether a customer who was known by address has a customer id now."""
 
-    def steps(self, people: Iterable[Person]) -> Iterator[Edits]:
+    def newcomers(self, people: Iterable[Person]) -> Iterator[Edits]:
         """Nearly everybody is either new or as before. Only the rest are held in memory, since addresses can swap."""
-        rest: list[Person] = []
-        named = Spool[None]()
         for batch in batches(people, _BATCH):
             stored, edits = self._matching(batch), Edits()
             by_id, by_email = ({row[key]: row for row in stored if row[key]} for key in ("customer_id", "email"))
             for person in batch:
                 if person.customer_id:
-                    named.add(person.customer_id, None)
+                    self._named.add(person.customer_id, None)
                 row = by_id.get(person.customer_id) if person.customer_id else by_email.get(person.email)
                 if not row and person.email not in by_email:
                     [new] = merge([], [person], (), self._bank, self._now)
@@ -48,13 +48,12 @@ class PeopleLoad:
                 elif row and (person.customer_id or not row["customer_id"]) and describe(dict(row), person) == row:
                     self._note(row)
                 else:
-                    rest.append(person)
+                    self._rest.append(person)
             if edits:
                 yield edits
-        yield from self._merged(rest, named)
 
     def drop_the_rest(self, note: Callable[[str], None]) -> Iterator[Edits]:
-        """After `steps`: disables each imported customer who was not listed, and names them to `note`."""
+        """After `changes`: disables each imported customer who was not listed, and names them to `note`."""
         served = users.c.role == "customer", users.c.imported_role.is_not(None), users.c.disabled_at.is_(None)
         query = select(*users.c["id", "customer_id", "email"]).where(users.c.bank_id == self._bank, *served)
         for batch in self._connection.execute(query.execution_options(yield_per=_BATCH)).partitions():
@@ -72,7 +71,7 @@ class PeopleLoad:
         return self._connection.scalar(active) or 0
 
     def holder(self, name: str) -> tuple[str, str] | None:
-        """After `steps`: the role of whoever will have this address or customer id, and how the core knows them."""
+        """After `changes`: the role of whoever will have this address or customer id, and how the core knows them."""
         if found := self._holders.get(name) or next(iter(self._holders.in_group(name.casefold())), None):
             return found
         for column in ("email", "customer_id"):
@@ -81,10 +80,12 @@ class PeopleLoad:
                     return row["role"], row["customer_id"] or row["id"]
         return None
 
-    def _merged(self, people: list[Person], named: Spool[None]) -> Iterator[Edits]:
+    def changes(self) -> Iterator[Edits]:
+        """After `newcomers`: whatever touches a stored user."""
+        people = self._rest
         stored = self._matching(people)
         before = {row["id"]: dict(row) for row in stored}
-        listed = {row["id"]: row for row in merge(stored, people, named, self._bank, self._now)}
+        listed = {row["id"]: row for row in merge(stored, people, self._named, self._bank, self._now)}
         new = [row for id_, row in listed.items() if id_ not in before]
         changes = [(row, news_in(row, before[row["id"]])) for row in stored]
         self.replaced = [before[row["id"]]["email"] for row, news in changes if news.get("disabled_at")]

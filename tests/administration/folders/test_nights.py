@@ -1,6 +1,6 @@
 """A second folder, after the starter's."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from sqlalchemy import update
@@ -8,11 +8,16 @@ from sqlalchemy import update
 from counterfoil.administration.folders import journal
 from counterfoil.administration.folders.journal import Overtaken
 from counterfoil.administration.folders.outcomes import SweepingRemoval
+from counterfoil.banking import account_load
 from counterfoil.banking.arrivals import Arrivals
 from counterfoil.banking.ledger import Ledger
+from counterfoil.banking.ledger_reads import LedgerReads
+from counterfoil.banking.records import DailyBalance
 from counterfoil.banking.tables import accounts
+from counterfoil.base.periods import Period
 from counterfoil.identity.banks import Banks
 from counterfoil.identity.users import Users
+from counterfoil.storage.edits import make
 from tests.support.folders import ANA, append, edit, everything_in, faults_of
 from tests.support.ledgers import usd
 
@@ -170,15 +175,18 @@ def test_addresses_that_pass_to_others_are_named_and_many_at_once_are_asked_abou
         importer.import_folder(folder)
 
 
-async def test_an_older_export_that_is_run_again_undoes_nothing_newer(importer, folder):
-    append(folder / "bank.toml", '[csv]\nexport = "complete"\nhistory_to = 2025-01-31')
+@pytest.mark.parametrize("extent", ['export = "complete"', 'export = "changes"', ""])
+async def test_an_older_export_that_is_run_again_undoes_nothing_newer(importer, folder, extent):
+    append(folder / "bank.toml", f"[csv]\n{extent}\nhistory_to = 2025-01-31")
     add_members(folder, 1)
     (folder / "transactions.csv").write_text("id,account,date,amount,kind,status\nH1,CHK-1,2025-01-31,-5,atm,pending\n")
     importer.import_folder(folder)
     older = {path: path.read_text() for path in (*folder.glob("*.csv"), folder / "bank.toml")}
     edit(folder / "bank.toml", "history_to = 2025-01-31", "history_to = 2025-02-01")
-    edit(folder / "users.csv", "M-0", "M-1")
-    edit(folder / "accounts.csv", "M0,M-0", "M1,M-1")
+    edit(folder / "users.csv", "Member 0", "Member Naught")
+    append(folder / "users.csv", ",Member 1,customer,,M-1")
+    if extent:
+        edit(folder / "accounts.csv", "M0,M-0", "M1,M-1")
     edit(folder / "accounts.csv", "Basic Savings", "Bonus Savings")
     edit(folder / "cards.csv", "active", "blocked")
     edit(folder / "transactions.csv", "H1", "H2")
@@ -187,3 +195,36 @@ async def test_an_older_export_that_is_run_again_undoes_nothing_newer(importer, 
         path.write_text(text)
     again = importer.import_folder(folder)
     assert (again.changes, again.removals, "older" in again.warnings[0].cause) == ({}, {}, True)
+    assert ("stay as they are (2)" in str(again.warnings)) == ("changes" in extent)
+
+
+@pytest.mark.parametrize("core", ["snapshot", "built-in"])
+async def test_one_accounts_many_rows_go_in_short_steps_with_true_balances_after_each(
+    importer, folder, database, clock, monkeypatch, core
+):
+    """The second export adds rows before and after the last stored day, alters some, and withdraws others."""
+
+    def export(amounts):
+        rows = "".join(f"T{day},CHK-1,2025-01-{day:02},{amount},transfer\n" for day, amount in amounts.items())
+        (folder / "transactions.csv").write_text(f"id,account,date,amount,kind\n{rows}")
+        importer.import_folder(folder)
+
+    def make_and_look(database, bank, written):
+        make(database, bank, written)
+        assert sum(len(rows) for shape, rows in written if shape[1] == "transactions") <= 3
+        with database.read() as connection:
+            reads = LedgerReads(connection, ANA, snapshot=core == "snapshot")
+            account = reads.account("CHK-1")
+            seen.append([DailyBalance(account.history.end, account.balance)])
+            seen[-1] += reads.daily_balances("CHK-1", Period.month_of(date(2025, 1, 1)))
+
+    edit(folder / "bank.toml", '"snapshot"', f'"{core}"')
+    append(folder / "bank.toml", '[csv]\nexport = "complete"\nhistory_from = 2025-01-01')
+    monkeypatch.setattr(account_load, "_BATCH", 3)
+    export({day: -day for day in range(1, 21, 2)})
+    seen, amounts = [], {day: -2 * day for day in range(1, 29) if day not in (5, 7)}
+    monkeypatch.setattr(journal, "make", make_and_look)
+    export(amounts)
+    assert (len(seen) > 8, len(seen[-1]) > 28) == (True, True)
+    for each in (each for step in seen for each in step):
+        assert each.balance == usd(820 + sum(n for day, n in amounts.items() if date(2025, 1, day) <= each.date))

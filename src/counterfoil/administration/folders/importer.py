@@ -1,8 +1,8 @@
 """Imports a bank folder: everything is read, checked and compared first, and only then stored."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
-from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -67,8 +67,8 @@ class _Plan:
         for edits in steps:
             self.steps.add(str(len(self.steps)), edits.written())
 
-    def cut_back_to(self, tally: Tally, steps: int) -> "_Plan":
-        earlier = _Plan(tally, new_roles=self.new_roles)
+    def cut_back_to(self, tally: Tally, steps: int, new_roles: dict[str, str]) -> "_Plan":
+        earlier = _Plan(tally, new_roles=new_roles)
         for step in islice(self.steps, steps):
             earlier.steps.add(str(len(earlier.steps)), step)
         return earlier
@@ -145,7 +145,9 @@ class BankImporter:
             cause = f"This bank's accounts are in {currency}. A bank in another currency needs another slug."
             findings.fault(FILE, manifest.lines.get(("currency",)), cause)
         people = PeopleLoad(connection, manifest.slug, self._clock.now())
-        plan.add(people.steps(read_people(tables["users"])))
+        plan.add(people.newcomers(read_people(tables["users"])))
+        of_newcomers = Tally(Counter(users=people.added)), len(plan.steps), dict(people.new_roles)
+        plan.add(people.changes())
         export = Export(
             today=self._clock.today(settings.timezone),
             extent=csv.export,
@@ -172,18 +174,22 @@ class BankImporter:
             ledger = LedgerLoad(connection, manifest.slug, export, into.tally, is_snapshot=is_snapshot)
             into.add(ledger.steps(self._clock.now(), partial(progress, "comparing")))
 
-        of_people = deepcopy(tally), len(plan.steps)
         compare(plan)
         if tally.later_days:  # only comparing can show that an export is an older one
             export.is_older = True
-            plan = _Plan() if csv.export == "complete" else plan.cut_back_to(*of_people)
+            plan = _Plan() if csv.export == "complete" else plan.cut_back_to(*of_newcomers)
+            plan.tally.passed_over = people.changed if csv.export == "changes" else 0
             compare(plan)
             tally = plan.tally
         files = {name: table.sheet.file for name, table in tables.items()}
         if csv.export is None:
             refuse_unexplained_silence(tally, files, findings)
         warn_of(tally, files, findings)
-        if people.gained_ids and any(id_ not in export.accounts for id_ in connection.scalars(stored)):
+        if (
+            people.gained_ids
+            and not export.is_older
+            and any(id_ not in export.accounts for id_ in connection.scalars(stored))
+        ):
             cause = "A customer who gains a customer_id keeps only the accounts listed now. List all of theirs again."
             findings.warn(files["users"], None, cause)
         return plan

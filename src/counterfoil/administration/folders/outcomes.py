@@ -71,6 +71,12 @@ def warn_of(tally: Tally, files: Mapping[str, str], findings: Findings) -> None:
             "If it is the latest export, give its last day as history_to under [csv]."
         )
         findings.warn(transactions, None, cause)
+    if tally.passed_over:
+        cause = (
+            f"People and cards that this older export describes otherwise stay as they are ({tally.passed_over:,}). "
+            "If its night was missed, list them in the next export."
+        )
+        findings.warn(transactions, None, cause)
 
 
 def _first(tally: Tally, kind: str) -> str:
