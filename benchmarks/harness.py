@@ -22,14 +22,15 @@ SHOPS = {"Maple Grocer": "groceries", "Tin Kettle": "restaurants", "Ridge Fuel":
 
 
 class Installation:
-    def __init__(self, home: Path, **settings: str) -> None:
+    def __init__(self, home: Path, program: Path = COUNTERFOIL, **settings: str) -> None:
         self.home = home
+        self.program = program
         trial = {"COUNTERFOIL_HOME": str(home), "COUNTERFOIL_TODAY": str(TODAY), "COUNTERFOIL_RATE_LIMIT": "off"}
         self.env = os.environ | trial | settings
 
     def run(self, *arguments: str | Path) -> str:
         return subprocess.run(
-            [COUNTERFOIL, *arguments], env=self.env, check=True, capture_output=True, text=True
+            [self.program, *arguments], env=self.env, check=True, capture_output=True, text=True
         ).stdout
 
     @contextmanager
@@ -37,7 +38,7 @@ class Installation:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         with (self.home / "server.log").open("ab") as log:
-            command = [COUNTERFOIL, "serve", "--port", str(port), *options]
+            command = [self.program, "serve", "--port", str(port), *options]
             process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
         try:
             yield Server(process, port)
@@ -47,9 +48,9 @@ class Installation:
 
 
 @contextmanager
-def installation(**settings: str) -> Iterator[Installation]:
+def installation(program: Path = COUNTERFOIL, **settings: str) -> Iterator[Installation]:
     with tempfile.TemporaryDirectory() as home:
-        yield Installation(Path(home), **settings)
+        yield Installation(Path(home), program, **settings)
 
 
 class Server:
@@ -63,7 +64,7 @@ class Server:
             except ConnectionError:
                 if process.poll() is not None:
                     raise RuntimeError("the server did not start") from None
-                time.sleep(0.05)
+                time.sleep(0.01)
 
     def call(self, method: str, path: str, token: str = "", body: object = None) -> Any:
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)

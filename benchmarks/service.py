@@ -1,6 +1,6 @@
 """The server under load, at scale and over time. See docs/performance.md.
 
-python benchmarks/service.py DATA [start|load|scale|memory]...
+python benchmarks/service.py DATA [load|scale|memory]...
 """
 
 import json
@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from account_turns import QUESTIONS as ACCOUNT
-from harness import COUNTERFOIL, Installation, Server, installation, timed, write_bank
+from harness import Installation, Server, installation, timed, write_bank
 from sqlalchemy import insert, select
 
 from counterfoil.conversations.tables import conversations, exchanges
@@ -168,21 +168,7 @@ def memory(data: Path) -> None:
     print(f"A worker's MB after each 2,000 of 20,000 turns: {', '.join(readings)} (bar 700, and flat)")
 
 
-def start(data: Path) -> None:
-    with installation() as product:
-        open_bank(product, "start", 10)
-        starts = []
-        for _ in range(4):
-            began = time.perf_counter()
-            with product.serving():
-                starts.append(time.perf_counter() - began)
-    helps = [
-        timed(lambda: subprocess.run([COUNTERFOIL, "--help"], capture_output=True, check=True))[0] for _ in range(5)
-    ]
-    print(f"Warm start: {median(starts[1:]):.1f} s (bar 5). --help: {median(helps) / 1000:.2f} s (bar 0.3)")
-
-
-PARTS = {part.__name__: part for part in (start, load, scale, memory)}
+PARTS = {part.__name__: part for part in (load, scale, memory)}
 
 if __name__ == "__main__":
     for name in sys.argv[2:] or PARTS:
