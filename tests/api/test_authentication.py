@@ -7,8 +7,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 from counterfoil.administration.metrics import SHARED_FOLDER
-from counterfoil.api.rates import valkey_at
 from counterfoil.api.server import create_api
+from counterfoil.api.valkey import valkey_at
 from counterfoil.base.errors import Invalid
 from tests.support.apps import make_app
 from tests.support.people import make_bank, make_scope

@@ -7,10 +7,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from hmac import compare_digest
 from types import FrameType
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from counterfoil.api.authentication import bearer_token
+from counterfoil.api.routing import api_router
 from counterfoil.app import App
 from counterfoil.base.errors import NotFound, NotSignedIn, Unavailable
 from counterfoil.base.threads import ThreadPool
@@ -27,7 +28,7 @@ class Probes:
         self._thread_pool = ThreadPool("the metrics", threads=2, queue=16)
         self._checker = ThreadPoolExecutor(1)
         self._check: Future[None] | None = None
-        self.router = APIRouter(tags=["operations"])
+        self.router = api_router(tags=["operations"], under="")
         self.router.add_api_route("/livez", self.alive)
         self.router.add_api_route("/healthz", self.ready)
         self.router.add_api_route("/metrics", self.metrics, include_in_schema=False)

@@ -4,25 +4,19 @@ import hmac
 import logging
 import os
 import sqlite3
-import time
 from math import ceil
 from pathlib import Path
-
-from limits import RateLimitItemPerMinute
-from limits.storage import RedisStorage
-from limits.strategies import MovingWindowRateLimiter
 
 from counterfoil.administration.metrics import SHARED_FOLDER
 from counterfoil.api.recent_requests import MINUTE, RecentRequests
 from counterfoil.base.clock import Clock
-from counterfoil.base.errors import Invalid, RateLimited
+from counterfoil.base.errors import RateLimited
 from counterfoil.base.networks import network_of
 from counterfoil.base.settings import Settings
 from counterfoil.identity.keys import Keys
 from counterfoil.identity.scope import Scope
 from counterfoil.remote.breaker import Breaker
 
-_WAIT_SECONDS = 0.25
 _LEFT_ALONE_SECONDS = 5
 
 _log = logging.getLogger(__name__)
@@ -36,7 +30,11 @@ class Rates:
         self._in_memory = RecentRequests()
         folder = os.environ.get(SHARED_FOLDER)
         self._of_workers = RecentRequests(Path(folder, "rates.sqlite")) if folder else None
-        self._valkey = MovingWindowRateLimiter(valkey_at(settings.valkey_url)) if settings.valkey_url else None
+        self._valkey = None
+        if settings.valkey_url:
+            from counterfoil.api.valkey import ValkeyRequests  # its client is slow to load
+
+            self._valkey = ValkeyRequests(settings.valkey_url)
         rest = {"first_rest": _LEFT_ALONE_SECONDS, "longest_rest": _LEFT_ALONE_SECONDS}
         self._valkey_breaker, self._file_breaker = Breaker(clock, **rest), Breaker(clock, **rest)
 
@@ -65,11 +63,9 @@ class Rates:
 
     def _wait_in_valkey(self, key: str, most: int) -> float:
         if self._valkey and not self._valkey_breaker.is_resting:
-            limit = RateLimitItemPerMinute(most)
             try:
-                if not self._valkey.hit(limit, key):
-                    return max(self._valkey.get_window_stats(limit, key).reset_time - time.time(), 1)
-            except self._valkey.storage.base_exceptions as error:
+                return self._valkey.admit(key, most)
+            except self._valkey.failures as error:
                 self._valkey_breaker.failed()
                 _log.warning("Valkey can't be used (%s), so each replica counts requests alone.", type(error).__name__)
         return 0
@@ -83,22 +79,3 @@ class Rates:
                 self._file_breaker.failed()
                 _log.warning("The temporary folder can't be used (%s), so each worker counts requests alone.", error)
         return self._in_memory.admit(key, most, now)
-
-
-def valkey_at(url: str) -> RedisStorage:
-    """Connects on first use."""
-    from redis.backoff import NoBackoff
-    from redis.retry import Retry
-
-    try:
-        return RedisStorage(
-            "redis" + url.removeprefix("valkey") if url.startswith("valkey") else url,
-            key_prefix="counterfoil",
-            socket_timeout=_WAIT_SECONDS,
-            socket_connect_timeout=_WAIT_SECONDS,
-            retry=Retry(NoBackoff(), 1),  # type: ignore[arg-type]
-        )
-    except ValueError:
-        raise Invalid(
-            "COUNTERFOIL_VALKEY_URL must look like valkey://:password@host:6379, or valkeys://… for TLS."
-        ) from None

@@ -15,7 +15,7 @@ from counterfoil.api.mcp import serve_mcp
 from counterfoil.api.observation import Observation
 from counterfoil.api.pages import serve_pages
 from counterfoil.api.probes import Probes
-from counterfoil.api.problems import Problem, answer_failures
+from counterfoil.api.problems import answer_failures
 from counterfoil.api.rates import Rates
 from counterfoil.api.request_sizes import RequestSizes
 from counterfoil.app import App
@@ -50,15 +50,13 @@ def create_api(app: App) -> FastAPI:
         docs_url=None,  # both viewers load their scripts from a CDN
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},  # they record addresses and exceptions' text
-        generate_unique_id_function=lambda route: route.name,
-        responses={"default": {"model": Problem, "description": "Problem details"}},
     )
     api.state.services = app
     answer_failures(api)
     # Routes are tried in order, and most requests are messages.
     for module in sorted(iter_modules(routes.__path__), key=lambda module: module.name != "conversations"):
-        api.include_router(import_module(f"{routes.__name__}.{module.name}").router, prefix="/api/v1")
-    api.include_router(probes.router)
+        api.router.routes += import_module(f"{routes.__name__}.{module.name}").router.routes
+    api.router.routes += probes.router.routes
     serve_mcp(api)
 
     # A request meets these from the last to the first.

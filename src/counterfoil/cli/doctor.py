@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from typing import Literal
 
 from counterfoil.administration.backlog import backlog
-from counterfoil.api.rates import valkey_at
+from counterfoil.api.valkey import valkey_at
 from counterfoil.app import App
 from counterfoil.approvals.independence import makers_without_a_checker
 from counterfoil.assistant.model.checkup import check_model

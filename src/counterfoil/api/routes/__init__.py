@@ -1,1 +1,1 @@
-"""One module for each noun, with an `APIRouter` named `router`. Its paths are served under /api/v1."""
+"""One module for each noun, with an `api_router` named `router`."""

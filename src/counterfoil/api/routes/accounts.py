@@ -3,10 +3,11 @@ import re
 import unicodedata
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 from pydantic import BaseModel, Field
 
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.banking import core
 from counterfoil.banking.records import (
     Account,
@@ -24,7 +25,7 @@ from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
 from counterfoil.identity.permissions import Permission
 
-router = APIRouter(prefix="/accounts", tags=["accounts"])
+router = api_router(prefix="/accounts", tags=["accounts"])
 
 _PAGES_SEARCHED = 25
 

@@ -1,15 +1,16 @@
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
 from counterfoil.api.bodies import Body, Storable
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.approvals.approval import UNSETTLED, Approval
 from counterfoil.approvals.review import Review
 from counterfoil.base.threads import in_thread
 
-router = APIRouter(prefix="/approvals", tags=["approvals"])
+router = api_router(prefix="/approvals", tags=["approvals"])
 
 
 class Reviewed(Approval):

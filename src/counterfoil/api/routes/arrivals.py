@@ -1,9 +1,8 @@
-from fastapi import APIRouter
-
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.banking.arrivals import Arrival
 
-router = APIRouter(prefix="/arrival", tags=["bank"])
+router = api_router(prefix="/arrival", tags=["bank"])
 
 
 @router.get("")

@@ -1,14 +1,15 @@
 from datetime import date
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import Depends, Query
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.identity.audit_trail import AuditEntry, AuditFilter
 
-router = APIRouter(tags=["audit"])
+router = api_router(tags=["audit"])
 
 Term = Annotated[str | None, Query(max_length=254)]
 

@@ -3,11 +3,12 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from counterfoil.api.bodies import Body, ClientId, Storable
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.approvals.approval import Status
 from counterfoil.assistant.skills.services.delivery import TAKEOVER_WARNING
 from counterfoil.cases.case import CaseKind, CaseOutcome, CaseStatus, Payment
@@ -17,7 +18,7 @@ from counterfoil.cases.queue import Note, Pulse, Waiting
 from counterfoil.conversations.reply import Reply
 from counterfoil.conversations.transcripts import Exchange
 
-router = APIRouter(tags=["cases"])
+router = api_router(tags=["cases"])
 
 
 class DisputedPayment(BaseModel):

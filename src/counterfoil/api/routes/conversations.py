@@ -4,20 +4,21 @@ from contextlib import aclosing
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Query
+from fastapi import Header, Query
 from fastapi.responses import StreamingResponse
 from pydantic import AwareDatetime, BaseModel, Field
 
 from counterfoil.api.bodies import Body, ClientId, Storable
 from counterfoil.api.dependencies import Caller, Services
 from counterfoil.api.problems import describe
+from counterfoil.api.routing import api_router
 from counterfoil.assistant.replies.stream import Progress, Text, TurnEvent
 from counterfoil.base.errors import CounterfoilError
 from counterfoil.conversations.conversations import Heading
 from counterfoil.conversations.reply import Reply
 from counterfoil.conversations.transcripts import Exchange
 
-router = APIRouter(prefix="/conversations", tags=["conversations"])
+router = api_router(prefix="/conversations", tags=["conversations"])
 
 
 class Headings(BaseModel):

@@ -2,13 +2,14 @@ from dataclasses import dataclass
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 
 from counterfoil.api.bodies import Body
 from counterfoil.api.dependencies import Caller, Revision, Services
+from counterfoil.api.routing import api_router
 from counterfoil.knowledge.document_views import CitedClause, Difference, Document, VersionText
 
-router = APIRouter(tags=["documents"])
+router = api_router(tags=["documents"])
 
 
 @dataclass

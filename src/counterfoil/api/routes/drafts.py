@@ -3,12 +3,13 @@ from datetime import date
 from pathlib import PureWindowsPath
 from typing import Annotated
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import Form, UploadFile
 from pydantic import Field
 
 from counterfoil.administration.draft_trials import DraftTrial
 from counterfoil.api.bodies import Body, Storable
 from counterfoil.api.dependencies import Caller, Revision, Services
+from counterfoil.api.routing import api_router
 from counterfoil.base.threads import in_thread
 from counterfoil.knowledge.clauses import Audience, Version
 from counterfoil.knowledge.drafts import Draft, DraftOptions
@@ -16,7 +17,7 @@ from counterfoil.knowledge.formats import MAX_FILE_BYTES
 from counterfoil.knowledge.previews import Preview, TriedQuestion
 from counterfoil.knowledge.uploads import Upload
 
-router = APIRouter(prefix="/drafts", tags=["documents"])
+router = api_router(prefix="/drafts", tags=["documents"])
 
 
 @dataclass

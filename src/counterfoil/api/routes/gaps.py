@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 
 from counterfoil.api.dependencies import Caller, Revision, Services
+from counterfoil.api.routing import api_router
 from counterfoil.knowledge.approved_answers import ApprovedAnswer, StoredAnswer
 from counterfoil.knowledge.contradictions import Contradiction
 from counterfoil.knowledge.library import Publication
 from counterfoil.knowledge.unanswered import GroupStatus, QuestionGroup
 
-router = APIRouter(tags=["documents"])
+router = api_router(tags=["documents"])
 
 
 @dataclass

@@ -1,11 +1,10 @@
-from fastapi import APIRouter
-
 from counterfoil.api.bodies import Body, Storable
 from counterfoil.api.dependencies import Caller, Revision, Services
+from counterfoil.api.routing import api_router
 from counterfoil.identity.bank_settings import Mode
 from counterfoil.identity.launch import BankMode
 
-router = APIRouter(prefix="/mode", tags=["bank"])
+router = api_router(prefix="/mode", tags=["bank"])
 
 
 class ModeChange(Body):

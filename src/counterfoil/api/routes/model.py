@@ -1,14 +1,15 @@
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 from pydantic import BaseModel
 
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.conversations.model_use import Setback, recent_setbacks, spent_today
 from counterfoil.identity.bank_settings import ModelTiers
 
-router = APIRouter(prefix="/model", tags=["bank"])
+router = api_router(prefix="/model", tags=["bank"])
 
 
 class ConfiguredModel(BaseModel):

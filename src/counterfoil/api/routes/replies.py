@@ -1,14 +1,14 @@
 from typing import Annotated
 
-from fastapi import APIRouter
 from pydantic import Field
 
 from counterfoil.api.bodies import Body, Storable
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.conversations.feedback import AnswerLength
 from counterfoil.conversations.receipt import Receipt
 
-router = APIRouter(tags=["conversations"])
+router = api_router(tags=["conversations"])
 
 
 class Thumbs(Body):

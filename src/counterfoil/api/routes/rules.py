@@ -1,14 +1,13 @@
 from dataclasses import dataclass
 
-from fastapi import APIRouter
-
 from counterfoil.administration.rule_trials import TriedAccount
 from counterfoil.api.bodies import Body
 from counterfoil.api.dependencies import Caller, Revision, Services
+from counterfoil.api.routing import api_router
 from counterfoil.banking.fee_rules import FeeRule
 from counterfoil.knowledge.fee_rule_reads import RuleCheck, RuleStanding
 
-router = APIRouter(prefix="/rules", tags=["fee rules"])
+router = api_router(prefix="/rules", tags=["fee rules"])
 
 
 @dataclass

@@ -1,11 +1,11 @@
 import datetime as dt
 from collections.abc import Sequence
 
-from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from counterfoil.api.bodies import Body, Storable
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.approvals.approval import Approval
 from counterfoil.approvals.schedule_wording import cancellation_of
 from counterfoil.banking import core
@@ -15,7 +15,7 @@ from counterfoil.base.recurrence import Repeat
 from counterfoil.base.threads import in_thread
 from counterfoil.identity.permissions import Permission
 
-router = APIRouter(prefix="/scheduled-transfers", tags=["accounts"])
+router = api_router(prefix="/scheduled-transfers", tags=["accounts"])
 
 
 class ScheduleView(BaseModel):

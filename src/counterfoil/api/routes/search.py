@@ -2,11 +2,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 
-router = APIRouter(tags=["documents"])
+router = api_router(tags=["documents"])
 
 
 @dataclass

@@ -2,18 +2,19 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from pydantic import BaseModel, Field
 
 from counterfoil.api.bodies import Body, ClientId, Storable
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.assistant.skills.services.forms import SentForm, take_form
 from counterfoil.base.errors import Conflict, NotFound
 from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Reply
 from counterfoil.identity.permissions import Permission
 
-router = APIRouter(tags=["services"])
+router = api_router(tags=["services"])
 
 
 class FilledForm(Body):

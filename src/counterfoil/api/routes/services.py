@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter
 from pydantic import Field
 
 from counterfoil.administration.service_trials import ServiceTrial
 from counterfoil.api.bodies import Body, Storable
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.identity.permissions import Permission
 from counterfoil.services.service import STAFF, Service
 from counterfoil.services.store import StoredService
 
-router = APIRouter(prefix="/services", tags=["services"])
+router = api_router(prefix="/services", tags=["services"])
 
 
 @dataclass

@@ -1,12 +1,13 @@
 from datetime import date
 from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from pydantic import BaseModel, Field
 
 from counterfoil.api.authentication import address_of
 from counterfoil.api.bodies import Body
 from counterfoil.api.dependencies import Caller, Services, Token
+from counterfoil.api.routing import api_router
 from counterfoil.base.errors import Invalid
 from counterfoil.base.threads import in_thread
 from counterfoil.identity.bank_settings import Mode
@@ -16,7 +17,7 @@ from counterfoil.identity.permissions import Permission, permissions_of
 from counterfoil.identity.scope import Bank
 from counterfoil.language.own_words import own_words
 
-router = APIRouter(tags=["sign-in"])
+router = api_router(tags=["sign-in"])
 
 Short = Annotated[str, Field(max_length=256)]
 Long = Annotated[str, Field(max_length=16_384)]

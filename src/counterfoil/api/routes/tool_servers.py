@@ -1,10 +1,10 @@
-from fastapi import APIRouter
 from pydantic import BaseModel
 
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.assistant.skills.remote.status import ServerStatus
 
-router = APIRouter(tags=["bank"])
+router = api_router(tags=["bank"])
 
 
 class ToolServers(BaseModel):

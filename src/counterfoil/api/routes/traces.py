@@ -2,11 +2,12 @@ from datetime import date
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 from pydantic import BaseModel
 
 from counterfoil.administration.resolution import DayOfConversations, resolution_by_day
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.audit.signatures import Signed
 from counterfoil.base.periods import Period
 from counterfoil.conversations.quality import DayOfService, quality_by_day
@@ -14,7 +15,7 @@ from counterfoil.conversations.reply import Disposition
 from counterfoil.conversations.traces import Trace, TraceFilter, TraceHeading
 from counterfoil.identity.permissions import Permission
 
-router = APIRouter(tags=["traces"])
+router = api_router(tags=["traces"])
 
 Term = Annotated[str | None, Query(max_length=254)]
 

@@ -2,7 +2,7 @@ import json
 from datetime import date
 from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from pydantic import BaseModel, Field
 
 from counterfoil import __version__
@@ -10,10 +10,11 @@ from counterfoil.administration.kept_cases import Corrections, KeptCase
 from counterfoil.administration.policy_changes import PolicyChange
 from counterfoil.api.bodies import Body, Storable
 from counterfoil.api.dependencies import Caller, Services
+from counterfoil.api.routing import api_router
 from counterfoil.base.errors import NotFound
 from counterfoil.conversations.reply import Disposition
 
-router = APIRouter(tags=["trials"])
+router = api_router(tags=["trials"])
 
 Words = Annotated[Storable, Field(max_length=500)]
 

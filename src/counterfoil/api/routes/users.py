@@ -1,17 +1,18 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 from pydantic import BaseModel
 
 from counterfoil.api.bodies import Body
 from counterfoil.api.dependencies import Caller, Revision, Services
+from counterfoil.api.routing import api_router
 from counterfoil.identity.invitations import Invitation
 from counterfoil.identity.people import Person, User
 from counterfoil.identity.permissions import STAFF_ROLES, StaffRole
 from counterfoil.identity.scope import Scope
 from counterfoil.identity.users import revision_of_role
 
-router = APIRouter(prefix="/users", tags=["users"])
+router = api_router(prefix="/users", tags=["users"])
 
 Filter = Annotated[str, Query(max_length=254)]
 

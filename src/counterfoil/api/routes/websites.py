@@ -1,16 +1,16 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter
 from pydantic import Field
 
 from counterfoil.api.bodies import Body, Storable
 from counterfoil.api.dependencies import Caller, Revision, Services
+from counterfoil.api.routing import api_router
 from counterfoil.knowledge.clauses import Audience
 from counterfoil.knowledge.websites.addresses import LONGEST_URL
 from counterfoil.knowledge.websites.websites import WebsiteOptions, WebsiteState
 
-router = APIRouter(prefix="/websites", tags=["documents"])
+router = api_router(prefix="/websites", tags=["documents"])
 
 
 @dataclass
