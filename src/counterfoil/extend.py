@@ -5,7 +5,8 @@ from counterfoil.approvals.redemption import Executor, Outcome
 from counterfoil.assistant.replies.answer import Answer, Chart, Table
 from counterfoil.assistant.skills.accounts import accounts_to_read, named
 from counterfoil.assistant.skills.results import Result
-from counterfoil.assistant.skills.skill import Arguments, Tier, skill
+from counterfoil.assistant.skills.skill import Arguments as _Arguments
+from counterfoil.assistant.skills.skill import Tier, skill
 from counterfoil.assistant.skills.tool import Call, tool
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.accounts import ACCOUNTS
@@ -53,3 +54,8 @@ __all__ = [
     "skill",
     "tool",
 ]
+
+
+# The built-in skills do without this, because finding the docstrings in the source slows every start.
+class Arguments(_Arguments, use_attribute_docstrings=True):
+    """The bank and the caller are never among them. A field's docstring is its description."""

@@ -1,11 +1,11 @@
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from counterfoil.cli.starting import importing, loading
 
 if TYPE_CHECKING:
     from counterfoil.app import App
@@ -20,28 +20,16 @@ AsOption = Annotated[str | None, typer.Option("--as", metavar="EMAIL", help="Ask
 def open_app(*, demo: bool = False, will_answer: bool = False) -> App:
     with loading():
         from counterfoil.base.settings import Settings
-        from counterfoil.language.encoders import Encoders
 
-        encoders = Encoders(settings := Settings.from_environment())
-        if will_answer:
-            encoders.load_ahead()
-        from counterfoil.app import App
+        with importing((settings := Settings.from_environment()).cache):
+            from counterfoil.language.encoders import Encoders
+
+            encoders = Encoders(settings)
+            if will_answer:
+                encoders.load_ahead()
+            from counterfoil.app import App
 
         return App(settings, demo=demo, encoders=encoders)
-
-
-@contextmanager
-def loading() -> Iterator[None]:
-    """What a start loads stays for good. The collector would walk it many times now, and later while somebody waits."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.set_threshold(20_000)  # a turn makes some thousand objects, and frees nearly all of them by itself
-        if was_enabled:
-            gc.enable()
 
 
 def console_scope(app: App, bank: str | None) -> Scope:

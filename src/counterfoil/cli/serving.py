@@ -16,7 +16,8 @@ from counterfoil.api.server import create_api
 from counterfoil.app import App
 from counterfoil.base.errors import Invalid
 from counterfoil.base.logs import log_as_json
-from counterfoil.cli.context import loading, open_app
+from counterfoil.cli.context import open_app
+from counterfoil.cli.starting import loading
 from counterfoil.language.masking import mask
 
 SECONDS_TO_FINISH = 30

@@ -15,7 +15,7 @@ VAGUE_KINDS = frozenset({"spending", "payment"})
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
@@ -26,13 +26,15 @@ class Condition(_Part):
 
     field: str
     value: str | None = Field(default=None, max_length=200, pattern=r"^[^\x00]*$")
-    low: str | None = None
-    """An ISO date or a decimal number, as is `high`. An amount is compared by its size, in or out."""
+    low: str | None = Field(
+        default=None,
+        description="An ISO date or a decimal number, as is `high`. An amount is compared by its size, in or out.",
+    )
     high: str | None = None
-    strict: bool = False
-    """Leaves the bounds themselves out."""
-    having: tuple[Filter, ...] = ()
-    """On a field of related records: which of them count towards `low` and `high`."""
+    strict: bool = Field(default=False, description="Leaves the bounds themselves out.")
+    having: tuple[Filter, ...] = Field(
+        default=(), description="On a field of related records: which of them count towards `low` and `high`."
+    )
 
     @classmethod
     def during(cls, field: str, period: Period) -> Self:
@@ -76,20 +78,22 @@ class Filter(_Part):
 
 class Query(_Part):
     subject: str
-    filters: tuple[Filter, ...] = ()
-    """A record must pass them all."""
-    aggregate: Aggregate = "list"
-    """`distinct` counts the groups. With a span of time as the group, `average` is that of the spans' sums."""
+    filters: tuple[Filter, ...] = Field(default=(), description="A record must pass them all.")
+    aggregate: Aggregate = Field(
+        default="list",
+        description="`distinct` counts the groups. "
+        "With a span of time as the group, `average` is that of the spans' sums.",
+    )
     group: str | None = None
-    order: Order | None = None
-    """Of the groups if there are any, and otherwise of the records."""
-    limit: int | None = Field(default=None, ge=1)
-    """Keeps only so many, as in "the largest three"."""
+    order: Order | None = Field(
+        default=None, description="Of the groups if there are any, and otherwise of the records."
+    )
+    limit: int | None = Field(default=None, ge=1, description='Keeps only so many, as in "the largest three".')
     skip: int = Field(default=0, ge=0)
-    page_size: int = 15
-    """How many of a list without a limit are shown at a time."""
-    compare: bool = False
-    """Sets one filter's alternatives against each other, in place of adding them up."""
+    page_size: int = Field(default=15, description="How many of a list without a limit are shown at a time.")
+    compare: bool = Field(
+        default=False, description="Sets one filter's alternatives against each other, in place of adding them up."
+    )
 
     @property
     def is_a_count(self) -> bool:

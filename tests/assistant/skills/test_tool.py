@@ -8,9 +8,10 @@ import pytest
 
 from counterfoil.app import App
 from counterfoil.assistant.skills.results import Result
-from counterfoil.assistant.skills.skill import Arguments, Tier
+from counterfoil.assistant.skills.skill import Tier
 from counterfoil.assistant.skills.tool import Call, tool
 from counterfoil.base.errors import Unavailable
+from counterfoil.extend import Arguments
 from counterfoil.identity.permissions import Permission
 from tests.support.apps import Chat
 

@@ -43,9 +43,7 @@ class Tier(StrEnum):
 class Arguments(BaseModel):
     """The bank and the caller are never among them, and an argument that the skill doesn't know is an error."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, str_max_length=1000, defer_build=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, str_max_length=1000, defer_build=True)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from counterfoil.cli.context import open_app
+from counterfoil.cli.starting import importing
 
 cli = typer.Typer()
 
@@ -28,11 +29,11 @@ def demo(
     ] = False,
 ) -> None:
     """Serve the fictional Kestrel Bank on this machine, with its activity rolled forward to today."""
-    from counterfoil.cli.serving import serve
-    from counterfoil.demo.install import install_kestrel
-    from counterfoil.identity.passwords import DEMO_PASSWORD
-
     with open_app(demo=True) as app:
+        with importing(app.settings.cache):
+            from counterfoil.cli.serving import serve
+            from counterfoil.demo.install import install_kestrel
+            from counterfoil.identity.passwords import DEMO_PASSWORD
         typer.echo("Getting Kestrel Bank ready...", err=True)
         install_kestrel(app, multilingual=multilingual)
         serve(app, LOOPBACK, port, greeting=GREETING.format(host=LOOPBACK, port=port, password=DEMO_PASSWORD))

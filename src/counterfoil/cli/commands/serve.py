@@ -2,7 +2,8 @@ from typing import Annotated
 
 import typer
 
-from counterfoil.cli.context import loading, open_app
+from counterfoil.cli.context import open_app
+from counterfoil.cli.starting import importing
 
 cli = typer.Typer()
 
@@ -15,6 +16,6 @@ def serve(
 ) -> None:
     """Serve the API and the pages."""
     with open_app(will_answer=True) as app:
-        with loading():
+        with importing(app.settings.cache):
             from counterfoil.cli import serving
         serving.serve(app, host, port, workers=workers)

@@ -47,22 +47,25 @@ FeeRef = Annotated[
 class NewLimit(Arguments):
     card: CardRef
     kind: LimitKind
-    amount: Figure
-    """The new daily limit."""
+    amount: Figure = Field(description="The new daily limit.")
     currency: Currency = None
 
 
 class WhichFee(Arguments):
     fee: FeeRef
     period: Period | None = None
-    called: Annotated[Text | None, ReadAs(FEE_NAME)] = None
-    """What the fee is for, such as `overdraft`."""
-    amount: Annotated[Figure | None, ReadAs(FEE_AMOUNT)] = None
-    """Picks the fee of this amount."""
-    refund: Annotated[Figure | None, ReadAs(REFUND)] = None
-    """How much of it to give back. By default, all that is left."""
-    percent: Annotated[Figure | None, Field(le=100, ge=0), ReadAs(PERCENT)] = None
-    """The share of it to give back, in place of `refund`."""
+    called: Annotated[Text | None, ReadAs(FEE_NAME)] = Field(
+        default=None, description="What the fee is for, such as `overdraft`."
+    )
+    amount: Annotated[Figure | None, ReadAs(FEE_AMOUNT)] = Field(
+        default=None, description="Picks the fee of this amount."
+    )
+    refund: Annotated[Figure | None, ReadAs(REFUND)] = Field(
+        default=None, description="How much of it to give back. By default, all that is left."
+    )
+    percent: Annotated[Figure | None, Field(le=100, ge=0), ReadAs(PERCENT)] = Field(
+        default=None, description="The share of it to give back, in place of `refund`."
+    )
     currency: Currency = None
 
 

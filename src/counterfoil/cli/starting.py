@@ -1,0 +1,32 @@
+"""What makes a start quick. It changes the whole process, so a program that embeds Counterfoil gets none of it."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """What a start loads stays for good. The collector would walk it many times now, and later while somebody waits."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(20_000)  # a turn makes some thousand objects, and frees nearly all of them by itself
+        if was_enabled:
+            gc.enable()
+
+
+@contextmanager
+def importing(cache: Path) -> Iterator[None]:
+    """Regular expressions come ready from the cache, and pydantic builds a model only when it is first used."""
+    from pydantic import BaseModel
+
+    from counterfoil.base.kept_patterns import patterns_kept_in
+
+    BaseModel.model_config["defer_build"] = True
+    with loading(), patterns_kept_in(cache):
+        yield
