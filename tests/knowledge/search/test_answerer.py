@@ -215,3 +215,10 @@ def test_a_product_that_only_the_story_names_gets_no_other_products_fee(publish,
 def test_how_much_may_ask_for_an_amount_that_is_no_price(larch, publish, ask):
     publish("# Insurance\n\nYour deposits are insured up to $250,000 for each depositor.", "x")
     assert "$250,000" in quoted(ask("How much of a deposit is insured?").passages)
+
+
+def test_a_brand_that_the_documents_never_mention_is_not_answered_for(larch, ask):
+    assert ask("How much is a replacement debit card?").passages
+    finding = ask("How much is a replacement Maestro debit card?")
+    assert not finding.passages
+    assert "$8" in quoted(finding.suggestions)

@@ -18,8 +18,9 @@ from counterfoil.language.encoders import Embedder, Reranker, Vectors
 
 POOL = 40
 MOST_RERANKED = 8
-SURE = 0.75
+SURE = 0.7
 
+_SURE_AMONG_RIVALS, _UNRIVALLED = 0.8, 0.75  # real documents have more rows that look alike than the invented ones
 _NEAR = 0.35  # cosine
 _CONTENDS = 0.25  # of the best candidate's share
 _HOPELESS = 0.002  # of the best candidate's share before reranking
@@ -58,7 +59,7 @@ class Ranking:
 
     @property
     def is_sure(self) -> bool:
-        return self.confidence >= SURE
+        return self.confidence >= (SURE if self.candidates[0].share >= _UNRIVALLED else _SURE_AMONG_RIVALS)
 
     @property
     def is_near(self) -> bool:
