@@ -5,6 +5,10 @@ from hypothesis import strategies as st
 from counterfoil.language.masking import mask, mask_cards, mask_typed
 
 MASKED = [
+    ("the parcel went to 4 heron close by mistake", "the parcel went to [address] by mistake"),
+    ("a message with code 550 912 came unasked", "a message with code [one-time code] came unasked"),
+    ("the last 4 of my SSN: 3307", "the last 4 of my SSN: [national id]"),
+    ("my IRD number is 49091850", "my IRD number is [national id]"),
     ("I forgot my PIN. It's 4821.", "I forgot my PIN. It's [PIN]."),
     ("change my pin, I think it was 4821 or 9930", "change my pin, I think it was [PIN] or [PIN]"),
     ("Here is my PIN. 4821", "Here is my PIN. [PIN]"),

@@ -64,7 +64,7 @@ _HARMLESS = re.compile(
     re.VERBOSE,
 )
 
-_LINK = r"(?:is|was|it'?s|es|era|number|no|num|code|numero|হল[ো]?|হচ্ছে|নম্বর|নাম্বার|কোড)"
+_LINK = r"(?:is|are|was|it'?s|es|era|number|no|num|code|numero|হল[ো]?|হচ্ছে|নম্বর|নাম্বার|কোড)"
 _OF_WHAT = r"(?: (?:for|of|on|from|de) [a-z' \0]{1,40}?(?:(?:ending|ending in) \d{4})?(?= is| was| es|:))?"
 _GAP = rf"{_OF_WHAT}(?:[\s:=#\"'(.,?-]{{0,4}}{_LINK}){{0,3}}[\s:=#\"'(.-]{{0,4}}"
 NOT_A_MEASURE = r"(?![.,]?\d|[ -]?(?:digit|character|time|day|hour|minute|second|per\b))"
@@ -83,6 +83,7 @@ def _beside(kind: str, names: str, digits: str) -> Iterator[tuple[str, re.Patter
 _ID_NAMES = (
     r"ssn|social security|national (?:insurance|id(?:entity)?(?: card)?)|nino|nid|ni|passport|pasaporte|aadhaa?r|nric"
     r"|dni|nie|cpf|cnic|tax id|i?tin|social insurance|(?:driver'?s?|driving) licen[cs]e|id card|cedula"
+    r"|(?:pps|ird|nhs|medicare|tax file|pan|sin|personal|identity|citizen) (?:number|no\.?|#)|ppsn|tfn|my social"
     r"|এনআইডি|পাসপোর্ট|পরিচয়?়?পত্র"
 )
 NAMES_OF_SECRETS = {
@@ -95,6 +96,7 @@ NAMES_OF_SECRETS = {
 }
 _NAMED = (
     *_beside(CVV, NAMES_OF_SECRETS[CVV], "2,3"),
+    *_beside(NATIONAL_ID, rf"last (?:four|4)(?: digits)? of (?:my )?(?:social|{_ID_NAMES})", "3,3"),
     *_beside(PIN, NAMES_OF_SECRETS[PIN], "3,7"),
     *_beside(CODE, NAMES_OF_SECRETS[CODE], "3,7"),
     (

@@ -25,7 +25,7 @@ _SECRET_ANSWERS = (
 )
 _LOOSER_NAMES = {
     CVV: r"cid|(?:digit (?:code|number)|digits|code) on the (?:back|front)",
-    CODE: r"code(?= (?:you|that|they|i|from|sent|texted|in the))|(?:digit|texted|text|my) code|tan"
+    CODE: r"code(?= (?:you|that|they|i|from|sent|texted|in the))|(?:digit|texted|text|my|with|got) code|tan"
     r"|(?:texted|sms'?d|messaged) (?:me|it)",
     PASSWORD: rf"pas+ ?wo?r?d|pw|log[ -]?in (?:is|details|with)|sign in with|{_SECRET_ANSWERS}",
 }
@@ -85,7 +85,7 @@ _A_BOUND = re.compile(r"\b(?:before|after|since|from|between|and|until|to|by|ope
 
 _SURE_STREETS = (
     r"street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|crescent|cres|terrace|gardens|gdns|grove|mews|parkway|pkwy"
-    r"|highway|hwy|drive|dr|sarani"
+    r"|highway|hwy|drive|dr|sarani|cct|pde|tce"
 )
 _OTHER_STREETS = (
     r"close|court|ct|way|place|pl|square|sq|circle|cir|hill|row|walk|park|green|view|rise|trail|loop|plaza|parade|alley"
@@ -107,6 +107,7 @@ _A_POSTCODE = re.compile(
     r"(?P<it>\d{4,6}(?:-\d{4})?(?![.,]?\d)|(?i:[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d))\b"
 )
 _COUNTS = re.compile(r"\b(?:top|last|first|latest|biggest|largest|over|under|than|spent|paid|in|since|are|were) \Z")
+_LEADS_TO_A_PLACE = re.compile(r"\b(?:at|to|from) \Z")
 _OTHER_FORMS = re.compile(
     rf"{START}(?<!/)(?:{_HOUSE},? )?(?:(?:p\.? ?o\.? |post)box \d+|house #?\d+\w?,? road #?\d+\w?"
     rf"|(?<=\d )(?:rue|avenue|boulevard|chemin) d\w+ {_NAME}"
@@ -201,7 +202,8 @@ def _addresses(text: str, folded: str) -> Iterator[Identifier]:
         name, whole = street["name"].split(), text[slice(*street.span("it"))]
         is_a_count = _COUNTS.search(before(folded, street.start()))
         is_a_name = not (is_a_count or any(word in common_words("en") for word in name))
-        if is_a_name and (street["sure"] or street["rest"] or whole.istitle() or whole.isupper()):
+        is_led_to = _LEADS_TO_A_PLACE.search(before(folded, street.start()))
+        if is_a_name and (street["sure"] or street["rest"] or is_led_to or whole.istitle() or whole.isupper()):
             yield Identifier(ADDRESS, *street.span("it"))
     yield from (Identifier(ADDRESS, *street.span()) for street in _OTHER_FORMS.finditer(folded))
     for said in _SAID_TO_BE_HOME.finditer(folded):
