@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakValueDictionary
@@ -20,10 +19,10 @@ from counterfoil.assistant.replies.answer import Answer
 from counterfoil.assistant.replies.stream import Listener, Progress, Text, TurnEvent
 from counterfoil.assistant.screening.screen import SCREENED_OUT, Screened, screen
 from counterfoil.assistant.skills.registry import Registry
-from counterfoil.assistant.skills.rehearsal import Rehearsal
+from counterfoil.assistant.skills.rehearsal import without_effects
 from counterfoil.assistant.skills.services.forms import SentForm, awaited_form
 from counterfoil.assistant.skills.skill import Skill
-from counterfoil.assistant.skills.turn import ForASecondReader, Turn
+from counterfoil.assistant.skills.turn import ForASecondReader, Services, Turn
 from counterfoil.assistant.slots.tagging import Tagger
 from counterfoil.assistant.understanding.catalogue import Catalogue, Catalogues
 from counterfoil.assistant.understanding.local_reader import LocalReader
@@ -54,10 +53,11 @@ _log = logging.getLogger(__name__)
 @dataclass(frozen=True, slots=True)
 class _Opening:
     conversation: Conversation
-    length: AnswerLength
+    """With no id in a rehearsal, of which nothing is recorded."""
+    services: Services
     skills: Mapping[str, Skill]
     catalogue: Catalogue
-    earlier_reply: Reply | None
+    earlier_reply: Reply | None = None
 
 
 class Assistant:
@@ -107,14 +107,13 @@ class Assistant:
 
     async def rehearse(self, scope: Scope, text: str, knowledge: Knowledge) -> Reply:
         """The reply to this first message, if the documents were these. Nothing is stored, opened or proposed."""
-        twin = copy(self)
-        twin._registry = Rehearsal(self._registry, knowledge)
-        twin._services = twin._registry.services
-        skills = await self._registry.of_bank(scope)
+        skills = {name: without_effects(skill) for name, skill in (await self._registry.of_bank(scope)).items()}
         catalogue = await in_thread(self._catalogues.for_scope, scope, skills.values())
-        opening = _Opening(Conversation("rehearsal", 0, {}, None), AnswerLength.USUAL, skills, catalogue, None)
+        opening = _Opening(
+            Conversation("", 0, {}, None), replace(self._services, knowledge=knowledge), skills, catalogue
+        )
         with deadline(self._turn_seconds):
-            return await twin._respond(scope, opening, text, None, Listener())
+            return await self._respond(scope, opening, text, None, Listener())
 
     async def first_tasks(self, scope: Scope, skills: Mapping[str, Skill], text: str) -> list[Task]:
         """What the local reader would start, given these skills and this first message. Nothing runs or is stored."""
@@ -154,8 +153,9 @@ class Assistant:
                 screened = (
                     Screened(placeholder, screened.language) if is_a_place else replace(screened, text=placeholder)
                 )
+        length = AnswerLength(opening.conversation.answer_length or AnswerLength.USUAL)
         turn = Turn.begin(
-            scope, self._services, screened.language, conversation_id=opening.conversation.id, length=opening.length
+            scope, opening.services, screened.language, conversation_id=opening.conversation.id, length=length
         )
         turn.evidence.published += contacts
         dialogue = dialogue.but(language=screened.language, secret=secret_named_in(screened.text))
@@ -176,6 +176,8 @@ class Assistant:
             answer = _verified(turn, answer, trace)
         with trace.step("compose"):
             reply = reply_of(turn, answer, trace, self._clock.now(), is_first=position == 0)
+        if not turn.conversation_id:
+            return reply
         await in_thread(
             self._services.transcripts.record,
             scope,
@@ -192,9 +194,8 @@ class Assistant:
         earlier_reply = self._services.transcripts.resent(scope, conversation_id, client_id) if client_id else None
         if conversation.length >= LONGEST_CONVERSATION and not earlier_reply:
             raise Conflict(f"This conversation has reached {LONGEST_CONVERSATION} messages. Start a new one.")
-        length = AnswerLength(conversation.answer_length or AnswerLength.USUAL)
         catalogue = self._catalogues.for_scope(scope, skills.values())
-        return _Opening(conversation, length, skills, catalogue, earlier_reply)
+        return _Opening(conversation, self._services, skills, catalogue, earlier_reply)
 
     async def _choose_clauses(
         self, opening: _Opening, message: str, trace: Trace, listener: Listener, turn: Turn, *asked: *ForASecondReader
@@ -220,6 +221,8 @@ class Assistant:
     ) -> tuple[Answer, Screened]:
         """Gives the message back as it may be stored, since only understanding it shows where an address stands."""
         scope, catalogue, dialogue = manager.turn.scope, opening.catalogue, manager.dialogue
+        if screened.language_is_sure and screened.language.startswith("en"):
+            catalogue = catalogue.english or catalogue
         records = self._services.records if scope.can(Permission.READ_RECORDS) else None
         tagger = Tagger(scope, manager.turn.books, catalogue.vocabulary, records)
         with trace.step("understand"):

@@ -65,7 +65,7 @@ class Turn:
     books: CustomerRecords
     voice: Voice
     conversation_id: str | None = None
-    """None where a program calls the skill."""
+    """None where a program calls the skill, and empty in an admin's trial of the chat."""
     length: AnswerLength = AnswerLength.USUAL
     task: Task = field(default_factory=lambda: Task(skill=""))
     preface: list[Part] = field(default_factory=list)

@@ -81,6 +81,8 @@ class Catalogue:
         word_weights: WordWeights | None,
     ) -> None:
         self.word_weights = word_weights
+        self.english: Catalogue | None = None
+        """At a bank with other languages too: the one for plain English, which the English encoder reads better."""
         self.skills = {skill.name: skill for skill in skills}
         self._skill_of = {intent: skill for skill in skills for intent in skill.intents}
         self._classifier = classifier
@@ -160,7 +162,10 @@ class Catalogues:
         matcher = ServiceMatcher(self._classifiers, languages, services, topics, rivals) if topics else None
         # The weights' thresholds were measured on English, with the English encoder.
         weights = self._word_weights if all(tag.startswith("en") for tag in languages) else None
-        return Catalogue(skills, examples, classifier, matcher, lexicon_for(languages), embedder.knows, weights)
+        catalogue = Catalogue(skills, examples, classifier, matcher, lexicon_for(languages), embedder.knows, weights)
+        if not weights and any(tag.startswith("en") for tag in languages):
+            catalogue.english = self._build(skills, ("en",), own)
+        return catalogue
 
     @cached_property
     def _word_weights(self) -> WordWeights:

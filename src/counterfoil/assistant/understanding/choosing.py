@@ -31,7 +31,7 @@ _OPEN_TO_A_SERVICE = ("complaint", "hardship", "others_data")  # only passed on 
 _UNSURE = 0.3  # below this, the best guess is only tried after the documents
 _A_SERVICE = 0.4  # how likely one must be, where nothing else would do anything
 _NEARLY_A_SERVICE = 0.2  # the same, to be offered beside a refusal
-_CLOSE_SECOND = 0.2
+_CLOSE_SECOND, _CERTAIN = 0.2, 0.9
 _WORTH_A_LOOK = 0.12  # how likely a policy question must be for the documents to be tried before a dead end
 _WORTH_A_GLANCE = 0.02  # the same, where the other course is to ask a visitor to sign in
 _WORTH_READING = 0.03  # how likely a skill must be for the words to be tried on its slots
@@ -49,13 +49,15 @@ class Chooser:
         skill = self.catalogue.skills[task.skill]
         is_open = skill.name in (POLICY, OFF_TOPIC, *REFUSALS) or task.intent in _OPEN_TO_A_SERVICE
         is_a_guess = task.unsure or (skill.takes_any_words and self.guesses[skill.family] < SURE)
-        if not (is_open or is_a_guess or task.unplaced):
+        if not (is_open or is_a_guess or task.is_in_doubt):
             return task
         about = [(self.catalogue.skills[name], chance) for name, chance in self.guesses.services()[:2]]
-        bar = _A_SERVICE if is_open else LIKELY if task.unsure or task.unplaced else SURE
+        bar = _A_SERVICE if is_open else LIKELY if task.unsure or task.is_in_doubt else SURE
+        is_certain = not is_open and self.guesses[skill.family] >= _CERTAIN
+        may_be_lacking = not (is_certain or skill.name in REFUSALS or skill.route is Route.HUMAN)
         if found := next((each for each in about if each[0].service and each[1] >= bar), None):
             task = await self._for_a_service(*found, task)
-        elif about and about[0][1] >= SURE and skill.name not in REFUSALS and skill.route is not Route.HUMAN:
+        elif about and about[0][1] >= SURE and may_be_lacking:
             task = await self._for_one_that_is_lacking(about[0][0], task)
         nearly = (its.name for its, chance in about if its.service and chance >= _NEARLY_A_SERVICE)
         if (task.otherwise or task).skill in REFUSALS and self._asks_a_fact():
@@ -212,8 +214,8 @@ class Chooser:
         is_a_dead_end = skill.route is Route.NONE or has_no_accounts or task.is_in_doubt
         bar = _WORTH_A_LOOK if scope.can(skill.permission) else _WORTH_A_GLANCE
         may_be_stated = guesses[POLICY] >= bar or skill.name == OFF_TOPIC or _asks_for_a_value(skill, self.utterance)
-        is_a_question = self.utterance.saying("?") or self.utterance.having("question")
-        may_be_stated |= skill.name == OTHER_SERVICE and bool(is_a_question)
+        is_a_question = self.utterance.saying("?") or self.utterance.having("question", "sum")
+        may_be_stated |= bool(is_a_question) and (skill.name == OTHER_SERVICE or (has_no_accounts and task.unsure))
         may_be_stated |= _falls_back_on_the_documents(skill) and (task.is_in_doubt or not scope.can(skill.permission))
         is_settled = _names_a_record(skill, self.utterance) or task.mood in ("negated", "past", "later")
         if is_settled or not (is_a_guess or (is_a_dead_end and may_be_stated)):

@@ -167,20 +167,17 @@ class LocalReader:
                 return [await self._read(part.part(tokens, part.asides))]
         if whole.skill.route in (Route.MIXED, Route.POLICY) and meant[1:] and all(map(_refers_back, meant[1:])):
             return [whole] if meant[0].skill.takes_any_words or whole.skill.route is Route.MIXED else meant
-        if [each.skill.name for each in meant] == [POLICY]:  # the story around it says what it is about
-            return [await self._of_the_documents(whole, meant[0])]
         bar = SURE if whole.guesses.confidence >= SURE else _WORTH_A_PART
         exact = any(e.likelihood >= bar and not (e.skill.takes_any_words or e.task.is_in_doubt) for e in meant)
         others = {each.skill.family for each in meant if each.skill.takes_any_words}
         is_one_question = _is_a_request(whole) and not whole.task.is_in_doubt and len(others) < 2
         is_one_question = is_one_question and (whole.skill.takes_any_words or bool(others))
-        return [whole] if not meant or (is_one_question and not exact) else _without_the_refused(meant)
-
-    async def _of_the_documents(self, whole: _Request, question: _Request) -> _Request:
-        if whole.skill is question.skill:
-            return whole
-        placed = await place(self.catalogue, question.skill, whole.utterance)
-        return replace(question, task=question.task.but(slots=placed.filling.slots))
+        if not meant or (is_one_question and not exact):
+            return [whole]
+        if [each.skill.name for each in meant] == [POLICY]:  # the story around it says what it is about
+            placed = await place(self.catalogue, meant[0].skill, whole.utterance)
+            return [replace(meant[0], task=meant[0].task.but(slots=placed.filling.slots))]
+        return _without_the_refused(meant)
 
     def _may_be_a_service(self, whole: _Request) -> bool:
         if whole.skill.service or whole.task.suggests or whole.skill.name in REFUSALS:

@@ -43,6 +43,7 @@ def what_it_asks(utterance: Utterance, examples: Sequence[str]) -> Asks:
     firsts = [opening(part.tokens) for part in parts]
     is_a_question = any(first.has("question", "sum", "count") and not first.has("request") for first in firsts)
     is_a_question |= text.endswith("?") and not utterance.having("request", "please")
+    is_a_question |= read_parts(text)[0].asking.startswith(("what", "which")) and not utterance.having("please")
     asks_the_way = bool(_ASKS_THE_WAY.search(text))
     asking = (part.part(takewhile(lambda token: not token.has("embedding"), part.tokens)) for part in parts)
     facts = {fact for part in asking for fact in _facts_asked(tidy(part.text, str))}

@@ -10,10 +10,13 @@ from counterfoil.banking.records import Account
 
 _KINDS = {"credit_card": "credit card", "loan": "loan", "certificate": "term deposit", "savings": "savings account"}
 _RECORDS = {"in.cards": "card 1234", "in.accounts": "account 1234", "in.transactions": "[transaction id]"}
+_BY_NAME = r"\b(?i:this is|my name is|i'm|i am)(?: [A-Z][a-z]+){1,2}\b(?: (?:from|at|with)(?: [A-Z][\w']+){1,3})?"
 _AN_INTRODUCTION = re.compile(
-    r"(?:\band )?(?:\b(?i:my name is|my name's) \w+(?: [A-Z]\w+)?|\b(?i:this is|i'm|i am)(?: [A-Z][a-z]+){1,2}\b|"
-    r"\b(?i:my|the)(?! new| old)(?: \w+){1,3} is \[[^\]]*\])(?:[,.]| and\b)?"
+    rf"(?:\band )?(?:{_BY_NAME}|\b(?i:my name is|my name's) \w+(?: [A-Z]\w+)?|"
+    r"\b(?i:my|the)(?! new| old)(?: \w+){1,3} is \[[^\]]*\]|(?<=, )(?i:account|member)(?: number)? \[[^\]]*\])"
+    r"(?:[,.]| and\b)?"
 )
+_OPENS_WITH_A_NAME = re.compile(rf"(?:\w+,? ){{0,2}}{_BY_NAME}[,.]")
 _AN_ADDRESS = re.compile(r"(?<!\bto)(?<!\bis) \[address\]")
 _FEW = 3  # words
 
@@ -29,7 +32,8 @@ async def gist_of(utterance: Utterance) -> str:
             plain[token] = next((_RECORDS[role] for role in token.roles if role in _RECORDS), _RECORDS["in.cards"])
         elif not token.value and token.text.isalpha() and token.text != utterance.typed(token.span).casefold():
             plain[token] = token.text if utterance.typed(token.span).isascii() else utterance.typed(token.span)
-    return _without_who_they_are(_with(utterance, plain)) if utterance.having("request") else _with(utterance, plain)
+    text = _with(utterance, plain)
+    return _without_who_they_are(text) if utterance.having("request") or _OPENS_WITH_A_NAME.match(text) else text
 
 
 def _without_who_they_are(text: str) -> str:

@@ -81,12 +81,12 @@ async def _answer(turn: Turn, question: str, finding: Finding) -> Answer:
         if turn.conversation_id and (instead is None or (instead == "off_topic" and is_close)):
             await in_thread(turn.services.knowledge.unanswered.note, turn.scope, question)
         return _silence(turn, finding if is_close or not instead else Finding())
-    for rival in finding.conflicting[:1]:
-        await in_thread(
-            turn.services.knowledge.contradictions.note, turn.scope, finding.passages[0].clause, rival.clause
-        )
-    for part in finding.unanswered_parts:
-        await in_thread(turn.services.knowledge.unanswered.note, turn.scope, part)
+    if turn.conversation_id:
+        knowledge = turn.services.knowledge
+        for rival in finding.conflicting[:1]:
+            await in_thread(knowledge.contradictions.note, turn.scope, finding.passages[0].clause, rival.clause)
+        for part in finding.unanswered_parts:
+            await in_thread(knowledge.unanswered.note, turn.scope, part)
     return Answer([*_quotes(finding), *changes_in(finding, turn.scope.today), *_caveats(turn, finding)])
 
 
@@ -186,8 +186,8 @@ def _caveats(turn: Turn, finding: Finding) -> list[Part]:
 
 def _is_close(finding: Finding, instead: str | None) -> bool:
     """Whether its suggestions are of more use than a refusal."""
-    is_on_topic = finding.is_near and finding.coverage >= _MOST_OF_ITS_WORDS
-    return is_on_topic and (instead in ("off_topic", "other_service") or finding.confidence >= _A_FAIR_CHANCE)
+    is_on_topic = finding.coverage >= _MOST_OF_ITS_WORDS and instead in ("off_topic", "other_service")
+    return finding.is_near and (is_on_topic or (finding.confidence >= _A_FAIR_CHANCE and instead != "off_topic"))
 
 
 def _silence(turn: Turn, finding: Finding) -> Answer:
