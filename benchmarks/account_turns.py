@@ -1,4 +1,4 @@
-"""An account turn over HTTP, against its floor and against ten times the transactions. See docs/performance.md."""
+"""An account turn over HTTP, against its floor and against ten times the transactions. See docs/figures.md."""
 
 from statistics import median
 

@@ -2,7 +2,7 @@
 
     python benchmarks/intents.py DATA
 
-DATA holds the sets that docs/understanding.md lists. Half of each set, chosen by a hash of the text, is held out:
+DATA holds the sets that docs/figures.md lists. Half of each set, chosen by a hash of the text, is held out:
 its misses are never printed, so that nobody writes wordings for them.
 """
 

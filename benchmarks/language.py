@@ -1,4 +1,4 @@
-"""Measures masking, the language check, the gate and the parsers on public data. See docs/languages.md."""
+"""Measures masking, the language check, the gate and the parsers on public data. See docs/figures.md."""
 
 import argparse
 import csv

@@ -1,4 +1,4 @@
-"""A customer with 20,000 transactions in a year, against one with 2,000. See docs/performance.md."""
+"""A customer with 20,000 transactions in a year, against one with 2,000. See docs/figures.md."""
 
 from statistics import median
 

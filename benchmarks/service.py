@@ -1,4 +1,4 @@
-"""The server under load, at scale and over time. See docs/performance.md.
+"""The server under load, at scale and over time. See docs/figures.md.
 
 python benchmarks/service.py DATA [load|scale|memory]...
 """
