@@ -77,3 +77,13 @@ def test_a_table_of_branches_still_reads_across():
 def test_a_row_that_is_half_struck_out_heads_or_joins_no_other(row):
     found = read(f"|Service|Fee|\n|-|-|\n|Draft|$7|\n{row}\n|Wire|$25|").clauses
     assert [(clause.headings, clause.text) for clause in found] == [((), "Draft: $7"), ((), "Wire: $25")]
+
+
+@pytest.mark.parametrize(("name", "page"), [("fees.md", "# Fees\n\n{}"), ("fees.html", "<h1>Fees</h1><pre>{}</pre>")])
+@pytest.mark.parametrize("between", [" ........ ", ": "])
+def test_prices_typed_one_under_another_keep_their_own_labels(name, page, between):
+    prices = [("Draft", "$8"), ("Stopped check", "$5"), ("Copy", "$4")]
+    found = texts(page.format("\n".join(map(between.join, prices))), name)
+    assert [(text.split()[0].strip(":"), text.split()[-1]) for text in found] == [
+        (label.split()[0], price) for label, price in prices
+    ]

@@ -35,6 +35,7 @@ from counterfoil.knowledge.formats.omissions import unread_pictures, unseen_text
 from counterfoil.knowledge.formats.parsed import Link
 from counterfoil.knowledge.formats.symbols import with_usual_signs
 from counterfoil.knowledge.formats.tables import names_columns
+from counterfoil.knowledge.formats.text import text_blocks
 from counterfoil.knowledge.formats.wording import (
     STAFF_MARKER,
     as_list_item,
@@ -263,6 +264,8 @@ def _element(element: Node, depth: int) -> Iterator[Block]:
         case "details":
             blocks = list(_blocks(element, depth))
             yield from [*blocks[:1], *_under_label(blocks[1:]), Heading("", _LABEL_LEVEL)]
+        case "pre" if not element.css("pre *"):
+            yield from text_blocks(element.text())
         case "dl":
             yield from [*_blocks(element, depth), Heading("", _LABEL_LEVEL)]
         case "ul" | "ol":

@@ -29,7 +29,14 @@ from counterfoil.knowledge.formats.omissions import unread_pictures
 from counterfoil.knowledge.formats.parsed import Link
 from counterfoil.knowledge.formats.symbols import CROSS, TICK, described_sign, named_sign
 from counterfoil.knowledge.formats.text import is_double_spaced, text_blocks, unbroken
-from counterfoil.knowledge.formats.wording import as_list_item, looks_like_heading, on_one_line, raised
+from counterfoil.knowledge.formats.wording import (
+    as_list_item,
+    looks_like_heading,
+    on_one_line,
+    opens_with_value,
+    raised,
+    whole_lines,
+)
 
 _FRONT_MATTER = re.compile(r"\A\s*---\n((?:[\w-]+:.*\n|[ \t-].*\n)+?)---\n")
 _TITLE = re.compile(r"^title:\s*[\"']?(.+?)[\"']?\s*$", re.MULTILINE)
@@ -39,6 +46,7 @@ _EMOJI = re.compile(r"(?<!\w):(white_check_mark|heavy_check_mark|x|heavy_multipl
 _TASK = re.compile(r"^\[([ xX])\] ")
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 _WRAPPER = re.compile(r"<(/?)(?:div|details|section|del|s|strike|span)\b", re.IGNORECASE)
+_AFTER_A_LABEL = re.compile(r": |\.{4}[. ]*")
 _BOLD_LEVEL = 7
 
 
@@ -91,6 +99,8 @@ class _Reader:
         match node.type:
             case "heading":
                 yield Heading(self._text(node), int(node.tag[1]))
+            case "paragraph" if _are_prices(lines := self._lines_of(node.children[0])):
+                yield from map(Paragraph, whole_lines(lines))
             case "paragraph" if (text := self._text(node)).strip():
                 yield Heading(text, _BOLD_LEVEL) if _is_bold(node) and looks_like_heading(text) else Paragraph(text)
             case "bullet_list" | "ordered_list":
@@ -102,6 +112,14 @@ class _Reader:
                 yield from text_blocks(node.content)
             case "blockquote":
                 yield from self.blocks(node, depth)
+
+    def _lines_of(self, inline: SyntaxTreeNode) -> list[str]:
+        """Empty where styles may hide or strike out some of it."""
+        if any(part.type == "html_inline" and _is_styled(part.content) for part in inline.walk()):
+            return []
+        return "".join("\n" if part.type.endswith("break") else self._text(part) for part in inline.children).split(
+            "\n"
+        )
 
     def _items(self, parent: SyntaxTreeNode, depth: int) -> Iterator[Block]:
         for item in parent.children:
@@ -177,6 +195,12 @@ def _end_of_html(nodes: list[SyntaxTreeNode], start: int) -> int:
             if depth <= 0:
                 return position
     return start
+
+
+def _are_prices(lines: list[str]) -> bool:
+    """Markdown runs lines together, but not so its writer, if most are a label and a value."""
+    values = (_AFTER_A_LABEL.split(line, maxsplit=1)[1:] for line in lines)
+    return len(lines) > 1 and sum(any(map(opens_with_value, each)) for each in values) > len(lines) / 2
 
 
 def _is_styled(html: str) -> bool:
