@@ -5,6 +5,9 @@ from hypothesis import strategies as st
 from counterfoil.language.masking import mask, mask_cards, mask_typed
 
 MASKED = [
+    ("Here is the PIN of my credit card. 7714", "Here is the PIN of my credit card. [PIN]"),
+    ("I reset my password to harbourlights last week", "I reset my password to [password] last week"),
+    ("the three digits are 551", "the three digits are [CVV]"),
     ("the parcel went to 4 heron close by mistake", "the parcel went to [address] by mistake"),
     ("a message with code 550 912 came unasked", "a message with code [one-time code] came unasked"),
     ("the last 4 of my SSN: 3307", "the last 4 of my SSN: [national id]"),

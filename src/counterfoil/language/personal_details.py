@@ -24,7 +24,7 @@ _SECRET_ANSWERS = (
     r"memorable (?:word|name|information|answer|place|date)|(?:security|secret) (?:answer|word|phrase)|maiden name"
 )
 _LOOSER_NAMES = {
-    CVV: r"cid|(?:digit (?:code|number)|digits|code) on the (?:back|front)",
+    CVV: r"cid|(?:digit (?:code|number)|digits|code) on the (?:back|front)|the (?:3|three) digits",
     CODE: r"code(?= (?:you|that|they|i|from|sent|texted|in the))|(?:digit|texted|text|my|with|got) code|tan"
     r"|(?:texted|sms'?d|messaged) (?:me|it)",
     PASSWORD: rf"pas+ ?wo?r?d|pw|log[ -]?in (?:is|details|with)|sign in with|{_SECRET_ANSWERS}",
@@ -42,7 +42,8 @@ _SOMETHING_ELSE_BEFORE = re.compile(
     r"|move|transfer|send|pay|paid|spen[dt]|withdr[ae]w\w*|take|took|out|get|need|deposit|charged?|balance|limit|fee"
     r"|gave|asked for|owe|borrow|over|under|than|about|around|since"
     r"|(?<!keyed )(?<!put )(?<!putting )(?<!typed )in(?= (?:19|20)\Z)"
-    rf"|{MONTHS.pattern}|rs|tk|usd|gbp|eur)\b(?: (?:in|with|is|was|of|me|digits|number|no|to|are))*[ :.]*(?:19|20)?\Z"
+    rf"|{MONTHS.pattern}|rs|tk|usd|gbp|eur)\b(?: (?:in|with|is|was|of|me|digits|number|no|to|are))*"
+    r"(?:(?<=no|rs|tk|ef)\.)?[ :]*(?:19|20)?\Z"
 )
 _SOMETHING_ELSE_AFTER = re.compile(
     r" ?(?:[€৳%]|(?:k|pounds|quid|dollars|bucks|euros|taka|rupees|from|into|to (?!\d)|in cash|out|card|account)\b)"
@@ -54,11 +55,11 @@ _ENDS_A_CLAUSE = r"(?=[.,;!?]*\s*$|[.,;!?]+\s|\n| (?:and|but|so|which|because|if
 _QUOTED = r"[\"“'][^\"”'\n]{3,128}[\"”']"
 _WORD = r"[^\s\[]\S{0,127}?"
 _AFTER_ITS_NAME = re.compile(
-    rf"(?: (?:for|on|to|of) [a-z' ]{{1,40}}?)?(?:,? which)?{_STATED}:? ?"
+    rf"(?: (?:for|on|to|of) [a-z' ]{{1,40}}?)?(?:,? which|,)?{_STATED}:? ?"
     rf"(?P<it>{_QUOTED}|{_WORD}(?: {_WORD}){{0,7}}?{_ENDS_A_CLAUSE})"
 )
 _POINTS_TO_A_WORD = re.compile(
-    rf"{START}(?:(?:it|mine|one|answer){_STATED}|its|(?:set|changed) it to"
+    rf"{START}(?:(?:it|mine|one|answer){_STATED}|its|(?:(?:re)?set|changed) (?:it|my \w+) to"
     r"|(?:use[ds]?|using|chose|set)(?= \S+ (?:as|for) (?:my|a|the) pas)) "
     rf"(?P<it>{_QUOTED}|{_WORD}(?:{_ENDS_A_CLAUSE}|(?= (?:(?:as|for) \w+ pas|last |yesterday|when ))))"
 )
