@@ -32,6 +32,12 @@ def events_of(chat, text):
     return asyncio.run(collect())
 
 
+def test_a_visitors_doubtful_question_is_not_read_before_its_clause_is_picked(served, stub):
+    stub.will(RIGHT)
+    reply = (chat := Chat(served)).say("wiring cash out to my aunt overseas, damage?")
+    assert [use.purpose for use in chat.receipt(reply).model_use] == ["answer"]
+
+
 def test_a_policy_question_takes_one_call_to_the_small_model(served, kestrel, stub):
     stub.will(RIGHT)
     chat = Chat(served)

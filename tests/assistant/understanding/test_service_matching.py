@@ -120,6 +120,8 @@ def test_a_message_that_only_comes_close_to_a_service_is_asked_about_before_it_s
         ("shut my savings account because the charges are too high", "service", "close-account"),
         ("please send another debit card, mine is scratched", "service", "replace-card"),
         ("post me a statement showing how much I have", "service", "statement-copy"),
+        ("Hi, my name is Ola Berg and I'm after my checking balance", "account", None),
+        ("This is Ola Berg from Berg Bakery, my chequebook is nearly empty", "service", "order-checks"),
         ("We relocated to Tulsa in May, so can you find me a branch there?", "calculator", None),
     ],
 )

@@ -58,12 +58,16 @@ class ModelEngine:
         tier = turn.scope.bank.settings.model.tiers.unplaced
         is_plain = not local.unplaced and (local.confidence or 0) >= _LIKELY
         is_trouble = is_plain and _route_of(manager, local) in (Route.DISPUTE, Route.HUMAN)
-        if local.is_whole or local.is_no_request or is_trouble or tier == "none":
+        is_foreign = not turn.voice.language.startswith("en")
+        # A visitor has no records, and the model gets their whole question when it picks the clause.
+        is_for_the_documents = turn.scope.role == "visitor" and _route_of(manager, local) is Route.POLICY
+        is_settled = local.is_whole or is_trouble or (is_for_the_documents and not is_foreign)
+        if is_settled or local.is_no_request or tier == "none":
             return local
         if not await self._can_afford(turn, tier):
             return local
         trace.meters.append(meter := self._model.meter("reading", tier))
-        earlier, is_foreign = await earlier_questions(turn, position), not turn.voice.language.startswith("en")
+        earlier = await earlier_questions(turn, position)
         reader: Reader = ModelReader(self._model, meter, catalogue, tagger, earlier, is_foreign)
         with trace.step("model reading"), _noting_failure(turn):
             async with self._model.deadline(meter, _READINGS_SHARE_OF_THE_TIME):

@@ -16,7 +16,7 @@ _AN_INTRODUCTION = re.compile(
     r"\b(?i:my|the)(?! new| old)(?: \w+){1,3} is \[[^\]]*\]|(?<=, )(?i:account|member)(?: number)? \[[^\]]*\])"
     r"(?:[,.]| and\b)?"
 )
-_OPENS_WITH_A_NAME = re.compile(rf"(?:\w+,? ){{0,2}}{_BY_NAME}[,.]")
+_OPENS_WITH_A_NAME = re.compile(rf"(?:\w+,? ){{0,2}}{_BY_NAME}(?:[,.]| and\b|$)")
 _AN_ADDRESS = re.compile(r"(?<!\bto)(?<!\bis) \[address\]")
 _FEW = 3  # words
 
@@ -39,7 +39,9 @@ async def gist_of(utterance: Utterance) -> str:
 def _without_who_they_are(text: str) -> str:
     """A name, a PIN or an address that comes with a request says nothing of what is wanted, and reads as if it did."""
     rest = _AN_ADDRESS.sub("", _AN_INTRODUCTION.sub("", text)).strip(" ,;.")
-    return rest if len(rest.split()) > _FEW else text
+    if len(rest.split()) > _FEW:
+        return rest
+    return (rest or "hello") if _OPENS_WITH_A_NAME.match(text) else text
 
 
 async def with_products(utterance: Utterance) -> str:
