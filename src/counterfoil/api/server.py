@@ -1,4 +1,5 @@
 import logging
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -6,6 +7,7 @@ from pkgutil import iter_modules
 
 import anyio
 from fastapi import FastAPI
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from counterfoil import __version__
 from counterfoil.api import routes
@@ -27,6 +29,8 @@ _log = logging.getLogger(__name__)
 
 
 def create_api(app: App) -> FastAPI:
+    # FastAPI hides this while it declares a route, but a body's model is built later, at its first request.
+    warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
     probes = Probes(app)
 
     @asynccontextmanager
