@@ -1,10 +1,13 @@
 """The one way to make an HTTP client: the system's trust store, TLS but for loopback, a time-out, no redirects."""
 
+import os
+import ssl
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
 import httpx2
+from cachetools.func import ttl_cache
 
 from counterfoil.base.deadline import seconds_left
 from counterfoil.remote.links import BadReply, NoReply
@@ -24,8 +27,15 @@ class Fetched:
 
 def client_options(seconds: float) -> dict[str, Any]:
     """For an `httpx2` client, or a library's subclass of one. Whoever uses it bare calls `require_tls` too."""
+    tls = _recent_trust_store(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
     # HTTPS_PROXY is honoured. Plain HTTP never goes by a proxy, which would carry it off this machine.
-    return {"verify": trust_store(), "timeout": seconds, "follow_redirects": False, "mounts": {"http://": None}}
+    return {"verify": tls, "timeout": seconds, "follow_redirects": False, "mounts": {"http://": None}}
+
+
+@ttl_cache(maxsize=1, ttl=60)
+def _recent_trust_store(*_places: str | None) -> ssl.SSLContext:
+    """Reading the certificates takes longer than most calls do."""
+    return trust_store()
 
 
 def async_client(seconds: float) -> httpx2.AsyncClient:
