@@ -29,7 +29,7 @@ def open_app(*, demo: bool = False, will_answer: bool = False) -> App:
                 encoders.load_ahead()
             from counterfoil.app import App
 
-        return App(settings, demo=demo, encoders=encoders)
+            return App(settings, demo=demo, encoders=encoders)
 
 
 def console_scope(app: App, bank: str | None) -> Scope:

@@ -1,6 +1,7 @@
 """What makes a start quick. It changes the whole process, so a program that embeds Counterfoil gets none of it."""
 
 import gc
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,5 +29,7 @@ def importing(cache: Path) -> Iterator[None]:
     from counterfoil.base.kept_patterns import patterns_kept_in
 
     BaseModel.model_config["defer_build"] = True
+    # FastAPI silences this warning about its own fields only while it declares them.
+    warnings.filterwarnings("ignore", "The 'alias' attribute with value")
     with loading(), patterns_kept_in(cache):
         yield
