@@ -1,6 +1,7 @@
 PORT ?= 8000
 DATABASE ?= sqlite
 PYTHON ?= python3
+WORKERS ?= 3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 BIN := .venv/bin
 
@@ -11,8 +12,9 @@ demo: setup
 
 setup: .venv/installed
 
+# Many tests start Python, which without bytecode takes twice as long.
 test: setup
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q --database $(DATABASE) $(PYTEST)
+	OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n $(WORKERS) --dist worksteal --database $(DATABASE) $(PYTEST)
 
 lint: setup
 	$(BIN)/ruff check .

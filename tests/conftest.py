@@ -4,16 +4,20 @@ import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings as hypothesis_settings
 
-from counterfoil.api.server import create_api
-from counterfoil.base.clock import Clock
-from counterfoil.demo.install import install_kestrel
-from counterfoil.storage.database import Database
-from counterfoil.storage.migrations import migrate
-from tests.support.apps import TODAY, make_app
-from tests.support.databases import SQLiteFiles
-from tests.support.postgres import Postgres, find_programs
+from counterfoil.base.settings import Settings
+from counterfoil.cli.starting import importing
 
-pytest_plugins = ["tests.support.desk_fixtures"]
+with importing(Settings().cache):  # as the command does
+    from counterfoil.api.server import create_api
+    from counterfoil.base.clock import Clock
+    from counterfoil.demo.install import install_kestrel
+    from counterfoil.storage.database import Database
+    from counterfoil.storage.migrations import migrate
+    from tests.support.apps import TODAY, make_app
+    from tests.support.databases import SQLiteFiles
+    from tests.support.postgres import Postgres, find_programs
+
+pytest_plugins = ["tests.support.desk_fixtures", "tests.support.shortcuts"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -34,6 +38,8 @@ def pytest_configure():
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--database") == "postgresql":  # the rest would only repeat the run on SQLite
         items[:] = [item for item in items if "databases" in item.fixturenames]
+    # These wait the most, so they should not be left for the end, when a core would stand idle.
+    items.sort(key=lambda item: "chromium" not in item.fixturenames)
 
 
 @pytest.hookimpl(wrapper=True)

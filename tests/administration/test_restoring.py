@@ -4,8 +4,6 @@ import shutil
 from contextlib import suppress
 
 import pytest
-from pwdlib import PasswordHash
-from pwdlib.hashers.argon2 import Argon2Hasher
 
 from counterfoil.administration.backups import back_up
 from counterfoil.administration.folders.starter import write_starter
@@ -20,13 +18,6 @@ from tests.support.people import make_bank
 
 OLD, NEW = "an old password, leaked", "a new password, kept well"
 ROLES = {"erased": "customer", "disabled": "customer", "reset": "customer", "demoted": "admin", "same": "operator"}
-
-
-@pytest.fixture(scope="module", autouse=True)
-def quick_hashes():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(PasswordHash, "recommended", lambda: PasswordHash([Argon2Hasher(1, 8, 1)]))
-        yield
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,6 @@
 from types import SimpleNamespace
 
 import pytest
-from pwdlib import PasswordHash
-from pwdlib.hashers.argon2 import Argon2Hasher
 
 from counterfoil.identity.banks import Banks
 from counterfoil.identity.invitations import Invitations
@@ -12,11 +10,6 @@ from counterfoil.identity.sign_in import ConfirmationDue, SignIn
 from counterfoil.identity.users import Users
 from tests.support.cloud_providers import SECRET, SECRET_VARIABLE
 from tests.support.people import make_bank
-
-
-@pytest.fixture(autouse=True)
-def cheap_hashes(monkeypatch):
-    monkeypatch.setattr(PasswordHash, "recommended", lambda: PasswordHash([Argon2Hasher(1, 8, 1)]))
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from counterfoil.api.server import create_api
 from counterfoil.identity.passwords import DEMO_PASSWORD
+from counterfoil.remote.http import client_options
 from tests.support.apps import bearer
 from web.example.host import host
 
@@ -28,6 +29,7 @@ class Site:
         self._hosts = []
         listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        self._client = httpx2.Client(base_url=f"{self.url}/api/v1", trust_env=False, **client_options(30))
         self._server = uvicorn.Server(uvicorn.Config(create_api(app), log_config=None, timeout_graceful_shutdown=2))
         self._thread = threading.Thread(target=self._server.run, args=([listener],))
         self._thread.start()
@@ -58,9 +60,7 @@ class Site:
         return f"http://127.0.0.1:{server.server_port}"
 
     def call(self, who, method, path, **options):
-        response = httpx2.request(
-            method, f"{self.url}/api/v1{path}", headers=bearer(self.app, who), timeout=30, trust_env=False, **options
-        )
+        response = self._client.request(method, path, headers=bearer(self.app, who), **options)
         return response.raise_for_status().json()
 
     def tell(self, who, text):
@@ -68,6 +68,7 @@ class Site:
         return self.call(who, "POST", f"/conversations/{conversation}/messages", json={"text": text})
 
     def close(self):
+        self._client.close()
         for context in self._browser.contexts:
             context.close()
         for server in self._hosts:

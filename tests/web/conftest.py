@@ -5,13 +5,16 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.web.browsing import Site
 
+# The first draws no window around each page, and so is quicker.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
 expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="module")
 def chromium():
     """For one module at a time: while Playwright runs, no other test could start an event loop."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not program:
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:

@@ -93,6 +93,7 @@ def test_a_transfer_a_citation_and_the_list_of_conversations_work_by_keyboard_al
     page.keyboard.press("Enter")
     expect(page.locator(".turn")).to_have_count(2)
     press(page.get_by_role("button", name="Rename"))
+    expect(page.locator(".history input")).to_be_focused()
     page.keyboard.press("Control+a")
     page.keyboard.type("Fees \n")
     expect(link(page, "Fees")).to_be_focused()

@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-MOST_FILES = 24
+MOST_FILES = 100
 
 log = logging.getLogger(__name__)
 
