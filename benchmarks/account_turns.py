@@ -46,7 +46,7 @@ def main() -> None:
     request, embedding, write, small, large = map(median, times.values())
     floor = request + embedding + write
     print(f"Floor: {floor:.1f} ms (request {request:.1f}, embedding {embedding:.1f}, write {write:.1f})")
-    print(f"Account turn: {small:.1f} ms, {small / floor:.2f}× the floor (bar 3)")
+    print(f"Account turn: {small:.1f} ms, {small / floor:.2f}× the floor (bar 2.3)")
     print(f"With ten times the transactions: {large:.1f} ms, {large / small:.2f}× (bar 1.5)")
 
 

@@ -72,7 +72,7 @@ def test_a_report_after_the_question_opens_one_case(rowan):
 @pytest.mark.parametrize(
     ("message", "clause"),
     [
-        ("I can see a charge that I didn't make. How many days do I get to dispute a charge?", "60 days"),
+        ("I can see a charge that I didn't make. How long does an investigation take?", "10 business days"),
         ("My debit card was stolen. How much does a replacement card cost?", "Replacement debit card"),
     ],
 )

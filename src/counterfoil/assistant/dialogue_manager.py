@@ -128,7 +128,8 @@ class DialogueManager:
         is_open = answer.disposition is not Disposition.ANSWERED
         if task.otherwise and is_open and not (answer.suggestions and self._is_a_refusal(task.otherwise)):
             instead = await self._run(task.otherwise)
-            if answer.suggestions and task.otherwise.skill == OTHER_SERVICE:  # they may say how to get it done
+            is_about_a_service = instead.service or task.otherwise.skill == OTHER_SERVICE
+            if answer.suggestions and is_about_a_service:  # the closest clauses may give its terms, or the way to it
                 return replace(instead, parts=[*answer.parts[:-1], *instead.parts], suggestions=answer.suggestions)
             return instead
         self.skills_run.append(skill.name)

@@ -2,13 +2,19 @@ from tests.support.apps import PRIYA, Chat
 
 
 def test_a_question_about_a_service_gets_its_clause_and_an_offer(kestrel):
-    for text in ("Can I close my account without a penalty?", "how long does a replacement card take"):
+    for text in ("Can I stop a check without a fee?", "how long does a replacement card take"):
         reply = Chat(kestrel, PRIYA).say(text)
         assert (reply.route, reply.disposition, reply.service) == ("policy", "answered", None)
     reply = (chat := Chat(kestrel, PRIYA)).say("how much is a stop payment?")
     assert "$28" in reply.text
     assert reply.service is None
     assert chat.say("yes").service == "stop-check"
+
+
+def test_an_unsure_answer_about_a_service_shows_the_closest_clauses_before_the_offer(kestrel):
+    reply = (chat := Chat(kestrel, PRIYA)).say("Can I close my account without a penalty?")
+    assert reply.text.index("I'm not sure") < reply.text.index("$15") < reply.text.index("Would you like me to start")
+    assert "Which account?" in chat.say("yes").text
 
 
 def test_a_question_that_only_shares_a_services_words_gets_no_offer(kestrel):
