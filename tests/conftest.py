@@ -4,10 +4,9 @@ import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings as hypothesis_settings
 
-from counterfoil.base.settings import Settings
 from counterfoil.cli.starting import importing
 
-with importing(Settings().cache):  # as the command does
+with importing():  # as the command does
     from counterfoil.api.server import create_api
     from counterfoil.base.clock import Clock
     from counterfoil.demo.install import install_kestrel

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from counterfoil.cli.starting import importing, loading
+from counterfoil.cli.starting import importing
 
 if TYPE_CHECKING:
     from counterfoil.app import App
@@ -18,18 +18,16 @@ AsOption = Annotated[str | None, typer.Option("--as", metavar="EMAIL", help="Ask
 
 
 def open_app(*, demo: bool = False, will_answer: bool = False) -> App:
-    with loading():
+    with importing():
         from counterfoil.base.settings import Settings
+        from counterfoil.language.encoders import Encoders
 
-        with importing((settings := Settings.from_environment()).cache):
-            from counterfoil.language.encoders import Encoders
+        encoders = Encoders(settings := Settings.from_environment())
+        if will_answer:
+            encoders.load_ahead()
+        from counterfoil.app import App
 
-            encoders = Encoders(settings)
-            if will_answer:
-                encoders.load_ahead()
-            from counterfoil.app import App
-
-            return App(settings, demo=demo, encoders=encoders)
+        return App(settings, demo=demo, encoders=encoders)
 
 
 def console_scope(app: App, bank: str | None) -> Scope:

@@ -4,7 +4,6 @@ import gc
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 
 @contextmanager
@@ -22,14 +21,12 @@ def loading() -> Iterator[None]:
 
 
 @contextmanager
-def importing(cache: Path) -> Iterator[None]:
-    """Regular expressions come ready from the cache, and pydantic builds a model only when it is first used."""
+def importing() -> Iterator[None]:
+    """Pydantic builds a model only when it is first used."""
     from pydantic import BaseModel
-
-    from counterfoil.base.kept_patterns import patterns_kept_in
 
     BaseModel.model_config["defer_build"] = True
     # FastAPI silences this warning about its own fields only while it declares them.
     warnings.filterwarnings("ignore", "The 'alias' attribute with value")
-    with loading(), patterns_kept_in(cache):
+    with loading():
         yield

@@ -30,7 +30,7 @@ def demo(
 ) -> None:
     """Serve the fictional Kestrel Bank on this machine, with its activity rolled forward to today."""
     with open_app(demo=True) as app:
-        with importing(app.settings.cache):
+        with importing():
             from counterfoil.cli.serving import serve
             from counterfoil.demo.install import install_kestrel
             from counterfoil.identity.passwords import DEMO_PASSWORD

@@ -16,6 +16,6 @@ def serve(
 ) -> None:
     """Serve the API and the pages."""
     with open_app(will_answer=True) as app:
-        with importing(app.settings.cache):
+        with importing():
             from counterfoil.cli import serving
         serving.serve(app, host, port, workers=workers)
