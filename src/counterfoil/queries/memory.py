@@ -25,6 +25,7 @@ TRANSACTION_FIELDS: dict[str, Callable[[Transaction], Any]] = {
     "status": lambda row: row.status,
     "weekday": lambda row: WEEKDAYS[row.date.weekday()],
     "merchant": lambda row: row.label,
+    "names": lambda row: (row.label, row.descriptor),
     "category": lambda row: row.category,
     "account": lambda row: row.account,
 }

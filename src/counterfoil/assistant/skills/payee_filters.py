@@ -66,8 +66,9 @@ def similar_names(query: Query, source: InMemory[Transaction]) -> Message | None
     def bears_it(text: str) -> bool:
         return any(is_spelt_in(name, telling_words(text)) for name in names)
 
-    rows = source.where("merchant", lambda label: label not in taken).passing(*query.without(*asked).filters)
-    like = dict.fromkeys(next(filter(bears_it, (row.label, row.descriptor)), "") for row in rows)
-    if not (shown := [text for text in like if text][:FEW]):
+    others = source.where("names", lambda both: both[0] not in taken and any(map(bears_it, both)))
+    rows = others.passing(*query.without(*asked).filters)
+    like = dict.fromkeys(next(filter(bears_it, (row.label, row.descriptor))) for row in rows)
+    if not (shown := [*like][:FEW]):
         return None
     return Message("I left out what has only a similar name, such as {names}.", names=Listing(shown))

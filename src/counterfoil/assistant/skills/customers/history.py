@@ -147,7 +147,8 @@ def to_the_payee(turn: Turn, rows: Sequence[Transaction]) -> list[Transaction] |
 def pattern_in(turn: Turn, found: History, find: Callable[..., T], *more: Hashable) -> T:
     """What `find` makes of the rows, or of those of the merchants named."""
     what = find, found.period, tuple(turn.get(PAYEE) or ()), more
-    return turn.books.once(found.accounts, what, lambda: find(to_the_payee(turn, found.rows) or found.rows, *more))
+    made = turn.books.once(found.accounts, what, lambda: find(to_the_payee(turn, found.rows) or found.rows, *more))
+    return turn.evidence.looked_up("transactions", made)  # or the verifier would look for them among all the rows
 
 
 def of_that_size(size: Condition, rows: Sequence[Transaction]) -> list[Transaction]:
