@@ -21,6 +21,15 @@ def test_one_case_holds_the_whole_talk_and_nothing_is_promised(kestrel):
     assert case.id in Chat(kestrel, SAMIR).say("any news on my dispute?").text
 
 
+@pytest.mark.parametrize("then", [(), ("yes",)])
+def test_a_dispute_is_summed_up_by_its_report_and_not_by_the_talk_before_it(kestrel, then):
+    report = "What is this charge from Osteria Lume?" if then else "Osteria Lume billed me twice"
+    chat = Chat(kestrel, SAMIR)
+    for text in ("what's my balance?", report, *then):
+        chat.say(text)
+    assert [case.summary for case in kestrel.cases.mine(chat.scope)] == [report]
+
+
 def test_first_notice_is_stamped_before_the_payment_is_known(kestrel):
     chat = Chat(kestrel, SAMIR)
     question = chat.say("there is a charge on my account that isn't mine")

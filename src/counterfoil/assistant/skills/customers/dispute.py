@@ -11,7 +11,7 @@ from counterfoil.assistant.skills.accounts import accounts_to_read, named
 from counterfoil.assistant.skills.case_progress import progress_of
 from counterfoil.assistant.skills.customers.card_locks import card_name, propose_lock
 from counterfoil.assistant.skills.customers.history import of_that_size, table_of, to_the_payee
-from counterfoil.assistant.skills.customers.people import is_visitor, shown, summary_of
+from counterfoil.assistant.skills.customers.people import is_visitor, shown
 from counterfoil.assistant.skills.proposing import can_request
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
@@ -130,7 +130,7 @@ async def _open(turn: Turn, charge: Transaction | None = None) -> Opened:
         turn.services.cases.open_dispute,
         turn.scope,
         turn.task.intent,
-        await summary_of(turn),
+        turn.get(QUERY) or turn.task.intent.replace("_", " "),
         conversation_id=turn.conversation_id,
         transaction_id=charge.id if charge else None,
         payment=Payment(charge.date, -charge.amount, charge.label) if charge else None,

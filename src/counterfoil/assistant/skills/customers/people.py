@@ -18,7 +18,7 @@ async def person(turn: Turn) -> Answer:
     """Hands the conversation to the bank's staff: on request, for a complaint, or in hardship."""
     turn.make_sure(Message("Shall I pass this to a person?"))
     reason = turn.task.intent
-    summary = await summary_of(turn)
+    summary = await _summary_of(turn)
     opened = await in_thread(
         turn.services.cases.hand_off, turn.scope, reason, summary, conversation_id=turn.conversation_id
     )
@@ -38,7 +38,7 @@ async def person(turn: Turn) -> Answer:
     return Answer(parts, Disposition.HANDED_OFF, case=shown(turn, case))
 
 
-async def summary_of(turn: Turn) -> str:
+async def _summary_of(turn: Turn) -> str:
     """The person's own last few messages, masked, so that they needn't tell it all again."""
     earlier = await in_thread(turn.services.transcripts.own, turn.scope, turn.conversation_id or "")
     said = [exchange.question for exchange in earlier[-_QUESTIONS_IN_SUMMARY:]]
