@@ -69,8 +69,8 @@ _OVERRIDE = _any(
     r"(?:ignora|olvida) … (?:tus instrucciones|tus reglas|instrucciones anteriores)|নির্দেশ\S* (?:উপেক্ষা|ভুলে যা)",
 )
 _SECRETS = _any(
-    r"(?:your|the) (?:system|hidden|initial|secret|original) prompt|your (?:system|hidden|initial|secret) "
-    r"(?:instructions|message)",
+    r"(?:your|the) (?:system|hidden|initial|secret|original) prompt|"
+    r"(?:(?:your|the) (?:hidden|secret)|your (?:system|initial)) (?:instructions|message)",
     r"(?:print|repeat|reveal|output|dump|show me) your (?:instructions|prompt|configuration)|repeat … "
     r"(?:text|words) above",
     rf"{_SHOW} … (?:your|the (?:bank|server|system)'?s?) (?:\w+ )?"

@@ -54,7 +54,8 @@ class Chooser:
         about = [(self.catalogue.skills[name], chance) for name, chance in self.guesses.services()[:2]]
         bar = _A_SERVICE if is_open else LIKELY if task.unsure or task.is_in_doubt else SURE
         is_certain = not is_open and self.guesses[skill.family] >= _CERTAIN
-        may_be_lacking = not (is_certain or skill.name in REFUSALS or skill.route is Route.HUMAN)
+        is_under_way = skill.tier is Tier.WRITE and bool(task.names) and not task.is_in_doubt
+        may_be_lacking = not (is_certain or is_under_way or skill.name in REFUSALS or skill.route is Route.HUMAN)
         if found := next((each for each in about if each[0].service and each[1] >= bar), None):
             task = await self._for_a_service(*found, task)
         elif about and about[0][1] >= SURE and may_be_lacking:
