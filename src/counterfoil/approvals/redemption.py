@@ -146,6 +146,9 @@ class Redemption:
                 executor.execute(scope, approval) if first_time else self._resume(executor, scope, approval)
             )
         except Unavailable:
+            is_young = approval.decided_at and self._clock.now() - approval.decided_at < _LEFT_ALONE_FOR
+            if not first_time and is_young:  # only its sender can tell that it is no longer on its way
+                return await in_thread(self._proposals.get, scope, approval.id)
             outcome = Outcome(Status.UNKNOWN)
         return await in_thread(self._settle, scope, approval, outcome, unattended=unattended)
 

@@ -99,6 +99,15 @@ def test_many_approvals_at_once_post_once(bank, chat):
     assert (len(hook.received), chat.status(card)) == (1, "submitted")
 
 
+def test_approving_again_and_again_posts_nothing_while_the_first_may_be_on_its_way(bank, chat):
+    with webhook_receiver() as hook:
+        send_to(bank, {"webhook": hook.url})
+        approval = check_card(chat).approval
+        bank.redemption._claim(chat.scope, approval.id, approval.digest)
+        again = [asyncio.run(bank.redemption.approve(chat.scope, approval.id, approval.digest)) for _ in range(2)]
+    assert ([each.status for each in again], hook.received) == (["executing"] * 2, [])
+
+
 def test_a_webhooks_own_reason_reaches_the_customer_without_the_address_that_it_quotes(bank, chat):
     answer = json.dumps({"refused": "declined", "reason": "We don't deliver to little snoring."}).encode()
     with webhook_receiver([422, 404], answers=[answer]) as hook:
