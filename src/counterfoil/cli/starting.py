@@ -1,7 +1,6 @@
 """What makes a start quick. It changes the whole process, so a program that embeds Counterfoil gets none of it."""
 
 import gc
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -26,7 +25,5 @@ def importing() -> Iterator[None]:
     from pydantic import BaseModel
 
     BaseModel.model_config["defer_build"] = True
-    # FastAPI silences this warning about its own fields only while it declares them.
-    warnings.filterwarnings("ignore", "The 'alias' attribute with value")
     with loading():
         yield
