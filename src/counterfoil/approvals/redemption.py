@@ -28,7 +28,7 @@ from counterfoil.storage.database import Database
 
 SENT_WITHIN = timedelta(minutes=5)
 """Later than this after its approval, a change may be the last thing that its approver wants."""
-_LEFT_ALONE_FOR = timedelta(seconds=30)  # longer than any call's time-out, so its own request has given up
+LEFT_ALONE_FOR = timedelta(seconds=30)  # longer than any call's time-out, so its own request has given up
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,7 +146,7 @@ class Redemption:
                 executor.execute(scope, approval) if first_time else self._resume(executor, scope, approval)
             )
         except Unavailable:
-            is_young = approval.decided_at and self._clock.now() - approval.decided_at < _LEFT_ALONE_FOR
+            is_young = approval.decided_at and self._clock.now() - approval.decided_at < LEFT_ALONE_FOR
             if not first_time and is_young:  # only its sender can tell that it is no longer on its way
                 return await in_thread(self._proposals.get, scope, approval.id)
             outcome = Outcome(Status.UNKNOWN)
@@ -159,7 +159,7 @@ class Redemption:
             return earlier
         if self._clock.now() <= last_chance:
             return await executor.execute(scope, approval)
-        if asked_at <= last_chance + _LEFT_ALONE_FOR:  # one that was sent at the last moment may still land
+        if asked_at <= last_chance + LEFT_ALONE_FOR:  # one that was sent at the last moment may still land
             return Outcome(Status.UNKNOWN)
         too_late = Message(
             "The bank's systems couldn't be reached in time, so this was not done. Ask again if you still want it."
@@ -196,7 +196,7 @@ class Redemption:
                 self._transcripts.add_news(scope, approval.conversation_id, text)
 
     def _unsettled(self) -> list[Approval]:
-        abandoned = approvals.c.decided_at < self._clock.now() - _LEFT_ALONE_FOR
+        abandoned = approvals.c.decided_at < self._clock.now() - LEFT_ALONE_FOR
         with self._database.read() as connection:
             rows = connection.execute(select(approvals).where(approvals.c.status.in_(UNSETTLED), abandoned))
             return [Approval.model_validate(row) for row in rows]

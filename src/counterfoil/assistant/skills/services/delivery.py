@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any
 
 from counterfoil.approvals.approval import Approval, Status
 from counterfoil.approvals.own_actions import why_refused
-from counterfoil.approvals.redemption import Outcome, failed
+from counterfoil.approvals.redemption import LEFT_ALONE_FOR, Outcome, failed
 from counterfoil.assistant.skills.remote.calls import KEY, OUTCOME, Connection
 from counterfoil.audit.digests import digest_of
 from counterfoil.banking.core import Caller, Reason
@@ -36,7 +35,6 @@ TAKEOVER_WARNING = (
 )
 
 _LONGEST_REFERENCE, _LONGEST_REASON = 100, 500
-_IN_FLIGHT = timedelta(seconds=30)
 
 
 def route_of(service: Service, settings: BankSettings) -> dict[str, Any] | None:
@@ -85,7 +83,7 @@ class ServiceDelivery:
             return Outcome(Status.SUBMITTED, case.id) if case else None
         if destination.webhook:
             # A webhook can't be asked, only sent the same id again.
-            is_young = approval.decided_at and self.clock.now() - approval.decided_at < _IN_FLIGHT
+            is_young = approval.decided_at and self.clock.now() - approval.decided_at < LEFT_ALONE_FOR
             values = await self._values(scope, approval)
             if values is None or (approval.status is Status.EXECUTING and is_young):
                 raise Unavailable("It may be on its way.")
