@@ -43,7 +43,7 @@ from counterfoil.identity.scope import Scope
 from counterfoil.knowledge.search.finding import Finding
 from counterfoil.knowledge.services import Knowledge
 from counterfoil.language.messages import Message
-from counterfoil.language.personal_details import secret_named_in
+from counterfoil.language.personal_details import detail_named_in
 
 LONGEST_CONVERSATION = 500
 
@@ -158,7 +158,7 @@ class Assistant:
             scope, opening.services, screened.language, conversation_id=opening.conversation.id, length=length
         )
         turn.evidence.published += contacts
-        dialogue = dialogue.but(language=screened.language, secret=secret_named_in(screened.text))
+        dialogue = dialogue.but(language=screened.language, secret=detail_named_in(screened.text))
         if opening.conversation.held_for and not isinstance(text, SentForm):
             state, relay = dialogue.model_dump(mode="json", exclude_defaults=True), self._services.hand_over.relay
             return await in_thread(relay, scope, opening.conversation, screened.text, state, client_id)

@@ -94,7 +94,7 @@ class Dialogue(_State):
     unclear: int = 0
     language: str | None = None
     secret: str | None = None
-    """The kind, such as a PIN, that the latest message named. The next may say "it's 4821"."""
+    """The kind, such as a PIN or an address, that the latest message named. The next may say "it's 4821"."""
 
     @property
     def talk(self) -> Task | None:

@@ -12,8 +12,9 @@ from counterfoil.language.calendar_words import MONTHS
 from counterfoil.language.digit_runs import ACCOUNT, CARD, PHONE, luhn
 from counterfoil.language.folding import fold
 from counterfoil.language.identifiers import EMAIL, IBAN, Identifier, find_identifiers
-from counterfoil.language.personal_details import ADDRESS, find_personal_details
+from counterfoil.language.personal_details import find_personal_details
 from counterfoil.language.spelt_digits import in_digits
+from counterfoil.language.street_addresses import ADDRESS
 
 # No identifier, nor the name beside it, crosses a break. A break is known from the text before it and one character
 # after, so a stream finds the same ones as the whole text does.

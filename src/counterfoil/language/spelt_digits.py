@@ -22,7 +22,9 @@ _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ni
 _TIMES = {"double": 2, "triple": 3, "treble": 3, "doble": 2}
 _SCALES = ("hundred", "thousand")
 _WORD = rf"(?:{'|'.join((*_UNITS, *_TENS, *_TIMES, *_SCALES))}|\d{{1,4}}){END}"
-_RUN = re.compile(rf"{START}(?<!\d[.,]){_WORD}(?:(?:,? |,|-|(?<=hundred|housand) and | dash | ?- ?){_WORD})+(?![.,]\d)")
+A_SMALL_NUMBER = rf"(?:{'|'.join((*list(_UNITS)[2:20], *_TENS))})(?:-[a-z]+)?"
+_GAP = r",? |,|-|(?<=[a-z])\. (?=[a-z]+[.,]|[a-z]+$)|(?<=hundred|housand) and | dash | ?- ?"
+_RUN = re.compile(rf"{START}(?<!\d[.,]){_WORD}(?:(?:{_GAP}){_WORD})+(?![.,]\d)")
 _FEWEST = 3  # digits, as in a CVV
 _LONGEST_UNGROUPED = 6
 
@@ -37,7 +39,7 @@ class InDigits:
 def in_digits(typed: str) -> InDigits:
     text, places, position = "", [], 0
     for run in _RUN.finditer(fold(typed)):
-        words = [word for word in re.split(r"[ ,-]+", run[0]) if word != "dash"]
+        words = [word for word in re.split(r"[ ,.-]+", run[0]) if word != "dash"]
         if sum(not word.isdigit() for word in words) > 1 and len(digits := _digits_of(words)) >= _FEWEST:
             text += typed[position : run.start()] + digits
             places += [*range(position, run.start()), *[run.start()] * len(digits)]

@@ -15,6 +15,11 @@ def test_a_pin_in_the_next_message_is_masked(kestrel):
     assert stored(Chat(kestrel, PRIYA), "How do I change my PIN?", "it's 4821") == "it's [PIN]"
 
 
+def test_once_a_pin_is_named_the_next_messages_unexplained_digits_are_taken_for_it(kestrel):
+    said = stored(Chat(kestrel, PRIYA), "How do I change my PIN?", "I always had 4821 on the card ending 2748")
+    assert said == "I always had [PIN] on the card ending 2748"
+
+
 def test_eight_digits_in_answer_to_how_much_are_an_amount(kestrel):
     assert stored(Chat(kestrel, PRIYA), "move money from savings to checking", "12345678") == "12345678"
 

@@ -1,0 +1,159 @@
+"""Once a secret is spoken of, whatever could be it is taken for it, unless it is shown to be something else."""
+
+import re
+from collections.abc import Iterator
+
+from counterfoil.language.calendar_words import MONTHS
+from counterfoil.language.folding import END, START, before, fold
+from counterfoil.language.identifiers import (
+    CODE,
+    CVV,
+    NAMES_OF_SECRETS,
+    NATIONAL_ID,
+    PASSWORD,
+    PIN,
+    Identifier,
+    looks_like_a_password,
+)
+from counterfoil.language.ordinary_words import is_common, is_ordinary
+
+_PUBLIC_CODES = "error promo sort zip post postal swift bic branch bank discount referral area ifsc bsb qr tax country"
+_LOOSER_NAMES = {
+    CVV: r"cid|ccv|(?:digit|number|code)s? (?:on|at|from|by) the (?:back|front|signature)"
+    r"|(?:3|three)[ -](?:digit|number)|back of (?:the|my) card|(?<=\d )on the back",
+    PIN: r"p\.i\.n|pinn|pin(?=\d|n[ou]|code)|(?:secret|atm|(?:4|four|6|six)[ -]digit) (?:number|code)|keypad"
+    r"|punch(?:ed|ing)|key(?:ed|ing)",
+    CODE: "".join(f"(?<!{word} )" for word in _PUBLIC_CODES.split())
+    + r"code|tan|mfa|token|authenticator|texted|sms|messaged|(?:the|your|a) text|read (?:\w+ )?out"
+    r"|(?:the|those|these) (?:\w+ )?(?<!last )(?<!three )(?<!3 )digit",
+    PASSWORD: r"pas+ ?w[a-z]{0,3}d|pa?ss?wo?r\w?|p/?w|my pass|credential|(?:log|sign)(?:ged|ging|ed|ing)?[ -]?[io]n"
+    r"|memorable \w+|(?:security|secret) (?:answer|question|word|phrase)|maiden name|first (?:pet|school)",
+}
+_NAMES = {
+    kind: re.compile(rf"{START}(?:{names}|{_LOOSER_NAMES[kind]})s?(?![a-z])")
+    for kind, names in NAMES_OF_SECRETS.items()
+} | {NATIONAL_ID: re.compile(rf"{START}(?:ssn|my social|social security){END}")}
+# Whoever can't sign in may give a password, but plain words and four digits are not doubted for that alone.
+_ONLY_SIGNING_IN = re.compile(r"(?:log|sign).*")
+
+_DIGITS = re.compile(
+    r"(?<![\d$£€¥₹৳])(?<!\d[.,/:-])(?:\d(?:[.,] ?\d(?!\d)){3,7}|\d(?:[ -]?\d){2,7})(?![.,/:-]?\d|-?[a-z])"
+)
+_POINTED_AT = re.compile(
+    r"\b(?:(?:it|that|one|mine|pin|code|number)(?:'?s| is| was)|tried|typed|typing|entered)\W{0,3}\Z"
+)
+_SOMETHING_ELSE_BEFORE = re.compile(
+    r"(?:\b(?:ending|ends|last (?:4|four)|che(?:ck|que)|ref\w*|case|error|zip|(?:post|sort|error) ?code|balance|limit"
+    r"|fee|rent|bill)(?: (?:in|with|is|was|of|digits|number|no|code|are))*"
+    r"|\b(?:card|visa|account|acct|savings|checking|call|dial|move[ds]?|transfer\w*|send|pay|paid|spen[dt]|withdr[ae]w\w*"
+    r"|(?<!'t )take|t(?:ake|ook|aking) out|get(?: out)?|my|need|deposit\w*|charged?|payment|purchase"
+    r"|(?:atm|machine) (?:only )?gave|asked for|owe|borrow"
+    rf"|receive|over|under|than|{MONTHS.pattern}|rs\.?|tk\.?|usd|gbp|eur)(?: (?:of|me|about|around))*"
+    r"|[a-z]{2}-)[ #:]*\Z"
+)
+_A_YEAR = re.compile(r"\b(?:since|from|(?<!ed )(?<!put )(?<!ing )in) (?:19|20)\d\d\Z")
+_SOMETHING_ELSE_AFTER = re.compile(
+    r"[ -]?(?:[€৳%]|(?:pound|quid|dollar|buck|euro|taka|rupee|usd|gbp|eur|digit|character|time|day|hour|minute|second"
+    r"|(?:from|into|to|in|out of) (?:my |the |our )?(?:saving|checking|current|account|cash)"
+    r"|charge|payment|fee|bill|wire|transfer|deposit|withdrawal"
+    r"|(?:was|were|went) (?:taken|charged|withdrawn|missing))s?\b)"
+)
+
+_WORD = re.compile(r"""(?<!\S)(?:["“'](?P<quoted>[^"”'\n]{3,128})["”']|\(?(?P<it>[^\s\[\]]+?))[).,;:?]*(?!\S)""")
+_NO_PASSWORD = re.compile(
+    r"\d+(?:st|nd|rd|th|[ap]m|k|fa|FA)|[$£€].*|.*@.*\.[a-z]+|\S+://.*|i[A-Z][a-z]+\d*|[A-Z]{2,4}-[A-Z\d]+"
+    r"|\d+-[a-z]+"
+)
+# Letters of both cases, a digit and a sign. Little else is written so.
+_SURELY_A_PASSWORD = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!$#&@%^])[^/*]{8,}")
+_BEFORE_A_VALUE = re.compile(
+    r"(?:[:=]|'s|\b(?:is|was|be|its|es|(?:chang|(?:re)?set|updat|pas)\w* (?:\w+ ){0,4}to|as|or"
+    r"|typ(?:ed?|ing)|tried|trying|enter(?:ed|ing)?|us(?:ed?|ing)|put|chose|set|maybe|answer|name,))"
+    r"(?: (?:now|just|still|actually|definitely|probably|in))? ?\Z"
+)
+_AFTER_A_VALUE = re.compile(r" (?:is|was|as|for) (?:my|the|a|mi) ")
+_ENDS_A_PHRASE = re.compile(r"[.,;!?\n]|$| (?:and|but|so|which|because|if|can|please|pls|y|pero)\b")
+
+
+def secret_named_in(folded: str) -> str | None:
+    """The kind of the last one that is named, which the next message may still refer to."""
+    return next((kind for name, kind in reversed(_names_in(folded)) if not _ONLY_SIGNING_IN.fullmatch(name[0])), None)
+
+
+def find_secrets(text: str, folded: str, secret_so_far: str | None) -> Iterator[Identifier]:
+    names = _names_in(folded)
+    kinds = [*(kind for _, kind in names), *filter(None, [secret_so_far])]
+    only_hinted = names and all(_ONLY_SIGNING_IN.fullmatch(name[0]) for name, _ in names) and not secret_so_far
+    fewest = 3 if CVV in kinds else 5 if only_hinted else 4
+    for digits in _DIGITS.finditer(folded) if kinds else ():
+        is_in_a_word = folded[: digits.start()][-1:].isalpha() and all(
+            name.end() != digits.start() for name, _ in names
+        )
+        if len(digits[0]) >= fewest and not (is_in_a_word or _is_something_else(digits)):
+            earlier = (kind for name, kind in reversed(names) if name.end() <= digits.start())
+            yield Identifier(next(earlier, kinds[0]), *digits.span())
+    named = [name for name, kind in names if kind == PASSWORD and not _ONLY_SIGNING_IN.fullmatch(name[0])]
+    for word in _WORD.finditer(text):
+        start, end = word.span("quoted" if word["quoted"] else "it")
+        written = text[start:end]
+        if len(written) > 4 and looks_like_a_password(written) and re.search(r"[^\W\d_].*[^\W\d_]", written):
+            is_doubted = PASSWORD in kinds and not is_ordinary(fold(written))
+            if (is_doubted or _SURELY_A_PASSWORD.fullmatch(written)) and not _NO_PASSWORD.fullmatch(written):
+                yield Identifier(PASSWORD, start, end)
+        if (named or secret_so_far == PASSWORD) and (last := _end_of_plain_password(word, folded, named)):
+            yield Identifier(PASSWORD, start, last)
+
+
+def _names_in(folded: str) -> list[tuple[re.Match[str], str]]:
+    found = [(name, kind) for kind, names in _NAMES.items() for name in names.finditer(folded)]
+    return sorted(found, key=lambda each: (each[0].end(), -each[0].start()))
+
+
+def _is_something_else(digits: re.Match[str]) -> bool:
+    lead = before(digits.string, digits.start())
+    if _SOMETHING_ELSE_AFTER.match(digits.string, digits.end()):
+        return True
+    return not _POINTED_AT.search(lead) and bool(
+        _SOMETHING_ELSE_BEFORE.search(lead) or _A_YEAR.search(lead + digits[0])
+    )
+
+
+def _end_of_plain_password(word: re.Match[str], folded: str, names: list[re.Match[str]]) -> int | None:
+    """Words that stand where a password would are one, unless all are ordinary."""
+    if word["quoted"]:
+        return None if all(map(is_ordinary, fold(word["quoted"]).split())) else word.end("quoted")
+    start, end = word.span("it")
+    if any(start < name.end() and name.start() <= end + 1 for name in names):  # its name, or a word that qualifies it
+        return None
+    gaps = [folded[name.end() : start] for name in names if name.end() <= start]
+    is_stated = any(re.fullmatch(r"(?:'s| is| was| es| ?[:=])[ :]*", gap) for gap in gaps)
+    is_placed = (
+        {" ", ", "} & {*gaps} or _BEFORE_A_VALUE.search(before(folded, start)) or _AFTER_A_VALUE.match(folded, end)
+    )
+    if not (is_placed or (not names and not folded[:start] and not folded[word.end() :])):
+        return None
+    stop = _ENDS_A_PHRASE.search(folded, end)
+    phrase = list(_WORD.finditer(folded, start, stop.start() if stop else end))[:8]
+    odd = [each for each in phrase if _is_odd(each["it"] or "")]
+    if not odd or not (odd[0].start() == word.start() or (is_stated and not _is_prose(phrase, odd))):
+        return None
+    last = odd[0]
+    for each in phrase[phrase.index(last) :] if is_stated and str(last["it"]).isalpha() else ():
+        if is_common(each[0]):
+            break
+        last = each
+    return last.end("it") if last["it"] else last.end()
+
+
+def _is_odd(folded: str) -> bool:
+    is_a_word = re.search(r"[a-z]{2}", folded) and len(folded) > 2 and not _NO_PASSWORD.fullmatch(folded)
+    return bool(is_a_word) and not all(map(_is_talk, folded.rstrip("!").split("/")))
+
+
+def _is_talk(folded: str) -> bool:
+    return is_ordinary(folded) or any(names.fullmatch(folded) for names in _NAMES.values())
+
+
+def _is_prose(phrase: list[re.Match[str]], odd: list[re.Match[str]]) -> bool:
+    """ "My password is not syncing" is, and "my password is green apple tree" is not."""
+    return any(is_common(each[0]) and each[0] != "i" for each in phrase[: phrase.index(odd[0])])

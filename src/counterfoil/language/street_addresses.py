@@ -1,0 +1,208 @@
+"""Each stretch of names and numbers between ordinary words is an address if it shows enough signs of one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+
+from counterfoil.language.calendar_words import MONTHS, WEEKDAYS
+from counterfoil.language.folding import END, LETTER, START, before
+from counterfoil.language.identifiers import Identifier
+from counterfoil.language.ordinary_words import is_common, is_ordinary
+from counterfoil.language.spelt_digits import A_SMALL_NUMBER
+
+ADDRESS = "address"
+
+_ENOUGH_SIGNS = 4
+_STREET = re.compile(
+    r"street|st|road|rd|avenue|ave?|lane|ln|boulevard|blvd|crescent|cres|terrace|gardens|gdns|grove|mews|parkway|pkwy"
+    r"|highway|hwy|drive|dr|sarani|marg|cct|pde|tce|ct|pl|cir|broadway"
+)
+# The house number comes after these.
+_STREET_BEFORE_ITS_NUMBER = re.compile(
+    r"calle|avenida|avda|paseo|carrera|rua|rue|chemin|ul|jalan|viale|piazza|p\.?o|postbox|rr|sector"
+    rf"|[{LETTER}]*(?:stra(?:ss|ß)e|straat|gasse|weg|laan|gatan?|vägen|veien|vej|katu)"
+)
+_UNIT = re.compile(r"flat|apt|apartment|unit|suite|ste|house|room|floor|plot|block|blk|no|h\.no|p\.?o|box|c/o")
+_PLACE = re.compile(
+    r"close|court|way|place|square|sq|circle|hill|row|walk|park|green|view|rise|trail|loop|plaza|parade|alley|quay"
+    r"|trace|run|pike|ridge|cove|point|crossing|bend|path|heights|esplanade|wharf|gate|meadows?|fields?|end|vale|mount"
+    r"|cottages?|house|farm|lodge|barn|manor|villas?|flat|apartments?|apt|suite|towers?|building|block|colony|nagar"
+    rf"|{_STREET.pattern}|{_STREET_BEFORE_ITS_NUMBER.pattern}"
+)
+_JOINS_NAMES = re.compile(r"the|y|de[ls]?|la|du|upon|on|new|[nsew]")
+_TOKEN = re.compile(
+    rf"{START}(?<![$£€₹@])(?<!\d[.,:])#?[{LETTER}\d]+(?:(?:['/-]|(?<!\d)\.(?=[{LETTER}]{{1,2}}\b))[{LETTER}\d]+)*"
+    rf"(?![.,:]\d\d|[%@]){END}"
+)
+_NUMBER = re.compile(rf"#?(?:[a-z]-?)?\d{{1,6}}[a-z]?(?:[/-]\d{{1,4}}[a-z]?){{0,2}}|{A_SMALL_NUMBER}")
+_LETTERED_POSTCODE = re.compile(
+    r"\b(?:[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|[a-z]\d\d [a-z][a-z\d]\d[a-z\d])\b"
+)
+_POSTCODE = re.compile(
+    rf"{_LETTERED_POSTCODE.pattern}|\b(?:(?:(?<=[{LETTER},] )|^)\d{{5,6}}(?:-\d{{4}})?"
+    r"|(?:nsw|vic|qld|wa|sa|tas|act|nt) \d{4})\b"
+)
+_CALENDAR = re.compile(rf"{MONTHS.pattern}|{WEEKDAYS.pattern}|\d+[ap]m|\d\d?/\d\d?/\d+|\d{{4}}-\d\d-\d\d")
+_ADDRESS = r"(?<!mail )(?<!ip )(?<!web )(?<!branch )addr(?:ess(?:es)?)?|direccion|ঠিকানা"
+_TOPIC = re.compile(
+    rf"{START}(?:{_ADDRESS}|live[sd]?|living|resid\w+|stay(?:ing)?|vivo|home|my (?:\w+ )?(?:place|house|flat)"
+    r"|(?:i|we|'ve|'m|'re|am|have|just) mov(?:ed|ing)(?! [\d$£€])|post(?:ed)?|mail(?:ed)?|deliver\w*|ship(?:ped)?"
+    rf"|letters?|correspondence){END}"
+)
+_SAID_TO_BE_ONE = re.compile(
+    rf"(?:{_TOPIC.pattern}|\b(?:i'?m|we'?re|i am|we are|be)(?=(?: now)? at)|\b(?:sen[dt]|update)(?= [a-z ]*to ))"
+    r"(?:\W{1,3}(?:is|was|to|from|at|on|en|es|now|be|should|will|has|changed|it|s|its|as|the|my|new|card|them|house))*"
+    r"[ :,=\n-]+\Z"
+)
+_LEADS_TO_A_PLACE = re.compile(r"\b(?:at|to|from|is|it'?s) \Z")
+_COUNTS = re.compile(
+    r"\b(?:top|last|first|latest|biggest|largest|over|under|than|spent|paid|in|since|are|were|my|ending|card|check) \Z"
+)
+_SPENDING = re.compile(r"\b(?:spen[dt]|paid|pay|charge[ds]?|bought|payments?|refund|purchases?|transactions?)\b")
+_LOOKS_FOR_A_BRANCH = re.compile(r"\b(?:branch\w*|atms?|near\w*|closest)\b")
+_A_ZIP_CODE = re.compile(r"\b(?:zip|post ?code|(?:zip|postal) code)\W*(?:is )?\Z")
+
+
+@dataclass(frozen=True, slots=True)
+class _Token:
+    word: str
+    start: int
+    end: int
+    is_capitalised: bool
+
+    @property
+    def is_a_number(self) -> bool:
+        return bool(_NUMBER.fullmatch(self.word))
+
+
+def speaks_of_an_address(folded: str) -> bool:
+    return bool(re.search(rf"{START}(?:{_ADDRESS}){END}", folded))
+
+
+def find_addresses(text: str, folded: str, is_expected: bool) -> list[Identifier]:
+    is_the_topic = is_expected or bool(_TOPIC.search(folded))
+    if not (is_the_topic or re.search(r"[\d,]", folded)):
+        return []
+    stretches = list(_stretches(text, folded))
+    found = [each for each in stretches if _signs(each, folded, is_the_topic) >= _ENOUGH_SIGNS]
+    # Alone, a postcode is how people ask for the nearest branch.
+    found += [each for each in stretches if found and _has_a_postcode(each, folded)]
+    return [Identifier(ADDRESS, each[0].start, each[-1].end) for each in found]
+
+
+def _stretches(text: str, folded: str) -> Iterator[list[_Token]]:
+    tokens = [_Token(each[0], *each.span(), text[each.start()].isupper()) for each in _TOKEN.finditer(folded)]
+    stretch: list[_Token] = []
+    for place, token in enumerate(tokens):
+        if stretch and not _are_joined(stretch[-1], token, folded):
+            yield from _trimmed(stretch, folded)
+            stretch = []
+        if _may_be_part(token, stretch, tokens[place + 1 : place + 9], folded):
+            stretch.append(token)
+        else:
+            yield from _trimmed(stretch, folded)
+            stretch = []
+    yield from _trimmed(stretch, folded)
+
+
+def _are_joined(first: _Token, second: _Token, folded: str) -> bool:
+    gap = folded[first.end : second.start]
+    is_abbreviated = (
+        len(first.word) <= 4 and not first.is_a_number and (second.word == "box" or not is_ordinary(second.word))
+    )
+    return bool(re.fullmatch(r"[ ,\n]{1,4}| - ", gap) or (is_abbreviated and re.fullmatch(r"\.,? ?", gap)))
+
+
+def _may_be_part(token: _Token, stretch: list[_Token], following: list[_Token], folded: str) -> bool:
+    word, after = token.word, following[0] if following else None
+    leads_to_a_street = False
+    for each in following[:3]:
+        leads_to_a_street = leads_to_a_street or bool(_PLACE.fullmatch(each.word))
+        if leads_to_a_street or is_common(each.word):
+            break
+    is_a_streets_name = leads_to_a_street and any(each.is_a_number for each in stretch[-3:])
+    if _CALENDAR.fullmatch(word):
+        return is_a_streets_name
+    if re.search(r"\d", word) or (token.is_a_number and (leads_to_a_street or (after and after.is_capitalised))):
+        return True
+    if _UNIT.fullmatch(word) and re.match(r"\.? ?(?:#|\w?-?\d|box)", folded[token.end :]):
+        return word != "no" or token.is_capitalised or folded[token.end] == "."
+    if word == "the" and token.is_capitalised and after and after.is_capitalised:
+        return True
+    if stretch and _JOINS_NAMES.fullmatch(word) and after and (after.is_capitalised or is_a_streets_name):
+        return (word != "on" or token.is_capitalised) and not _CALENDAR.fullmatch(after.word)
+    if is_common(word) and not (stretch and _PLACE.fullmatch(word)):
+        return bool(stretch and token.is_capitalised and after and _POSTCODE.match(folded, after.start))  # a state
+    if is_a_streets_name or (_PLACE.fullmatch(word) and (stretch or not is_ordinary(word))):
+        return True
+    if token.is_capitalised:
+        return not (is_ordinary(word) and re.search(r"(?:^|[.!?:\n])\s*\Z", before(folded, token.start)))
+    rest = [each.word for each in takewhile(lambda each: not (each.is_capitalised or is_common(each.word)), following)]
+    if _LETTERED_POSTCODE.search(" ".join(rest)) and not _TOPIC.fullmatch(word):
+        return True
+    # Whoever gives names their capitals has ended the address by leaving one off.
+    return not (is_ordinary(word) or any(each.is_capitalised for each in stretch[-1:]))
+
+
+def _trimmed(stretch: list[_Token], folded: str) -> Iterator[list[_Token]]:
+    """Without a last small number that counts something, as in "9 Elm Road, 3 weeks ago"."""
+    if len(stretch) > 2 and re.fullmatch(r"\d{1,3}", stretch[-1].word):
+        belongs = _UNIT.fullmatch(stretch[-2].word) or _STREET_BEFORE_ITS_NUMBER.fullmatch(stretch[-2].word)
+        if not belongs and re.match(r" (?:day|week|month|year|time)", folded[stretch[-1].end :]):
+            stretch = stretch[:-1]
+    if stretch:
+        yield stretch
+
+
+def _has_a_postcode(stretch: list[_Token], folded: str) -> bool:
+    start, end = stretch[0].start, stretch[-1].end
+    is_named = _A_ZIP_CODE.search(before(folded, start))
+    return bool(_POSTCODE.search(folded[start:end]) and (is_named or not folded[start:end].isdigit()))
+
+
+def _signs(stretch: list[_Token], folded: str, is_the_topic: bool) -> int:
+    if len(stretch) < 2:
+        return 0
+    lead, written = before(folded, stretch[0].start), folded[stretch[0].start : stretch[-1].end]
+    # The first word of each part is a name, whatever else it could be.
+    later = [each.word for each in stretch[1:]]
+    has_a_street = any(map(_STREET.fullmatch, later)) or any(
+        _STREET_BEFORE_ITS_NUMBER.fullmatch(each.word) for each in stretch
+    )
+    has_a_place = has_a_street or any(_PLACE.fullmatch(each.word) for each in stretch)
+    is_numbered = _is_numbered(stretch, folded) and not (stretch[0].is_a_number and _COUNTS.search(lead))
+    if not is_numbered and _LOOKS_FOR_A_BRANCH.search(folded):
+        return 0
+    parts = len(re.findall(r"[,\n]+", written))
+    is_set_off = stretch[-1].is_capitalised or stretch[1].is_capitalised or bool(_LEADS_TO_A_PLACE.search(lead))
+    has_a_postcode, is_said = _has_a_postcode(stretch, folded), bool(_SAID_TO_BE_ONE.search(lead))
+    is_a_shop = bool(_SPENDING.search(lead + folded[stretch[-1].end :][:24]))
+    # In another language every word is unknown, so being unknown is not enough.
+    if not (has_a_place or any(each.is_capitalised for each in stretch[1:]) or _LETTERED_POSTCODE.search(written)):
+        return _ENOUGH_SIGNS * (is_said and is_numbered)
+    return (
+        2 * is_numbered
+        + has_a_place
+        + (has_a_street and (is_numbered or parts > 0 or bool(_STREET.fullmatch(later[-1]))))
+        + 2 * has_a_postcode
+        + min(parts, 2)
+        + (is_numbered and is_set_off and (has_a_place or parts > 0 or (is_the_topic and len(stretch) > 2)))
+        + is_the_topic
+        + 2 * is_said
+        - 2 * (is_a_shop and not (is_said or has_a_street or has_a_postcode))
+    )
+
+
+def _is_numbered(stretch: list[_Token], folded: str) -> bool:
+    """A house number stands before a name or after a word that calls for one."""
+    for place, token in enumerate(stretch):
+        if token.is_a_number and not _LETTERED_POSTCODE.match(folded, token.start):
+            earlier, later = [each.word for each in stretch[:place]], stretch[place + 1 : place + 3]
+            if any(map(_STREET_BEFORE_ITS_NUMBER.fullmatch, earlier[-4:])) or (
+                earlier and earlier[-1] != "box" and _UNIT.fullmatch(earlier[-1])
+            ):
+                return True
+            if any(not each.is_a_number for each in later) and not _POSTCODE.match(folded, token.start + 1):
+                return True
+    return False
