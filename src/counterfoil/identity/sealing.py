@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import Any
 
 from cryptography.exceptions import InvalidTag
-from cryptography.fernet import Fernet, InvalidToken
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from sqlalchemy import Column, Row, select, update
 
@@ -16,7 +15,6 @@ from counterfoil.identity.keys import Keys
 from counterfoil.storage.database import Database
 
 _NONCE_BYTES = 12
-_FERNET = "gAAAAA"  # how text that earlier builds sealed starts
 
 
 class Sealer:
@@ -43,9 +41,7 @@ class Sealer:
 
 def _open(keys: Sequence[bytes], sealed: str | bytes, binding: str) -> dict[str, Any] | None:
     for key in keys:
-        with suppress(InvalidTag, InvalidToken, ValueError):
-            if isinstance(sealed, str) and sealed.startswith(_FERNET):
-                return dict(json.loads(Fernet(urlsafe_b64encode(key)).decrypt(sealed)))
+        with suppress(InvalidTag, ValueError):
             raw = urlsafe_b64decode(sealed) if isinstance(sealed, str) else sealed
             return dict(json.loads(AESGCM(key).decrypt(raw[:_NONCE_BYTES], raw[_NONCE_BYTES:], binding.encode())))
     return None
