@@ -110,11 +110,23 @@ def test_replaced_files_give_new_weights_under_a_new_name(source, tmp_path):
     settings = Settings(cache=tmp_path, models_dir=None, embedder=str(source))
     first, again = Encoders(settings).embedder(), Encoders(settings).embedder()
     retrain(source)
-    with pytest.raises(Unavailable, match=r"has changed .* `counterfoil models fetch DIR`"):
+    with pytest.raises(Unavailable, match=r"out of date .* `counterfoil models fetch DIR`"):
         Encoders(Settings(models_dir=tmp_path / "models", embedder=str(source))).embedder()
     replaced = Encoders(settings).embedder()
     assert first.name == again.name != replaced.name
     assert not np.allclose(first.embed(["wire fee"]), replaced.embed(["wire fee"]), atol=0.01)
+
+
+def test_a_model_with_no_note_of_its_source_is_converted_again(source, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "huggingface_hub.snapshot_download", lambda *_, local_dir, **__: shutil.copytree(source, local_dir)
+    )
+    folder = ModelStore(tmp_path / "models").folder_of("example/model")
+    (folder / "source.sha256").unlink()
+    (folder / "model.bin").write_bytes(b"stale")
+    with pytest.raises(Unavailable, match=r"out of date .* `counterfoil models fetch DIR`"):
+        ModelStore(tmp_path / "models", may_fetch=False).folder_of("example/model")
+    assert (ModelStore(tmp_path / "models").folder_of("example/model") / "model.bin").read_bytes() != b"stale"
 
 
 def test_a_mirrors_latest_is_taken_for_a_pinned_model_only_if_its_files_are_the_same(source, tmp_path, monkeypatch):

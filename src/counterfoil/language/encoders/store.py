@@ -57,7 +57,7 @@ class ModelStore:
         wanted = digest_of_files(Path(name), SOURCE_FILES) if Path(name).is_dir() else None
         if not _is_current(folder, name, wanted):
             if not self._may_fetch:
-                fault = "has changed since it was put in" if folder.is_dir() else "is not in"
+                fault = "is out of date in" if folder.is_dir() else "is not in"
                 raise Unavailable(f"The model {name} {fault} {self._root}. {OFFLINE_CURE}")
             self._fetch(name, folder, wanted)
         return folder
@@ -92,9 +92,9 @@ def digest_of_files(folder: Path, names: Iterable[str]) -> str:
 
 
 def _is_current(folder: Path, name: str, wanted: str | None) -> bool:
-    """`wanted` is the digest of a model in a folder. The first release kept no note of what it converted."""
+    """`wanted` is the digest of a model in a folder. One with no note of its source can't be checked."""
     if not (note := folder / _MADE_FROM).is_file():
-        return folder.is_dir() and wanted is None
+        return False
     wanted = wanted or (PINS[name].digest if name in PINS else None)
     return wanted in (None, note.read_text())
 
