@@ -95,10 +95,13 @@ def test_a_restore_revives_no_erased_customer_disabled_user_or_old_password(firs
         assert (bank.is_held, let_in(app), tables_holding(app, "erased@")) == (False, ["same"], set())
 
 
-def test_with_nothing_left_to_ask_nobody_is_let_in(first, monday, tmp_path):
+def test_with_nothing_left_to_ask_a_restore_is_refused_and_if_forced_lets_nobody_in(first, monday, tmp_path):
     shutil.rmtree(first)
     with app_in(tmp_path / "new") as app:
-        assert (restored(app, monday).is_held, let_in(app)) == (True, [])
+        with pytest.raises(Conflict, match=r"whom larch erased .* --replaces.* --revive-erased"):
+            restored(app, monday)
+        assert tables_holding(app, "erased@") == set()
+        assert (restored(app, monday, may_revive=True).is_held, let_in(app)) == (True, [])
         for user in app.users.all(app.banks.console_scope(None)):  # as by the bank's site, or its identity provider
             with pytest.raises(CounterfoilError, match=r"paused|disabled"):
                 app.sign_in.admit(app.banks.get("larch"), user, "provider")
@@ -147,7 +150,7 @@ def test_a_witness_of_postgresql_is_believed_only_if_it_watched_to_the_end(postg
             with pytest.raises(DatabaseUnavailable):
                 app.witness.watch()
     with app_in(tmp_path, postgres.create_database()) as app:
-        assert (restored(app, file).is_held, let_in(app)) == (is_held, [] if is_held else ["same"])
+        assert (restored(app, file, may_revive=is_held).is_held, let_in(app)) == (is_held, [] if is_held else ["same"])
         assert tables_holding(app, "erased@") == set()
 
 

@@ -242,7 +242,7 @@ def test_a_restore_pays_once_and_revives_none_that_was_cancelled(tmp_path, survi
     if survivor == "nothing":
         shutil.rmtree(tmp_path / "first")
     with app_in("second") as app:
-        restore(tmp_path / "backup", app.database, app.settings, app.clock)
+        restore(tmp_path / "backup", app.database, app.settings, app.clock, may_revive=survivor == "nothing")
         run_on(app, MONDAY)
         assert paid(app) == ([(MONDAY, 5000)] if survivor == "witness" else [])
         assert ["Set it up again" in news for news in told(app)] == [True, True] * (survivor == "nothing")

@@ -84,7 +84,8 @@ def test_a_releases_backup_restores(release, app, tmp_path, has_its_home):
     home.mkdir()
     with closing(sqlite3.connect(shutil.copy(file, home / "counterfoil.db"))) as later, later:
         later.execute("UPDATE users SET disabled_at = created_at WHERE role = 'admin'")
-    [bank] = restore(file, app.database, app.settings, app.clock, replaces=str(home) if has_its_home else None).banks
+    options = {"replaces": str(home)} if has_its_home else {"may_revive": True}
+    [bank] = restore(file, app.database, app.settings, app.clock, **options).banks
     assert (bank.is_held, audit_faults(app)) == (not has_its_home, [])
     assert balance_of(app, CUSTOMER, "SAV-1") == Decimal("2904.12")
     [admin] = app.users.all(app.banks.console_scope(None), role="admin")

@@ -54,6 +54,7 @@ def restore(
     *,
     replaces: str | None = None,
     nothing_since: bool = False,
+    may_revive: bool = False,
 ) -> Restored:
     """All or nothing, into a database with no bank. `replaces` is the lost installation's home or database URL."""
     migrate(database)
@@ -70,6 +71,13 @@ def restore(
             assert then
             later = sources.later_than(bank.id, then)
             is_all_known = nothing_since or any(each.is_latest for each in later)
+            if not (is_all_known or may_revive):
+                raise Conflict(
+                    f"Nothing was restored: no database or witness here knows whom {bank.id} erased after this backup, "
+                    "and they would come back. Name the earlier home or database with --replaces. If every server "
+                    "was stopped before the backup, add --nothing-since. Or else add --revive-erased, and repeat "
+                    "those erasures from your own records."
+                )
             repeated = rewinding.settle(bank.id, later, is_all_known=is_all_known)
             audit.record(banks.console_scope(bank.id), RESTORED, bank.id, held=not is_all_known, **repeated)
             restored.append(RestoredBank(bank.id, then.until, not is_all_known, repeated))

@@ -53,8 +53,12 @@ def test_a_restore_that_can_learn_nothing_says_why_nobody_is_let_in(app, tmp_pat
     assert "secret.key" in run("backup", tmp_path / "monday").stdout
     monkeypatch.setattr("counterfoil.administration.restoring._read_all", lambda *_: [])
     monkeypatch.delenv("COUNTERFOIL_DATABASE_URL")
-    said = run("restore", tmp_path / "monday").stdout
-    assert ("larch is paused" in said, "--replaces" in said, ADA in run("user", "list").stdout) == (True,) * 3
+    with pytest.raises(Conflict, match="--revive-erased"):
+        run("restore", tmp_path / "monday")
+    said = run("restore", tmp_path / "monday", "--revive-erased").stdout
+    assert ("larch is paused" in said, "repeat later erasures" in said, ADA in run("user", "list").stdout) == (
+        True,
+    ) * 3
 
 
 def test_a_log_that_is_cut_short_fails_verify_and_doctor_until_it_is_resumed(app, warm):

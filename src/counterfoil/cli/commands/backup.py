@@ -34,6 +34,9 @@ def restore(
     nothing_since: Annotated[
         bool, typer.Option("--nothing-since", help="Vouch that every server was stopped before the backup, for good.")
     ] = False,
+    revive_erased: Annotated[
+        bool, typer.Option("--revive-erased", help="Go on, to a paused bank, though later erasures are unknown.")
+    ] = False,
 ) -> None:
     """Fill a new database, SQLite or PostgreSQL, from a backup."""
     from counterfoil.administration import restoring
@@ -44,7 +47,13 @@ def restore(
     settings = Settings.from_environment()
     with closing(Database(settings.database)) as database:
         restored = restoring.restore(
-            file, database, settings, Clock(settings.today), replaces=replaces, nothing_since=nothing_since
+            file,
+            database,
+            settings,
+            Clock(settings.today),
+            replaces=replaces,
+            nothing_since=nothing_since,
+            may_revive=revive_erased,
         )
     typer.echo(f"Restored {restored.rows:,} rows. Everybody must sign in again.")
     for bank in restored.banks:
@@ -53,8 +62,7 @@ def restore(
         if bank.is_held:
             typer.echo(
                 f"Nothing here knows all that was revoked, so {bank.slug} is paused, its staff are disabled and no "
-                "password works.\nIf the earlier home or database survives, restore to another home with --replaces. "
-                "If not, customers erased since the backup are back: repeat later erasures, disabling and "
+                "password works.\nCustomers erased since the backup are back: repeat later erasures, disabling and "
                 "withdrawals.\nThen run `counterfoil user enable` and "
                 "`counterfoil user reset-password` for an admin, who ends the pause."
             )
