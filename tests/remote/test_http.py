@@ -3,13 +3,19 @@ import shutil
 import socket
 import subprocess
 
+import httpx2
+import huggingface_hub
+import jwt
 import pytest
 from opentelemetry.sdk.trace.export import SpanExportResult
 from starlette.responses import Response, StreamingResponse
 
-from counterfoil.base.span_export import exporter_to
+from counterfoil.base.errors import NotSignedIn
 from counterfoil.remote.http import async_client, fetch
+from counterfoil.remote.identity import IdentityVerifier
 from counterfoil.remote.links import BadReply, NoReply
+from counterfoil.remote.model_hub import use_own_client
+from counterfoil.remote.span_export import exporter_to
 from counterfoil.remote.tls import is_secure
 from tests.support.receivers import deaf_port
 from tests.support.tool_servers import Port, serving
@@ -66,14 +72,25 @@ def test_a_private_authority_is_trusted_once_the_system_names_it(port, tmp_path,
     request = "req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=a -addext subjectAltName=IP:127.0.0.1"
     subprocess.run(["openssl", *request.split()], cwd=tmp_path, check=True, capture_output=True)
     url = port.url.replace("http", "https")
-    with serving(Response("here"), port, ssl_keyfile=tmp_path / "key", ssl_certfile=tmp_path / "cert"):
+    with serving(Response("{}"), port, ssl_keyfile=tmp_path / "key", ssl_certfile=tmp_path / "cert"):
         with pytest.raises(NoReply, match="not trusted"):
             fetch("GET", url, seconds=5, largest=10)
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
-        assert fetch("GET", url, seconds=5, largest=10).body == b"here"
-        for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):  # the exporter's library puts these first
-            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+        assert fetch("GET", url, seconds=5, largest=10).body == b"{}"
         assert exporter_to(url).export([]) is SpanExportResult.SUCCESS
+        use_own_client()
+        assert huggingface_hub.get_session().get(url).is_success
+        with pytest.raises(NotSignedIn):  # its keys were fetched, and are none
+            IdentityVerifier(url, audience=url).verify(jwt.encode({}, "k" * 32, headers={"kid": "a"}))
+
+
+def test_the_model_hub_is_never_waited_for_without_end(monkeypatch):
+    monkeypatch.setattr("counterfoil.remote.model_hub._WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+    use_own_client()
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(httpx2.TimeoutException):
+        huggingface_hub.HfApi(f"http://127.0.0.1:{silent.getsockname()[1]}", token=False).repo_info("example/model")
 
 
 def test_an_answer_that_trickles_is_hung_up_on(port):

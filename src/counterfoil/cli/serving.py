@@ -61,7 +61,7 @@ def _api_in_this_process(app: App) -> FastAPI:
     log_as_json(settings.log_level or ("warning" if app.sign_in.demo else "info"), mask)
     if settings.otlp_url:
         try:
-            from counterfoil.base.span_export import export_spans
+            from counterfoil.remote.span_export import export_spans
         except ImportError:
             raise Invalid("COUNTERFOIL_OTLP_URL needs the extra `otlp`. Install it, or unset the variable.") from None
         export_spans(str(settings.otlp_url))

@@ -1,6 +1,8 @@
 """Who is asking, as a bank's own server learns it: a JWT that lasts a minute and is good for that server alone."""
 
+import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from hashlib import sha256
 from typing import Any
@@ -12,6 +14,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import Invalid, NotSignedIn, Unavailable
+from counterfoil.remote.http import fetch
+from counterfoil.remote.links import BadReply, NoReply
 from counterfoil.remote.tls import is_secure
 
 ISSUER = "counterfoil"
@@ -49,6 +53,14 @@ class IdentitySigner:
         return jwt.encode(claims, self._key, ALGORITHM, headers={"kid": self._key_id})
 
 
+class _KeysAtUrl(jwt.PyJWKClient):
+    def fetch_data(self) -> Any:
+        with suppress(NoReply, BadReply, ValueError):
+            if (fetched := fetch("GET", self.uri, seconds=3, largest=64 * 1024)).is_success:
+                return json.loads(fetched.body)
+        raise Unavailable("Counterfoil's public keys can't be fetched. Check their URL.")
+
+
 class IdentityVerifier:
     """For a bank's server that is written in Python."""
 
@@ -58,7 +70,7 @@ class IdentityVerifier:
             raise Invalid("Give the keys' URL as https://. Whoever could swap them on the way could ask as anybody.")
         self._audience = audience
         try:
-            self._keys = jwt.PyJWKClient(keys, timeout=3) if isinstance(keys, str) else jwt.PyJWKSet.from_dict({**keys})
+            self._keys = _KeysAtUrl(keys) if isinstance(keys, str) else jwt.PyJWKSet.from_dict({**keys})
         except jwt.PyJWTError:
             raise Invalid("These are not public keys. Give what `counterfoil core keys` prints, or its URL.") from None
 
@@ -76,8 +88,6 @@ class IdentityVerifier:
                 options={"require": ["exp"], "verify_iat": False},
             )
             return Identity.model_validate(claims)
-        except jwt.PyJWKClientConnectionError:
-            raise Unavailable("Counterfoil's public keys can't be fetched. Check their URL.") from None
         except (jwt.PyJWTError, KeyError, ValidationError) as error:
             raise NotSignedIn(f"This token is not good for {self._audience} ({type(error).__name__}).") from None
 

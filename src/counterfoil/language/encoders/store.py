@@ -103,9 +103,12 @@ def _download(name: str, folder: Path) -> Path:
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import RevisionNotFoundError
 
+    from counterfoil.remote.model_hub import use_own_client
+
     pin = PINS.get(name)
     print(f"Downloading {name}. This happens once.", file=sys.stderr)
     try:
+        use_own_client()
         try:
             snapshot_download(
                 name, revision=pin.revision if pin else None, allow_patterns=SOURCE_FILES, local_dir=folder

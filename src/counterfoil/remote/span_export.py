@@ -1,9 +1,8 @@
 """Needs the `otlp` extra."""
 
-import os
-import ssl
 from typing import Any
 
+import requests
 from opentelemetry import trace
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 from opentelemetry.sdk.resources import Resource
@@ -12,6 +11,8 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
 from counterfoil import __version__
 from counterfoil.base.spans import TRACER_NAME
+from counterfoil.remote.http import fetch
+from counterfoil.remote.links import NoReply
 
 
 class _OwnSpansOnly(TracerProvider):
@@ -23,6 +24,21 @@ class _OwnSpansOnly(TracerProvider):
         return super().get_tracer(instrumenting_module_name, *args, **kwargs)
 
 
+class _OwnClient(requests.Session):
+    """The library's own would trust a bundle of its own, and not the system's authorities."""
+
+    def request(self, method: Any, url: Any, *_: Any, **given: Any) -> requests.Response:
+        sent = {"headers": {**self.headers, **(given.get("headers") or {})}, "content": given["data"]}
+        try:  # a span says nothing of anybody
+            fetched = fetch(method, url, seconds=given["timeout"], largest=None, is_public=True, **sent)
+        except NoReply as error:
+            raise requests.ConnectionError(str(error)) from None
+        response = requests.Response()
+        response.status_code = fetched.status
+        response.headers.update(fetched.headers)
+        return response
+
+
 def export_spans(collector_url: str) -> None:
     provider = _OwnSpansOnly(resource=Resource.create({"service.name": "counterfoil", "service.version": __version__}))
     provider.add_span_processor(BatchSpanProcessor(exporter_to(collector_url)))
@@ -30,7 +46,5 @@ def export_spans(collector_url: str) -> None:
 
 
 def exporter_to(collector_url: str) -> OTLPSpanExporter:
-    """The library would trust a bundle of its own, and not the system's authorities."""
     endpoint = collector_url.rstrip("/").removesuffix("/v1/traces") + "/v1/traces"
-    named = os.getenv("OTEL_EXPORTER_OTLP_TRACES_CERTIFICATE") or os.getenv("OTEL_EXPORTER_OTLP_CERTIFICATE")
-    return OTLPSpanExporter(endpoint, certificate_file=named or ssl.get_default_verify_paths().cafile, timeout=3)
+    return OTLPSpanExporter(endpoint, session=_OwnClient(), timeout=3)
