@@ -32,12 +32,16 @@ class Cores:
     def for_bank(self, bank: Bank) -> CoreBanking:
         return self.ledger(bank) or self.remote(bank, bank.settings.core)
 
+    @staticmethod
+    def is_stored_here(bank: Bank) -> bool:
+        return bank.settings.core in ("built-in", "snapshot")
+
     def ledger(self, bank: Bank) -> Ledger | None:
         """The bank's core, if its records are stored here."""
-        if (kind := bank.settings.core) not in ("built-in", "snapshot"):
+        if not self.is_stored_here(bank):
             return None
         merchants = Merchants(bank.settings.merchants)
-        return Ledger(self._database, self._clock, snapshot=kind == "snapshot", merchants=merchants)
+        return Ledger(self._database, self._clock, snapshot=bank.settings.core == "snapshot", merchants=merchants)
 
     def is_snapshot(self, bank: Bank) -> bool:
         """Whether the records stored here are a copy of another system's."""
@@ -51,7 +55,7 @@ class Cores:
 
     def stored_among(self, bank: Bank, ids: Collection[str]) -> list[str]:
         """Those that are the id of an account or a card that is stored here, whoever holds it."""
-        if self.ledger(bank) is None:
+        if not self.is_stored_here(bank):
             return []
         ids = [each for each in ids if each.isprintable()]
         found = (select(each.c.id).where(each.c.bank_id == bank.id, each.c.id.in_(ids)) for each in (accounts, cards))

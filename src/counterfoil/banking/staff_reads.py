@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, Select, Table, func, literal, or_, select
+from sqlalchemy import ColumnElement, Row, Select, Table, func, literal, select
 
 from counterfoil.banking.merchants import Merchants
 from counterfoil.banking.records import Transaction
@@ -24,6 +24,7 @@ from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.identity.tables import users
 from counterfoil.storage.database import Database
+from counterfoil.storage.searching import containing
 
 _MOST = 200
 
@@ -36,8 +37,8 @@ class StaffReads:
 
     def customers(self, scope: Scope, words: Sequence[str], limit: int = _MOST) -> list[Customer]:
         """Those whose name has each of `words` whole. This one reads every name, so try `customers_known_as` first."""
-        spaced = func.lower(literal(" ") + func.replace(users.c.name, "-", " ") + " ")
-        has = [or_(*(spaced.contains(f" {form} ", autoescape=True) for form in _lowered(word))) for word in words]
+        spaced = literal(" ") + func.replace(users.c.name, "-", " ") + " "
+        has = [containing(f" {word} ", spaced) for word in words]
         query = select(CORE_ID, users.c.name).where(users.c.bank_id == scope.bank.id, users.c.role == "customer", *has)
         return [Customer(*row) for row in self.rows(scope, query.order_by(users.c.name, users.c.id).limit(limit))]
 
@@ -151,12 +152,6 @@ class StaffReads:
 def as_customers_see(scope: Scope, rows: Iterable[Row[Any]]) -> Sequence[Transaction]:
     """Rows that have their account's currency, with the merchants and categories that the core left out."""
     return Merchants(scope.bank.settings.merchants).sorted(transaction_of(row, row.currency) for row in rows)
-
-
-def _lowered(word: str) -> set[str]:
-    """SQLite lowers only ASCII letters, so "Émile" keeps its capital there."""
-    forms = (word.lower(), word.title(), word.upper())
-    return {"".join(letter.lower() if letter.isascii() else letter for letter in form) for form in forms}
 
 
 def _narrowed(scope: Scope, table: Table, among: Among) -> list[ColumnElement[bool]]:

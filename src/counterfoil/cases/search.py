@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, and_, exists, func, or_
 from counterfoil.cases.tables import cases
 from counterfoil.conversations.tables import exchanges
 from counterfoil.identity.tables import users
+from counterfoil.storage.searching import containing
 
 _MOST_WORDS = 8
 
@@ -17,17 +18,12 @@ def matching(text: str) -> ColumnElement[bool]:
 
 
 def _holding(word: str) -> ColumnElement[bool]:
-    def within(*columns: ColumnElement[str]) -> ColumnElement[bool]:
-        # SQLite folds the case of ASCII letters only.
-        spellings = {word, word.lower(), word.capitalize()}
-        return or_(*(column.icontains(each, autoescape=True) for column in columns for each in spellings))
-
     is_of_it = or_(users.c.id == cases.c.user_id, users.c.id == cases.c.assignee)
     places = [
-        within(cases.c.id, func.replace(cases.c.id, "-", ""), cases.c.summary, cases.c.transaction_id),
-        within(cases.c.payment["payee"].as_string()),
-        exists().where(is_of_it, within(users.c.name, users.c.email, users.c.customer_id)),
-        exists().where(exchanges.c.conversation_id == cases.c.conversation_id, within(exchanges.c.question)),
+        containing(word, cases.c.id, func.replace(cases.c.id, "-", ""), cases.c.summary, cases.c.transaction_id),
+        containing(word, cases.c.payment["payee"].as_string()),
+        exists().where(is_of_it, containing(word, users.c.name, users.c.email, users.c.customer_id)),
+        exists().where(exchanges.c.conversation_id == cases.c.conversation_id, containing(word, exchanges.c.question)),
     ]
     if re.fullmatch(r"\W?[0-9][0-9.,]{0,15}", word):
         places.append(cases.c.payment["minor"].as_float() == float(re.sub(r"\D", "", word)))

@@ -17,6 +17,7 @@ from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.identity.tables import users
 from counterfoil.storage.database import Database
+from counterfoil.storage.searching import containing
 
 _COLUMNS = ("id", "at", "action", "actor", "actor_name", "role", "subject", "details", "seal", "subject_name")
 
@@ -89,7 +90,7 @@ class AuditTrail:
             entries.c.subject.in_(people),
             func.replace(self._replies.c.reference, "-", "") == letters,
             func.replace(entries.c.subject, "-", "") == letters,
-            *(_has(text, words) for text in (entries.c.actor, entries.c.subject, cast(entries.c.details, String))),
+            containing(words, entries.c.actor, entries.c.subject, cast(entries.c.details, String)),
         )
 
     def _csv_pages(self, scope: Scope, only: AuditFilter) -> Iterator[str]:
@@ -103,15 +104,9 @@ class AuditTrail:
 def _people(scope: Scope, words: str) -> Select[str]:
     known = users.alias()
     has_each = (
-        or_(*(_has(column, word) for column in known.c["name", "email", "customer_id", "provider_address"]))
-        for word in words.split()
+        containing(word, *known.c["name", "email", "customer_id", "provider_address"]) for word in words.split()
     )
     return select(known.c.id).where(known.c.bank_id == scope.bank.id, *has_each)
-
-
-def _has(text: ColumnElement[str], words: str) -> ColumnElement[bool]:
-    """SQLite ignores the case of ASCII letters only."""
-    return or_(*(text.icontains(form, autoescape=True) for form in {words, words.title()}))
 
 
 def _conditions(only: AuditFilter, zone: ZoneInfo) -> Iterator[ColumnElement[bool]]:

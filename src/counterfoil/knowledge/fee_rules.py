@@ -4,6 +4,7 @@ from dataclasses import replace
 from sqlalchemy import Connection, select
 
 from counterfoil.audit.log import AuditLog
+from counterfoil.banking.cores import Cores
 from counterfoil.banking.fee_rules import FeeRule
 from counterfoil.banking.tables import accounts
 from counterfoil.base.clock import Clock
@@ -75,7 +76,7 @@ class FeeRules(FeeRuleReads):
     def products_held(self, scope: Scope) -> list[str]:
         """Those of the bank's accounts. None is known where the bank's own core keeps them."""
         scope.require(Permission.MANAGE_DOCUMENTS)
-        if scope.bank.settings.core not in ("built-in", "snapshot"):
+        if not Cores.is_stored_here(scope.bank):
             return []
         with self._database.read() as connection:
             return sorted(connection.scalars(select(accounts.c.product).filter_by(bank_id=scope.bank.id).distinct()))

@@ -25,6 +25,11 @@ def fold(text: str) -> str:
     return plain if plain.isascii() else _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), plain)
 
 
+def bare(text: str) -> str:
+    """For a search: without case, accents or signs, so that "cafe" finds "Café" and "$1,200" finds 1200.00."""
+    return re.sub(r"[^\w ]", "", unicodedata.normalize("NFKD", fold(text).casefold()))
+
+
 def blank(text: str, start: int, end: int) -> str:
     """Hides a span from the patterns that run later."""
     return text[:start] + "\0" * (end - start) + text[end:]

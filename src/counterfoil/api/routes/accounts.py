@@ -1,6 +1,4 @@
 import datetime as dt
-import re
-import unicodedata
 from typing import Annotated
 
 from fastapi import Query
@@ -24,6 +22,7 @@ from counterfoil.base.errors import Invalid, NotFound
 from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
 from counterfoil.identity.permissions import Permission
+from counterfoil.language.folding import bare
 
 router = api_router(prefix="/accounts", tags=["accounts"])
 
@@ -185,22 +184,18 @@ async def list_transactions(
     if start and end and start > end:
         raise Invalid("The first date is after the last. Swap them.")
     period = Period(start or dt.date.min, end or scope.today) if start or end else None
-    words, found = [_folded(word) for word in q.split()], list[TransactionView]()
+    words, found = [bare(word) for word in q.split()], list[TransactionView]()
     for _ in range(_PAGES_SEARCHED if words else 1):
         page = await bank.transactions(caller, account_id, period, cursor=cursor, limit=200 if words else limit)
-        found += [TransactionView.of(row) for row in page.items if all(word in _text_of(row) for word in words)]
+        found += [TransactionView.of(row) for row in page.items if not words or _has_all(row, words)]
         if not (cursor := page.next_cursor) or len(found) >= limit:
             break
     return Transactions(items=found, next_cursor=cursor)
 
 
-def _text_of(row: Transaction) -> str:
-    return _folded(f"{row.merchant or ''} {row.description} {row.category or ''} {row.check_number or ''} {row.amount}")
-
-
-def _folded(text: str) -> str:
-    """Without case, accents or signs, so that "cafe" finds "Café" and "$1,200" finds 1200.00."""
-    return re.sub(r"[^\w ]", "", unicodedata.normalize("NFKD", text.casefold()))
+def _has_all(row: Transaction, words: list[str]) -> bool:
+    text = bare(f"{row.merchant or ''} {row.description} {row.category or ''} {row.check_number or ''} {row.amount}")
+    return all(word in text for word in words)
 
 
 async def _core_of(app: Services, scope: Caller, account_id: str) -> tuple[core.CoreBanking, core.Caller]:
