@@ -1,17 +1,16 @@
 """The edits for an export's accounts, each with its holders, its transactions and its balance."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
-from functools import partial
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from sqlalchemy import Connection, bindparam, select
 
 from counterfoil.banking.export import Export, NewAccount
 from counterfoil.banking.instalments import Instalments, RowEdit
-from counterfoil.banking.reconciling import Books, Gap, Night, Posting, Squared, square
+from counterfoil.banking.reconciling import Books, Gap, Night, Posting, Squared, by_day, square
 from counterfoil.banking.rows import minor_of
 from counterfoil.banking.tables import (
     IS_IMPORTED,
@@ -42,17 +41,20 @@ class _Work:
     id: str
     listed: NewAccount | None
     rows: list[Fields]
+    """Its first batch."""
+    more_rows: Iterator[Fields]
     stored: Fields | None = None
     owners: set[str] = field(default_factory=set)
     left_out: list[Posting] = field(default_factory=list)
     lapsed: list[str] = field(default_factory=list)
-    later: list[RowEdit] = field(default_factory=list)
+    later: Spool[RowEdit] | None = None
     """What would make its step too long."""
     made: int = 0
 
     def edit(self, edits: Edits, row: RowEdit, *, may_wait: bool = True) -> None:
         if may_wait and self.made >= _BATCH:
-            self.later.append(row)
+            self.later = self.later or Spool()
+            self.later.add(row.id, row)
         else:
             row.add_to(edits)
             self.made += 1
@@ -143,7 +145,8 @@ class AccountLoad:
         batch: list[_Work] = []
         size = 0
         for id_ in self._touched:
-            batch.append(_Work(id_, self._export.accounts.get(id_), self._export.transactions_of(id_)))
+            rows = self._export.transactions_of(id_)
+            batch.append(_Work(id_, self._export.accounts.get(id_), list(islice(rows, _BATCH)), rows))
             size += 3 + len(batch[-1].rows)
             if size >= _BATCH:
                 yield batch
@@ -152,24 +155,40 @@ class AccountLoad:
             yield batch
 
     def _read(self, batch: list[_Work]) -> dict[str, Fields]:
-        """Fills in what is stored of these accounts, and gives the stored forms of their listed rows."""
+        """Fills in what is stored of these accounts, and gives the stored forms of their first listed rows."""
         works, night = {work.id: work for work in batch}, self.night
         for row in stored_rows(self._connection, accounts, self._bank, "id", list(works)):
             works[row["id"]].stored = row
         for row in stored_rows(self._connection, account_owners, self._bank, "account_id", list(works)):
             works[row["account_id"]].owners.add(row["customer_id"])
-        ids = [row["id"] for work in batch for row in work.rows]
-        stored = {row["id"]: row for row in stored_rows(self._connection, transactions, self._bank, "id", ids)}
+        stored = self._stored_forms([row for work in batch for row in work.rows])
         these = {"bank": self._bank, "ids": list(works)}
         since = night.covers.start if night.covers else night.end + _DAY
         recent = _OF_ACCOUNTS.where(_ROWS.date >= since, _ROWS.status == "posted")
-        for each in self._connection.execute(recent, these).all():
-            if each.id not in stored and not (self._moved_away and each.id in self._moved_away):
+        staying: defaultdict[str, Counter[date]] = defaultdict(Counter)
+        for each in self._connection.execute(recent.execution_options(yield_per=_BATCH), these):
+            if each.id in stored or each.id in self._export.transactions:
+                continue
+            if night.is_complete and each.date <= night.end:
                 works[each.account_id].left_out.append(Posting(each.id, each.date, each.amount))
+            else:
+                staying[each.account_id][each.date] += each.amount
+        for id_, sums in staying.items():
+            works[id_].left_out += by_day(sums)
         for each in self._connection.execute(_OF_ACCOUNTS.where(IS_PENDING), these).all():
             if each.id not in self._export.transactions:
                 works[each.account_id].lapsed.append(each.id)
         return stored
+
+    def _stored_forms(self, rows: list[Fields]) -> dict[str, Fields]:
+        ids = [row["id"] for row in rows]
+        return {row["id"]: row for row in stored_rows(self._connection, transactions, self._bank, "id", ids)}
+
+    def _with_stored_forms(self, work: _Work, stored: dict[str, Fields]) -> Iterator[tuple[Fields, Fields | None]]:
+        yield from ((row, stored.get(row["id"])) for row in work.rows)
+        for rows in batches(work.more_rows, _BATCH):
+            stored = self._stored_forms(rows)
+            yield from ((row, stored.get(row["id"])) for row in rows)
 
     def _load(self, work: _Work, stored: dict[str, Fields], edits: Edits) -> Sequence[Gap]:
         if not (work.stored or work.listed):
@@ -182,7 +201,6 @@ class AccountLoad:
             raise Invalid(f"Account {work.id} is kept in {currency}, and its currency can't be changed.")
         if is_superseded := self._is_superseded(work):
             row, work.lapsed = {}, []
-            work.rows = [each for each in work.rows if each["status"] != "pending"]
         before = self._tally.changed["transactions"] + self._tally.removed["transactions"]
         books = self._load_rows(work, stored, currency, edits)
         is_dropped = bool(self._dropped) and work.id in self._dropped
@@ -191,8 +209,7 @@ class AccountLoad:
         )
         for posting in squared.withdrawn:
             self._tally.remove("transactions", posting.id)
-            withdraw = partial(Edits.delete, table=transactions, where={"id": posting.id})
-            work.edit(edits, RowEdit(withdraw, [(posting.date, -posting.amount)]))
+            work.edit(edits, RowEdit("delete", posting.id, {}, [(posting.date, -posting.amount)]))
         for hold in work.lapsed if work.listed or work.rows or is_dropped else ():
             self._tally.remove("holds", hold)
             edits.delete(transactions, {"id": hold})
@@ -216,12 +233,13 @@ class AccountLoad:
         return self._export.extent != "changes" or (work.stored["stated_on"] or date.min) > self.night.end
 
     def _load_rows(self, work: _Work, stored: dict[str, Fields], currency: str, edits: Edits) -> Books:
-        listed, new = [], []
+        listed, new, repeats_from = Counter[date](), Counter[date](), date.max
+        takes_holds = not self._is_superseded(work)
         moved = -sum(self._moved_away.in_group(work.id)) if self._moved_away else 0
-        for row in work.rows:
+        for row, old in self._with_stored_forms(work, stored):
             if (its := row.pop("currency")) != currency:
                 raise Invalid(f"{row['id']} is in {its}, but its account is in {currency}.")
-            if (old := stored.get(row["id"])) and old["transfer_id"]:
+            if (old and old["transfer_id"]) or (row["status"] == "pending" and not takes_holds):
                 continue
             was_counted = bool(old and old["status"] == "posted" and old["account_id"] == work.id)
             if edit := _edit_of(row, old):
@@ -231,15 +249,19 @@ class AccountLoad:
             moved -= old["amount"] if old and was_counted else 0
             if row["status"] == "posted":
                 moved += row["amount"]
-                listed.append(Posting(row["id"], row["date"], row["amount"]))
-                new += [] if was_counted else listed[-1:]
+                listed[row["date"]] += row["amount"]
+                if was_counted:
+                    repeats_from = min(repeats_from, row["date"])
+                else:
+                    new[row["date"]] += row["amount"]
         account = work.stored or defaultdict(lambda: None)
         return Books(
             total=account["imported_total"] or 0,
             stated_on=account["stated_on"],
             gaps=[Gap.read(each) for each in account["gaps"] or ()],
-            listed=listed,
-            new=new,
+            listed=by_day(listed),
+            new=by_day(new),
+            repeats_from=repeats_from,
             moved=moved,
             left_out=work.left_out,
         )
@@ -280,9 +302,10 @@ class AccountLoad:
         if stored["stated_on"]:
             return False
         query = _OF_ACCOUNTS.where(_ROWS.status == "posted").order_by(_ROWS.position.desc())
-        rows = self._connection.execute(query, {"bank": self._bank, "ids": [stored["id"]]}).all()
-        possible = accumulate((row.amount for row in rows), initial=stored["stated_opening"] or 0)
-        return stored["imported_total"] + gap.amount in possible
+        this = {"bank": self._bank, "ids": [stored["id"]]}
+        with self._connection.execute(query.execution_options(yield_per=_BATCH), this) as rows:
+            possible = accumulate((row.amount for row in rows), initial=stored["stated_opening"] or 0)
+            return stored["imported_total"] + gap.amount in possible
 
     def _closed(self, stored: Fields, books: Books) -> Squared:
         """The money left by rows that no export has."""
@@ -313,8 +336,8 @@ class AccountLoad:
 def _edit_of(row: Fields, old: Fields | None) -> RowEdit | None:
     move = row["date"], row["amount"]
     if old is None:
-        return RowEdit(partial(Edits.insert, table=transactions, row=row), [move])
+        return RowEdit("insert", row["id"], row, [move])
     if not (news := news_in(row, old)):
         return None
-    revise = partial(Edits.update, table=transactions, where={"id": row["id"]}, values=news)
-    return RowEdit(revise, [move, (old["date"], -old["amount"])] if news.keys() & {"date", "amount"} else [])
+    moves = [move, (old["date"], -old["amount"])] if news.keys() & {"date", "amount"} else []
+    return RowEdit("update", row["id"], news, moves)

@@ -1,5 +1,6 @@
 """What one export of a core system says."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -91,11 +92,10 @@ class Export:
     def add_card(self, card: Card) -> None:
         self.cards.add(card.id, card_row(card))
 
-    def transactions_of(self, account: str) -> list[Fields]:
-        rows = self.transactions.in_group(account)
-        for row in rows:
+    def transactions_of(self, account: str) -> Iterator[Fields]:
+        for row in self.transactions.in_group(account):
             del row["line"]
-        return rows
+            yield row
 
     def first_day_after(self, day: date) -> date | None:
         """With a posted row."""

@@ -7,7 +7,7 @@ allows is tried, and only if none adds up is something missing.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -18,9 +18,15 @@ _DAY = timedelta(days=1)
 
 
 class Posting(NamedTuple):
+    """A row, or with no id all of one day's, so that memory doesn't grow with an account's rows."""
+
     id: str
     date: date
     amount: int
+
+
+def by_day(sums: Mapping[date, int]) -> list[Posting]:
+    return [Posting("", day, amount) for day, amount in sums.items()]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +86,12 @@ class Books:
     listed: Sequence[Posting] = ()
     new: Sequence[Posting] = ()
     """Those of `listed` that were not stored as posted."""
+    repeats_from: date = date.max
+    """The first day of those that were."""
     moved: int = 0
     """What storing the listed rows adds to the stored ones."""
     left_out: Sequence[Posting] = ()
-    """Stored rows from the export's first day on, which it does not list."""
+    """Stored rows from the export's first day on, which it does not list. Any that it may withdraw has its id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,9 +147,7 @@ def _withdrawals(inside: Sequence[Posting], night: Night) -> Iterator[Sequence[P
 def _surely_withdrawn(books: Books, night: Night, inside: Sequence[Posting]) -> Sequence[Posting]:
     if not night.is_complete:
         return []
-    new = {row.id for row in books.new}
-    since = min((row.date for row in books.listed if row.id not in new), default=date.max)
-    return [row for row in inside if night.states_start or row.date > since]
+    return [row for row in inside if night.states_start or row.date > books.repeats_from]
 
 
 def _readings(books: Books, night: Night, inside: Sequence[Posting]) -> Iterator[int]:

@@ -72,7 +72,7 @@ class PeopleLoad:
 
     def holder(self, name: str) -> tuple[str, str] | None:
         """After `changes`: the role of whoever will have this address or customer id, and how the core knows them."""
-        if found := self._holders.get(name) or next(iter(self._holders.in_group(name.casefold())), None):
+        if found := self._holders.get(name) or next(self._holders.in_group(name.casefold()), None):
             return found
         for column in ("email", "customer_id"):
             for row in stored_rows(self._connection, users, self._bank, column, [name, name.upper(), name.lower()]):

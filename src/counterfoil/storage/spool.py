@@ -36,8 +36,8 @@ class Spool(Generic[T]):
     def get(self, key: str) -> T | None:
         return next(self._values("WHERE key = ?", key), None)
 
-    def in_group(self, group: str) -> list[T]:
-        return list(self._values("WHERE grp = ? ORDER BY rowid", group))
+    def in_group(self, group: str) -> Iterator[T]:
+        return self._values("WHERE grp = ? ORDER BY rowid", group)
 
     def groups_by_key(self) -> Iterator[tuple[str, str]]:
         return self._file.execute("SELECT key, grp FROM items ORDER BY rowid")

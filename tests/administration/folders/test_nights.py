@@ -1,5 +1,6 @@
 """A second folder, after the starter's."""
 
+import tracemalloc
 from datetime import date, timedelta
 
 import pytest
@@ -228,3 +229,22 @@ async def test_one_accounts_many_rows_go_in_short_steps_with_true_balances_after
     assert (len(seen) > 8, len(seen[-1]) > 28) == (True, True)
     for each in (each for step in seen for each in step):
         assert each.balance == usd(820 + sum(n for day, n in amounts.items() if date(2025, 1, day) <= each.date))
+
+
+def test_memory_does_not_grow_with_one_accounts_rows(importer, folder, monkeypatch):
+    def peak(count):
+        rows = "".join(f"T{n},CHK-1,2025-01-{n % 28 + 1:02},-{count},transfer\n" for n in range(count))
+        (folder / "transactions.csv").write_text(f"id,account,date,amount,kind\n{rows}")
+        importer.import_folder(folder, watch)
+        return peaks.pop()
+
+    def watch(stage, done, total):
+        if stage == "checking" and not tracemalloc.is_tracing():
+            tracemalloc.start()
+        elif stage == "saving" and tracemalloc.is_tracing():
+            peaks.append(tracemalloc.get_traced_memory()[1])
+            tracemalloc.stop()
+
+    monkeypatch.setattr(account_load, "_BATCH", 100)
+    peaks = []
+    assert peak(3000) - peak(1000) < 2000 * 200

@@ -76,7 +76,7 @@ def read_records(tables: Mapping[str, Table], export: Export, holder: Holder, st
     @lru_cache(maxsize=4096)
     def spelled(name: str) -> str | None:
         """Letter case matters only between two ids that differ in nothing else."""
-        return name if name in ids else next(iter(ids.in_group(name.casefold())), None)
+        return name if name in ids else next(ids.in_group(name.casefold()), None)
 
     def find_account(row: Row) -> str:
         name = row.required("account")
