@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, String, Table, UniqueConstraint
+from sqlalchemy import JSON, Boolean, Column, Date, ForeignKey, Integer, String, Table, UniqueConstraint
 
 from counterfoil.storage.schema import Instant, bank_column, metadata
 
@@ -30,4 +30,15 @@ import_steps = Table(
     Column("number", Integer, primary_key=True),
     Column("import_id", String, ForeignKey("imports.id", ondelete="CASCADE"), nullable=False),
     Column("edits", JSON, nullable=False),
+)
+
+exports_seen = Table(
+    "exports_seen",
+    metadata,
+    bank_column(primary_key=True),
+    Column("digest", String, primary_key=True),
+    Column("place", Integer, nullable=False),  # the latest has the highest; 0 if it came out of its turn
+    Column("written_at", Instant, nullable=False),
+    Column("imported_on", Date, nullable=False),
+    Column("erasures", Integer, nullable=False),  # how many people had been erased by then
 )

@@ -12,6 +12,7 @@ from counterfoil.banking.export import Export, NewAccount
 from counterfoil.banking.instalments import Instalments, RowEdit
 from counterfoil.banking.reconciling import Books, Gap, Night, Posting, Squared, by_day, square
 from counterfoil.banking.rows import minor_of
+from counterfoil.banking.statements import LONGEST_CYCLE, owed_on_statement
 from counterfoil.banking.tables import (
     IS_IMPORTED,
     IS_OPEN_WITH_GAPS,
@@ -83,7 +84,11 @@ class AccountLoad:
             states_end=export.history_to is not None,
         )
         self.states_figures = bool(export.accounts)
-        self._has_fresh_figures = self.repeats_first_day = self.reaches_back = False
+        self._has_fresh_figures = self.reaches_back = False
+        self.repeated = Counter[date]()
+        """By day, the listed rows that were stored as posted."""
+        if known and (self.night.is_older or (self.night.ends_early and export.predates_an_erasure)):
+            tally.later_days = Period(self.night.end + _DAY, known.end)
 
     def steps(self, shown_to: date, progress: Callable[[int, int], None] | None) -> Iterator[Edits]:
         self._survey_accounts()
@@ -110,6 +115,15 @@ class AccountLoad:
         gaps = (Gap.read(each) for row in rows if row.id not in self._touched for each in row.gaps)
         return self._unexplained | {gap.days for gap in gaps if gap.amount}
 
+    def lacks_a_figure(self, day: date) -> bool:
+        """Whether an open account will still have had none that runs to that day."""
+        is_behind = accounts.c.stated_on.is_(None) | (accounts.c.stated_on < day)
+        query = select(accounts.c.id).filter_by(bank_id=self._bank, status="active").where(is_behind)
+        with self._connection.scalars(query.execution_options(yield_per=_BATCH)) as ids:
+            return any(
+                id_ not in self._dropped and not (self.night.end >= day and id_ in self._export.accounts) for id_ in ids
+            )
+
     def _survey_accounts(self) -> None:
         """A file whose opening balances are all as before may be an old copy, left beside the night's new rows."""
         export, night = self._export, self.night
@@ -129,14 +143,14 @@ class AccountLoad:
                 self._dropped.add(row.id, row.id)
 
     def _survey_rows(self) -> None:
-        known, query = self.night.known, _POSTINGS.where(_ROWS.id.in_(bindparam("ids")))
+        query = _POSTINGS.where(_ROWS.id.in_(bindparam("ids")))
         for batch in map(dict, batches(self._export.transactions.groups_by_key(), _BATCH)):
             for account in dict.fromkeys(batch.values()):
                 self._touched.add(account, account)
             for row in self._connection.execute(query, {"bank": self._bank, "ids": list(batch)}).all():
                 if row.status != "posted":
                     continue
-                self.repeats_first_day |= bool(known and row.date <= known.start)
+                self.repeated[row.date] += 1
                 if row.account_id != batch[row.id]:
                     self._moved_away.add(row.id, row.amount, row.account_id)
                     self._touched.add(row.account_id, row.account_id)
@@ -193,7 +207,7 @@ class AccountLoad:
     def _load(self, work: _Work, stored: dict[str, Fields], edits: Edits) -> Sequence[Gap]:
         if not (work.stored or work.listed):
             raise Invalid(f"{work.rows[0]['id']} belongs to the account {work.id}, which this bank doesn't have.")
-        if self._export.is_older and self._export.extent == "complete" and not work.stored:
+        if self._export.adds_only_rows and not work.stored:
             return ()
         row = work.listed.row() if work.listed else {}
         currency = (work.stored or row)["currency"]
@@ -214,6 +228,7 @@ class AccountLoad:
             self._tally.remove("holds", hold)
             edits.delete(transactions, {"id": hold})
 
+        row |= self._statement(work.listed, books, squared) if row and work.listed else {}
         row |= {"imported_total": squared.total, "gaps": [gap.written() for gap in squared.gaps]}
         if is_dropped:
             self._tally.remove("accounts", work.id)
@@ -226,10 +241,26 @@ class AccountLoad:
             self._unexplained |= {gap.days for gap in squared.gaps if gap.amount}
         return squared.gaps
 
+    def _statement(self, listed: NewAccount, books: Books, squared: Squared) -> Fields:
+        if not listed.unsure_statement:
+            return {}
+        night, since = self.night, self.night.end - LONGEST_CYCLE
+        query = _OF_ACCOUNTS.where(_ROWS.date > since, _ROWS.status == "posted")
+        found = self._connection.execute(query, {"bank": self._bank, "ids": [listed.id]})
+        stored = {Posting(row.id, row.date, row.amount) for row in found if row.id not in self._export.transactions}
+        rows = [*stored.difference(squared.withdrawn), *(row for row in books.listed if row.date > since)]
+        spans = not squared.gaps and any(days and days.start <= since for days in (night.known, night.covers))
+        owed = owed_on_statement(listed.unsure_statement.minor, squared.total, rows, spans_a_cycle=spans)
+        if owed is None and listed.statement_balance is None:
+            self._tally.unsure_statements += 1
+        return {} if owed is None else {"statement_balance": owed}
+
     def _is_superseded(self, work: _Work) -> bool:
         """Under "changes", an older export still has the last word on an account that no later one lists."""
         if not (self._export.is_older and work.stored):
             return False
+        if self._export.adds_only_rows:
+            return True
         return self._export.extent != "changes" or (work.stored["stated_on"] or date.min) > self.night.end
 
     def _load_rows(self, work: _Work, stored: dict[str, Fields], currency: str, edits: Edits) -> Books:

@@ -7,10 +7,10 @@ from datetime import date, datetime, timedelta
 from sqlalchemy import func, select
 
 from counterfoil.banking.cores import Cores
-from counterfoil.banking.reconciling import Gap
+from counterfoil.banking.coverage import Missed
 from counterfoil.banking.tables import IS_OPEN_WITH_GAPS, accounts, ledger_histories
 from counterfoil.base.clock import Clock
-from counterfoil.base.periods import Period
+from counterfoil.base.periods import Period, joined
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.storage.database import Database
@@ -47,7 +47,8 @@ class Arrivals:
             return Arrival(None, None, (), 0, is_late=False)
         history = Period(row.first_day, row.last_day) if row.first_day else None
         is_late = self._cores.is_snapshot(scope.bank) and self._is_late(scope, row.arrived_at, row.last_day)
-        return Arrival(row.arrived_at, history, [Gap.read(each).days for each in row.gaps], with_gaps, is_late)
+        missed = list(joined(Missed.read(each).days for each in row.gaps))
+        return Arrival(row.arrived_at, history, missed, with_gaps, is_late)
 
     def _is_late(self, scope: Scope, arrived_at: datetime | None, last_day: date | None) -> bool:
         """An export runs to the day before, so its last day is a day older than its arrival."""

@@ -1,5 +1,6 @@
 """What one export of a core system says."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
@@ -41,6 +42,8 @@ class NewAccount:
     payment_due: date | None = None
     payment_amount: Money | None = None
     statement_balance: Money | None = None
+    unsure_statement: Money | None = None
+    """Its size, where the file doesn't settle whether it is owed. `statement_balance` is then a guess, or None."""
     payoff: Money | None = None
     flags: tuple[str, ...] | None = None
 
@@ -66,16 +69,19 @@ class Export:
     history_from: date | None = None
     history_to: date | None = None
     lists_accounts: bool = False
-    """Whether it has a file of them, whose silence could mean something. So too `lists_cards`."""
+    """Whether it has a file of them, whose silence could mean something. So too the next two."""
+    lists_transactions: bool = False
     lists_cards: bool = False
     is_older: bool = False
     """A later export is stored, whose word on all but posted rows stands."""
+    erased_on: date | None = None
+    """The day of the last erasure, if it lists anybody unknown."""
     accounts: Spool[NewAccount] = field(default_factory=Spool)
     transactions: Spool[Fields] = field(default_factory=Spool)
     cards: Spool[Fields] = field(default_factory=Spool)
     branches: list[Branch] = field(default_factory=list)
     rates: list[Rate] = field(default_factory=list)
-    _posted_days: set[date] = field(default_factory=set)
+    posted_by_day: Counter[date] = field(default_factory=Counter)
 
     def add_account(self, account: NewAccount) -> None:
         self.accounts.add(account.id, account)
@@ -83,7 +89,7 @@ class Export:
     def add_transaction(self, transaction: Transaction, line: int = 0) -> int | None:
         """If the id is taken, gives the line of the row that has it."""
         if transaction.is_posted and transaction.date <= self.today:
-            self._posted_days.add(transaction.date)
+            self.posted_by_day[transaction.date] += 1
         row = transaction_row(transaction) | {"currency": transaction.amount.currency, "line": line}
         if self.transactions.add(transaction.id, row, transaction.account):
             return None
@@ -97,9 +103,14 @@ class Export:
             del row["line"]
             yield row
 
-    def first_day_after(self, day: date) -> date | None:
-        """With a posted row."""
-        return min((each for each in self._posted_days if each > day), default=None)
+    @property
+    def predates_an_erasure(self) -> bool:
+        return bool(self.erased_on and self.covers and self.covers.end <= self.erased_on)
+
+    @property
+    def adds_only_rows(self) -> bool:
+        """Whoever an older export alone knows may have left since, or been erased, of whom nothing is kept to tell."""
+        return self.is_older and (self.extent == "complete" or self.predates_an_erasure)
 
     def drops(self, is_listed: bool) -> bool:
         """Whether what a file leaves out has gone."""
@@ -108,7 +119,7 @@ class Export:
     @property
     def covers(self) -> Period | None:
         """The days for which it has every transaction. An end that is not stated is that of the posted rows."""
-        days = [*self._posted_days, *(day for day in (self.history_from, self.history_to) if day)]
+        days = [*self.posted_by_day, *(day for day in (self.history_from, self.history_to) if day)]
         if not days:
             return None
         end = min(self.history_to or max(days), self.today)

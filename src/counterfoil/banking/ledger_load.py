@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from sqlalchemy import Connection, Table, func, select
 
 from counterfoil.banking import tables
 from counterfoil.banking.account_load import AccountLoad
+from counterfoil.banking.coverage import Coverage, Doubt, Missed
 from counterfoil.banking.export import Export
-from counterfoil.banking.reconciling import Gap, Night
 from counterfoil.banking.records import IN_USE
 from counterfoil.banking.rows import rate_row
 from counterfoil.banking.tally import Tally
 from counterfoil.base.errors import Invalid
 from counterfoil.base.periods import Period
+from counterfoil.identity.scope import Bank
 from counterfoil.storage.edits import Edits, Fields, news_in, stored_rows
 from counterfoil.storage.spool import batches
 
@@ -23,11 +24,10 @@ _DAY = timedelta(days=1)
 
 
 class LedgerLoad:
-    def __init__(
-        self, connection: Connection, bank_id: str, export: Export, tally: Tally, *, is_snapshot: bool
-    ) -> None:
+    def __init__(self, connection: Connection, bank: Bank, export: Export, tally: Tally, *, is_snapshot: bool) -> None:
         self._connection = connection
-        self._bank = bank_id
+        self._bank = bank.id
+        self._settings = bank.settings
         self._export = export
         self._tally = tally
         self._is_snapshot = is_snapshot
@@ -40,7 +40,8 @@ class LedgerLoad:
         today = self._export.today
         shown_to = min(history.last_day or history.balances_on, today) if history and self._is_snapshot else today
         yield from accounts.steps(shown_to, progress)
-        yield from self._cards() if not self._export.is_older or self._export.extent == "changes" else ()
+        if not self._export.is_older or (self._export.extent == "changes" and not self._export.adds_only_rows):
+            yield from self._cards()
         yield from self._dropped_cards()
         arrived = any(self._tally.changed[kind] or self._tally.removed[kind] for kind in _RECORDS)
         yield from self._merge(tables.branches, ("name", "city"), [asdict(row) for row in self._export.branches])
@@ -49,14 +50,16 @@ class LedgerLoad:
             self._tally.stored[kind] = count
 
         stored, edits = history._asdict() if history else None, Edits()
-        row = self._history(accounts, [Gap.read(each) for each in history.gaps] if history else [])
+        coverage = Coverage(self._export, known, history.rhythm if history else {}, accounts.repeated, self._settings)
+        row = self._history(accounts, coverage, [Missed.read(each) for each in history.gaps] if history else [])
         if arrived or (row and (not stored or news_in(row, stored))):
             row |= {"arrived_at": now, "balances_on": self._export.today}
+        row["rhythm"] = coverage.rhythm()
         if stored is None:
             edits.insert(tables.ledger_histories, {"balances_on": self._export.today, "gaps": []} | row)
         elif news := news_in(row, stored):
             edits.update(tables.ledger_histories, {}, news)
-            self._tally.changed["history"] += not arrived
+            self._tally.changed["history"] += not arrived and news.keys() != {"rhythm"}
         if edits:
             yield edits
 
@@ -109,8 +112,7 @@ class LedgerLoad:
                 self._tally.changed[table.name] += len(edits)
                 yield edits
 
-    def _history(self, accounts: AccountLoad, gaps: list[Gap]) -> Fields:
-        """A gap with an amount was shown only by the accounts' figures, and lasts while any of them is unexplained."""
+    def _history(self, accounts: AccountLoad, coverage: Coverage, gaps: list[Missed]) -> Fields:
         night = accounts.night
         covers, known = night.covers, night.known
         if covers is None:
@@ -118,22 +120,25 @@ class LedgerLoad:
         if known is None:
             return {"first_day": covers.start, "last_day": covers.end}
         # One back-dated row is no sign that the export has all the days since.
-        reaches_back = night.states_start or accounts.reaches_back or accounts.repeats_first_day
+        reaches_back = (
+            night.states_start or accounts.reaches_back or min(accounts.repeated, default=date.max) <= known.start
+        )
         start = min(covers.start, known.start) if reaches_back or not self._is_snapshot else known.start
-        if night.states_start or night.ends_early:
-            gaps = [Gap(rest, gap.amount) for gap in gaps for rest in gap.days.without(covers)]
-        earlier, later = sorted((known, covers))
-        resumes, new = self._export.first_day_after(known.end), None
-        if self._is_snapshot and start <= earlier.end < later.start - _DAY and not _vouches(accounts, night):
-            new = Gap(Period(earlier.end + _DAY, later.start - _DAY))
-        elif self._is_snapshot and not night.states_start and resumes and resumes > known.end + _DAY:
-            new = Gap(Period(known.end + _DAY, resumes - _DAY), amount=1)
-        gaps = [*gaps, *filter(None, [new])]
-        unexplained = accounts.unexplained() if any(gap.amount for gap in gaps) else ()
-        gaps = [gap for gap in gaps if not gap.amount or any(map(gap.days.overlap, unexplained))]
-        if new and new in gaps:
-            self._tally.missed_days = new.days
-        written = [gap.written() for gap in sorted(gaps, key=lambda gap: gap.days)]
+        new = list(coverage.seam(states_figures=accounts.states_figures)) if self._is_snapshot else []
+        is_vouched_for = accounts.states_figures and not night.states_start
+        if self._is_snapshot and start <= covers.end < known.start - _DAY and not is_vouched_for:
+            new.append(Missed(Period(covers.end + _DAY, known.start - _DAY)))
+        gaps = [*coverage.left_of(gaps), *new]
+        unexplained = accounts.unexplained() if any(gap.doubt is Doubt.UNEXPLAINED for gap in gaps) else ()
+
+        def lasts(gap: Missed) -> bool:
+            if gap.doubt is Doubt.UNEXPLAINED:
+                return any(map(gap.days.overlap, unexplained))
+            return gap.doubt is Doubt.UNCOVERED or accounts.lacks_a_figure(gap.days.end)
+
+        gaps = sorted(filter(lasts, gaps))
+        self._tally.missed_days = min((gap.days for gap in new if gap in gaps), default=None)
+        written = [gap.written() for gap in gaps]
         return {"first_day": start, "last_day": max(covers.end, known.end), "gaps": written}
 
     def _in_use(self) -> Iterator[tuple[str, int]]:
@@ -149,11 +154,6 @@ class LedgerLoad:
 
 
 _RECORDS = ("accounts", "transactions", "holds", "cards")
-
-
-def _vouches(accounts: AccountLoad, night: Night) -> bool:
-    """Whether each account's own figure shows if anything happened to it between two exports."""
-    return accounts.states_figures and not night.states_start
 
 
 def _revise_card(edits: Edits, old: Fields, news: Fields) -> None:

@@ -52,7 +52,7 @@ class LedgerLoader:
             export.add_card(card)
         tally = Tally()
         with self._database.write() as connection:
-            load = LedgerLoad(connection, scope.bank.id, export, tally, is_snapshot=is_snapshot)
+            load = LedgerLoad(connection, scope.bank, export, tally, is_snapshot=is_snapshot)
             for edits in list(load.steps(self._clock.now())):
                 make(self._database, scope.bank.id, edits.written())
         return tally

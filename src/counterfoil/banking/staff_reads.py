@@ -1,25 +1,29 @@
 """The staff's look-ups, across all of a bank's customers. Each is served by an index."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, Select, Table, func, literal, select
+from sqlalchemy import ColumnElement, Row, Select, Table, Text, cast, func, literal, select
 
+from counterfoil.banking.coverage import gaps_of
 from counterfoil.banking.merchants import Merchants
 from counterfoil.banking.records import Transaction
 from counterfoil.banking.rows import card_of, transaction_of
 from counterfoil.banking.staff_records import (
     Among,
     Customer,
+    DaysHeld,
     HeldAccount,
     HeldCard,
     HeldFee,
     HeldTransaction,
 )
-from counterfoil.banking.tables import account_owners, accounts, cards, ledger_histories, transactions
+from counterfoil.banking.tables import HAS_GAPS, account_owners, accounts, cards, ledger_histories, transactions
 from counterfoil.base.money import Money
+from counterfoil.base.periods import joined
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.identity.tables import users
@@ -132,6 +136,23 @@ class StaffReads:
     def last_imported_day(self, scope: Scope) -> date | None:
         rows = self.rows(scope, select(ledger_histories).filter_by(bank_id=scope.bank.id))
         return min(rows[0].last_day or rows[0].balances_on, scope.today) if rows else None
+
+    def days_held(self, scope: Scope, account_ids: Collection[str] | None) -> DaysHeld | None:
+        """Of these accounts, or of all that are open."""
+        if not (found := self.rows(scope, select(ledger_histories).filter_by(bank_id=scope.bank.id))):
+            return None
+        bank, first_day = found[0], found[0].first_day or found[0].balances_on
+        these = accounts.c.status == "active" if account_ids is None else accounts.c.id.in_(account_ids)
+        held = select(accounts.c.id).where(accounts.c.bank_id == scope.bank.id, these)
+        is_older = accounts.c.opened.is_(None) | (accounts.c.opened < first_day)
+        # A missed night gives a great many accounts the same gaps.
+        kinds = held.with_only_columns(accounts.c.status, accounts.c.stated_on, cast(accounts.c.gaps, Text)).distinct()
+        gaps = (
+            days
+            for status, stated_on, own in self.rows(scope, kinds if bank.gaps else kinds.where(HAS_GAPS))
+            for days in gaps_of(status, stated_on, json.loads(own), bank.gaps)
+        )
+        return DaysHeld(first_day if self.rows(scope, held.where(is_older).limit(1)) else date.min, joined(gaps))
 
     def _holders(self, scope: Scope, account_ids: Iterable[str]) -> defaultdict[str, str]:
         of_these = account_owners.c.account_id.in_(set(account_ids))

@@ -1,15 +1,24 @@
 """The ledger as staff see it: across all of a bank's customers."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from counterfoil.banking.records import AccountKind, AccountStatus, Card, Transaction
 from counterfoil.base.money import Money
+from counterfoil.base.periods import Period
 
 
 @dataclass(frozen=True, slots=True)
 class Window:
     limit: int = 10
     offset: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class DaysHeld:
+    since: date
+    """`date.min` if the records go back to the accounts' opening."""
+    gaps: tuple[Period, ...]
 
 
 @dataclass(frozen=True, slots=True)

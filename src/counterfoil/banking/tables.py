@@ -61,7 +61,8 @@ accounts = Table(
     Index("ix_accounts_counting", "bank_id", "status", "kind", "product"),
 )
 
-IS_OPEN_WITH_GAPS = (accounts.c.status == "active") & (cast(accounts.c.gaps, Text) != "[]")
+HAS_GAPS = cast(accounts.c.gaps, Text) != "[]"
+IS_OPEN_WITH_GAPS = (accounts.c.status == "active") & HAS_GAPS
 
 account_owners = Table(
     "account_owners",
@@ -200,6 +201,7 @@ ledger_histories = Table(
     Column("balances_on", Date, nullable=False),  # when the accounts were last changed by an import
     Column("arrived_at", Instant),
     Column("gaps", JSON, nullable=False, server_default="[]"),  # days that no export covered
+    Column("rhythm", JSON, nullable=False, server_default="{}"),  # see `Coverage.rhythm`
     CheckConstraint("first_day <= last_day", name="in_order"),
 )
 

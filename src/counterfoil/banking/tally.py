@@ -31,6 +31,7 @@ class Tally:
     first_mismatches: list[Mismatch] = field(default_factory=list)
     mended: int = 0
     """Accounts whose balance an earlier release had wrong."""
+    unsure_statements: int = 0
     missed_days: Period | None = None
     later_days: Period | None = None
     """What the records have beyond the end of an export that is older than they are."""

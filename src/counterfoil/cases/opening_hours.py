@@ -4,8 +4,8 @@ from datetime import datetime, time, timedelta
 from itertools import count
 from zoneinfo import ZoneInfo
 
-from counterfoil.cases.deadlines import business_days
 from counterfoil.identity.bank_settings import BankSettings
+from counterfoil.identity.business_days import business_days
 from counterfoil.language.messages import Argument, Listing, Message
 from counterfoil.language.voice import Voice
 

@@ -69,7 +69,7 @@ async def test_what_a_complete_export_drops_goes_and_comes_back_with_it(importer
 
     for path, text in whole.items():
         path.write_text(text)
-    assert importer.import_folder(folder).warnings == []
+    assert importer.import_folder(folder, is_latest=True).warnings == []
     assert [(a.status, a.balance, a.gaps) for a in await ledger.accounts(ANA)] == [
         ("active", a.balance, ()) for a in before
     ]
@@ -193,7 +193,7 @@ async def test_an_older_export_that_is_run_again_undoes_nothing_newer(importer, 
     edit(folder / "transactions.csv", "H1", "H2")
     importer.import_folder(folder)
     for path, text in older.items():
-        path.write_text(text)
+        path.write_text(text + "\n")  # so that only its dates show it to be older
     again = importer.import_folder(folder)
     assert (again.changes, again.removals, "older" in again.warnings[0].cause) == ({}, {}, True)
     assert ("stay as they are (2)" in str(again.warnings)) == ("changes" in extent)

@@ -101,6 +101,38 @@ async def test_a_statement_in_credit_is_not_told_as_owed(importer, folder, datab
     assert [account.statement_balance.minor for account in accounts] == [8000, 500, 0]
 
 
+@pytest.mark.parametrize(
+    ("cards", "owed"),
+    [
+        (["25,,-25.00"], [0]),
+        (["-25,,-25.00"], [2500]),
+        (["-15,,-25.00", "-120,,80.00"], [0, 8000]),
+        (["-15,,25.00", "-120,,-80.00"], [0, 8000]),
+        (["-7,,-25.00", "-7,,-30.00", "-7,10,80.00"], [0, 0, 8000]),
+        (["25,,25.00", "30,,30.00"], [0, 0]),
+        (["-7,,25.00 CR"], [0]),
+        (["-7,,-25.00"], [None]),
+    ],
+)
+async def test_where_signs_dont_show_it_a_cards_own_records_say_if_its_statement_is_owed(
+    importer, folder, database, clock, cards, owed
+):
+    """Each card is its balance, minimum and statement, and has just had 40 spent on it."""
+    (folder / "cards.csv").unlink()
+    rows = "".join(f"V{at},C-1001,credit_card,Visa,100{at},{card}\n" for at, card in enumerate(cards))
+    (folder / "accounts.csv").write_text(
+        f"id,owner,kind,product,number,balance,payment_amount,statement_balance\n{rows}"
+    )
+    rows = "".join(f"T{at},V{at},2026-10-10,-40,purchase\n" for at in range(len(cards)))
+    (folder / "transactions.csv").write_text(f"id,account,date,amount,kind\n{rows}")
+    for _ in range(2):
+        warnings = importer.import_folder(folder).warnings
+        told = [account.statement_balance for account in await Ledger(database, clock).accounts(ANA)]
+        assert [None if each is None else each.minor for each in told] == owed
+        assert ("owed or in credit" in str(warnings)) == (None in owed)
+        (folder / "transactions.csv").write_text("id,account,date,amount,kind\n")
+
+
 async def test_a_credit_unions_shares_and_loans_are_mapped(importer, folder, database, clock):
     for name in ("transactions.csv", "cards.csv"):
         (folder / name).unlink()

@@ -1,6 +1,7 @@
 """Turns the rows of a folder's tables into people and records, and checks what they say of each other."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
@@ -20,6 +21,8 @@ from counterfoil.storage.spool import Spool
 
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 _MEMBER_AND_SUFFIX = re.compile(r"\d{3,}(?:[- ]?[SL][- ]?(\d{1,4})|-(\d\d))", re.IGNORECASE)
+_DR_OR_CR = re.compile(r"(?<![a-z])([dc]r)(?![a-z])", re.IGNORECASE)
+_CLEAR_LEAD = 5
 _YES, _NO = ("y", "yes", "true", "t", "1", "x"), ("n", "no", "false", "f", "0")
 
 Holder = Callable[[str], tuple[str, str] | None]
@@ -64,7 +67,7 @@ def read_records(tables: Mapping[str, Table], export: Export, holder: Holder, st
     """A row may refer to a user or an account that an earlier import brought."""
     users, accounts = tables["users"].sheet, tables["accounts"].sheet
     ids, twins = Spool[str](), _Twins("id")
-    owed_sign = _owed_sign(tables["accounts"])
+    owed_sign = _OwedSign(tables["accounts"])
     for row in tables["accounts"]:
         twins.finds(row)
         owners = _owners(row, holder, users.file if users.is_whole else None)
@@ -116,7 +119,7 @@ def _owners(row: Row, holder: Holder, users_file: str | None) -> tuple[str, ...]
     return tuple(owners)
 
 
-def _account(row: Row, owners: tuple[str, ...], owed_sign: int) -> NewAccount:
+def _account(row: Row, owners: tuple[str, ...], owed_sign: "_OwedSign") -> NewAccount:
     if _ROUNDED_BY_A_SPREADSHEET.fullmatch(number := row.required("number")):
         row.fault(f"number {quoted(number)} has lost its last digits in a spreadsheet. Format the column as text.")
     number, suffix = row.digits("number"), row.digits("suffix")
@@ -131,6 +134,7 @@ def _account(row: Row, owners: tuple[str, ...], owed_sign: int) -> NewAccount:
     if not row.text("opening_balance"):
         row.required("balance" if row.has("balance") else "opening_balance")
     row.check_currency()
+    statement, unsure_statement = owed_sign.statement(row)
     return NewAccount(
         id=row.required("id"),
         owners=owners,
@@ -149,7 +153,8 @@ def _account(row: Row, owners: tuple[str, ...], owed_sign: int) -> NewAccount:
         interest_rate=row.percent("interest_rate"),
         payment_due=row.day("payment_due"),
         payment_amount=_to_pay(row, "payment_amount"),
-        statement_balance=_to_pay(row, "statement_balance", owed_sign),
+        statement_balance=statement,
+        unsure_statement=unsure_statement,
         payoff=_to_pay(row, "payoff"),
         flags=_flags(row),
     )
@@ -160,16 +165,37 @@ def _balance(row: Row, column: str) -> Money | None:
     return -abs(balance) if balance and row.has("direction") and row.choice("direction") == "debit" else balance
 
 
-def _owed_sign(table: Table) -> int:
-    """How most statement balances are written, or 0 if that doesn't show. One with the other sign is in credit."""
-    figures = (cell for cell in table.sheet.cells_of(("statement_balance",)) if re.search("[1-9]", cell))
-    votes = sum(-1 if HAS_A_MINUS.search(figure) else 1 for figure in figures)
-    return (votes > 0) - (votes < 0)
+class _OwedSign:
+    """How the file writes a statement balance that is owed. One with the other sign is in credit."""
+
+    def __init__(self, table: Table) -> None:
+        votes, proofs = Counter[int](), Counter[int]()
+        for _, cells in table.sheet.rows() if table.sheet.has("statement_balance") else ():
+            if re.search("[1-9]", figure := cells["statement_balance"]) and not _DR_OR_CR.search(figure):
+                sign = -1 if HAS_A_MINUS.search(figure) else 1
+                votes[sign] += 1
+                # No minimum is due on a statement in credit.
+                proofs[sign] += bool(re.search("[1-9]", cells.get("payment_amount", "")))
+        lead = proofs[1] - proofs[-1] or (votes[1] - votes[-1] if votes.total() > 1 else 0)
+        self._sign = (lead > 0) - (lead < 0)
+        self._is_sure = proofs[1] != proofs[-1] or abs(lead) >= _CLEAR_LEAD
+
+    def statement(self, row: Row) -> tuple[Money | None, Money | None]:
+        """What is owed, as far as the file shows, and the figure's size if the card's own records should decide."""
+        if not (amount := row.money("statement_balance")):
+            return amount, None
+        size, nothing = abs(amount), Money(0, row.currency)
+        if marked := _DR_OR_CR.search(row.text("statement_balance")):
+            return (size if marked[1].lower() == "dr" else nothing), None
+        owed = (size if amount.minor * self._sign > 0 else nothing) if self._sign else None
+        if self._is_sure:
+            return owed, None
+        return (size, None) if _to_pay(row, "payment_amount") else (owed, size)
 
 
-def _to_pay(row: Row, column: str, owed_sign: int = 0) -> Money | None:
+def _to_pay(row: Row, column: str) -> Money | None:
     amount = row.money(column)
-    return amount and (Money(0, row.currency) if amount.minor * owed_sign < 0 else abs(amount))
+    return amount and abs(amount)
 
 
 def _flags(row: Row) -> tuple[str, ...] | None:

@@ -16,9 +16,10 @@ from counterfoil.administration.folders.contents import read_people, read_record
 from counterfoil.administration.folders.documents import check_rules, prepare_documents
 from counterfoil.administration.folders.faults import Fault, Findings
 from counterfoil.administration.folders.journal import Journal
-from counterfoil.administration.folders.layouts import LAYOUTS
+from counterfoil.administration.folders.layouts import LAYOUTS, CsvOptions
 from counterfoil.administration.folders.manifest import FILE, Manifest, read_manifest
-from counterfoil.administration.folders.outcomes import SweepingRemoval, refuse_unexplained_silence, warn_of
+from counterfoil.administration.folders.outcomes import REPEATED, SweepingRemoval, refuse_unexplained_silence, warn_of
+from counterfoil.administration.folders.repeats import RECORDS, Repeats
 from counterfoil.administration.folders.services import ServiceFile, read_services, store_services, warn_of_overlaps
 from counterfoil.administration.folders.sheets import read_sheet, stray_files
 from counterfoil.audit.log import AuditLog
@@ -96,6 +97,7 @@ class BankImporter:
         progress: Progress | None = None,
         *,
         dry_run: bool = False,
+        is_latest: bool = False,
         may_remove: Callable[[SweepingRemoval], bool] = lambda _: False,
     ) -> Imported:
         """Raises `FaultyFolder` with every fault found. It acts as the console, since the bank may not exist yet."""
@@ -109,8 +111,9 @@ class BankImporter:
             services = read_services(folder, manifest.settings, findings)
             written = [each for each in self._services.all(before) if each.is_written_here] if before else []
             warn_of_overlaps(services, written, manifest.settings, self._encoders, findings)
+            tables = self._tables(folder, manifest, findings, progress)
             with self._database.read() as connection:
-                plan = self._plan(connection, self._tables(folder, manifest, findings, progress), manifest, progress)
+                plan = self._plan(connection, tables, manifest, progress, is_latest)
             if dry_run:
                 if plan.tally.sweeping:
                     findings.warn(FILE, None, f"{SweepingRemoval(plan.tally).summary} The import will ask first.")
@@ -137,24 +140,33 @@ class BankImporter:
         tables["transactions"].progress = partial(progress, "checking")
         return tables
 
-    def _plan(self, connection: Connection, tables: dict[str, Table], manifest: Manifest, progress: Progress) -> _Plan:
+    def _plan(
+        self, connection: Connection, tables: dict[str, Table], manifest: Manifest, progress: Progress, is_latest: bool
+    ) -> _Plan:
         csv, settings, findings, plan = manifest.csv, manifest.settings, tables["users"].findings, _Plan()
         stored = select(accounts.c.id).filter_by(bank_id=manifest.slug)
-        currency = connection.scalar(stored.with_only_columns(accounts.c.currency).limit(1))
-        if currency not in (None, settings.currency):
-            cause = f"This bank's accounts are in {currency}. A bank in another currency needs another slug."
-            findings.fault(FILE, manifest.lines.get(("currency",)), cause)
+        _check_currency(connection, manifest, findings)
+        today = self._clock.today(settings.timezone)
+        repeats = Repeats(connection, manifest, [tables[name].sheet for name in RECORDS], today)
+        if is_outdated := repeats.is_outdated and not is_latest:
+            findings.warn(FILE, None, REPEATED)
+            csv = CsvOptions(export=csv.export)
+            for name in RECORDS:
+                tables[name].sheet.path = None
         people = PeopleLoad(connection, manifest.slug, self._clock.now())
         plan.add(people.newcomers(read_people(tables["users"])))
         of_newcomers = Tally(Counter(users=people.added)), len(plan.steps), dict(people.new_roles)
         plan.add(people.changes())
         export = Export(
-            today=self._clock.today(settings.timezone),
+            today=today,
             extent=csv.export,
             history_from=csv.history_from,
             history_to=csv.history_to,
             lists_accounts=tables["accounts"].sheet.path is not None,
+            lists_transactions=tables["transactions"].sheet.path is not None,
             lists_cards=tables["cards"].sheet.path is not None,
+            is_older=is_outdated and not repeats.is_the_last_again,
+            erased_on=repeats.last_erasure() if people.added and not is_latest else None,
         )
         read_records(tables, export, people.holder, connection.scalars(stored.execution_options(yield_per=1000)))
         findings.refuse_if_faulty()
@@ -168,19 +180,23 @@ class BankImporter:
         if tables["users"].sheet.path and csv.export != "changes":
             plan.add(people.drop_the_rest(partial(tally.remove, "customers")))
             tally.stored["customers"] = people.customers
-        is_snapshot = self._cores.is_snapshot(Bank(manifest.slug, settings, 0))
+        bank = Bank(manifest.slug, settings, 0)
 
         def compare(into: _Plan) -> None:
-            ledger = LedgerLoad(connection, manifest.slug, export, into.tally, is_snapshot=is_snapshot)
+            ledger = LedgerLoad(connection, bank, export, into.tally, is_snapshot=self._cores.is_snapshot(bank))
             into.add(ledger.steps(self._clock.now(), partial(progress, "comparing")))
 
         compare(plan)
         if tally.later_days:  # only comparing can show that an export is an older one
             export.is_older = True
-            plan = _Plan() if csv.export == "complete" else plan.cut_back_to(*of_newcomers)
+            plan = _Plan() if export.adds_only_rows else plan.cut_back_to(*of_newcomers)
             plan.tally.passed_over = people.changed if csv.export == "changes" else 0
+            if export.predates_an_erasure and csv.export != "complete":
+                plan.tally.passed_over += people.added
             compare(plan)
             tally = plan.tally
+        if not is_outdated:
+            plan.add(repeats.note(is_older=export.is_older))
         files = {name: table.sheet.file for name, table in tables.items()}
         if csv.export is None:
             refuse_unexplained_silence(tally, files, findings)
@@ -233,3 +249,10 @@ class BankImporter:
             getattr(before.settings, name) != getattr(after.settings, name) for name in BankSettings.model_fields
         )
         return self._banks.console_scope(after.id), changed
+
+
+def _check_currency(connection: Connection, manifest: Manifest, findings: Findings) -> None:
+    currency = connection.scalar(select(accounts.c.currency).filter_by(bank_id=manifest.slug).limit(1))
+    if currency not in (None, manifest.settings.currency):
+        cause = f"This bank's accounts are in {currency}. A bank in another currency needs another slug."
+        findings.fault(FILE, manifest.lines.get(("currency",)), cause)

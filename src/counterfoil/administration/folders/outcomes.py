@@ -16,6 +16,10 @@ FATES = {
     "holds": "lapsed",
     "services": "removed",
 }
+REPEATED = (
+    "These records were imported before, and are older than another export or an erasure, so none was taken again. "
+    "If they are what the core says now, import them with --latest."
+)
 
 
 class SweepingRemoval(Conflict):
@@ -58,6 +62,12 @@ def warn_of(tally: Tally, files: Mapping[str, str], findings: Findings) -> None:
         findings.warn(accounts, None, f"The rows of {more:,} more accounts don't add up either. Was a night missed?")
     if tally.mended:
         findings.warn(accounts, None, f"Balances that an earlier release miscounted were mended: {tally.mended:,}.")
+    if tally.unsure_statements:
+        cause = (
+            f"Statement balances that may be owed or in credit are not told ({tally.unsure_statements:,}). "
+            "Give each card's payment_amount, or write DR or CR after the figure."
+        )
+        findings.warn(accounts, None, cause)
     if tally.missed_days:
         cause = (
             f"No export has covered {_days(tally.missed_days)}, which is a gap. Import those days, "

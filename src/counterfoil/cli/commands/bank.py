@@ -49,6 +49,9 @@ def import_folder(
     allow_removals: Annotated[
         bool, typer.Option("--allow-removals", help="Go ahead though more than a tenth of the records would go.")
     ] = False,
+    latest: Annotated[
+        bool, typer.Option("--latest", help="Take these records again, though other exports have followed them.")
+    ] = False,
 ) -> None:
     """Create or update a bank from its folder. All or nothing; twice changes nothing."""
     from counterfoil.administration.folders.outcomes import SweepingRemoval
@@ -62,7 +65,9 @@ def import_folder(
             bars.close()
             return typer.confirm(f"{removal.summary} Go ahead?", err=True)
 
-        imported = app.importer.import_folder(folder, progress, dry_run=dry_run, may_remove=may_remove)
+        imported = app.importer.import_folder(
+            folder, progress, dry_run=dry_run, is_latest=latest, may_remove=may_remove
+        )
     for warning in imported.warnings:
         typer.echo(f"Warning: {warning}", err=True)
     if imported.bank.settings.hand_off.email and not app.settings.smtp_url:

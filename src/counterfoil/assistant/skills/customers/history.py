@@ -76,12 +76,23 @@ def with_sources(run: Run) -> Run:
 
 
 def if_dated(turn: Turn, accounts: Sequence[Account]) -> list[Message]:
-    end = min((account.history.end for account in accounts), default=turn.scope.today)
+    return if_ending(turn, min((account.history.end for account in accounts), default=turn.scope.today))
+
+
+def if_ending(turn: Turn, end: date) -> list[Message]:
     return [Message("My records run to {date}, so anything later is missing.", date=end)] * (end < turn.scope.today)
 
 
+def starting(first_day: date) -> Message:
+    return Message("My records start on {date}, so this leaves out anything earlier.", date=first_day)
+
+
 def if_gapped(turn: Turn, accounts: Sequence[Account], period: Period) -> list[Message]:
-    gaps = turn.evidence.worked_out("the days that the records lack", gaps_in(accounts, period))
+    return if_lacking(turn, gaps_in(accounts, period))
+
+
+def if_lacking(turn: Turn, gaps: tuple[Period, ...]) -> list[Message]:
+    gaps = turn.evidence.worked_out("the days that the records lack", gaps)
     return [Message("My records may lack transactions for {days}.", days=Listing(gaps))] if gaps else []
 
 
@@ -108,8 +119,7 @@ async def history(
         )
         raise not_found(lacking, turn.helpline())
     if isinstance(span, Period) and known.start > wanted.start:
-        partly = Message("My records start on {date}, so this leaves out anything earlier.", date=known.start)
-        turn.preface.append(partly)
+        turn.preface.append(starting(known.start))
     # A hold or a decline may be newer than the last posted day.
     searched = Period(known.start, turn.scope.today if isinstance(span, int) else wanted.end)
     rows = await turn.books.together(accounts, searched, limit=limit)

@@ -9,6 +9,7 @@ from typing import Any
 from counterfoil.assistant.records.payees import Payees
 from counterfoil.assistant.replies.answer import Answer, not_found
 from counterfoil.assistant.skills.customers.activity import TransactionRow
+from counterfoil.assistant.skills.customers.history import if_ending, if_lacking, starting
 from counterfoil.assistant.skills.payee_filters import similar_names, unsorted_spending, with_names_resolved
 from counterfoil.assistant.skills.query_answers import QueryAnswer, Records
 from counterfoil.assistant.skills.results import Cash, Description, Id, Result
@@ -23,6 +24,7 @@ from counterfoil.assistant.slots.references import OF_ACCOUNT, OF_CUSTOMER
 from counterfoil.assistant.slots.slot import Slot
 from counterfoil.banking.activity import unsorted
 from counterfoil.banking.staff_records import HeldTransaction
+from counterfoil.base.periods import Period
 from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Route
 from counterfoil.language.messages import Message
@@ -95,6 +97,8 @@ async def _answer(
         query = await with_names_resolved(turn, query, partial(in_thread, _payees, source, query, whose))
     outcome = await in_thread(run, without_refunds(query).narrowed(*whose), source)
     turn.evidence.looked_up(name, None)
+    if isinstance(source, InLedger) and subject is TRANSACTIONS:
+        await in_thread(_say_which_days_lack, turn, outcome, source.balances_on)
     # The reply names the person or the record, in place of the ids that they came to.
     said = replace(outcome, query=outcome.query.without(*whose))
 
@@ -107,6 +111,25 @@ async def _answer(
     if isinstance(source, InLedger) and is_by_payee:
         return await in_thread(_with_what_is_left_out, turn, answer, outcome, source)
     return answer
+
+
+def _say_which_days_lack(turn: Turn, outcome: Outcome[Any], last_day: date) -> None:
+    """As a customer is told. Where nothing was found and no day is held, a zero would pass for a fact."""
+    query = outcome.query
+    named = [set(each.values) for each in query.required("account")]
+    held = turn.services.records.days_held(turn.scope, set.intersection(*named) if named else None)
+    if not (held and (asked := query.span("date"))):
+        return
+    known = asked.overlap(Period(held.since, last_day))
+    gaps = tuple(filter(None, map(known.overlap, held.gaps))) if known else ()
+    gaps = tuple(gap for gap in gaps if any(query.allows("date", day) for day in gap.days()))
+    since, last_day = turn.evidence.worked_out("the days that the records cover", (held.since, last_day))
+    is_just_the_latest = query.aggregate == "list" and asked.start == date.min
+    lacks = [starting(since)] * (asked.start < since and not is_just_the_latest) + if_lacking(turn, gaps)
+    lacks += if_ending(turn, last_day) if asked.end > last_day else []
+    if lacks and not outcome.totals.count and (not known or gaps == (known,)):
+        raise not_found(*lacks, Message("So I can't say."))
+    turn.preface += lacks
 
 
 def _with_what_is_left_out(turn: Turn, answer: Answer, outcome: Outcome[Any], source: InLedger) -> Answer:
