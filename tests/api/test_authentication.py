@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import timedelta
 
@@ -133,6 +134,17 @@ def test_replicas_count_together_in_valkey_which_learns_no_address(replica, valk
     assert [get(api, path="/api/v1/banks").status_code for api in (first, second, first)] == [200, 200, 429]
     [key] = valkey_at(valkey.url).storage.keys()
     assert ADDRESS.encode() not in key
+
+
+def test_without_valkey_replicas_count_together_in_postgresql(postgres, tmp_path, clock):
+    url = postgres.create_database()
+    with ExitStack() as apps, ThreadPoolExecutor(6) as pool:
+        settings = {"rate_limit": "on", "rate_per_address": 10, "clock": clock}
+        replicas = [create_api(apps.enter_context(make_app(url, tmp_path, **settings))) for _ in range(2)]
+        for _ in range(2):
+            answers = pool.map(lambda api: get(api, path="/api/v1/banks").status_code, replicas * 9)
+            assert sorted(answers) == [200] * 10 + [429] * 8
+            clock.advance(timedelta(seconds=61))
 
 
 def test_without_valkey_a_replica_still_serves_and_still_limits(replica, token, valkey, caplog):

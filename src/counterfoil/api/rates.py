@@ -1,4 +1,4 @@
-"""Counts the requests of the last 60 seconds: in Valkey, which all replicas share, or else among one's workers."""
+"""Counts the requests of the last 60 seconds: among replicas, in Valkey or else PostgreSQL, and among workers."""
 
 import hmac
 import logging
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from counterfoil.administration.metrics import SHARED_FOLDER
 from counterfoil.api.recent_requests import MINUTE, RecentRequests
+from counterfoil.api.shared_requests import SharedRequests
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import RateLimited
 from counterfoil.base.networks import network_of
@@ -16,6 +17,7 @@ from counterfoil.base.settings import Settings
 from counterfoil.identity.keys import Keys
 from counterfoil.identity.scope import Scope
 from counterfoil.remote.breaker import Breaker
+from counterfoil.storage.database import Database, DatabaseUnavailable
 
 _LEFT_ALONE_SECONDS = 5
 
@@ -23,20 +25,21 @@ _log = logging.getLogger(__name__)
 
 
 class Rates:
-    def __init__(self, settings: Settings, keys: Keys, clock: Clock) -> None:
+    def __init__(self, settings: Settings, database: Database, keys: Keys, clock: Clock) -> None:
         self._settings = settings
         self._clock = clock
         self._key = keys.derive("rates")
         self._in_memory = RecentRequests()
         folder = os.environ.get(SHARED_FOLDER)
         self._of_workers = RecentRequests(Path(folder, "rates.sqlite")) if folder else None
+        self._in_database = None if database.is_sqlite else SharedRequests(database)  # SQLite has no replicas
         self._valkey = None
         if settings.valkey_url:
             from counterfoil.api.valkey import ValkeyRequests  # its client is slow to load
 
             self._valkey = ValkeyRequests(settings.valkey_url)
         rest = {"first_rest": _LEFT_ALONE_SECONDS, "longest_rest": _LEFT_ALONE_SECONDS}
-        self._valkey_breaker, self._file_breaker = Breaker(clock, **rest), Breaker(clock, **rest)
+        self._valkey_breaker, self._database_breaker, self._file_breaker = (Breaker(clock, **rest) for _ in range(3))
 
     def count_address(self, address: str) -> None:
         self._count("from this address", network_of(address), self._settings.rate_per_address)
@@ -54,20 +57,25 @@ class Rates:
         if self._settings.rate_limit == "off":
             return
         key = hmac.digest(self._key, f"{whose}/{who}".encode(), "sha256")[:12].hex()  # Valkey learns no address
-        wait = self._wait_in_valkey(key, most)
+        wait = self._wait_among_replicas(key, most)
         if not wait:  # counted here too, so that losing Valkey gives nobody a new allowance
             wait = self._wait_here(key, most)
         if wait:
             seconds = min(ceil(wait), MINUTE)
             raise RateLimited(f"There have been over {most} requests {whose} in a minute. Wait {seconds} s.", seconds)
 
-    def _wait_in_valkey(self, key: str, most: int) -> float:
+    def _wait_among_replicas(self, key: str, most: int) -> float:
         if self._valkey and not self._valkey_breaker.is_resting:
             try:
                 return self._valkey.admit(key, most)
             except self._valkey.failures as error:
                 self._valkey_breaker.failed()
-                _log.warning("Valkey can't be used (%s), so each replica counts requests alone.", type(error).__name__)
+                _log.warning("Valkey can't be used (%s), so requests are counted without it.", type(error).__name__)
+        if self._in_database and not self._database_breaker.is_resting:
+            try:
+                return self._in_database.admit(key, most, self._clock.now().timestamp())
+            except DatabaseUnavailable:  # which the request itself is about to report
+                self._database_breaker.failed()
         return 0
 
     def _wait_here(self, key: str, most: int) -> float:

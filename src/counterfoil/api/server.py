@@ -65,7 +65,7 @@ def create_api(app: App) -> FastAPI:
 
     # A request meets these from the last to the first.
     api.add_middleware(RequestSizes)
-    rates = Rates(app.settings, app.keys, app.clock)
+    rates = Rates(app.settings, app.database, app.keys, app.clock)
     api.add_middleware(Authentication, sign_in=app.sign_in, staff_sign_in=app.staff_sign_in, rates=rates)
     serve_pages(api)
     api.add_middleware(LoadShedding, at_once=app.settings.requests_at_once)

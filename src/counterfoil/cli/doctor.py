@@ -111,9 +111,7 @@ def _encoders(app: App) -> Iterator[Finding]:
 
 def _valkey(app: App) -> Iterator[Finding]:
     if not (url := app.settings.valkey_url):
-        yield Finding(
-            "ok", "rate limits", "Each replica counts alone. COUNTERFOIL_VALKEY_URL makes them count together."
-        )
+        yield Finding("ok", "rate limits", "Counted without Valkey.")
     elif valkey_at(url).check():
         yield Finding("ok", "rate limits", "Valkey answers.")
     else:

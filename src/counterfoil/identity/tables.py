@@ -1,9 +1,11 @@
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     CheckConstraint,
     Column,
     Date,
+    Double,
     Index,
     Integer,
     String,
@@ -113,4 +115,13 @@ provider_sessions = Table(
     # Set while one request asks the provider, since a refresh token may work only once.
     Column("claimed_until", Instant),
     Column("expires_at", Instant, nullable=False, index=True),
+)
+
+# Used on PostgreSQL only. A key is a keyed digest of a caller, an address or a bank.
+recent_requests = Table(
+    "recent_requests",
+    metadata,
+    Column("key", String, primary_key=True),
+    Column("number", BigInteger, primary_key=True),
+    Column("at", Double, nullable=False),
 )
