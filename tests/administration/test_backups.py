@@ -93,7 +93,7 @@ def test_a_backup_migrates_nothing_and_its_restore_does(app, file, empty, tmp_pa
         make_bank(old)
         back_up(old, file, app.settings)
         assert not is_up_to_date(old)
-    assert restore(file, empty, app.settings, app.clock).banks[0].slug == "larch"
+    assert restore(file, empty, app.settings, app.clock, nothing_since=True).banks[0].slug == "larch"
     assert is_up_to_date(empty)
 
 
@@ -157,10 +157,10 @@ def test_a_restore_that_runs_out_of_room_can_be_tried_again(kestrel, file, empty
     back_up(kestrel.database, file, kestrel.settings)
     event.listen(empty.engine, "connect", cramp)
     with pytest.raises(DatabaseUnavailable, match="full"):
-        restore(file, empty, kestrel.settings, kestrel.clock)
+        restore(file, empty, kestrel.settings, kestrel.clock, nothing_since=True)
     event.remove(empty.engine, "connect", cramp)
     empty.close()
-    assert restore(file, empty, kestrel.settings, kestrel.clock).banks[0].slug == "kestrel"
+    assert restore(file, empty, kestrel.settings, kestrel.clock, nothing_since=True).banks[0].slug == "kestrel"
 
 
 def test_a_backup_opens_with_its_own_key_only_also_after_a_rotation(app, file, empty):
@@ -172,7 +172,7 @@ def test_a_backup_opens_with_its_own_key_only_also_after_a_rotation(app, file, e
     with pytest.raises(WrongSecretKey):
         back_up(app.database, file.with_name("unopenable"), rotated)
     both = rotated.model_copy(update={"previous_secret_key": app.settings.secret_key})
-    assert restore(file, empty, both, app.clock).banks[0].slug == "larch"
+    assert restore(file, empty, both, app.clock, nothing_since=True).banks[0].slug == "larch"
 
 
 def test_a_backup_is_encrypted(app, file):
