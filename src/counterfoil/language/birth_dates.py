@@ -45,7 +45,9 @@ def find_birth_dates(folded: str, is_expected: bool) -> Iterator[Identifier]:
         elif _A_BOUND.search(lead) or (_ANOTHER_EVENT.search(lead) and not _BIRTH.search(lead)):
             is_one = False
         elif not year:
-            is_one = is_expected and bool(re.search(r"\d{6}|19\d\d", found[0]))
+            is_one = is_expected and bool(
+                re.search(r"\d{6}|19\d\d", found[0]) or re.search(r"19\d\d,? on \D{,4}\Z", lead)
+            )
         else:
             # "3 May 50" and "5 10 50" are as likely to end in an amount.
             is_plain = len(year) > 2 or (found["gap"] or " ") != " " or "-" in found[0]

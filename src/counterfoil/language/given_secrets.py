@@ -27,14 +27,15 @@ _LOOSER_NAMES = {
     + r"code|tan|mfa|token|authenticator|texted|sms|messaged|(?:the|your|a) text|read (?:\w+ )?out"
     r"|(?:the|those|these) (?:\w+ )?(?<!last )(?<!three )(?<!3 )digit",
     PASSWORD: r"pas+ ?w[a-z]{0,3}d|pa?ss?wo?r\w?|p/?w|my pass|credential|(?:log|sign)(?:ged|ging|ed|ing)?[ -]?[io]n"
-    r"|memorable \w+|(?:security|secret) (?:answer|question|word|phrase)|maiden name|first (?:pet|school)",
+    r"|memorable \w+|(?:security|secret) (?:answer|question|word|phrase)|maiden name|first (?:pet|school)"
+    r"|lock(?:ed|s) (?:me )?out",
 }
 _NAMES = {
     kind: re.compile(rf"{START}(?:{names}|{_LOOSER_NAMES[kind]})s?(?![a-z])")
     for kind, names in NAMES_OF_SECRETS.items()
 } | {NATIONAL_ID: re.compile(rf"{START}(?:ssn|my social|social security){END}")}
 # Whoever can't sign in may give a password, but plain words and four digits are not doubted for that alone.
-_ONLY_SIGNING_IN = re.compile(r"(?:log|sign).*")
+_ONLY_SIGNING_IN = re.compile(r"(?:log|sign|lock).*")
 
 _DIGITS = re.compile(
     r"(?<![\d$£€¥₹৳])(?<!\d[.,/:-])(?:\d(?:[.,] ?\d(?!\d)){3,7}|\d(?:[ -]?\d){2,7})(?![.,/:-]?\d|-?[a-z])"
@@ -48,14 +49,14 @@ _SOMETHING_ELSE_BEFORE = re.compile(
     r"|\b(?:card|visa|account|acct|savings|checking|call|dial|move[ds]?|transfer\w*|send|pay|paid|spen[dt]|withdr[ae]w\w*"
     r"|(?<!'t )take|t(?:ake|ook|aking) out|get(?: out)?|my|need|deposit\w*|charged?|payment|purchase"
     r"|(?:atm|machine) (?:only )?gave|asked for|owe|borrow"
-    rf"|receive|over|under|than|{MONTHS.pattern}|rs\.?|tk\.?|usd|gbp|eur)(?: (?:of|me|about|around))*"
+    rf"|receive|over|under|than|{MONTHS.pattern}|rs\.?|tk\.?|usd|gbp|eur)(?: (?:of|me|the|about|around))*"
     r"|[a-z]{2}-)[ #:]*\Z"
 )
 _A_YEAR = re.compile(r"\b(?:since|from|(?<!ed )(?<!put )(?<!ing )in) (?:19|20)\d\d\Z")
 _SOMETHING_ELSE_AFTER = re.compile(
     r"[ -]?(?:[€৳%]|(?:pound|quid|dollar|buck|euro|taka|rupee|usd|gbp|eur|digit|character|time|day|hour|minute|second"
     r"|(?:from|into|to|in|out of) (?:my |the |our )?(?:saving|checking|current|account|cash)"
-    r"|charge|payment|fee|bill|wire|transfer|deposit|withdrawal"
+    r"|pending|charge|payment|fee|bill|wire|transfer|deposit|withdrawal"
     r"|(?:was|were|went) (?:taken|charged|withdrawn|missing))s?\b)"
 )
 
@@ -134,6 +135,8 @@ def _end_of_plain_password(word: re.Match[str], folded: str, names: list[re.Matc
         return None
     stop = _ENDS_A_PHRASE.search(folded, end)
     phrase = list(_WORD.finditer(folded, start, stop.start() if stop else end))[:8]
+    if is_stated and phrase and word.string[start : phrase[-1].end()].istitle() and word["it"] != "I":
+        return max(end, phrase[-1].end("it"))  # a name, such as New York
     odd = [each for each in phrase if _is_odd(each["it"] or "")]
     if not odd or not (odd[0].start() == word.start() or (is_stated and not _is_prose(phrase, odd))):
         return None

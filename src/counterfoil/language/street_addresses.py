@@ -57,7 +57,7 @@ _SAID_TO_BE_ONE = re.compile(
 )
 _LEADS_TO_A_PLACE = re.compile(r"\b(?:at|to|from|is|it'?s) \Z")
 _COUNTS = re.compile(
-    r"\b(?:top|last|first|latest|biggest|largest|over|under|than|spent|paid|in|since|are|were|my|ending|card|check) \Z"
+    r"\b(?:top|last|first|latest|biggest|largest|over|under|than|spent|paid|since|are|were|my|ending|card|check) \Z"
 )
 _SPENDING = re.compile(r"\b(?:spen[dt]|paid|pay|charge[ds]?|bought|payments?|refund|purchases?|transactions?)\b")
 _LOOKS_FOR_A_BRANCH = re.compile(r"\b(?:branch\w*|atms?|near\w*|closest)\b")
