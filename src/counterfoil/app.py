@@ -173,6 +173,7 @@ class App:
         self.reranking = ThreadPool("the search of documents", threads=2, queue=64)
         skills = [*skills_in(built_in_skills), *added.skills]
         services = Services(
+            clock=clock,
             cores=self.cores,
             knowledge=self.knowledge,
             reranking=self.reranking,
@@ -200,7 +201,7 @@ class App:
         engine = ModelEngine(self.model, database, clock) if self.model else None
         self.turn_seconds = settings.turn_timeout or max(_TURN_SECONDS, model.model_timeout if self.model else 0)
         self.assistant = Assistant(
-            self.skills, self.conversations, self.catalogues, embedding, clock, self.turn_seconds, engine
+            self.skills, self.conversations, self.catalogues, embedding, self.turn_seconds, engine
         )
         self.service_trials = ServiceTrials(self.skills, self.assistant, self.encoders)
         self.rule_trials = RuleTrials(database, self.audit, self.sign_in, self.cores, self.knowledge.rules)

@@ -29,7 +29,6 @@ from counterfoil.assistant.understanding.local_reader import LocalReader
 from counterfoil.assistant.understanding.reader import Reader, Reading
 from counterfoil.assistant.understanding.withholding import awaited_placeholder, withhold
 from counterfoil.banking.core import NotOffered
-from counterfoil.base.clock import Clock
 from counterfoil.base.deadline import deadline
 from counterfoil.base.errors import Conflict, Unavailable
 from counterfoil.base.threads import ThreadPool, in_thread
@@ -67,7 +66,6 @@ class Assistant:
         conversations: Conversations,
         catalogues: Catalogues,
         embedding: ThreadPool,
-        clock: Clock,
         turn_seconds: float,
         model: ModelEngine | None = None,
     ) -> None:
@@ -76,7 +74,6 @@ class Assistant:
         self._conversations = conversations
         self._catalogues = catalogues
         self._embedding = embedding
-        self._clock = clock
         self._turn_seconds = turn_seconds
         self._model = model
         self._in_progress: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
@@ -175,7 +172,7 @@ class Assistant:
         with trace.step("verify"):
             answer = _verified(turn, answer, trace)
         with trace.step("compose"):
-            reply = reply_of(turn, answer, trace, self._clock.now(), is_first=position == 0)
+            reply = reply_of(turn, answer, trace, self._services.clock.now(), is_first=position == 0)
         if not turn.conversation_id:
             return reply
         await in_thread(

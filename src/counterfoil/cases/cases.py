@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
+from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, func, insert, select
 
@@ -73,6 +74,7 @@ class Cases:
         transaction_id: str | None = None,
         payment: Payment | None = None,
         card_id: str | None = None,
+        noticed_at: datetime | None = None,
     ) -> Opened:
         """Call it at first notice, and again when the transaction or card is known: the case gains them.
 
@@ -86,7 +88,7 @@ class Cases:
             for case in _open_in(connection, scope, conversation_id, CaseKind.DISPUTE):
                 if not (transaction_id and case.transaction_id):
                     return Opened(self._attach(connection, scope, case, transaction_id, payment, card_id), is_new=False)
-            case = self._draft(scope, CaseKind.DISPUTE, reason, summary, conversation_id)
+            case = self._draft(scope, CaseKind.DISPUTE, reason, summary, conversation_id, noticed_at)
             case = replace(case, transaction_id=transaction_id, payment=payment, card_id=card_id)
             return self._open(connection, scope, case)
 
@@ -171,8 +173,16 @@ class Cases:
                 connection.execute(select(func.pg_advisory_xact_lock(func.hashtext(f"cases:{scope.user_id}"))))
             yield connection
 
-    def _draft(self, scope: Scope, kind: CaseKind, reason: str, summary: str, conversation_id: str | None) -> Case:
-        settings, now = scope.bank.settings.hand_off, self._clock.now()
+    def _draft(
+        self,
+        scope: Scope,
+        kind: CaseKind,
+        reason: str,
+        summary: str,
+        conversation_id: str | None,
+        noticed_at: datetime | None = None,
+    ) -> Case:
+        settings, now = scope.bank.settings.hand_off, noticed_at or self._clock.now()
         hours = settings.dispute_deadline_hours if kind is CaseKind.DISPUTE else settings.deadline_hours
         return Case(
             id=new_reference(),
@@ -219,7 +229,7 @@ class Cases:
         return known
 
     def _join_empty(self, connection: Connection, scope: Scope, conversation_id: str | None, earlier: Case) -> None:
-        """A report gets its case before its payment is known. If that has a case already, the new one is not needed."""
+        """A report made while the core was down may turn out to have a case already. The new one is not needed."""
         for case in _open_in(connection, scope, conversation_id, CaseKind.DISPUTE):
             if case.reason in ABOUT_A_CHARGE and case.status is CaseStatus.OPEN and not case.transaction_id:
                 joined = {"outcome": CaseOutcome.DUPLICATE, "outcome_reason": earlier.id, "seen": case.heard}

@@ -16,6 +16,7 @@ from counterfoil.assistant.skills.portal import Screens
 from counterfoil.assistant.slots.slot import Slot
 from counterfoil.banking.cores import Cores
 from counterfoil.banking.staff_reads import StaffReads
+from counterfoil.base.clock import Clock
 from counterfoil.base.threads import ThreadPool
 from counterfoil.cases.cases import Cases
 from counterfoil.cases.hand_over import HandOver
@@ -41,6 +42,7 @@ ForASecondReader: TypeAlias = tuple[str, Searched, SearchAgain]
 class Services:
     """It holds `Proposals` and no `Redemption`, which is why no skill can approve anything."""
 
+    clock: Clock
     cores: Cores
     knowledge: Knowledge
     reranking: ThreadPool

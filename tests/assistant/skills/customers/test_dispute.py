@@ -81,7 +81,7 @@ def test_reporting_a_charge_again_finds_its_case_and_opens_no_other(kestrel, sta
     assert again.say("my debit card has been stolen").case.id != case
 
 
-def test_a_vague_report_of_a_disputed_payment_is_joined_to_its_case_and_another_payment_is_not(kestrel):
+def test_a_vague_report_of_a_disputed_payment_opens_no_case_and_one_of_another_payment_does(kestrel):
     def report(choice):
         chat = Chat(kestrel, PRIYA)
         return chat.say(chat.say("there is a charge on my account that isn't mine").choices[choice]).case.id
@@ -91,7 +91,7 @@ def test_a_vague_report_of_a_disputed_payment_is_joined_to_its_case_and_another_
     assert first == again
     assert (
         {each.case.id for each in queue}
-        == {case.id for case in kestrel.cases.mine(Chat(kestrel, PRIYA).scope)}
+        == {case.id for case in kestrel.cases.mine(Chat(kestrel, PRIYA).scope, with_duplicates=True)}
         == {first, other}
     )
 
@@ -100,4 +100,16 @@ def test_after_a_closed_case_a_report_of_another_charge_in_the_same_talk_opens_i
     chat = Chat(kestrel, SAMIR)
     closed = chat.say("Osteria Lume billed me twice for one dinner").case.id
     kestrel.case_queue.set_status(kestrel.sign_in.scope_for(None, OPERATOR), closed, CaseStatus.CLOSED)
-    assert chat.say("there is another charge on my account that isn't mine").case.id != closed
+    question = chat.say("there is another charge on my account that isn't mine")
+    assert chat.say(question.choices[1]).case.id != closed
+
+
+@pytest.mark.parametrize("answer", ["None of these", "it was $999.99"])
+def test_a_case_that_waited_for_its_payment_keeps_the_time_of_first_notice(kestrel, answer):
+    first = Chat(kestrel, SAMIR).say("Osteria Lume billed me twice for one dinner").case.id
+    chat = Chat(kestrel, SAMIR)
+    question = chat.say("there is a charge on my account that isn't mine")
+    assert all(said in question.text for said in ("haven't opened a new case", chat.scope.bank.settings.helpline))
+    assert [case.id for case in kestrel.cases.mine(chat.scope, with_duplicates=True)] == [first]
+    case = kestrel.cases.get(chat.scope, chat.say(answer).case.id)
+    assert (case.id != first, case.noticed_at <= question.created_at) == (True, True)

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from counterfoil.assistant.dialogue import Task
@@ -39,6 +40,8 @@ CHARGE: Slot[str] = Slot("charge", str)
 """A transaction's id, or empty for "none of these"."""
 CASE: Slot[str] = Slot("reported", str)
 """The case that the talk is about. It may be closed, or from another conversation."""
+NOTICED: Slot[datetime] = Slot("noticed", datetime)
+"""When the customer first spoke of it, if its case had to wait for "which payment?"."""
 
 
 @skill(
@@ -76,18 +79,25 @@ async def dispute(turn: Turn) -> Answer:
 async def _reported_before(turn: Turn) -> Case | None:
     """Looked for before a case is opened, so that none is. Nothing that fails here may hold up a new report."""
     own = await in_thread(turn.services.cases.mine, turn.scope)
-    if not turn.task.names & {CHARGE.name, PAYEE.name, SIZE.name, PERIOD.name}:
-        past = (one for one in own if one.closed_at or one.conversation_id != turn.conversation_id)
-        return next((one for one in past if one.id == turn.get(CASE)), None)
+    here = [case for case in own if not case.closed_at and case.conversation_id == turn.conversation_id]
+    describes = turn.task.names & {CHARGE.name, PAYEE.name, SIZE.name, PERIOD.name}
+    if not describes and (kept := next((case for case in own if case.id == turn.get(CASE)), None)):
+        return None if kept in here else kept
     disputed = {case.transaction_id for case in own if case.transaction_id}
     fitting: list[Transaction] = []
     if disputed and turn.task.intent in ABOUT_A_CHARGE:
         with suppress(Interruption, CounterfoilError):
-            fitting = _described(turn, await _payments(turn, await accounts_to_read(turn))) or []
-    if disputed.isdisjoint(row.id for row in fitting):
+            rows = await _payments(turn, await accounts_to_read(turn))
+            described = _described(turn, rows)
+            fitting = rows if described is None and not (here or turn.get(NOTICED)) else described or []
+    reported = [row for row in fitting if row.id in disputed]
+    if not reported:
         return None
     if len(fitting) > 1:
-        raise _which(turn, fitting)
+        turn.keep(NOTICED, turn.get(NOTICED) or turn.services.clock.now())
+        turn.preface += [Message("You may have reported it already, so I haven't opened a new case yet.")]
+        turn.preface += _if_at_risk(turn)
+        raise _which(turn, [reported[0], *(row for row in fitting if row is not reported[0])])
     turn.preface.append(Message("You have reported that payment already."))
     return (await _open(turn, fitting[0])).case
 
@@ -134,7 +144,9 @@ async def _open(turn: Turn, charge: Transaction | None = None) -> Opened:
         conversation_id=turn.conversation_id,
         transaction_id=charge.id if charge else None,
         payment=Payment(charge.date, -charge.amount, charge.label) if charge else None,
+        noticed_at=turn.get(NOTICED),
     )
+    turn.forget(NOTICED)
     turn.evidence.looked_up("open_dispute", opened.case)
     turn.keep(CASE, opened.case.id)
     return opened
