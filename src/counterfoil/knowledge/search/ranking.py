@@ -12,6 +12,7 @@ from counterfoil.knowledge.search.own_question import is_for_another_question
 from counterfoil.knowledge.search.question import Question
 from counterfoil.knowledge.search.quoting import gist
 from counterfoil.knowledge.search.signals import Comparison
+from counterfoil.knowledge.search.unlisted import asks_for_an_unlisted_one
 from counterfoil.knowledge.search.weights import Signals, Weights, weigh
 from counterfoil.knowledge.search.words import english, words_of
 from counterfoil.language.encoders import Embedder, Reranker, Vectors
@@ -164,7 +165,8 @@ class Ranker:
             "section_share": sum(c.share for c in candidates if c.clause.headings == best.clause.headings),
         }
         confidence = _chance(self.weights.confidence, signals)
-        if not own or _lacks_what_was_asked(comparison.question, signals):
+        is_unlisted = asks_for_an_unlisted_one(comparison.question, best.clause, self.index)
+        if not own or is_unlisted or _lacks_what_was_asked(comparison.question, signals):
             confidence = min(confidence, SURE / 2)
         return Ranking(comparison.question, comparison.products, candidates, signals, confidence)
 
