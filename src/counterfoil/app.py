@@ -1,6 +1,6 @@
 """Builds the object graph. The doors ask it for services, and nothing else knows how they fit together."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 from types import ModuleType, TracebackType
 from typing import Self
@@ -223,6 +223,10 @@ class App:
             scope = await in_thread(self.sign_in.scope_for, bank.id, None)
             await self.server_statuses.of_bank(await in_thread(self.banks.console_scope, bank.id))
             await in_thread(self.catalogues.for_scope, scope, (await self.skills.of_bank(scope)).values())
+
+    def lacking_their_clauses(self, scope: Scope, documents: Collection[str] | None = None) -> list[str]:
+        """Warnings of the fee rules and services that the documents no longer bear out."""
+        return [*self.knowledge.rules.warnings(scope, documents), *self.bank_services.warnings(scope, documents)]
 
     def __enter__(self) -> Self:
         return self

@@ -186,7 +186,7 @@ def _bank_warnings(app: App, scope: Scope) -> Iterator[str]:
             f"No checker is independent of {stuck[0].name}, since one admin had a hand in both accounts. "
             "Run `counterfoil user reset-password` for a checker."
         )
-    yield from app.knowledge.rules.warnings(scope)
+    yield from app.lacking_their_clauses(scope)
     arrival = app.arrivals.latest(scope)
     yield from arrival.warnings()
     if arrival.accounts_with_gaps:

@@ -1,6 +1,6 @@
 """A bank's services: those of its folder, and those that its admins wrote."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,7 +19,7 @@ from counterfoil.knowledge.published_documents import PublishedDocuments
 from counterfoil.knowledge.sections import did_you_mean
 from counterfoil.services.service import STAFF, Service
 from counterfoil.services.tables import services
-from counterfoil.services.terms import fault_in_terms
+from counterfoil.services.terms import fault_in_terms, terms_in_force
 from counterfoil.storage.database import Database
 from counterfoil.storage.revisions import require_unchanged
 
@@ -68,6 +68,16 @@ class BankServices:
 
     def find(self, scope: Scope, name: str) -> StoredService | None:
         return next((each for each in self.all(scope) if each.service.name == name), None)
+
+    def warnings(self, scope: Scope, documents: Collection[str] | None = None) -> list[str]:
+        """A sentence for each service whose terms are not in force, of all or of those that cite these documents."""
+        return [
+            f'The service "{each.service.name}" takes no requests: "{terms.document}" no longer has its terms under '
+            f'"{terms.section}". Point the service at where they now stand.'
+            for each in self.all(scope)
+            if (terms := each.service.terms) and (documents is None or terms.document in documents)
+            if not terms_in_force(self._documents, scope, terms)
+        ]
 
     def save(self, scope: Scope, service: Service, revision: int | None = None) -> StoredService:
         """`revision` is that of the service which this replaces, or None for a new one."""

@@ -75,4 +75,4 @@ def withdraw_document(
     app: Services, scope: Caller, name: str, body: WithdrawalRequest, revision: Revision = None
 ) -> Withdrawal:
     app.knowledge.library.withdraw(scope, name, body.version, revision)
-    return Withdrawal(app.knowledge.document_views.document(scope, name), app.knowledge.rules.warnings(scope, [name]))
+    return Withdrawal(app.knowledge.document_views.document(scope, name), app.lacking_their_clauses(scope, [name]))

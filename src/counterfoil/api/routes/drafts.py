@@ -104,5 +104,5 @@ def publish_draft(
     app: Services, scope: Caller, draft_id: str, options: DraftOptions, revision: Revision = None
 ) -> Published:
     publication = app.knowledge.drafts.publish(scope, draft_id, options, revision)
-    warnings = app.knowledge.rules.warnings(scope, [publication.version.document])
+    warnings = app.lacking_their_clauses(scope, [publication.version.document])
     return Published(publication.version, publication.is_new, warnings)

@@ -75,9 +75,10 @@ def _for_a_service(skill: Skill, utterance: Utterance, filled: Filled) -> Placed
 
     Its approval card shows all that will be asked of the bank, so a figure that no field took is only named.
     """
-    spare = [
-        t for t in utterance.having("amount", "date", "percent") if not (t.overlaps(filled.taken) or t.has("number"))
-    ]
+    fields = skill.service.fields if skill.service else ()
+    will_ask_when = any(each.type == "date" and each.name not in filled.filling.names for each in fields)
+    figures = utterance.having("amount", "percent", *["date"] * (not will_ask_when))
+    spare = [token for token in figures if not (token.overlaps(filled.taken) or token.has("number"))]
     filling = filled.filling.but(ignored=_phrases(utterance, [t for t in spare if not utterance.is_today(t)]))
     is_declined = skill.service and declines(utterance, skill.service.title)
     return Placed(skill, filling, filled.spans, mood="negated" if is_declined else "request")

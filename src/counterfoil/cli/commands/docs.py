@@ -116,7 +116,7 @@ def add(
         views = app.knowledge.document_views
         undone = [warning for one in publications if one.is_new for warning in views.undoing(scope, one.version)]
         withdrawn = [document for plan in plans for document in plan.to_withdraw]
-        rule_warnings = app.knowledge.rules.warnings(
+        rule_warnings = app.lacking_their_clauses(
             scope, [*(publication.version.document for publication in publications), *withdrawn]
         )
 
@@ -209,7 +209,7 @@ def withdraw(
     with open_app() as app:
         scope = console_scope(app, bank)
         withdrawn = app.knowledge.library.withdraw(scope, name, version)
-        rule_warnings = app.knowledge.rules.warnings(scope, [name])
+        rule_warnings = app.lacking_their_clauses(scope, [name])
     typer.echo("\n".join(f"Withdrawn: {_describe(one)}." for one in withdrawn) or "It was withdrawn already.")
     _warn(*rule_warnings)
 
