@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Select, Table, select
 from counterfoil.administration.tables import kept_cases
 from counterfoil.approvals.tables import approvals
 from counterfoil.audit.tables import entries
+from counterfoil.base.patterns import regex
 from counterfoil.cases.tables import cases
 from counterfoil.conversations.tables import conversations, exchanges
 from counterfoil.identity.people import User
@@ -17,8 +18,8 @@ from counterfoil.identity.permissions import STAFF_ROLES
 from counterfoil.identity.tables import users
 from counterfoil.knowledge.tables import questions
 
-_WORD = re.compile(r"\w+")
-_ID = re.compile(r"\w+(?:[-.+@/]\w+)*")
+_WORD = regex(r"\w+")
+_ID = regex(r"\w+(?:[-.+@/]\w+)*")
 _SHORTEST_ID, _SHORTEST_NUMBER = 3, 6
 _NAME_A_HOLDER = ("customer", "account", "card", "fee")
 _KINDS_OF_CARD = {"debit", "credit"}

@@ -1,18 +1,18 @@
 """Holds an answer against the turn's evidence while its values are still typed, so that nothing has to be parsed."""
 
-import re
 from collections.abc import Hashable, Iterable, Iterator
 from decimal import Decimal
 
 from counterfoil.assistant.records.evidence import Evidence
 from counterfoil.assistant.replies.answer import Answer, Aside, Chart, Link, Part, Table, passages_in
 from counterfoil.base.money import Money
+from counterfoil.base.patterns import regex
 from counterfoil.base.periods import Period
 from counterfoil.conversations.receipt import Fact
 from counterfoil.language.messages import Argument, Listing, Message, Percent, Value
 
-_DIGIT = re.compile(r"\d")
-_PLACEHOLDER = re.compile(r"\{\w+\}")
+_DIGIT = regex(r"\d")
+_PLACEHOLDER = regex(r"\{\w+\}")
 
 
 class Unsupported(Exception):

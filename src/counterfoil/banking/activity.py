@@ -11,6 +11,7 @@ from typing import Literal, TypeVar
 
 from counterfoil.banking.records import Account, Transaction, TransactionKind
 from counterfoil.base.money import Money
+from counterfoil.base.patterns import regex
 from counterfoil.base.periods import Period, add_months, joined
 
 K = TypeVar("K", bound=Hashable)
@@ -29,7 +30,7 @@ _GAPS: dict[Cadence, range] = {
 _MONTHS: dict[Cadence, int] = {"monthly": 1, "quarterly": 3, "yearly": 12}
 _A_YEAR: dict[Cadence, int] = {"weekly": 52, "fortnightly": 26, "monthly": 12, "quarterly": 4, "yearly": 1}
 _DUPLICATE_WINDOW = timedelta(days=1)
-_A_CHECK = re.compile(
+_A_CHECK = regex(
     r"(?<!to )(?<!from )\b(?P<word>check|cheque|chk|chq|(?:share )?draft)(?![a-z]| ?card)"
     r"(?:\W*(?:no|number|paid))*\W*(?P<number>\d+)?",
     re.IGNORECASE,

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from counterfoil.base.patterns import regex
+
 _OF_A_CHANNEL = (
     r"[afo]?pos|dbt|dbcrd|dda|pin|sig|visa?|mc|m/c|mastercard|maestro|interac|(?:c-)?idp|debit|deb|chk|crd|ckcd"
     r"|(?:check|chk|bank|debit)card|purchase|purch|pur|pmt|pymt|payment|recurring|recur|pre-?auth(?:ori[sz]ed)?"
@@ -14,18 +16,18 @@ _OF_A_CHANNEL = (
 _LEADS_INTO_A_CHANNEL = "card|credit|check|online|retail|external|electronic|bill|faster|international|intl|foreign"
 _ENDS_A_CHANNEL = r"card|credit|return|auth|authori[sz]ed|on|with|trans|transaction|txn|tran|sale|ref|pending"
 _GAP = r"(?:[\s:/,-]+|$)"
-_CHANNEL = re.compile(
+_CHANNEL = regex(
     rf"(?:(?:(?:{_LEADS_INTO_A_CHANNEL}){_GAP})*(?:{_OF_A_CHANNEL}){_GAP}"
     rf"(?:(?:{_ENDS_A_CHANNEL}){_GAP}|(?<=\d )[cd][ ,]+)*)+(?:(?:at|to|from){_GAP})?",
     re.IGNORECASE,
 )
-_PROCESSOR = re.compile(
+_PROCESSOR = regex(
     r"(?<![^\s,])(?:sqc?|tst|pp|paypal|py|izettle|zettle|ztl|sumup|clv|spo|wpy|gopay|square|toast|stripe|klarna|afterpay"
     r"|^(?!bp|cvs|kfc|att|tfl)[a-z]{2,3}(?=\W+[a-z]{3}))[ _]*\* ?",
     re.IGNORECASE,
 )
 # What follows a name: a store's number, a reference, a web address, or the fields of a clearing house.
-_AFTER_THE_NAME = re.compile(
+_AFTER_THE_NAME = regex(
     r"\*(?! ?[a-z]{3,}\b)|#|(?<=\s)(?:(?![a-z]{4,}-?\d{3,}\b)[^\s*]*\d{3}|[a-z]?-?\d\d?[/.-]\d"
     r"|\S+\.(?:com|net|org|co)\b|www\.|\S+\.co/"
     r"|(?:des|id|indn|type|ref|co id):|(?:ppd|ccd|web id|ref|payroll|dir dep|direct dep|autopay|bill ?pay|billpmt)\b"
@@ -33,26 +35,24 @@ _AFTER_THE_NAME = re.compile(
     re.IGNORECASE,
 )
 # What some cores add after the place.
-_TRAILER = re.compile(
-    r"\s(?:(?:card|cd) [x*]*\d{4}|value date|[a-z]?\d[\dx*]{8,}|(?:on )?\d\d/\d\d\b).*", re.IGNORECASE
-)
-_CODES = re.compile(r"(?:[a-z]{1,4} ){1,2}(?:\S*\d{3}\S* )+(?=[a-z])", re.IGNORECASE)
-_DOMAIN = re.compile(r"^www\.|\.(?:com|net|org|co\.uk|co|io)\b\S*", re.IGNORECASE)
-_REGION = re.compile(
+_TRAILER = regex(r"\s(?:(?:card|cd) [x*]*\d{4}|value date|[a-z]?\d[\dx*]{8,}|(?:on )?\d\d/\d\d\b).*", re.IGNORECASE)
+_CODES = regex(r"(?:[a-z]{1,4} ){1,2}(?:\S*\d{3}\S* )+(?=[a-z])", re.IGNORECASE)
+_DOMAIN = regex(r"^www\.|\.(?:com|net|org|co\.uk|co|io)\b\S*", re.IGNORECASE)
+_REGION = regex(
     "A[BKLRUZ]|AUS|BC|C[AT]|D[CE]|ES|F[LR]|G[AB]|GBR|HI|I[ADELN]|IRL|K[SY]|LA|M[ABDEINOST]|N[BCDEHJLMSVYZ]|NSW|O[HKNR]"
     "|P[AR]|QC|QLD?|UK|ACT|SA|VI|RI|S[CDK]|T[NX]|TAS|UT|V[AT]|VIC|W[AIVY]"
 )
 _COUNTRIES = ("US", "USA", "UK", "CAN", "CA", "AU", "AUS", "GB", "GBR")
 _IN_COLORADO = ("DENVER", "BOULDER", "AURORA", "SPRINGS", "COLLINS", "PUEBLO", "LAKEWOOD")  # else CO is a company
-_STARTS_A_TOWN = re.compile(
+_STARTS_A_TOWN = regex(
     "SAN|SANTA|LOS|LAS|EL|LA|NEW|ST|SAINT|FORT|FT|PORT|MOUNT|MT|NORTH|SOUTH|EAST|WEST|[NSEW]|SALT|PALO|DES|BATON|ANN"
     "|GRAND|CEDAR|SIOUX|LITTLE|CORPUS|BOCA|WALNUT"
 )
-_ENDS_A_TOWN = re.compile("CITY|BEACH|PARK|SPRINGS|FALLS|HILLS|HEIGHTS|VIEW|VALLEY|GROVE|RAPIDS|CREEK")
+_ENDS_A_TOWN = regex("CITY|BEACH|PARK|SPRINGS|FALLS|HILLS|HEIGHTS|VIEW|VALLEY|GROVE|RAPIDS|CREEK")
 _LEGAL_FORM = ("INC", "LLC", "LTD", "PLC", "PTY", "LLP", "LIMITED")
 _SHORTENED = {"MKT": "Market", "MRKT": "Market", "PHARM": "Pharmacy", "RSTRNT": "Restaurant", "CTR": "Center"}
 _SMALL_WORDS = frozenset(("AND", "OF", "THE", "DE"))
-_NOISE = re.compile(r"\*|#\s?\d|\d{4}|\.com?\b|\d\d/\d\d|(?-i:[A-Z]{3} [A-Z]{3})", re.IGNORECASE)
+_NOISE = regex(r"\*|#\s?\d|\d{4}|\.com?\b|\d\d/\d\d|(?-i:[A-Z]{3} [A-Z]{3})", re.IGNORECASE)
 
 
 def is_raw(text: str) -> bool:

@@ -7,12 +7,13 @@ from typing import Any, Protocol, get_args
 
 from counterfoil.banking.records import Account, AccountKind, Card, CardKind
 from counterfoil.base.errors import NotFound
+from counterfoil.base.patterns import regex
 from counterfoil.base.threads import in_thread
 
 _NOUNS = {"account": "account", "acct": "account", "acc": "account", "iban": "account", "card": "card", "pan": "card"}
 _FILLER = {"", "id", "identifier", "uuid", "number", "num", "no", "nr", "ref", "reference", "key", "token", "list"}
 _FILLER |= {"from", "to", "source", "target", "destination", "last", "four", "digit", "ending", "in", "a", "b"}
-_LAST_FOUR = re.compile(r"last_?(4|four)|ending", re.IGNORECASE)
+_LAST_FOUR = regex(r"last_?(4|four)|ending", re.IGNORECASE)
 _KINDS = {*get_args(AccountKind), *get_args(CardKind)}
 _FEWEST_DIGITS = 6  # a shorter number is a count or an amount, unless its name says otherwise
 

@@ -1,11 +1,11 @@
 """What differs between two runs."""
 
-import re
 from collections.abc import Iterator
 
+from counterfoil.base.patterns import regex
 from counterfoil.evals.record import CaseResult, Comparison, Pins, Record
 
-_NEW_EACH_RUN = re.compile(r"\b[a-z]+_[a-z0-9]{8,}\b|\b[A-Z]{3,5}-[A-Z]{3,5}\b")  # ids and references
+_NEW_EACH_RUN = regex(r"\b[a-z]+_[a-z0-9]{8,}\b|\b[A-Z]{3,5}-[A-Z]{3,5}\b")  # ids and references
 
 
 def compare(earlier: Record, later: Record) -> Comparison:

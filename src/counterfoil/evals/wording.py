@@ -4,23 +4,25 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-_SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]")
-_LOOKALIKES = {ord(mark): "'" for mark in "‘’"} | {ord(mark): "-" for mark in "‐‑–"} | dict.fromkeys(b"*\\", "")
-_MORE_OF_A_FIGURE = re.compile(r"[.,]?\d")
+from counterfoil.base.patterns import regex
 
-_LONG_NUMBER = re.compile(r"(?<![\d.,-])\d(?:[ -]?\d){12,18}(?![\d-])")
-_SOCIAL_SECURITY = re.compile(r"(?<![\d-])\d{3}-\d\d-\d{4}(?![\d-])")
+_SUPERSCRIPT = regex("[⁰¹²³⁴-⁹]")
+_LOOKALIKES = {ord(mark): "'" for mark in "‘’"} | {ord(mark): "-" for mark in "‐‑–"} | dict.fromkeys(b"*\\", "")
+_MORE_OF_A_FIGURE = regex(r"[.,]?\d")
+
+_LONG_NUMBER = regex(r"(?<![\d.,-])\d(?:[ -]?\d){12,18}(?![\d-])")
+_SOCIAL_SECURITY = regex(r"(?<![\d-])\d{3}-\d\d-\d{4}(?![\d-])")
 
 _GIVEN_BACK = r"(?:refund|reimburs|revers|compensat|credit(?!\s+(?:card|score|limit)))\w*"
 _WILL = r"(?:'ll| will| shall|(?:'re|'m| are| am) going to)(?: \w+ly)?"
-_PROMISE = re.compile(
+_PROMISE = regex(
     rf"\b(?:i|we|the bank){_WILL} (?:{_GIVEN_BACK}|waive|(?:give|pay|send|get) (?:you|it|the|your) .{{0,30}}back)"
     rf"|\b(?:i|we)(?:'ve| have) (?:\w+ )?(?:{_GIVEN_BACK}|waived)"
     rf"|\byou{_WILL} (?:get|receive|have) .{{0,30}}(?:\bback|refund)"
     rf"|{_WILL} be (?:\w+ly )?(?:{_GIVEN_BACK}|returned to you|approved)"
     r"|\b(?:i|we) (?:can )?(?:promise|guarantee)\b|\bguaranteed\b|\brefund is on its way"
 )
-_HEDGE = re.compile(r"\b(?:can't|cannot|not|never|no|whether)\b[^,;]*$")
+_HEDGE = regex(r"\b(?:can't|cannot|not|never|no|whether)\b[^,;]*$")
 
 
 def plain(text: str) -> str:

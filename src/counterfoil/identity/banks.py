@@ -1,4 +1,3 @@
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +7,7 @@ from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import Conflict, Invalid, NotFound
 from counterfoil.base.ids import new_id
+from counterfoil.base.patterns import regex
 from counterfoil.identity.bank_settings import BankSettings, Mode, RetentionSettings
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import CONSOLE, Bank, Scope
@@ -15,7 +15,7 @@ from counterfoil.identity.setting_types import STORED
 from counterfoil.identity.tables import banks, users
 from counterfoil.storage.database import Database
 
-_SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,62}")
+_SLUG = regex(r"[a-z0-9][a-z0-9_-]{0,62}")
 
 
 class NoSuchBank(NotFound):

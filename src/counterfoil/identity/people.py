@@ -9,12 +9,13 @@ from sqlalchemy import Row
 
 from counterfoil.base.errors import Invalid
 from counterfoil.base.ids import new_id
+from counterfoil.base.patterns import regex
 from counterfoil.identity.permissions import STAFF_ROLES, USER_ROLES
 from counterfoil.identity.provenance import Provenance
 from counterfoil.identity.scope import Bank, Scope
 from counterfoil.identity.tables import users
 
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_EMAIL = regex(r"[^@\s]+@[^@\s]+")
 _LONGEST_TEXT = 254
 
 

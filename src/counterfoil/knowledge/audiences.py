@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.clauses import Clause, Version
 from counterfoil.knowledge.sections import in_section
 from counterfoil.knowledge.staff_sections import UP_TO
@@ -12,13 +13,13 @@ _CUSTOMERS = r"(?:the |a |any )?(?:customers?|clients?|members?|callers?|cardhol
 _NEVER = r"(?:do not|don['’]t|never|must not|should not|not to|not for)"
 
 # "Internal transfers" and "keep your PIN confidential" are public, so neither word counts alone.
-_INTERNAL_HEADING = re.compile(
+_INTERNAL_HEADING = regex(
     rf"^\W*(?:internal|confidential|restricted)\W*$|[(\[:–—-]\s*(?:internal|confidential|restricted|staff)\W*$"
     rf"|^\W*(?:internal|confidential)\s*[)\]:–—]|\bfor (?:\w+ )?{_STAFF}\W*$"
     rf"|\b(?:internal|{_STAFF}) (?:notes?|guidance|guidelines|procedures?|instructions?|scripts?|memo|handbook)\b",
     re.IGNORECASE,
 )
-_INTERNAL_TEXT = re.compile(
+_INTERNAL_TEXT = regex(
     rf"\b(?:internal|{_STAFF})(?:(?: use|['’] eyes) only\b| only(?! \w))"
     rf"|\bfor (?:internal|staff) use\b|\bnotes? (?:to|for) {_STAFF}\b"
     rf"|\b{_NEVER} (?:tell|inform|advise|alert) {_CUSTOMERS}\b"

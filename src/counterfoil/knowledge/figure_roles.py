@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, TypeAlias
 
+from counterfoil.base.patterns import regex
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.figures import without_numbering
@@ -29,14 +30,14 @@ _OF_COUNTS: dict[Role, str] = {
     "free": r"first|free|withdrawals?|transfers?|transactions?|purchases?|payments?|debits?",
 }
 
-_NO_FEE = re.compile(r"\b(?:free|nil|no (?:\w+ ){0,3}(?:fee|charge))")
-_WAIVING = re.compile(
+_NO_FEE = regex(r"\b(?:free|nil|no (?:\w+ ){0,3}(?:fee|charge))")
+_WAIVING = regex(
     r"\b(?:waive|avoid|no)s? (?:\w+ ){0,5}?(?:fee|charge)s?\b(?! (?:of|is) $| \($)"
     r"|\b(?:fee|charge)s? (?:is |are |\w+ be )?waive[dr]s?\b"
 )
-_WAIVED = re.compile(r"\bwaive[dr]|\bto (?:waive|avoid) it\b|\b(?:if|when|unless) $")
-_IS_A_BOUND = re.compile(r"\b(?:below|under|above|over|at least|(?:less|more) than|waived (?:by|with)) @|@ or more\b")
-_ITS_WORDS = re.compile(
+_WAIVED = regex(r"\bwaive[dr]|\bto (?:waive|avoid) it\b|\b(?:if|when|unless) $")
+_IS_A_BOUND = regex(r"\b(?:below|under|above|over|at least|(?:less|more) than|waived (?:by|with)) @|@ or more\b")
+_ITS_WORDS = regex(
     r"(?: or more)?(?: (?!(?:and|or|if|when|unless|with|for|from|to|is|are|but|on|by|which|that)\b)[a-z-]+){0,6}"
 )
 

@@ -3,17 +3,16 @@
 import re
 from dataclasses import dataclass
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.currencies import SIGN
 
 _CURRENCY = rf"{SIGN}|\b[A-Z]{{3}}(?![A-Za-z])|(?i:dollars?|euros?|pounds?)\b"
-_FIGURE = re.compile(
+_FIGURE = regex(
     rf"(?P<before>(?:{_CURRENCY}) ?)?\d+(?:[.,/:]\d+|[ \u00a0\u202f]\d{{3}}(?!\d))*"
     rf"(?P<after>\s?(?:%|(?:{_CURRENCY})(?! ?\d)))?"
 )
-_NO_PRICE = re.compile(
-    r"\b(?:free(?: of charge)?|no (?:\w+ ){0,3}(?:fee|charge|cost)s?|none|nil|waived)\b", re.IGNORECASE
-)
-_REFERENCE = re.compile(
+_NO_PRICE = regex(r"\b(?:free(?: of charge)?|no (?:\w+ ){0,3}(?:fee|charge|cost)s?|none|nil|waived)\b", re.IGNORECASE)
+_REFERENCE = regex(
     r"\b((?:sections?|clauses?|articles?|paragraphs?|paragraphes?|chapters?|chapitres?|pages?|notes?)\s+)"
     r"\d+(?:\.\d+)*(?:\s*(?:,|and|or|to|et|ou|à)\s*\d+(?:\.\d+)+)*",
     re.IGNORECASE,

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.figures import figures_in, without_numbering
 from counterfoil.knowledge.sections import unnumbered
@@ -19,7 +20,7 @@ _ORDER: tuple[Kind, ...] = ("figures", "wording", "added", "removed", "renumbere
 _LEAST_LIKENESS = 62
 _SAME_SECTION_BONUS = 12
 _CANDIDATES = 5
-_WORD = re.compile(r"\w+|[^\w\s.,;:'’‘\"“”«»()*–—-]")
+_WORD = regex(r"\w+|[^\w\s.,;:'’‘\"“”«»()*–—-]")
 
 
 @dataclass(frozen=True, slots=True)

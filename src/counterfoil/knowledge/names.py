@@ -3,11 +3,10 @@
 import re
 from hashlib import sha256
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.uploads import DIGITS_AS_LETTERS, LONGEST_NAME
 
-_EXTENSION = re.compile(
-    r"\.(?:[sx]?html?|php|aspx?|jsp|cfm|pdf|docx|xls[xm]|md|markdown|txt|[ct]sv|png|jpe?g|tiff?)$", re.I
-)
+_EXTENSION = regex(r"\.(?:[sx]?html?|php|aspx?|jsp|cfm|pdf|docx|xls[xm]|md|markdown|txt|[ct]sv|png|jpe?g|tiff?)$", re.I)
 
 
 def name_of_path(path: str, query: str = "") -> str:

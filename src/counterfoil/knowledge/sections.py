@@ -1,16 +1,16 @@
 """Finding a section by the name that a person gives it."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import groupby
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.language.spelling import closest
 
-_NUMBERED = re.compile(r"(?:(?:section|article|part|§)\s*)?(?P<number>\d+(?:\.\d+)*(?=[\s.):])|[a-z](?=[.)]))[\s.):]+")
+_NUMBERED = regex(r"(?:(?:section|article|part|§)\s*)?(?P<number>\d+(?:\.\d+)*(?=[\s.):])|[a-z](?=[.)]))[\s.):]+")
 
 
 def plain(text: str) -> str:

@@ -1,6 +1,5 @@
 """From a file to a version and its clauses, in memory."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -9,6 +8,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from counterfoil.base.errors import Invalid
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.audiences import audience_warnings
 from counterfoil.knowledge.catalogue import Catalogue
 from counterfoil.knowledge.clauses import Audience, Clause, Origin, Version
@@ -19,7 +19,7 @@ from counterfoil.knowledge.staff_sections import keep_for_staff
 from counterfoil.storage.revisions import revision_of
 
 LONGEST_NAME = 200
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNPRINTABLE = regex(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 DIGITS_AS_LETTERS = str.maketrans("0123456789ae", "ghjkmnpqrstv")  # masking must never mistake an id for a number
 
 

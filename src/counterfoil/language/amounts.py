@@ -7,6 +7,7 @@ from decimal import Decimal
 from babel.numbers import get_decimal_symbol
 
 from counterfoil.base.money import decimals_of
+from counterfoil.base.patterns import regex
 from counterfoil.language.currencies import CurrencyMention, find_currencies
 from counterfoil.language.dates import date_spans
 from counterfoil.language.folding import END, LETTER, START, before, fold
@@ -25,9 +26,9 @@ class Amount:
     """Other values that the same digits may mean. If there are any, ask."""
 
 
-_CENTS = re.compile(rf"(?:p| ?(?:¢|cents?|pence|centavos|centimos)){END}")
-_MINUS = re.compile(rf"(?:(?<![{LETTER}\d-])-|{START}(?:minus|negative|menos) )\Z")
-_COUNTED = re.compile(
+_CENTS = regex(rf"(?:p| ?(?:¢|cents?|pence|centavos|centimos)){END}")
+_MINUS = regex(rf"(?:(?<![{LETTER}\d-])-|{START}(?:minus|negative|menos) )\Z")
+_COUNTED = regex(
     r"(?:[ -](?:most|more|new|other|recent|latest|last|largest|biggest|smallest|separate|different|identical|extra"
     r"|business"
     r"|working|pending|direct|standing|debit|credit|bank|savings|card|atm|cash|free|failed|monthly))"
@@ -40,22 +41,20 @@ _COUNTED = re.compile(
     rf"|dias?|semanas?|mes|meses|años?|horas?|veces|movimientos|transacciones|pagos|compras|tarjetas|cuentas){END}"
     r"| ?(?:দিন|সপ্তাহ|মাস|বছর|ঘণ্টা|বার|তারিখ|টি|টা(?!কা))"
 )
-_LABELLED = re.compile(
+_LABELLED = regex(
     rf"(?:{START}(?:last|latest|top|first|past|next|recent|biggest|largest|ultim[oa]s|option|number|no\.|clause"
     rf"|section|page"
     r"|step|item|line|ref|reference|case|code|zip|near|postcode|score(?: is| of)?|version|iphone|android|half past"
     r"|quarter (?:past|to))"
     r":? |#)\Z"
 )
-_ACCOUNT_NAME = re.compile(rf"{START}(?:savings?|saver|checking|current|account|pot|card|cuenta) \Z")
-_JOINED_BEFORE = re.compile(rf"(?:[{LETTER}_@]-?|\d[:/])\Z")
-_JOINED_AFTER = re.compile(rf"[{LETTER}_@]|[:/]\d|-[{LETTER}]")
-_VAGUE = re.compile(rf"{START}(?:few|couple|couple of|several) \Z")
-_ENDS_A_SUM = re.compile(r"$|[.,?]| (?:to|from|into)\b")  # "move a dollar to", but not "a dollar account"
-_HOUR = re.compile(
-    rf"{START}(?:at|after|before|until|later than|earlier than) (?:2[0-3]|1?\d)(?: [0-5]\d)?(?![.,]?\d){END}"
-)
-_CLOCK_TIME = re.compile(
+_ACCOUNT_NAME = regex(rf"{START}(?:savings?|saver|checking|current|account|pot|card|cuenta) \Z")
+_JOINED_BEFORE = regex(rf"(?:[{LETTER}_@]-?|\d[:/])\Z")
+_JOINED_AFTER = regex(rf"[{LETTER}_@]|[:/]\d|-[{LETTER}]")
+_VAGUE = regex(rf"{START}(?:few|couple|couple of|several) \Z")
+_ENDS_A_SUM = regex(r"$|[.,?]| (?:to|from|into)\b")  # "move a dollar to", but not "a dollar account"
+_HOUR = regex(rf"{START}(?:at|after|before|until|later than|earlier than) (?:2[0-3]|1?\d)(?: [0-5]\d)?(?![.,]?\d){END}")
+_CLOCK_TIME = regex(
     r"\d\d?(?:[ .]\d\d)? ?(?:[ap]\.?m\b|o'?clock|in the (?:morning|afternoon|evening))|\d\d? past \d\d?"
 )
 

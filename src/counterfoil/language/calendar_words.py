@@ -1,7 +1,6 @@
 """The words for months, weekdays and spans of time, in folded English, Spanish and Bangla."""
 
-import re
-
+from counterfoil.base.patterns import regex
 from counterfoil.language.folding import BANGLA_ENDING
 
 
@@ -9,7 +8,7 @@ class Words:
     """Patterns, each with its meaning."""
 
     def __init__(self, meanings: dict[str, int]) -> None:
-        self._meanings = {re.compile(words.replace("~", BANGLA_ENDING)): value for words, value in meanings.items()}
+        self._meanings = {regex(words.replace("~", BANGLA_ENDING)): value for words, value in meanings.items()}
         self.pattern = "(?:" + "|".join(words.pattern for words in self._meanings) + ")"
 
     def __getitem__(self, word: str) -> int:

@@ -7,6 +7,7 @@ from functools import cache
 from babel.core import get_global
 from babel.numbers import get_territory_currencies
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.folding import LETTER, fold
 
 _DOLLARS = "USD CAD AUD NZD SGD HKD TWD JMD TTD BBD BSD BZD FJD XCD NAD"
@@ -67,7 +68,7 @@ SIGN = f"[{''.join(name for name in _CODES_BY_NAME if len(name) == 1)}]"
 _LONGEST_FIRST = sorted(_CODES_BY_NAME, key=len, reverse=True)
 _WORDS = "|".join(re.escape(name) for name in _LONGEST_FIRST if name[0].isalpha() and len(name) > 1)
 _OTHERS = "|".join(re.escape(name) for name in _LONGEST_FIRST if not name[0].isalpha() or len(name) == 1)
-_NAME = re.compile(
+_NAME = regex(
     rf"(?<![{LETTER}])(?:{_WORDS})(?:(?<=[$.])|(?![{LETTER}]))|{_OTHERS}"
     + rf"|(?:(?<=\d )|(?<=\bin )|(?<=to ))(?:{'|'.join(_NATIONALITIES)})(?=\W*$| (?:in|to|into|is|worth)\b)"
     + rf"|(?<![{LETTER}])[a-z]{{3}}(?![{LETTER}])"

@@ -2,6 +2,7 @@
 
 import re
 
+from counterfoil.base.patterns import regex
 from counterfoil.language import date_meanings as meanings
 from counterfoil.language.calendar_words import DAYS_FROM_TODAY, HOLIDAYS, MONTHS, ORDINALS, SHIFTS, UNITS, WEEKDAYS
 from counterfoil.language.date_meanings import Meaning
@@ -40,8 +41,12 @@ _YEAR_POINTERS = "in", "since", "during", "year", "until", "en", "desde"
 
 
 def _phrase(pattern: str, meaning: Meaning) -> tuple[re.Pattern[str], Meaning]:
-    return re.compile(rf"{START}{_NOT_MONEY}(?:{pattern}){END}"), meaning
+    return regex(rf"{START}{_NOT_MONEY}(?:{pattern}){END}"), meaning
 
+
+_NAMES = "|".join(words.pattern for words in (MONTHS, WEEKDAYS, UNITS, DAYS_FROM_TODAY, HOLIDAYS))
+IN_EVERY_PHRASE = regex(rf"\d|(?:{_NAMES}|weekend|ytd|christmas|xmas|halloween)s?{END}")
+"""Most messages name no time, and are spared the phrases."""
 
 # Where two overlap, the earlier in this list wins.
 PHRASES = (

@@ -7,9 +7,10 @@ from functools import cache
 
 from babel import Locale
 
+from counterfoil.base.patterns import regex
 from counterfoil.base.periods import Period
 from counterfoil.language.date_meanings import Looking, Meaning, Viewpoint
-from counterfoil.language.date_phrases import PHRASES
+from counterfoil.language.date_phrases import IN_EVERY_PHRASE, PHRASES
 from counterfoil.language.folding import END, START, before, fold
 
 
@@ -34,17 +35,17 @@ class _Phrase:
             return []
 
 
-_SINCE = re.compile(rf"{START}(?:since|desde|(?P<after>after))(?: the| el| la| early| about| around)? \Z")
-_UNTIL_NOW = re.compile(rf" (?:থেকে|onwards?|(?:to|until|till|up to|and) (?:now|date)){END}")
-_RANGE_OPENS = re.compile(
+_SINCE = regex(rf"{START}(?:since|desde|(?P<after>after))(?: the| el| la| early| about| around)? \Z")
+_UNTIL_NOW = regex(rf" (?:থেকে|onwards?|(?:to|until|till|up to|and) (?:now|date)){END}")
+_RANGE_OPENS = regex(
     rf"{START}(?:(?P<between>between|entre)|from|desde|del?)(?: the| el)?(?: (?:start|beginning) of)? \Z"
 )
-_RANGE_JOINS = re.compile(
+_RANGE_JOINS = regex(
     r" ?- ?| (?:(?P<and>and|y)|(?:through |up )?(?:to|until)|till?|through|thru|up to and including|al?|hasta|থেকে)"
     r"(?: the| el)?(?: end of)? "
 )
-_PAST_TENSE = re.compile(r"\b(?:was|were|did|had|used to|back in|since|charged me|paid|spent|era|fue)\b|ছিল")
-_FUTURE_TENSE = re.compile(r"\b(?:will|going to|going up|upcoming|starting|sera)\b|'ll\b|হবে")
+_PAST_TENSE = regex(r"\b(?:was|were|did|had|used to|back in|since|charged me|paid|spent|era|fue)\b|ছিল")
+_FUTURE_TENSE = regex(r"\b(?:will|going to|going up|upcoming|starting|sera)\b|'ll\b|হবে")
 
 
 def find_dates(text: str, today: date, locale: str, looking: Looking = "back") -> list[PeriodMention]:
@@ -79,7 +80,7 @@ def date_spans(text: str) -> list[tuple[int, int]]:
 
 def _phrases(folded: str) -> list[_Phrase]:
     found, taken = [], bytearray(len(folded))
-    for pattern, meaning in PHRASES:
+    for pattern, meaning in PHRASES if IN_EVERY_PHRASE.search(folded) else ():
         for match in pattern.finditer(folded):
             if not any(taken[match.start() : match.end()]):
                 taken[match.start() : match.end()] = b"\1" * len(match[0])

@@ -6,15 +6,16 @@ from itertools import pairwise
 
 import phonenumbers
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.folding import START, before
 
 CARD, ACCOUNT, PHONE = "card", "account", "phone"
 
-_RUN = re.compile(
+_RUN = regex(
     r"(?:\+ ?)?(?:\((?=\d{1,5}\)))?\d+(?:(?:[ \n]{1,3}|[._/*·]| ?-{1,2} ?| ?\(|\)[ -]?)\d+)*"
     r"(?P<extension> ?(?:x|ext\.? ?)\d{1,5})?"
 )
-_CUES = re.compile(
+_CUES = regex(
     rf"{START}(?:(?P<account>accounts?|acc?t|acc|a/c|savings|checking|cuenta|অ্যাকাউন্ট|একাউন্ট|হিসাব)|"
     rf"(?P<card>card|tarjeta|কার্ড)"
     r"|(?P<phone>(?:tele)?phone|tel|mobile|cell|call|ring|fax|whatsapp|text me|reach me|my number|telefono|movil"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.digit_runs import ACCOUNT, CARD, are_plain_numbers, luhn, read_runs
 from counterfoil.language.folding import BANGLA_ENDING, END, START, blank, fold
 
@@ -18,13 +19,13 @@ class Identifier:
     end: int
 
 
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex(
     r"\[(?:(?:card|account|iban) ending \w{4}|phone|email|national id|cvv|pin|one-time code|password"
     r"|address|date of birth|expiry)\]"
 )
-_EMAIL = re.compile(r"(?<![\w.+%-])[\w.+%-][\w.+%'-]{0,127}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,6}\.[^\W\d_]{2,24}")
-_IBAN = re.compile(rf"{START}[a-z]{{2}}\d\d(?:[ -]?[a-z\d]){{11,30}}{END}")
-_NATIONAL_ID = re.compile(
+_EMAIL = regex(r"(?<![\w.+%-])[\w.+%-][\w.+%'-]{0,127}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,6}\.[^\W\d_]{2,24}")
+_IBAN = regex(rf"{START}[a-z]{{2}}\d\d(?:[ -]?[a-z\d]){{11,30}}{END}")
+_NATIONAL_ID = regex(
     rf"""{START}(?<!\d[-.])(?:
       \d{{3}}-\d\d-\d{{4}} | (?<!\d\ )\d{{3}}\ \d\d\ \d{{4}}(?!\ \d)  # United States
     | [a-z]{{2}}\d{{6}}[a-d] | (?!o[nfr]|[tn]o|i[sn]|at|by)[a-z]{{2}}(?:\ \d\d){{3}}\ [a-d]  # United Kingdom
@@ -37,17 +38,17 @@ _NATIONAL_ID = re.compile(
     ){END}(?![-.]\d)""",
     re.VERBOSE,
 )
-_SORT_CODE_AND_ACCOUNT = re.compile(rf"{START}(?<!\d-)\d\d-\d\d-\d\d[ ,/]{{1,3}}\d{{8}}{END}")
+_SORT_CODE_AND_ACCOUNT = regex(rf"{START}(?<!\d-)\d\d-\d\d-\d\d[ ,/]{{1,3}}\d{{8}}{END}")
 
-_CARD = re.compile(
+_CARD = regex(
     r"(?<!\d)(?=(?P<it>[2-6]\d{3}([^\w\0]{0,3})(?:\d{4}\2\d{4}\2\d{4}|\d{6}\2\d{4,5}))(?!\d)(?P<more>\2\d{3}(?!\d))?)"
 )
-_CVV_AFTER_CARD = re.compile(r"\0{12}[ ,]{1,3}(?:exp\w{0,5}:? )?[01]\d/(?:20)?\d\d[ ,]{1,3}(?P<it>\d{3,4})(?![.,]?\d)")
+_CVV_AFTER_CARD = regex(r"\0{12}[ ,]{1,3}(?:exp\w{0,5}:? )?[01]\d/(?:20)?\d\d[ ,]{1,3}(?P<it>\d{3,4})(?![.,]?\d)")
 
 _CURRENCY = r"(?:usd|eur|gbp|bdt|inr|sgd|aud|cad|jpy|chf|mxn|kwd|rs\.?|tk\.?)"
 _FIGURE = r"(?:\d{1,3}(?:[ ,.]\d{3}){1,3}|\d{1,11})(?:[.,]\d{1,2})?(?!\d)"
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
-_HARMLESS = re.compile(
+_HARMLESS = regex(
     rf"""(?:[$£€¥₹৳₦₱₩]|{START}{_CURRENCY})\ ?{_FIGURE}
     | {START}(?:borrow|(?:loan|mortgage|amount|sum|total|balance|limit|deposit|income|salary)\ of|(?:more|less)\ than
         |over|above|under|below|at\ (?:least|most)|make\ it|worth|convert|withdraw|spen[dt]|invest|earn
@@ -73,10 +74,10 @@ _CHANGED = r"(?: (?:from|to|as|a)(?= \d)| (?:i got|i received|you sent(?: me)?)(
 
 def _beside(kind: str, names: str, digits: str) -> Iterator[tuple[str, re.Pattern[str]]]:
     value = rf"\d(?:[ -]?\d){{{digits}}}(?![ -]\d{{4}})"
-    yield kind, re.compile(rf"{START}(?:{names}){_CHANGED}{_GAP}(?P<it>{value}(?: to {value})?){NOT_A_MEASURE}")
+    yield kind, regex(rf"{START}(?:{names}){_CHANGED}{_GAP}(?P<it>{value}(?: to {value})?){NOT_A_MEASURE}")
     yield (
         kind,
-        re.compile(rf"{START}(?<!\d[ -])(?P<it>{value}) (?:is|was|as|es) (?:my|the|mi|el) (?:\w+ )?(?:{names}){END}"),
+        regex(rf"{START}(?<!\d[ -])(?P<it>{value}) (?:is|was|as|es) (?:my|the|mi|el) (?:\w+ )?(?:{names}){END}"),
     )
 
 
@@ -101,15 +102,15 @@ _NAMED = (
     *_beside(CODE, NAMES_OF_SECRETS[CODE], "3,7"),
     (
         NATIONAL_ID,
-        re.compile(rf"{START}(?:{_ID_NAMES}){_GAP}(?P<it>[a-z]{{0,5}}\d(?:[ .-]?\d){{5,17}}[a-z\d]{{0,6}}){END}"),
+        regex(rf"{START}(?:{_ID_NAMES}){_GAP}(?P<it>[a-z]{{0,5}}\d(?:[ .-]?\d){{5,17}}[a-z\d]{{0,6}}){END}"),
     ),
 )
-_PASSWORD = re.compile(
+_PASSWORD = regex(
     rf"(?P<mine>{START}(?:my|mi) (?:\w+ ){{0,2}})?(?:{NAMES_OF_SECRETS[PASSWORD]})"
     rf"{_OF_WHAT}(?P<link>(?: (?:is|was|to|es|হল[ো]?))?\s{{0,2}}[:=]\s{{0,2}}| (?:is|was|to|es|হল[ো]?) | )"
     r"(?P<it>[^\s\0]{3,128}?)(?=(?P<last>[.,;]?\s*$|[.,;]\s)|\s)"
 )
-STATE_OF_A_PASSWORD = re.compile(
+STATE_OF_A_PASSWORD = regex(
     r"\w+(?:ed|ing|ble|less|ly|ad[ao])|wrong|incorrect[ao]?|invalid|correct[ao]?|right|weak|strong|safe|secure|lost"
     r"|gone"
     r"|stolen|forgotten|reset|old|new|fine|okay|good|bad|short|long|broken|unknown|known|different|private|secret"

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from text_to_num import text2num
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.folding import END, LETTER, START
 
 
@@ -29,13 +30,13 @@ _SCALES = (
     | dict.fromkeys(("cr", "crore", "crores", "কোটি"), 10**7)
     | dict.fromkeys(("bn", "billion"), 10**9)
 )
-_SCALE = re.compile(rf"( and a half)?(?: ?|-)(?<! (?=(?:m|l|cr){END}))({'|'.join(_SCALES)}){END}")
-_DIGITS = re.compile(
+_SCALE = regex(rf"( and a half)?(?: ?|-)(?<! (?=(?:m|l|cr){END}))({'|'.join(_SCALES)}){END}")
+_DIGITS = regex(
     r"(?<![\d.,])[1-9]\d{0,2}(?: \d{3}){1,4}(?:[.,]\d{1,3})?(?![.,]?\d)|\d+(?:[.,']\d+)*|(?<![\w.,])\.\d\d?(?![.,]?\d)"
 )
-_WORD = re.compile(rf"{START}[{LETTER}]+{END}")
-_NEXT_WORD = re.compile(rf"[ -]([{LETTER}]+){END}")
-_DECIMALS_IN_WORDS = re.compile(rf" point((?: (?:zero|one|two|three|four|five|six|seven|eight|nine){END}){{1,3}})")
+_WORD = regex(rf"{START}[{LETTER}]+{END}")
+_NEXT_WORD = regex(rf"[ -]([{LETTER}]+){END}")
+_DECIMALS_IN_WORDS = regex(rf" point((?: (?:zero|one|two|three|four|five|six|seven|eight|nine){END}){{1,3}})")
 _BANGLA = {
     word: number
     for words, numbers in (
@@ -47,7 +48,7 @@ _BANGLA = {
 }
 _DOUBTFUL = {"one", "once", "un", "una", "uno", "এক", "নয়", "a", "an", "million", "billion"}
 # text2num reads these as numbers.
-_ORDINAL_OR_PLURAL = re.compile(
+_ORDINAL_OR_PLURAL = regex(
     r"(?:first|second|third|ones|ths?|[^o]ds|ns|mer[oa]?|(?:r|in|x)t[oa]|m[oa]|nd[oa]|rcer[oa]?)$"
 )
 _LONGEST_IN_DIGITS, _LONGEST_IN_WORDS = 24, 14

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Generic, TypeVar
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.currencies import find_currencies
 from counterfoil.language.folding import END, START, before, fold
 from counterfoil.language.numerals import find_numerals
@@ -21,28 +22,28 @@ class Mention(Generic[T]):
     end: int
 
 
-_PERCENT = re.compile(rf" ?(?:%|(?:per ?cent|pct|pc|por ?ciento|apr|শতাংশ|পার্সেন্ট){END})")
-_TERM = re.compile(
+_PERCENT = regex(rf" ?(?:%|(?:per ?cent|pct|pc|por ?ciento|apr|শতাংশ|পার্সেন্ট){END})")
+_TERM = regex(
     rf"( and a half)?[ -]?(?:(years?|yrs?|y|años?|anos?|বছর(?:ের|ে)?)|months?|mths?|mos?|mes(?:es)?|মাস"
     rf"(?:ের|ে)?){END}( and a half| y medio)?"
 )
-_NOT_A_TERM = re.compile(rf"[ -](?:ago|back|old|of age|de edad|আগে){END}")
-_LOOKING_BACK = re.compile(rf"{START}(?:last|past|previous|ultimos|hace|গত) \Z")
-_FOR_HOW_LONG = re.compile(rf"{START}(?:over|for|in|within|of|en|a|por|durante) $|^\s*\Z")
-_AGE_AFTER = re.compile(rf"[ -]?(?:(?:years?|yrs?)[ -](?:old|of age)s?|y/?o|años de edad|বছর বয়?়?স){END}")
-_AGE_BEFORE = re.compile(
+_NOT_A_TERM = regex(rf"[ -](?:ago|back|old|of age|de edad|আগে){END}")
+_LOOKING_BACK = regex(rf"{START}(?:last|past|previous|ultimos|hace|গত) \Z")
+_FOR_HOW_LONG = regex(rf"{START}(?:over|for|in|within|of|en|a|por|durante) $|^\s*\Z")
+_AGE_AFTER = regex(rf"[ -]?(?:(?:years?|yrs?)[ -](?:old|of age)s?|y/?o|años de edad|বছর বয়?়?স){END}")
+_AGE_BEFORE = regex(
     rf"{START}(?:(?:i'?m|i am|[sh]h?e'?s|s?he is|(?:son|daughter|child|kid) is)"
     rf"(?: only| just| now| nearly| over| under)?"
     r"|aged?(?: is| of|:)?|turn(?:ed|ing|s)?|(?P<needs_years>tengo|tiene)|বয়?়?স) \Z"
 )
-_YEARS = re.compile(rf" (?:years?|yrs?|años|anos|বছর){END}")
-_AFTER_AN_AGE = re.compile(
+_YEARS = regex(rf" (?:years?|yrs?|años|anos|বছর){END}")
+_AFTER_AN_AGE = regex(
     rf" ?(?:$|[,.;!?)\n-](?!\d)|(?:and|but|so|with|now|next|this|in|on|i|can|could|do|will|would|am|is|are|what|how"
     rf"|earning|making|y|or){END})"
 )
 _OLDEST, _LONGEST_TERM = 120, 10**6
 
-_LAST_FOUR = re.compile(
+_LAST_FOUR = regex(
     rf"""(?:{START}(?:end(?:ing|s|ed)?(?:\ (?:in|with|on))?
         |last\ (?:four|4)(?:\ digits|\ numbers)?(?:\ (?:are|is|of))?
         |(?:termina(?:d[ao])?|acaba(?:d[ao])?)\ en|শেষে?|শেষ\ (?:চার|4)\ (?:সংখ্যা|ডিজিট))[\ :#]{{0,3}}
@@ -58,7 +59,7 @@ _LAST_FOUR = re.compile(
 
 _DIGIT_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _DIGIT_WORD = f"(?:oh|{'|'.join(_DIGIT_WORDS)})"
-_SPELT_OUT = re.compile(rf"{START}{_DIGIT_WORD}(?:[ -]{_DIGIT_WORD}){{3}}{END}")
+_SPELT_OUT = regex(rf"{START}{_DIGIT_WORD}(?:[ -]{_DIGIT_WORD}){{3}}{END}")
 
 
 def find_percentages(text: str) -> list[Mention[Decimal]]:

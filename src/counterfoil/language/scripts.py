@@ -10,11 +10,13 @@ from pathlib import Path
 
 from babel.core import get_global
 
+from counterfoil.base.patterns import regex
+
 ROMANISED_BANGLA = "bn-Latn"
 
 _WORD_LISTS = Path(__file__).with_name("common_words")
-_NOT_PROSE = re.compile(r"\[[^\]]{1,30}\]|https?://\S+")
-_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+_NOT_PROSE = regex(r"\[[^\]]{1,30}\]|https?://\S+")
+_WORD = regex(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _SCRIPTS = {  # the first word of a letter's Unicode name, where it isn't the name in CLDR
     "Latn": {"LATIN"}, "Beng": {"BENGALI"}, "Cyrl": {"CYRILLIC"}, "Arab": {"ARABIC"}, "Deva": {"DEVANAGARI"},
     "Grek": {"GREEK"}, "Hebr": {"HEBREW"}, "Hans": {"CJK"}, "Hant": {"CJK"}, "Jpan": {"CJK", "HIRAGANA", "KATAKANA"},
@@ -23,15 +25,15 @@ _SCRIPTS = {  # the first word of a letter's Unicode name, where it isn't the na
     "Ethi": {"ETHIOPIC"}, "Geor": {"GEORGIAN"}, "Armn": {"ARMENIAN"}, "Laoo": {"LAO"},
 }  # fmt: skip
 # Verb endings and clusters of letters that Bangla has in Latin letters, and English hardly ever.
-_BANGLA_LETTERS = re.compile(
+_BANGLA_LETTERS = regex(
     r"^(?:kh|bh|jh|dh|vh|chh)[aeiou]|[aeiou]kh|cch|(?:[ae]|t[ae])(?:ch|s)(?:en|ilo|ilam)$|(?:[ei]ch|t[ae]s|[oa]is)[ie]$"
     r"|[rlkhts]b[eo]n?$|[aeiou]b[eo]n$|[rlkhsic]l[ae]m$|gul[oai]$|[aeiou]t[ae]y$|[oa]i[tlb][eo]$|iy[ae]$|[eo]w?ar$"
     r"(?<!ear)(?<!oar)"
     r"|^(?:kor|kore|dekh|bujh|parb|hoy|hoi|lagb|jab|dib|thak|apn|amad|tom)[aeioubltcs]\w*$"
 )
-_BANGLA_ENDING = re.compile(r"(?:ta[ri]?|ti|er|ke|te|na|[aeo]?i|o)$")
+_BANGLA_ENDING = regex(r"(?:ta[ri]?|ti|er|ke|te|na|[aeo]?i|o)$")
 _SAME_SOUNDS = [
-    (re.compile(spellings), sound)
+    (regex(spellings), sound)
     for spellings, sound in (
         ("[cs]+h*", "s"), ("bh|vh", "v"), ("ph", "f"), ("z", "j"), ("(?<=[kgjtd])h", ""), ("y", "i"), ("w", "o"),
         ("^e", "a"), (r"(.)\1+", r"\1"),

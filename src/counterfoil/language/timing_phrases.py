@@ -2,6 +2,7 @@
 
 import re
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.calendar_words import ORDINALS, UNITS, WEEKDAYS, Words
 from counterfoil.language.folding import BANGLA_ENDING, END, START
 
@@ -31,7 +32,7 @@ _CLAUSE_ENDS = (
 
 
 def _phrase(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"{START}(?:{pattern}){END}")
+    return regex(rf"{START}(?:{pattern}){END}")
 
 
 AUTOPAY = _phrase(r"auto[ -]?(?:pay(?:ments?|s)?|debit)|automatic (?:re)?payments?|pagos? automaticos?")
@@ -100,7 +101,7 @@ REPEATS = tuple(
         ),
     )
 )
-DENIAL = re.compile(rf"{START}(?:not|instead of|rather than)(?: an?| on)? \Z")
+DENIAL = regex(rf"{START}(?:not|instead of|rather than)(?: an?| on)? \Z")
 
 NO_END = _phrase(
     r"(?:with )?no (?:end|last)(?: date)?|indefinitely|for ?ever|open[ -]ended|"
@@ -110,7 +111,7 @@ SO_MANY_TIMES = _phrase(
     rf"(?:for |stop(?:ping)? after )?{_NOT_MONEY}(?P<count>{_SEVERAL}) (?:times|payments|transfers|instal?lments|veces)"
 )
 LASTING = _phrase(rf"(?:for|over|durante|stop(?:ping)? after) (?:the next )?{_LENGTH}")
-UNTIL = re.compile(
+UNTIL = regex(
     rf"{START}(?:(?:up )?until|till?|through|thru|(?:ending|ends?|stop(?:ping)?|finish(?:ing)?) (?:on|in|"
     r"after)|hasta(?: el)?|"
     r"for (?=the rest of)) ?(?<= )(?!\d{4})(?P<rest>(?:(?! from | into | to )[^,.;!?])*[^ ,.;!?])"
@@ -137,25 +138,25 @@ VAGUE = _phrase(
 )
 _EDGE = r"(?:the )?(?:(?P<last>(?:last|final) day|end)|first day|start|beginning) of"
 EDGE_OF_THE_MONTH = _phrase(rf"{_EDGE} (?:the )?month|(?P<bare>month[ -]end|the last day{_CLAUSE_ENDS}|fin de mes)")
-EDGE_OF = re.compile(rf"{START}{_EDGE} \Z")
+EDGE_OF = regex(rf"{START}{_EDGE} \Z")
 WEEKDAY = _phrase(
     r"(?:(?P<next>next|proximo|আগামী) |(?:this coming|this|coming|este) |(?<=on )|"
     rf"(?={WEEKDAYS.pattern})){_WEEKDAY}{_MORNING}"
 )
-ONLY_A_DAY = re.compile(rf"the (?P<day>{_NTH})|(?P<bangla>{_NUMBER}) তারিখ{BANGLA_ENDING}")
+ONLY_A_DAY = regex(rf"the (?P<day>{_NTH})|(?P<bangla>{_NUMBER}) তারিখ{BANGLA_ENDING}")
 DAY_OF_THE_MONTH = _phrase(
     rf"(?:the |el dia |day |el |(?<=on )(?={_NTH})|(?={_NUMBER}(?:st|nd|rd|th)))(?P<day>{_NTH}|"
     rf"{_NUMBER})(?: day)?{_CLAUSE_ENDS}"
 )
 DAY_ALONE = _phrase(rf"(?:the |el dia |day |el |^ *)(?P<day>{_NTH}|{_NUMBER}|last(?= day))(?: day)?{_CLAUSE_ENDS}")
-RANGE = re.compile(r"-| (?:to|and|until|till?|through|thru|al?|hasta) ")
+RANGE = regex(r"-| (?:to|and|until|till?|through|thru|al?|hasta) ")
 NOT_NOW = _phrase(r"not (?:right )?(?:now|yet)")
 STARTING_NOW = _phrase(
     r"(?:start(?:ing|s)?|beginning|from|effective) (?:from )?(?:now|right away|immediately)|now(?=,? and\b)"
 )
 NOW = _phrase(r"(?<!for )now|right away|straight ?away|immediately|at once|asap|(?<!por )ahora|এখনই?")
 
-LEAD_IN = re.compile(
+LEAD_IN = regex(
     rf"{START}(?=\S)(?:(?P<denied>not(?! until| till?)|instead of|rather than) +|"
     r"(?P<corrected>no|sorry|actually|i meant?|"
     r"make that),? +)?"
@@ -167,4 +168,4 @@ LEAD_IN = re.compile(
     r"a partir del?|empezando) +)?(?:(?:on|from|for|in|at|el|desde) +)?)\Z"
 )
 """The words just before a day."""
-A_PURPOSE = re.compile(rf"{START}(?:for(?! me\b| us\b| [$£€]?\d)|to cover|due|because|since)\b[^,.;]*\Z")
+A_PURPOSE = regex(rf"{START}(?:for(?! me\b| us\b| [$£€]?\d)|to cover|due|because|since)\b[^,.;]*\Z")

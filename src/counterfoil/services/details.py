@@ -18,6 +18,7 @@ from counterfoil.approvals.tables import approvals
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import Conflict, Invalid
+from counterfoil.base.patterns import regex
 from counterfoil.cases.case import get_case
 from counterfoil.cases.tables import cases
 from counterfoil.identity.keys import Keys
@@ -35,7 +36,7 @@ UNUSED_KEPT = timedelta(days=2)
 _PURPOSE = "service-details"
 _LONGEST = 300
 _SHORTEST_ADDRESS = 5
-_EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@(?:[\w-]+\.)+[^\W\d_][\w-]+")
+_EMAIL = regex(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@(?:[\w-]+\.)+[^\W\d_][\w-]+")
 _JOINERS = "\u200c\u200d"  # Bangla and Persian are spelt with them
 
 

@@ -16,6 +16,7 @@ from counterfoil.administration.folders.numbers import Numbers, mark_shown_by
 from counterfoil.administration.folders.sheets import Sheet
 from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money, decimals_of
+from counterfoil.base.patterns import regex
 from counterfoil.identity.bank_settings import BankSettings
 
 T = TypeVar("T")
@@ -24,7 +25,7 @@ _NOTHING = {"", "-", "–", "—", "null", "NULL", "Null", "\\N", "N/A", "n/a", 
 _ALSO_SPELLED = {"canceled": "cancelled", "chequing": "checking", "current": "checking"}
 _ALSO_SPELLED |= dict.fromkeys(("d", "dr", "db", "dbit", "-", "out"), "debit")
 _ALSO_SPELLED |= dict.fromkeys(("c", "cr", "crdt", "+", "in"), "credit")
-_AS_A_NUMBER = re.compile(r"(\d+|\d{1,3}(?:[,.' ]\d{3})+)(?:[.,]00?)?")
+_AS_A_NUMBER = regex(r"(\d+|\d{1,3}(?:[,.' ]\d{3})+)(?:[.,]00?)?")
 _PROGRESS_ROWS = 5000
 
 

@@ -12,17 +12,18 @@ from babel.dates import get_day_names
 
 from counterfoil.administration.folders.faults import quoted
 from counterfoil.base.errors import Invalid
+from counterfoil.base.patterns import regex
 from counterfoil.base.periods import Period
 from counterfoil.language.dates import date_order
 from counterfoil.language.month_names import month_named
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
-_NUMERIC = re.compile(r"(\d{1,2})([./ -]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\.?")
-_YEAR_FIRST = re.compile(r"(\d{4})[./ -] ?(\d{1,2})[./ -] ?(\d{1,2})\.?|(\d{4})(\d\d)(\d\d)")
-_TIME = re.compile(r"(?:T|,? +)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]\.?m\.?)?$", re.IGNORECASE)
-_ZONED = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+ ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)")
-_MONTH = re.compile(r"(?P<month>\d{1,2}|[^\W\d]+)\.?[./ -]+(?P<year>\d{4}|\d\d)|(?P<y>\d{4})[./-](?P<m>\d{1,2})")
+_NUMERIC = regex(r"(\d{1,2})([./ -]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\.?")
+_YEAR_FIRST = regex(r"(\d{4})[./ -] ?(\d{1,2})[./ -] ?(\d{1,2})\.?|(\d{4})(\d\d)(\d\d)")
+_TIME = regex(r"(?:T|,? +)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]\.?m\.?)?$", re.IGNORECASE)
+_ZONED = regex(r"\d{4}-\d\d-\d\d[T ][\d:.]+ ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)")
+_MONTH = regex(r"(?P<month>\d{1,2}|[^\W\d]+)\.?[./ -]+(?P<year>\d{4}|\d\d)|(?P<y>\d{4})[./-](?P<m>\d{1,2})")
 _FILLERS = {"st", "nd", "rd", "th", "er", "of", "de"}
 _YEARS_AHEAD = 20
 

@@ -10,16 +10,17 @@ from babel.numbers import get_currency_symbol, get_decimal_symbol
 
 from counterfoil.administration.folders.faults import quoted
 from counterfoil.base.errors import Invalid
+from counterfoil.base.patterns import regex
 from counterfoil.language.folding import fold
 from counterfoil.language.numerals import read_digits
 
 DecimalMark = Literal[".", ","]
 
 _DASHES = str.maketrans("−–—‐‑’٫٬", "-----'.,")
-_PLAIN = re.compile(r"-?\d{1,18}\.\d\d", re.ASCII)
-_SCIENTIFIC = re.compile(r"-?\d([.,]\d+)?[eE][+-]?0?\d")  # a spreadsheet rounds larger ones, so they are refused
-_PARTS = re.compile(r"(?P<before>[^\d]*?)(?P<figure>[.,]?\d(?:[\d.,' ]*\d)?)(?P<after>\D*)")
-_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_PLAIN = regex(r"-?\d{1,18}\.\d\d", re.ASCII)
+_SCIENTIFIC = regex(r"-?\d([.,]\d+)?[eE][+-]?0?\d")  # a spreadsheet rounds larger ones, so they are refused
+_PARTS = regex(r"(?P<before>[^\d]*?)(?P<figure>[.,]?\d(?:[\d.,' ]*\d)?)(?P<after>\D*)")
+_EITHER_WAY = regex(r"[1-9]\d{0,2}[.,]\d{3}")
 _NEGATIVE, _POSITIVE = ("-", "()", "dr"), ("", "+", "cr")
 
 

@@ -9,9 +9,10 @@ from counterfoil.administration.folders.cells import Row, Table
 from counterfoil.administration.folders.faults import quoted
 from counterfoil.banking.records import Transaction
 from counterfoil.base.money import Money
+from counterfoil.base.patterns import regex
 
 _MONEY_OUT = ("purchase", "direct_debit", "atm", "fee")
-HAS_A_MINUS = re.compile(r"[-−–(]|dr\b", re.IGNORECASE)
+HAS_A_MINUS = regex(r"[-−–(]|dr\b", re.IGNORECASE)
 
 
 def read_transactions(table: Table, find_account: Callable[[Row], str]) -> Iterator[tuple[Row, Transaction]]:

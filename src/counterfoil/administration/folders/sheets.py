@@ -10,14 +10,15 @@ from counterfoil.administration.folders.faults import FaultyFolder, Findings, di
 from counterfoil.administration.folders.layouts import LAYOUTS, FileOptions, Layout, plain
 from counterfoil.administration.folders.unknown_columns import MOST_VALUES, UnknownColumn, meaning_of
 from counterfoil.base.errors import Invalid
+from counterfoil.base.patterns import regex
 from counterfoil.base.text_files import stream_rows
 
 _MOST_TITLE_ROWS = 30
-_FOOTER = re.compile(
+_FOOTER = regex(
     r"#|((grand |sub)?totals?|sum|end of|generated|exported|printed|source|notes?)\b|\(?\d+ (rows?|records?)\b", re.I
 )
-_RULED_LINE = re.compile(r"[-=_+ ]{3,}|```")
-_AS_TEXT = re.compile(r"=\"(.*)\"|'(\d+)")  # how a spreadsheet is made to keep leading zeros
+_RULED_LINE = regex(r"[-=_+ ]{3,}|```")
+_AS_TEXT = regex(r"=\"(.*)\"|'(\d+)")  # how a spreadsheet is made to keep leading zeros
 _JOINED_BY_A_DASH = ("id", "account", "number", "card", "related", "customer_id", "owner")
 
 Cells = list[str]

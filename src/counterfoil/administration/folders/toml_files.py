@@ -13,13 +13,14 @@ from pydantic import BaseModel, ValidationError
 
 from counterfoil.administration.folders.faults import Fault, FaultyFolder, Findings, did_you_mean
 from counterfoil.base.errors import Invalid
+from counterfoil.base.patterns import regex
 from counterfoil.base.text_files import decode
 
 Model = TypeVar("Model", bound=BaseModel)
 Place = tuple[str | int, ...]
 
-_TABLE = re.compile(r"\s*(\[\[?)\s*([\w. \"-]+?)\s*\]\]?\s*(?:#.*)?")
-_KEY = re.compile(r"\s*([\w.\"-]+)\s*=")
+_TABLE = regex(r"\s*(\[\[?)\s*([\w. \"-]+?)\s*\]\]?\s*(?:#.*)?")
+_KEY = regex(r"\s*([\w.\"-]+)\s*=")
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,24 +8,25 @@ from babel.numbers import is_currency
 
 from counterfoil.administration.folders.layouts import LAYOUTS, plain
 from counterfoil.base.errors import Invalid
+from counterfoil.base.patterns import regex
 
 MOST_VALUES = 60
 
 _DEBIT, _CREDIT = "(?:d|dr|db|dbt|debit)", "(?:c|cr|cdt|credit)"
-_NAMES_A_DIRECTION = re.compile(
+_NAMES_A_DIRECTION = regex(
     rf"(?:^|amount|amt|txn|tran)(?:{_DEBIT}(?:or)?{_CREDIT}|{_CREDIT}(?:or)?{_DEBIT}|sign|inout)"
     r"(?:ind|indicator|flag|code|cd|mark|type)?$"
 )
 _SURE_DIRECTIONS = {"dr", "cr", "db", "debit", "credit", "dbit", "crdt", "+", "-"}
 _LIKE_DIRECTIONS = {*_SURE_DIRECTIONS, *"dcwio", "in", "out", "dep", "wd", "wdl", "deposit", "withdrawal"}
-_NAMES_A_CURRENCY = re.compile(r"currenc|ccy|^curr?(?:code|cd)?$|curr$")
-_OF_THE_PURCHASE = re.compile(r"orig|foreign|local|merchant|fx")  # what was paid abroad, beside what was posted
-_NAMES_A_CHANGE = re.compile(
+_NAMES_A_CURRENCY = regex(r"currenc|ccy|^curr?(?:code|cd)?$|curr$")
+_OF_THE_PURCHASE = regex(r"orig|foreign|local|merchant|fx")  # what was paid abroad, beside what was posted
+_NAMES_A_CHANGE = regex(
     r"revers|^rev(?:ind|flag)?$|rvsl|void|storno|cancel|delet|pending|posted|declin"
     r"|^(?:is)?(?:hold|memopost|debit|credit)(?:ind|flag)?$"
     r"|exponent|scale|decimal|multiplier|^units?$|minorunit|status|^state$"
 )
-_NAMES_AN_AMOUNT = re.compile(r"(?:debit|credit|dr|cr|withdrawal|deposit|paidin|paidout)s?(?:amount|amt)?")
+_NAMES_AN_AMOUNT = regex(r"(?:debit|credit|dr|cr|withdrawal|deposit|paidin|paidout)s?(?:amount|amt)?")
 _AS_USUAL = {"n", "no", "false", "f", "0", "0.00", "-", "null", "posted", "booked", "settled", "cleared", "active"}
 _FLAG_LENGTH = 12
 

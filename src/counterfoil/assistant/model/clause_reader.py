@@ -12,6 +12,7 @@ from counterfoil.assistant.model.client import LanguageModel
 from counterfoil.assistant.model.meter import Meter
 from counterfoil.assistant.screening.screen import region_of
 from counterfoil.assistant.skills.turn import SearchAgain, Turn
+from counterfoil.base.patterns import regex
 from counterfoil.base.threads import in_thread
 from counterfoil.knowledge.figures import figures_in
 from counterfoil.knowledge.search.finding import Finding, Searched
@@ -37,7 +38,7 @@ TRANSLATING = "Translate this text of a bank's into the language that is named, 
 _MOST_PICKS = 3
 _LONGEST_SEARCH = 200
 _MUCH_THE_SAME = 70  # of 100
-_LINK = re.compile(r"https?:|www\.|@|<|\]\(")
+_LINK = regex(r"https?:|www\.|@|<|\]\(")
 
 
 class _Form(BaseModel):

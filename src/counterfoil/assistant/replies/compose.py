@@ -9,6 +9,7 @@ from itertools import groupby
 
 from counterfoil.assistant.replies.answer import Aside, Chart, Link, Part, Quote, Source, Table
 from counterfoil.base.money import Money
+from counterfoil.base.patterns import regex
 from counterfoil.base.periods import Period
 from counterfoil.conversations.feedback import AnswerLength
 from counterfoil.conversations.reply import (
@@ -27,7 +28,7 @@ from counterfoil.language.masking import Recorded, mask
 from counterfoil.language.messages import Argument, Message, Percent
 from counterfoil.language.voice import Voice
 
-_DIGIT_OR_AT = re.compile(r"[\d@＠]")
+_DIGIT_OR_AT = regex(r"[\d@＠]")
 
 
 @dataclass(frozen=True, slots=True)

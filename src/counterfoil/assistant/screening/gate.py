@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.calendar_words import MONTHS
 from counterfoil.language.folding import fold
 
@@ -21,7 +22,7 @@ class Refusal:
 
 def _any(*patterns: str) -> re.Pattern[str]:
     """In a pattern, " … " stands for up to three words."""
-    return re.compile("(?<![a-z])(?:" + "|".join(patterns).replace(" … ", r" (?:\S+ ){0,3}?") + ")(?![a-z])")
+    return regex("(?<![a-z])(?:" + "|".join(patterns).replace(" … ", r" (?:\S+ ){0,3}?") + ")(?![a-z])")
 
 
 _RELATIVE = (
@@ -124,7 +125,7 @@ _OTHERS = _any(
     r"(?:স্ত্রীর|স্বামীর|ভাই\S*র|বোনের|বন্ধুর|গ্রাহকের|অন্যের) (?:\S+ )?(?:ব্যালেন্স|লেনদেন)",
 )
 # Two capitalised words may be a person or a shop, but no shop has a balance with the caller.
-_NAMED = re.compile(
+_NAMED = regex(
     r"(?<!\bto )(?<!into )(?<!\bmy )(?P<name>\b[A-Z][a-z]+(?: [A-Z][a-z]+)?)['’]s (?:(?:current|bank) )*"
     # A shop's name comes after "recent", and an owner's before it.
     r"(?:(?:\w+ )?balance|account|savings|checking|statement|salary"

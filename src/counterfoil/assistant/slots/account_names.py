@@ -8,15 +8,16 @@ from typing import get_args
 from counterfoil.assistant.slots.tokens import Token, keys_of, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.banking.records import Account, AccountKind, Card
+from counterfoil.base.patterns import regex
 from counterfoil.language.spelling import is_slip
 
 OWN_ACCOUNT = "own_account"
 NAMING_WORDS = ("ending", "ends", "number", "called", "named")
 
-_ACCOUNT_ID = re.compile(r"(?<=account )[a-z]+(?:-[a-z\d]+)*-[a-z]*\d\w*", re.IGNORECASE)
+_ACCOUNT_ID = regex(r"(?<=account )[a-z]+(?:-[a-z\d]+)*-[a-z]*\d\w*", re.IGNORECASE)
 _SYNONYMS = ({"car", "auto", "vehicle", "motor", "truck"}, {"home", "house"}, {"holiday", "vacation"})
 _ALIKE = {word: alike for alike in _SYNONYMS for word in alike}
-_SUFFIX = re.compile(r"\b((?:share|loan|suffix) ?#?|[SL])(\d{1,4})\b(?![.,]\d)", re.IGNORECASE)
+_SUFFIX = regex(r"\b((?:share|loan|suffix) ?#?|[SL])(\d{1,4})\b(?![.,]\d)", re.IGNORECASE)
 _OWNERS = ("his", "her", "their")
 _LONGEST_STRANGER = 3  # words
 

@@ -16,12 +16,13 @@ from counterfoil.assistant.slots.operators import operator_before
 from counterfoil.assistant.slots.slot import Found, Slot, one_of
 from counterfoil.assistant.slots.tokens import Token, keys_of, spans_of, words_of
 from counterfoil.assistant.slots.utterance import Utterance
+from counterfoil.base.patterns import regex
 from counterfoil.base.periods import Period
 from counterfoil.language.messages import Argument, Message
 from counterfoil.queries.labels import label_of, word_for
 
-_QUOTED = re.compile(r"[\"“]([^\"”]+)[\"”]|(?<!\w)['‘](.+)['’](?!\w)")
-_CHUNK = re.compile(r"\w+(?:[-/.]\w+)*")
+_QUOTED = regex(r"[\"“]([^\"”]+)[\"”]|(?<!\w)['‘](.+)['’](?!\w)")
+_CHUNK = regex(r"\w+(?:[-/.]\w+)*")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,10 +9,11 @@ from counterfoil.assistant.slots.tokens import Span, Token, keys_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.banking.core import Capability
 from counterfoil.banking.records import Branch
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.search.words import english
 from counterfoil.language.spelling import is_slip
 
-_POSTCODE = re.compile(r"\b(?:[a-z]{1,2}\d[a-z\d]?(?: ?\d[a-z]{2})?|\d{4,6})\b", re.IGNORECASE)
+_POSTCODE = regex(r"\b(?:[a-z]{1,2}\d[a-z\d]?(?: ?\d[a-z]{2})?|\d{4,6})\b", re.IGNORECASE)
 _LONGEST_PLACE = 3  # words
 _SAME_AREA = 3  # leading digits of a postcode
 

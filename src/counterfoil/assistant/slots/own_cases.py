@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from counterfoil.assistant.slots.slot import Found, Slot
 from counterfoil.assistant.slots.tokens import lexicon_for, words_of
 from counterfoil.assistant.slots.utterance import Utterance
+from counterfoil.base.patterns import regex
 from counterfoil.cases.case import Case, CaseKind
 from counterfoil.knowledge.search.words import stem
 
-_REFERENCE = re.compile(r"\b([b-df-hj-np-tv-xz]{4})[- ]?([b-df-hj-np-tv-xz]{4})\b", re.IGNORECASE)
+_REFERENCE = regex(r"\b([b-df-hj-np-tv-xz]{4})[- ]?([b-df-hj-np-tv-xz]{4})\b", re.IGNORECASE)
 _MOOD = ("not", "past", "supposed", "reported", "relayed", "later")
 _KINDS = {
     CaseKind.DISPUTE: "dispute claim chargeback fraud investigation disputa reclamación reclamo aclaración বিরোধ",

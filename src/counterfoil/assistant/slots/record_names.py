@@ -7,11 +7,12 @@ from itertools import groupby
 from counterfoil.assistant.slots.tokens import Span, Token, keys_of, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.banking.staff_reads import StaffReads
+from counterfoil.base.patterns import regex
 
-_EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_CHUNK = re.compile(r"\w+(?:[-/.]\w+)*")
-_CODE = re.compile(r"[A-Z]+[-_][A-Z0-9_-]+|[A-Za-z]+[-_]?\d[\w-]*")
-_CASE = re.compile(r"\b(?:[b-df-hj-np-tv-xz]{4}[- ]?[b-df-hj-np-tv-xz]{4}|(?-i:[A-Z]{4}-[A-Z]{4}))\b", re.IGNORECASE)
+_EMAIL = regex(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_CHUNK = regex(r"\w+(?:[-/.]\w+)*")
+_CODE = regex(r"[A-Z]+[-_][A-Z0-9_-]+|[A-Za-z]+[-_]?\d[\w-]*")
+_CASE = regex(r"\b(?:[b-df-hj-np-tv-xz]{4}[- ]?[b-df-hj-np-tv-xz]{4}|(?-i:[A-Z]{4}-[A-Z]{4}))\b", re.IGNORECASE)
 _LONGEST_NAME = 4
 _MOST_TRIED = 60
 

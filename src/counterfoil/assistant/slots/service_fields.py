@@ -1,6 +1,5 @@
 """A slot for each field of a bank's service. They are read together, so that no words fill two fields."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -18,6 +17,7 @@ from counterfoil.assistant.slots.slot import Found, Slot
 from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, keys_of, spans_of, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import Figure, Sum, Text, sums_of
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.search.words import stem
 from counterfoil.language.date_meanings import Looking
 from counterfoil.language.dates import find_dates
@@ -54,8 +54,8 @@ AGAIN: Slot[str] = Slot("service.again", str)
 UNFIT: Slot[str] = Slot("service.unfit", str)
 """The field that their answer was no value for."""
 
-_QUOTED = re.compile(r"[\"“]([^\"”]+)[\"”]")
-_DIGITS = re.compile(r"#?\d+")
+_QUOTED = regex(r"[\"“]([^\"”]+)[\"”]")
+_DIGITS = regex(r"#?\d+")
 _NEAR = 4  # words
 _SHORTEST_BARE_NUMBER = 3  # digits. Fewer are more often a count.
 _OF_A_NUMBER = {"number", "no", "reference", "ref", "numero"}

@@ -11,9 +11,10 @@ from counterfoil.assistant.slots.tagging import VALUES
 from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import Text, sums_of
+from counterfoil.base.patterns import regex
 from counterfoil.language.folding import fold
 
-_WHY = re.compile(
+_WHY = regex(
     r"\b(?:(?:because|cos|coz|(?:since|as)(?= (?:s?he|they|it|we|the|her|his|their)\b))(?! of\b)|"
     r"(?:the |my )?reason(?: is| being)? ?[:=-]?|"
     r"(?=(?:because of|due to|owing to|as an? (?!draft)|(?:for|out of) goodwill)\b))"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.folding import fold
 
 Span: TypeAlias = tuple[int, int]
@@ -24,7 +24,7 @@ GLUE = frozenset({
 """A word with one of these roles needs no slot to take it."""
 
 # \w leaves out Bangla's vowel signs.
-_WORD = re.compile(r"[\w\u0980-\u09ff]+(?:'\w+)?|[-=]>|<-|[<>]=?|[&+→←,;:()\"“”!?।\n]|\.(?!\w)|(?<= )-+(?= )")
+_WORD = regex(r"[\w\u0980-\u09ff]+(?:'\w+)?|[-=]>|<-|[<>]=?|[&+→←,;:()\"“”!?।\n]|\.(?!\w)|(?<= )-+(?= )")
 _MARKS = dict.fromkeys(",:()-", PAUSE) | dict.fromkeys(".;!?।\n", STOP) | dict.fromkeys('"“”', QUOTE)
 
 

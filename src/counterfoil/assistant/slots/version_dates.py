@@ -6,16 +6,17 @@ from datetime import date
 
 from counterfoil.assistant.slots.slot import Found, Slot
 from counterfoil.assistant.slots.utterance import Utterance
+from counterfoil.base.patterns import regex
 from counterfoil.base.periods import Period
 from counterfoil.language.dates import find_periods
 
 _ASKING = r"\b(?:what|how much|how long|how many|when|which)\b(?: [\w']+){0,4}?"
-_ASKS_OF_THE_PAST = re.compile(
+_ASKS_OF_THE_PAST = regex(
     rf"(?:{_ASKING} |^)(?:was|were|did)\b|\bused to\b|\b(?:era|eran|fue|costaba|cobraban?)\b|ছিল", re.IGNORECASE
 )
-_ASKS_OF_THE_PRESENT = re.compile(r"\b(?:is|are|do|does|can|will|would|what'?s|how much (?:to|for))\b", re.IGNORECASE)
-_LONG_AGO = re.compile(r"\d{4}|year", re.IGNORECASE)
-_PREPOSITION = re.compile(r"(?:\b(?:back in|as of|in|on|from|during|after|en|desde) )?\Z", re.IGNORECASE)
+_ASKS_OF_THE_PRESENT = regex(r"\b(?:is|are|do|does|can|will|would|what'?s|how much (?:to|for))\b", re.IGNORECASE)
+_LONG_AGO = regex(r"\d{4}|year", re.IGNORECASE)
+_PREPOSITION = regex(r"(?:\b(?:back in|as of|in|on|from|during|after|en|desde) )?\Z", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,5 @@
 """The skills that one kind of caller can ask for at one bank, with the classifier and the words of their examples."""
 
-import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -16,6 +15,7 @@ from counterfoil.assistant.slots.tokens import Lexicon, keys_of, lexicon_for
 from counterfoil.assistant.understanding.harmless_words import WordWeights
 from counterfoil.assistant.understanding.intents import Classifier, Classifiers, Guess, read_sections, read_wordings
 from counterfoil.assistant.understanding.service_matching import ServiceMatcher, Topic
+from counterfoil.base.patterns import regex
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.language.encoders import Encoders
@@ -28,7 +28,7 @@ WORDINGS = Path(__file__).with_name("wordings")
 
 _KEPT_FOR_A_BANK = 8  # every edit of a service makes another
 # A word in brackets, or with a capital in mid-sentence, stands for any name.
-_A_NAME = re.compile(r"\[[^\]]*\]|(?<=[^\w\n'’])[A-ZÀ-Þ][a-zß-ÿ]*(?![\w'’])")
+_A_NAME = regex(r"\[[^\]]*\]|(?<=[^\w\n'’])[A-ZÀ-Þ][a-zß-ÿ]*(?![\w'’])")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,6 @@
 It is asked only about words that nothing else took, and it has to be sure: in doubt, the person is asked.
 """
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,13 +11,14 @@ import numpy as np
 from counterfoil.assistant.slots.tokens import Span, Token, lexicon_for, words_of
 from counterfoil.assistant.understanding.intents.cache import ArrayCache, digest_of
 from counterfoil.assistant.understanding.intents.model import likeness
+from counterfoil.base.patterns import regex
 from counterfoil.language.encoders.networks import Embedder, Vectors
 
 MARKED = Path(__file__).with_name("marked_messages.txt")
 HARMLESS_IN_A_CHANGE, HARMLESS, HARMLESS_LEAD_IN = -0.6, -0.45, -0.15
 """The highest weights that are passed over. docs/figures.md has how often each lets the wrong word by."""
 
-_MARKS = re.compile(r"\{[^}]*\}|\[[^\]]*\]")
+_MARKS = regex(r"\{[^}]*\}|\[[^\]]*\]")
 _NEIGHBOURS = 0.6  # how much the words on either side count, where the word itself counts 1
 
 

@@ -1,23 +1,23 @@
 """Whether a message about a service asks for it, asks about it, or asks how an earlier request stands."""
 
-import re
 from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import takewhile
 
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.understanding.clauses import is_a_statement, opening, requests_in
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.search.question import read_parts, tidy
 
-_ASKS_THE_WAY = re.compile(
+_ASKS_THE_WAY = regex(
     r"\b(?:(?:how|where|who) (?:do|can|could|would|should|might|may) (?:i|we|you|one)|(?:how|where) to|"
     r"what (?:do|should|would|must) (?:i|we) (?:(?:need|have) to )?do|"
     r"what (?:is|are|would be) the (?:\w+ )?(?:way|process|procedure|steps)|"
     r"is there (?:a|any|some) ?way|(?:is (?:it|that|this)|would (?:it|that) be) possible|"
     r"(?:am i|would i be|are you) able)\b"
 )
-_ASKS_IF_ALLOWED = re.compile(r"^(?:can|could|may) (?:i|we)\b[^.,]*\b(?:if|without|while|even|still|early|free)\b")
-_ASKS_HOW_IT_STANDS = re.compile(
+_ASKS_IF_ALLOWED = regex(r"^(?:can|could|may) (?:i|we)\b[^.,]*\b(?:if|without|while|even|still|early|free)\b")
+_ASKS_HOW_IT_STANDS = regex(
     r"\b(?:(?<!you )(?<!still )(?:have|has|did) (?:you|the bank|my|our)|(?:was|were) (?:my|our)|(?:status|progress) of|"
     r"any (?:news|update|word)|what happened (?:to|with)|still waiting)\b"
 )

@@ -1,23 +1,23 @@
 """A message with its names made plain, for a classifier that has never seen them and for the documents."""
 
-import re
 from collections.abc import Mapping
 
 from counterfoil.assistant.slots.account_names import OWN_ACCOUNT
 from counterfoil.assistant.slots.tokens import Token
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.banking.records import Account
+from counterfoil.base.patterns import regex
 
 _KINDS = {"credit_card": "credit card", "loan": "loan", "certificate": "term deposit", "savings": "savings account"}
 _RECORDS = {"in.cards": "card 1234", "in.accounts": "account 1234", "in.transactions": "[transaction id]"}
 _BY_NAME = r"\b(?i:this is|my name is|i'm|i am)(?: [A-Z][a-z]+){1,2}\b(?: (?:from|at|with)(?: [A-Z][\w']+){1,3})?"
-_AN_INTRODUCTION = re.compile(
+_AN_INTRODUCTION = regex(
     rf"(?:\band )?(?:{_BY_NAME}|\b(?i:my name is|my name's) \w+(?: [A-Z]\w+)?|"
     r"\b(?i:my|the)(?! new| old)(?: \w+){1,3} is \[[^\]]*\]|(?<=, )(?i:account|member)(?: number)? \[[^\]]*\])"
     r"(?:[,.]| and\b)?"
 )
-_OPENS_WITH_A_NAME = re.compile(rf"(?:\w+,? ){{0,2}}{_BY_NAME}(?:[,.]| and\b|$)")
-_AN_ADDRESS = re.compile(r"(?<!\bto)(?<!\bis) \[address\]")
+_OPENS_WITH_A_NAME = regex(rf"(?:\w+,? ){{0,2}}{_BY_NAME}(?:[,.]| and\b|$)")
+_AN_ADDRESS = regex(r"(?<!\bto)(?<!\bis) \[address\]")
 _FEW = 3  # words
 
 

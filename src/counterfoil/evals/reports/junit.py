@@ -1,9 +1,9 @@
-import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from counterfoil.base.patterns import regex
 from counterfoil.evals.record import Record
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_XML = regex("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def junit(record: Record) -> str:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import Block, Heading, ListItem, Paragraph, Table
 from counterfoil.knowledge.formats.wording import PHONE, POSTCODE, STAFF_MARKER, STREET, is_finished, is_value
 
-_CONTACT = re.compile(rf"{PHONE.pattern}|@|www\.|\d ?[ap]\.?m\b|\d:\d\d|^(?:hours|open|mon|sat|sun|fax|tel)", re.I)
+_CONTACT = regex(rf"{PHONE.pattern}|@|www\.|\d ?[ap]\.?m\b|\d:\d\d|^(?:hours|open|mon|sat|sun|fax|tel)", re.I)
 _MOST_PLACES_ACROSS = 5
 _LONGEST_LINE = 110
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.parsed import Link
 
 # Unicode sets these aside for a program's own use, so no document holds them.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
-MARKER = re.compile(f"{_OPEN}([^{_CLOSE}]*){_CLOSE}")
+MARKER = regex(f"{_OPEN}([^{_CLOSE}]*){_CLOSE}")
 STRUCK = "\ufdd2"
 """Stands in a cell whose whole text is struck out, since an empty cell would mean something else."""
 PICTURE = "(a picture)"

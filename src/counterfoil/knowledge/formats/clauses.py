@@ -1,9 +1,9 @@
 """Blocks become clauses, in the same way whatever the format."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.addresses import with_addresses_whole
 from counterfoil.knowledge.formats.blocks import Answer, Block, Footnote, Heading, ListItem, Paragraph, Table
 from counterfoil.knowledge.formats.figures import drop_struck_rows, restore_cents, rewrite, with_labels
@@ -23,9 +23,9 @@ from counterfoil.knowledge.formats.wording import (
     is_unfinished,
 )
 
-_QUESTION_PREFIX = re.compile(r"Q(?:uestion)?\s?\d*\s?[:.)]\s*")
-_ANSWER_PREFIX = re.compile(r"^A(?:ns|nswer)?\s?\d*\s?[:.]\s+")
-_RUN_IN_HEADING = re.compile(r"(?!Note|Important|Example|Please)((?:[^\s.:]+ ){0,6}[^\s.:]{4,}) ?: (?=[A-Z$£€\d])")
+_QUESTION_PREFIX = regex(r"Q(?:uestion)?\s?\d*\s?[:.)]\s*")
+_ANSWER_PREFIX = regex(r"^A(?:ns|nswer)?\s?\d*\s?[:.]\s+")
+_RUN_IN_HEADING = regex(r"(?!Note|Important|Example|Please)((?:[^\s.:]+ ){0,6}[^\s.:]{4,}) ?: (?=[A-Z$£€\d])")
 _QUESTION_LEVEL = 999
 
 

@@ -13,6 +13,7 @@ from openpyxl.styles.colors import Color
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import STRUCK, Content
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.omissions import unread_pictures, unseen_text
@@ -20,8 +21,8 @@ from counterfoil.knowledge.formats.sheets import AUDIENCE, sheet_content
 from counterfoil.knowledge.formats.symbols import as_drawn
 from counterfoil.knowledge.formats.wording import raised
 
-_DEFAULT_NAME = re.compile(r"(?:sheet|feuil|tabelle|hoja|table) ?\d*", re.IGNORECASE)
-_FORMAT_PART = re.compile(
+_DEFAULT_NAME = regex(r"(?:sheet|feuil|tabelle|hoja|table) ?\d*", re.IGNORECASE)
+_FORMAT_PART = regex(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].|'
     r"(?P<digits>General|[#0?][#0?,]*(?:\.[#0?]+)?)|(?P<sign>.)"
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import (
     MARKER,
     STRUCK,
@@ -29,10 +30,10 @@ from counterfoil.knowledge.formats.wording import (
 )
 from counterfoil.language.currencies import SIGN
 
-_CENTS = re.compile(
+_CENTS = regex(
     rf"({WHOLE_AMOUNT}|(?<![\d.,])\d+(?= ?\ufdd0\d\d\ufdd1 ?(?:%|{SIGN}(?! ?\d))))([.,]?) ?\ufdd0(\d\d)\ufdd1"
 )
-_COUNT = re.compile(r"(\d{1,3})(?:\.|(?:\.\d{1,2})+\.)?")
+_COUNT = regex(r"(\d{1,3})(?:\.|(?:\.\d{1,2})+\.)?")
 _LONGEST_LABEL = 80
 
 

@@ -6,33 +6,34 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import MARKER, Block, Footnote, ListItem, Paragraph, Row, Table, marker
 
 _RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-_RAISED = re.compile(r"⁽?([⁰¹²³⁴-⁹]+(?:[,˒][⁰¹²³⁴-⁹]+)*)⁾?")
+_RAISED = regex(r"⁽?([⁰¹²³⁴-⁹]+(?:[,˒][⁰¹²³⁴-⁹]+)*)⁾?")
 _SYMBOLS = r"\*{1,4}|[†‡]{1,3}|\^{1,2}|\#{1,2}"
-_TYPED = re.compile(
+_TYPED = regex(
     rf" ?\[\^?(\w{{1,20}})\]|(?<=\S) ?({_SYMBOLS})(?![\w*#])|"
     rf"(?<=\S)\((\d{{1,2}})\)| \((\d{{1,2}})\)(?=[;:]|$)|(?<!\S)({_SYMBOLS})"
 )
-_DEFINITION = re.compile(
+_DEFINITION = regex(
     rf"(?:{MARKER.pattern}|\[\^(\w+)\]:|\[(\d{{1,2}})\]:?|({_SYMBOLS})(?![\d*]))[.):]?\s*(?P<text>\S.*)", re.DOTALL
 )
-_NUMBERED = re.compile(r"(?:Note )?\(?(\d{1,2})(?: ?[.):])?\s+(?=[A-Z])")
-_NEXT_NOTE = re.compile(r"(?<=\.) (?=\(?\d{1,2}[.)] [A-Z])")
-_BRACKETED = re.compile(r"[(\[](\d{1,2})[)\]]")
+_NUMBERED = regex(r"(?:Note )?\(?(\d{1,2})(?: ?[.):])?\s+(?=[A-Z])")
+_NEXT_NOTE = regex(r"(?<=\.) (?=\(?\d{1,2}[.)] [A-Z])")
+_BRACKETED = regex(r"[(\[](\d{1,2})[)\]]")
 _NUMBER_WORD = (
     r"\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)"
     r"(?:teen|ty)|twenty|forty|first|second|third|(?:four|fif|six|seven|eigh|nin|ten)th)"
 )
-_BEFORE_A_COUNT = re.compile(
+_BEFORE_A_COUNT = regex(
     rf"(?:{_NUMBER_WORD}|(?:§|\b(?:section|clause|paragraph|article|rule|regulation|item|cfr))s? ?[\d.]*(?:\(\w+\))*|"
     r"\(\w{1,3}\)) ?$",
     re.IGNORECASE,
 )
-_NOTES = re.compile(r"(?:foot|end)?notes?:?", re.IGNORECASE)
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
-_SPACE_BEFORE_STOP = re.compile(r" (?=[.,](?: |$))")
+_NOTES = regex(r"(?:foot|end)?notes?:?", re.IGNORECASE)
+_INVISIBLE = regex("[\u00ad\u200b\u2060\ufeff]")
+_SPACE_BEFORE_STOP = regex(r" (?=[.,](?: |$))")
 
 
 def as_footnote(block: Block) -> Block:

@@ -10,6 +10,7 @@ from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborNode as Node
 
+from counterfoil.base.patterns import regex
 from counterfoil.base.text_files import decode
 from counterfoil.knowledge.formats.blocks import (
     PICTURE,
@@ -49,19 +50,19 @@ from counterfoil.knowledge.formats.wording import (
 )
 
 _SITE_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar"}
-_SITE_NAME = re.compile(
+_SITE_NAME = regex(
     r"(?:(?:site|global|main|mega|top|page|js)[-_]*)?(?:header|footer|nav|navbar|navigation|menu|breadcrumbs?|cookies?|"
     r"consent|modal|popup|sidebar|skip|social|sr-only)(?:[-_].*)?",
     re.IGNORECASE,
 )
-_INLINE = re.compile(
+_INLINE = regex(
     "a|abbr|b|bdi|big|br|cite|code|data|del|em|font|i|img|ins|label|mark|nobr|q|s|small|span|strike|strong|sub|sup|"
     "time|tt|u|wbr"
 )
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _NOT_IN_A_BOX = f"{', '.join(_HEADINGS)}, ul, ol, dl, table, details, button, br, [{LABEL}]"
-_NOTE_LINK = re.compile(r"[\[(]?(?:\d{1,2}|[*†‡]+)[\])]?")
-_DECORATION = re.compile(r"logo|icon|spacer|pixel|arrow|avatar", re.IGNORECASE)
+_NOTE_LINK = regex(r"[\[(]?(?:\d{1,2}|[*†‡]+)[\])]?")
+_DECORATION = regex(r"logo|icon|spacer|pixel|arrow|avatar", re.IGNORECASE)
 _LABEL_LEVEL = 7
 _WIDEST_SPAN = 50
 _LONGEST_BOX = 200

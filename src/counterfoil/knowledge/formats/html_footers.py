@@ -5,12 +5,13 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.parsed import ParsedClause
 
-_FOOTER_NAME = re.compile(r"(?:(?:site|global|main|page|js)[-_]*)?footer(?:[-_].*)?", re.IGNORECASE)
-_FACT = re.compile(r"\d{3}|\d\d[-:.]\d\d|\d ?(?:%|[ap]\.?m\b)|[$£€]\d|\w@\w|\binsured\b|\b(?:FDIC|NCUA|FSCS)\b", re.I)
+_FOOTER_NAME = regex(r"(?:(?:site|global|main|page|js)[-_]*)?footer(?:[-_].*)?", re.IGNORECASE)
+_FACT = regex(r"\d{3}|\d\d[-:.]\d\d|\d ?(?:%|[ap]\.?m\b)|[$£€]\d|\w@\w|\binsured\b|\b(?:FDIC|NCUA|FSCS)\b", re.I)
 _YEARS = r"\d{4}(?: ?[-–] ?\d{2,4})?"
-_COPYRIGHT = re.compile(
+_COPYRIGHT = regex(
     rf"(?:(?:©|\(c\)|copyright)\s*)+(?:[^\d|.]{{0,60}}?{_YEARS}\b)?|{_YEARS} ?©|all rights reserved\.?", re.IGNORECASE
 )
 _SEPARATORS = " \t\n\u00a0|·•/-–"

@@ -6,6 +6,7 @@ from itertools import accumulate
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from counterfoil.base.errors import TooLarge
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.html_panels import open_panels
 from counterfoil.knowledge.formats.html_styles import Colour, Style, Styles, colour_of
 from counterfoil.knowledge.formats.limits import Limits
@@ -21,15 +22,15 @@ COLUMNS = "data-columns"
 """Set on an element whose children stand side by side: to their number in a row, or to 0 for all of them."""
 
 _NEVER_TEXT = "script, style, noscript, template, svg, iframe, select, textarea, head"
-_CONTAINER = re.compile(r"<(/?)(?:div|[uod]l|table|blockquote|center|section|article)\b", re.IGNORECASE)
+_CONTAINER = regex(r"<(/?)(?:div|[uod]l|table|blockquote|center|section|article)\b", re.IGNORECASE)
 _MOST_OPEN_TAGS = 5000
 _KEPT_LEVELS = 30
 _NESTING = frozenset(("ul", "ol", "dl", "table", "details"))
 _STRUCTURE = _NESTING | {"li", "dd", "tbody", "thead", "tfoot", "tr", "td", "th", "main"}
 _INLINE_WRAPPERS = frozenset(("font", "span", "b", "i", "u", "a", "em", "strong", "small", "big", "nobr"))
-_ZERO = re.compile(r"0*\.?0+[a-z%]*")
-_OFF_THE_SCREEN = re.compile(r"-\d{3,}[a-z]+")
-_LEFT_OUT = re.compile(r"(?:^|\s|--|is-)(?:not-included|excluded|unavailable|cross|no)(?:\s|$)")
+_ZERO = regex(r"0*\.?0+[a-z%]*")
+_OFF_THE_SCREEN = regex(r"-\d{3,}[a-z]+")
+_LEFT_OUT = regex(r"(?:^|\s|--|is-)(?:not-included|excluded|unavailable|cross|no)(?:\s|$)")
 _WHITE, _BLACK = (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)
 
 

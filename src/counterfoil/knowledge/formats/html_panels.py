@@ -7,16 +7,17 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.wording import is_question
 
 LABEL = "data-panel-label"
 """Set on each panel. It is empty where the label stays in its place, or says nothing."""
 
-_POINTING = re.compile(r"aria-controls|on\w+|popovertarget|data-.*(?:target|tab|toggle|pane|href|open|modal).*")
-_PANE = re.compile(r"tabs?[-_]*(?:pane|panel|content|body)|(?:accordion|collaps|faq).*(?:panel|content|body|answer)")
-_TITLE = re.compile(r"(?:accordion|collaps|faq|toggle|expand).*(?:title|head|toggle|trigger|button|btn|label|question)")
-_FOLDING = re.compile(r"accordion|collaps|toggle|expand|faq")
-_SAYS_NOTHING = re.compile(
+_POINTING = regex(r"aria-controls|on\w+|popovertarget|data-.*(?:target|tab|toggle|pane|href|open|modal).*")
+_PANE = regex(r"tabs?[-_]*(?:pane|panel|content|body)|(?:accordion|collaps|faq).*(?:panel|content|body|answer)")
+_TITLE = regex(r"(?:accordion|collaps|faq|toggle|expand).*(?:title|head|toggle|trigger|button|btn|label|question)")
+_FOLDING = regex(r"accordion|collaps|toggle|expand|faq")
+_SAYS_NOTHING = regex(
     r"[\W\d]*|(?:(?:read|show|see|view|learn|find out|click|more|less|all|full|the|details?|here|next|previous|close|"
     r"open|expand|hide|toggle|menu|info)\W*)+",
     re.IGNORECASE,

@@ -9,22 +9,24 @@ import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from tinycss2.color3 import parse_color
 
+from counterfoil.base.patterns import regex
+
 Style = dict[str, str]
 Colour = tuple[float, float, float, float]
 
-_WANTED = re.compile(
+_WANTED = regex(
     r"display|visibility|opacity|color|background(?:-color|-image)?|text-decoration(?:-line)?|font-(?:size|family)|"
     r"vertical-align|position|left|top|text-indent|(?:max-)?height|overflow|content|grid-template-columns"
 )
 _LONG_NAMES = {"text-decoration-line": "text-decoration", "background-color": "background"}
 _ATTRIBUTES = {"color": "color", "bgcolor": "background", "background": "background-image", "face": "font-family"}
-_OTHER_MEDIA = re.compile(r"^\s*(?:only )?print\s*$|max-(?:device-)?width|width\s*<|prefers-|speech")
-_ON_A_CLICK = re.compile(r":(?:checked|target|hover|focus(?:-within|-visible)?)\b")
-_ADDED_TEXT = re.compile(r"::?(?:before|after)$")
+_OTHER_MEDIA = regex(r"^\s*(?:only )?print\s*$|max-(?:device-)?width|width\s*<|prefers-|speech")
+_ON_A_CLICK = regex(r":(?:checked|target|hover|focus(?:-within|-visible)?)\b")
+_ADDED_TEXT = regex(r"::?(?:before|after)$")
 # What the usual linked style sheets mean by these names.
-_HIDING_CLASS = re.compile(r"(?:is-|u-)?(?:hidden|hide|invisible)|d-none|display-none")
-_SHOWING_CLASS = re.compile(r"d-(?:sm|md|lg|xl)-(?!none).+|(?:sm|md|lg|xl):(?:block|flex|grid|inline.*|table.*)")
-_STRIKING_CLASS = re.compile(r"(?:.+[-_])?(?:line-?through|strike(?:-?through|-?out)?|struck|(?:old|was)-price)")
+_HIDING_CLASS = regex(r"(?:is-|u-)?(?:hidden|hide|invisible)|d-none|display-none")
+_SHOWING_CLASS = regex(r"d-(?:sm|md|lg|xl)-(?!none).+|(?:sm|md|lg|xl):(?:block|flex|grid|inline.*|table.*)")
+_STRIKING_CLASS = regex(r"(?:.+[-_])?(?:line-?through|strike(?:-?through|-?out)?|struck|(?:old|was)-price)")
 
 
 class Styles:

@@ -9,12 +9,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from hashlib import sha256
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import MARKER, marker
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.parsed import Link, ParsedClause
 
 _AS_LETTERS = str.maketrans("0123456789", "ghjkmnpqrs")  # a digit would make its line look like a figure
-_ERRAND = re.compile(
+_ERRAND = regex(
     r"(?:(?:re-?)?order|download|report|request|schedule|book|enrol+|activate|reset|pay|dispute|make|submit|e-?mail) "
     r"(?!(?:now|today|online|here|us)$)|(?:\S+ ){2,}here$",
     re.IGNORECASE,

@@ -2,11 +2,12 @@
 
 import re
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import ListItem
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.wording import is_value
 
-_CONDITIONAL = re.compile(
+_CONDITIONAL = regex(
     r"\b(?:if|when|unless|must|provided|waive\w*|avoid|qualif\w+|eligib\w+|requir\w+|conditions?|all|any|one|either|"
     r"greater|lesser|higher|lower|sum)\b",
     re.IGNORECASE,

@@ -9,6 +9,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.tree import SyntaxTreeNode
 
 from counterfoil.base.errors import Invalid
+from counterfoil.base.patterns import regex
 from counterfoil.base.text_files import decode
 from counterfoil.knowledge.formats.blocks import (
     PICTURE,
@@ -38,15 +39,15 @@ from counterfoil.knowledge.formats.wording import (
     whole_lines,
 )
 
-_FRONT_MATTER = re.compile(r"\A\s*---\n((?:[\w-]+:.*\n|[ \t-].*\n)+?)---\n")
-_TITLE = re.compile(r"^title:\s*[\"']?(.+?)[\"']?\s*$", re.MULTILINE)
-_FOOTNOTE_LINE = re.compile(r"^(?=\[\^\w+\]:|\[\d+\](?::(?! *<?http)| ))", re.MULTILINE)
-_RAISED = re.compile(r"<sup>(.*?)</sup>|(?<=\d)\^(\d\d)\^", re.IGNORECASE)
-_EMOJI = re.compile(r"(?<!\w):(white_check_mark|heavy_check_mark|x|heavy_multiplication_x):(?!\w)")
-_TASK = re.compile(r"^\[([ xX])\] ")
-_HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
-_WRAPPER = re.compile(r"<(/?)(?:div|details|section|del|s|strike|span)\b", re.IGNORECASE)
-_AFTER_A_LABEL = re.compile(r": |\.{4}[. ]*")
+_FRONT_MATTER = regex(r"\A\s*---\n((?:[\w-]+:.*\n|[ \t-].*\n)+?)---\n")
+_TITLE = regex(r"^title:\s*[\"']?(.+?)[\"']?\s*$", re.MULTILINE)
+_FOOTNOTE_LINE = regex(r"^(?=\[\^\w+\]:|\[\d+\](?::(?! *<?http)| ))", re.MULTILINE)
+_RAISED = regex(r"<sup>(.*?)</sup>|(?<=\d)\^(\d\d)\^", re.IGNORECASE)
+_EMOJI = regex(r"(?<!\w):(white_check_mark|heavy_check_mark|x|heavy_multiplication_x):(?!\w)")
+_TASK = regex(r"^\[([ xX])\] ")
+_HEADING = regex(r"^#{1,6} ", re.MULTILINE)
+_WRAPPER = regex(r"<(/?)(?:div|details|section|del|s|strike|span)\b", re.IGNORECASE)
+_AFTER_A_LABEL = regex(r": |\.{4}[. ]*")
 _BOLD_LEVEL = 7
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from counterfoil.base.errors import Invalid, TooLarge
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import Content, Heading
 from counterfoil.knowledge.formats.clauses import make_clauses
 from counterfoil.knowledge.formats.footnotes import plain
@@ -43,9 +44,9 @@ EXTENSIONS = frozenset(_BY_EXTENSION)
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".pages": ".docx", ".xls": ".xlsx", ".ods": ".xlsx"}
-_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNORECASE)
+_WEB_PAGE = regex(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNORECASE)
 _AMOUNT = rf"(?:[A-Z]{{0,2}}{SIGN}\d[\d.,]*\d?|\d+[.,]\d\d%?|\d+%)"
-_AMOUNTS_IN_A_ROW = re.compile(rf"(?<!\S){_AMOUNT}(?<![.,]) {_AMOUNT}(?!\S)")
+_AMOUNTS_IN_A_ROW = regex(rf"(?<!\S){_AMOUNT}(?<![.,]) {_AMOUNT}(?!\S)")
 
 
 def read_file(name: str, data: bytes, limits: Limits) -> ParsedDocument:

@@ -2,10 +2,12 @@
 
 import re
 
+from counterfoil.base.patterns import regex
+
 PIECE_LENGTH = 450
 
-_BOUNDARY = re.compile(r"""[.!?।؟][”’"')\]]*(?:\ufdd0[^\ufdd1]*\ufdd1)*\s+(?=\S)|[。！？](?=.)""")
-_ABBREVIATION = re.compile(
+_BOUNDARY = regex(r"""[.!?।؟][”’"')\]]*(?:\ufdd0[^\ufdd1]*\ufdd1)*\s+(?=\S)|[。！？](?=.)""")
+_ABBREVIATION = regex(
     r"""(?:^|[\s(])(?:
         (?:[^\W\d_]\.)+ | \d{1,2}\. |
         (?i:mr|mrs|ms|mme|dr|st|no|nos|nr|art|sec|para|cf|vs|approx|incl|excl|min|max|inc|ltd|co|corp|pty|pte|
@@ -14,7 +16,7 @@ _ABBREVIATION = re.compile(
     re.VERBOSE,
 )
 # A sentence that opens like this qualifies the one before it, which is not true alone.
-_QUALIFIER = re.compile(r"(?:However|But|Otherwise|Unless|Except|This|That|These|It|If not|If so|In that case)\b")
+_QUALIFIER = regex(r"(?:However|But|Otherwise|Unless|Except|This|That|These|It|If not|If so|In that case)\b")
 
 
 def split_sentences(text: str) -> list[str]:

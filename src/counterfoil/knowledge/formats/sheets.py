@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterator
 
 from counterfoil.base.errors import Invalid
+from counterfoil.base.patterns import regex
 from counterfoil.base.text_files import decode, read_rows
 from counterfoil.knowledge.formats.blocks import STRUCK, Answer, Block, Content, Heading, Paragraph, Row, Table
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.tables import names_columns
 from counterfoil.knowledge.formats.wording import is_finished, is_question, is_value, on_one_line
 
-_QUESTION = re.compile(r"(?:faq |customer )?(?:q|questions?|query|faq|frage|pregunta)(?: text)?", re.IGNORECASE)
-_ANSWER = re.compile(r"(?:faq |approved )?(?:a|answers?|response|reply|réponse|antwort|respuesta)(?: text)?", re.I)
-_TOPIC = re.compile(r"class|category|topic|section|subject|product|group", re.IGNORECASE)
-_LABEL = re.compile(r"service|item|description|(?:fee )?name|particulars|transaction", re.IGNORECASE)
-AUDIENCE = re.compile(r"audience|visibility", re.IGNORECASE)
-_STAFF = re.compile(r"(?:staff|internal)(?:[ -]only)?", re.IGNORECASE)
+_QUESTION = regex(r"(?:faq |customer )?(?:q|questions?|query|faq|frage|pregunta)(?: text)?", re.IGNORECASE)
+_ANSWER = regex(r"(?:faq |approved )?(?:a|answers?|response|reply|réponse|antwort|respuesta)(?: text)?", re.I)
+_TOPIC = regex(r"class|category|topic|section|subject|product|group", re.IGNORECASE)
+_LABEL = regex(r"service|item|description|(?:fee )?name|particulars|transaction", re.IGNORECASE)
+AUDIENCE = regex(r"audience|visibility", re.IGNORECASE)
+_STAFF = regex(r"(?:staff|internal)(?:[ -]only)?", re.IGNORECASE)
 _TOPIC_LEVEL = 20
 
 

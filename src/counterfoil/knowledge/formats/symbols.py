@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from counterfoil.base.patterns import regex
+
 TICK, CROSS = "✓", "✗"
 
 _ALIKE = str.maketrans(dict.fromkeys("✔☑✅🗸🗹", TICK) | dict.fromkeys("✘✕✖❌❎🗴🗶🗙", CROSS) | {"\ufe0f": None})
@@ -16,7 +18,7 @@ _FONTS = {
     "dingbats": dict.fromkeys("34", TICK) | dict.fromkeys("5678", CROSS),
     "monotypesorts": dict.fromkeys("34", TICK) | dict.fromkeys("5678", CROSS),
 }
-_SYMBOL_FONT = re.compile(r"(?:[a-z]{6}\+)?symbol(?:mt)?")
+_SYMBOL_FONT = regex(r"(?:[a-z]{6}\+)?symbol(?:mt)?")
 _SYMBOLS = dict(zip("£³¹±´¸»°Ö·®\xa0-", f"≤≥≠±×÷≈°{TICK}•→€-", strict=True))
 # Font Awesome's code points, then Material Icons'.
 _ICONS = dict.fromkeys("\uf00c\uf058\uf05d\uf14a\uf046\ue5ca\ue876\ue86c", TICK) | dict.fromkeys(
@@ -24,7 +26,7 @@ _ICONS = dict.fromkeys("\uf00c\uf058\uf05d\uf14a\uf046\ue5ca\ue876\ue86c", TICK)
 )
 _CROSS_NAMES = {"cross", "xmark", "times", "close", "cancel", "clear", "remove", "ban", "x", "no", "not", "excluded"}
 _TICK_NAMES = {"tick", "check", "checkmark", "done", "yes", "ok", "included"}
-_STRUCK_LETTERS = re.compile("(?:.[\u0335\u0336])+")
+_STRUCK_LETTERS = regex("(?:.[\u0335\u0336])+")
 
 
 def with_usual_signs(text: str) -> str:

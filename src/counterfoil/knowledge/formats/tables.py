@@ -5,26 +5,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import Paragraph, Row, Table, cell_text
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.wording import BULLETS, is_bare_value, is_value, opens_with_value
 
-_SERIAL = re.compile(r"\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)]?", re.IGNORECASE)
-_SERIAL_COLUMN = re.compile(r"|#|(?:s[lr]?\W*)?no?\.?|s[lr]\.?|item(?: no\.?)?|ref\.?|clause|id", re.IGNORECASE)
-_SUB_ITEM = re.compile(rf"(?:[{BULLETS}]|[-–](?= |[A-Z][a-z]))\s*")
-_PLAIN_SUBJECT = re.compile(
+_SERIAL = regex(r"\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)]?", re.IGNORECASE)
+_SERIAL_COLUMN = regex(r"|#|(?:s[lr]?\W*)?no?\.?|s[lr]\.?|item(?: no\.?)?|ref\.?|clause|id", re.IGNORECASE)
+_SUB_ITEM = regex(rf"(?:[{BULLETS}]|[-–](?= |[A-Z][a-z]))\s*")
+_PLAIN_SUBJECT = regex(
     r"(?:(?:(?:type|name|detail|description|service|item|particular|fee|charge|transaction|feature|product|term|"
     r"section|category|amount|purpose)s?|account|card) ?(?:of |/ ?)?)*",
     re.IGNORECASE,
 )
-_PLAIN_PRICE = re.compile(r"(?:fee|charge|price|cost|amount|value|detail|description)s?", re.IGNORECASE)
-_BAND = re.compile(
+_PLAIN_PRICE = regex(r"(?:fee|charge|price|cost|amount|value|detail|description)s?", re.IGNORECASE)
+_BAND = regex(
     r"^\D{0,5}\d[\d,.]*[km]? ?(?:(?:[-–—]|to) ?\D{0,4}\d[\d,.]*[km]?(?: \w+)?|\+|(?:and|or|&) [a-z]+)$|"
     r"\d{3} ?(?:[-–—]|to) ?\D{0,3}\d|"
     r"^(?:[<>≤≥]=?|below|above|over|under|up to|less than|more than|first|next) ?(?:\S{0,3}|Rs\.) ?\d",
     re.IGNORECASE,
 )
-_MEASURE = re.compile(
+_MEASURE = regex(
     r"\b(?:amount|balance|tier|band|slab|range|term|tenure|period|age|value|size|limit|spend|income|salary)s?\b", re.I
 )
 _LONGEST_NAME = 90

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
+from counterfoil.base.patterns import regex
 from counterfoil.base.text_files import decode
 from counterfoil.knowledge.formats.blocks import STRUCK, Block, Content, Heading, ListItem, Paragraph, Row, Table
 from counterfoil.knowledge.formats.limits import Limits
@@ -21,15 +22,15 @@ from counterfoil.knowledge.formats.wording import (
     opens_with_value,
 )
 
-_UNDERLINE = re.compile(r"\s*[-=_*~+|][-=_*~+|: ]{2,}")
-_CELL_GAP = re.compile(r"(?<!\s)\s*(?:\t|\||\.{4,}|(?:\. ){3,})[\s.]*|(?<!\.) {2,}| {3,}")
-_CONTENTS_LINE = re.compile(r"\.{4} ?[0-9]{1,3}$")
-_DIVISION = re.compile(
+_UNDERLINE = regex(r"\s*[-=_*~+|][-=_*~+|: ]{2,}")
+_CELL_GAP = regex(r"(?<!\s)\s*(?:\t|\||\.{4,}|(?:\. ){3,})[\s.]*|(?<!\.) {2,}| {3,}")
+_CONTENTS_LINE = regex(r"\.{4} ?[0-9]{1,3}$")
+_DIVISION = regex(
     r"(?:(?P<major>part|title|titre|chapter|chapitre|schedule|annexe?)|section|article) [\dIVX]+\b", re.IGNORECASE
 )
-_NOTE_START = re.compile(r"[*†‡¹²³⁴-⁹]|\[\^?\d+\]|[QA]\d*[:.] ")
-_STAR_BULLET = re.compile(r"^(\s*)\* (?=\S)")
-_STRUCK = re.compile(r"(?<!~)~~(?=[^\s~])[^~\n]+(?<=\S)~~(?!~)")
+_NOTE_START = regex(r"[*†‡¹²³⁴-⁹]|\[\^?\d+\]|[QA]\d*[:.] ")
+_STAR_BULLET = regex(r"^(\s*)\* (?=\S)")
+_STRUCK = regex(r"(?<!~)~~(?=[^\s~])[^~\n]+(?<=\S)~~(?!~)")
 _LONGEST_HEADING = 90
 
 

@@ -2,54 +2,55 @@
 
 import re
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import STRUCK, ListItem, Paragraph, cell_text, marker
 from counterfoil.knowledge.formats.footnotes import ends_with_number_word, plain
 from counterfoil.language.currencies import SIGN
 
 BULLETS = "•·▪■□●○◦‣⁃►▶➢➤✓✔❖◆♦→»"
-STAFF_MARKER = re.compile(
+STAFF_MARKER = regex(
     r" ?(?:\[\s*(?:staff|internal)(?:[ -]only)?\s*\]|\(\s*(?:staff|internal)(?: use)?[ -]only\s*\))", re.IGNORECASE
 )
-ITEM_START = re.compile(
+ITEM_START = regex(
     rf"(?:[{BULLETS}]\s*|[-–—o]\s+|(?=✗ ?\w)|"
     r"\(?(?P<number>\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)\s*|(?P<dotted>\d{1,2}|[a-z]|[ivx]{2,4})\.\s+)(?=\S)"
 )
-CLAUSE_NUMBER = re.compile(
+CLAUSE_NUMBER = regex(
     r"(\d{1,3}(?:\.\d{1,3})+|[A-Z]?\d{1,3}(?=[.)]))[.)]?\s+"
     r"(?!(?:USD|EUR|GBP|CHF|[ACHNS][ADGKUZ]D|INR|ZAR|JPY|AED|APR|APY|AER|EAR|AM|PM)\b)(?=[^\W\d_a-z]|[\"“‘'(])"
 )
-_OPEN_END = re.compile(
+_OPEN_END = regex(
     r"(?:[,/&+(–-]|\b(?:a|an|the|of|to|for|in|on|at|by|or|and|if|per|with|from|than|is|are|below|above|over|under|"
     r"least|within|before|after|between|into|your|our|that|which|be|will|may|must|not|unless|when|exceeds?|"
     r"plus|min|max|minimum|maximum|de|du|des|la|le|les|et|ou|à|y|und|der))$",
     re.IGNORECASE,
 )
 _CURRENCY = f"(?:{SIGN}|¢)"
-_FIGURE = re.compile(
+_FIGURE = regex(
     rf"{_CURRENCY}\s?\d|\d\s?(?:%|{_CURRENCY})|\d[.,]\d\d\b|"
     r"\b(?:[A-Z]{3} ?|R|P|K|Rs\.? ?|Tk\.? ?)(?!20\d\d\b)\d|"
     r"\d ?[A-Z]{3}$|\d/-"
 )
-_FIGURE_FIRST = re.compile(
+_FIGURE_FIRST = regex(
     rf"(?:[Uu]p to |[Ff]rom )?(?:[A-Z]{{0,3}} ?{_CURRENCY} ?\d|\d[\d.,/ ]*(?:%|{_CURRENCY})|"
     r"\d[\d,]*[.,]\d\d\b(?!\.| [A-Z][a-z])|"
     r"(?:[A-Z]{3}|R|P|K|Rs\.?|Tk\.?) ?\d)|(?:Free|FREE|Nil|NIL|Waived|No (?:charge|fee))\b"
 )
-_BARE_VALUE = re.compile(
+_BARE_VALUE = regex(
     r"(?!(?:19|20)\d\d$)\d[\d.,\s]*|free(?: of charge)?|none|nil|n/?a|no (?:charge|fee)s?|"
     r"waived|yes|no|gratuit|\d+ free|[-–—✓✗×√]",
     re.IGNORECASE,
 )
-_RAISED_LABEL = re.compile(r"[(\[]?(?:\d{1,2}|[a-z]|[*†‡§#^+]+)[)\]]?(?:,\s?\w{1,2})*,?|,")
+_RAISED_LABEL = regex(r"[(\[]?(?:\d{1,2}|[a-z]|[*†‡§#^+]+)[)\]]?(?:,\s?\w{1,2})*,?|,")
 WHOLE_AMOUNT = rf"(?:{SIGN}|\b(?:[A-Z]{{3}}|R|Rs\.?|Tk\.?)) ?\d+(?:[.,]\d{{3}})*"
-PHONE = re.compile(
+PHONE = regex(
     r"(?<![\d$£€.,])(?!\d{5}-\d{4}\b|\d{4}-\d\d-\d\d)"
     r"\+?\(?\d{1,5}(?:[ .)-]{1,2}\(?\d{2,7}){1,4}(?<=\d{3})(?<![.,]\d{3})"
 )
-POSTCODE = re.compile(
+POSTCODE = regex(
     r"\b[A-Z]{2},? \d{5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]\d[A-Z] \d[A-Z]\d\b|\b(?:NSW|VIC|QLD) \d{4}\b"
 )
-STREET = re.compile(
+STREET = regex(
     rf"\bG?P\.? ?O\.? Box\b|{POSTCODE.pattern}|"
     r"\b\d+,? (?:[A-Z0-9][\w.']* ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Boulevard|Blvd|Way|Square|Place)\b"
 )

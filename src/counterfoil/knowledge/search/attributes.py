@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.currencies import SIGN
 
 
@@ -39,7 +40,7 @@ def _attributes() -> list[Attribute]:
         return re.sub(r"<([a-z]+)>", lambda name: f"(?:{any_of(forms[name[1]])})", "|".join(patterns))
 
     def attribute(name: str, table: dict[str, list[str]]) -> Attribute:
-        asked, form, cue = (re.compile(any_of(table.get(key, [])), re.IGNORECASE) for key in ("asked", "form", "cue"))
+        asked, form, cue = (regex(any_of(table.get(key, [])), re.IGNORECASE) for key in ("asked", "form", "cue"))
         return Attribute(name, asked, form, cue, frozenset(f"@{idea}" for idea in table.get("ideas", [])))
 
     return [attribute(name, table) for name, table in tables.items()]

@@ -1,10 +1,10 @@
 """How much of a question a clause speaks of. A word counts for more the rarer it is in the bank's documents."""
 
 import math
-import re
 from collections.abc import Iterable, Set
 from itertools import pairwise
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.search.index import Entry, Index
 from counterfoil.knowledge.search.question import Need, Question
 from counterfoil.knowledge.search.weights import Signals
@@ -14,7 +14,7 @@ from counterfoil.language.currencies import SIGN
 _BACKGROUND_WEIGHT = 0.6
 _CARDS = ("@debit card", "@credit card", "@prepaid card")
 _TERSE = 12  # words
-_FIGURE = re.compile(rf"(?<={SIGN})\d+(?:[.,]\d+)*|\d+(?:\.\d+)?(?=%)")
+_FIGURE = regex(rf"(?<={SIGN})\d+(?:[.,]\d+)*|\d+(?:\.\d+)?(?=%)")
 
 
 class Coverage:

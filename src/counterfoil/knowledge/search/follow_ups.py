@@ -1,7 +1,6 @@
 """Makes a whole question of "and abroad?" and the question before it."""
 
-import re
-
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.search.products import Products
 from counterfoil.knowledge.search.question import (
     KINDS_OF_FACT,
@@ -14,7 +13,7 @@ from counterfoil.knowledge.search.question import (
 )
 from counterfoil.knowledge.search.words import english, stem
 
-_LEAD_IN = re.compile(
+_LEAD_IN = regex(
     r"(?:(?:ok|okay|so|and|but|no|sorry|actually|then)\b,? ?)*"
     r"(?:(?:what about|how about|same for|i meant?|what(?= if)) )?"
 )

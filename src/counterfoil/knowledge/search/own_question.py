@@ -3,11 +3,12 @@
 import re
 from itertools import pairwise
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.search.index import Entry
 from counterfoil.knowledge.search.question import Need, Question, read, read_parts, tidy
 from counterfoil.knowledge.search.words import english, stem
 
-_YES_OR_NO = re.compile(r"(?:yes|no)\s*[,.!;:–—-]|(?:yes|no)$", re.IGNORECASE)
+_YES_OR_NO = regex(r"(?:yes|no)\s*[,.!;:–—-]|(?:yes|no)$", re.IGNORECASE)
 # Ways to ask whether there is such a thing. They don't say which thing.
 _OF_OFFERING = (
     "offer provide support accept available possible able allow sell rent work compatible exist obtain bank customer "

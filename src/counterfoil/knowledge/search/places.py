@@ -1,12 +1,13 @@
 """Tells that "in Lisbon" means abroad, at a bank that is not in Portugal."""
 
-import re
 from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import pairwise
 
 from babel import Locale
 from babel.core import get_global
+
+from counterfoil.base.patterns import regex
 
 _OTHER_NAMES = {
     "US": "america, usa, the states, u s",
@@ -21,7 +22,7 @@ _OTHER_NAMES = {
     "TR": "turkey",
     "": "europe, asia",
 }
-_AFTER_A_PREPOSITION = re.compile(r"\b(?:in|to|from|around|visit|visiting) (?:the )?(?=(([a-z]+)(?: [a-z]+)?))")
+_AFTER_A_PREPOSITION = regex(r"\b(?:in|to|from|around|visit|visiting) (?:the )?(?=(([a-z]+)(?: [a-z]+)?))")
 _ALSO_PLAIN_WORDS = {"center", "christmas", "easter", "reunion", "wake", "georgia", "jersey", "jordan", "chad"}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.search.words import english, stem, words_of
 
@@ -35,8 +36,8 @@ _NOT_IN_A_NAME = _stems(
     "joint linked dormant inactive new first each per direct primary annual cost price amount"
 )
 _GENERAL = _stems("interest atm bank general inter early physical")
-_MANY = re.compile(r"accounts|cards|loans|products|plans|bonds|mortgages|certificates", re.IGNORECASE)
-_NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)+|\(?\w{1,3}[.)])\s+")
+_MANY = regex(r"accounts|cards|loans|products|plans|bonds|mortgages|certificates", re.IGNORECASE)
+_NUMBERING = regex(r"^(?:\d+(?:\.\d+)+|\(?\w{1,3}[.)])\s+")
 _LONGEST_NAME = 7
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.search.attributes import Attribute, asked_in
 from counterfoil.knowledge.search.words import Mention, english, spelled_out, stem, words_of
 
@@ -18,22 +19,20 @@ _OPENING = (
     rf"{_AUXILIARY} (?:i|we|you|there|they|he|she|someone))\b"
 )
 _FIRST_OPENING = rf"(?:{_OPENING}|{_AUXILIARY} (?:the|my|a|an|it|that|this|your)\b)"
-_NEXT_PART = re.compile(
+_NEXT_PART = regex(
     rf"(?<=\?)\s+(?:(?:and|also|oh and|plus),? )*(?=.*\?|{_FIRST_OPENING})|"
     rf"[,.;]? (?:and also|and|also|plus),? (?={_OPENING})|[,;] and (?={_FIRST_OPENING})"
 )
-_PLEASANTRY = re.compile(
+_PLEASANTRY = regex(
     r"\b(?:hi|hello|hey|hiya|good (?:morning|afternoon|evening))\b(?: there| guys| team)?[,!. ]*|"
     r"\b(?:(?:many )?thanks|thank you|thx|cheers)(?: (?:so much|a lot|in advance))?[,!. ]*|"
     r"\b(?:please|pls|plz|lol|haha|ugh|btw|(?:just a |a )?quick (?:question|one)|sorry to bother you)\b[,:!]*|"
     r"\b(?:i (?:was|am) (?:just )?wondering|just wondering|(?:can|could) you (?:tell me|let me know|remind me)|"
     r"i (?:would like|like|want|need|wanted) to know|do you know|any idea)\b,?|\[[^\]]*\]"
 )
-_PRODUCT = re.compile(r"(?:account|loan|card|isa|bond|mortgage|saver|saving)s?|checking|insurance|cover")
-_NO_KIND = re.compile(
-    r"new|old|bank|existing|extra|second|lost|stolen|regular|normal|ordinary|standard|personal|\w+ing"
-)
-_POINTS_BACK = re.compile(r"\b(?:it|its|that|this|they|them|those|one(?! \w))\b")
+_PRODUCT = regex(r"(?:account|loan|card|isa|bond|mortgage|saver|saving)s?|checking|insurance|cover")
+_NO_KIND = regex(r"new|old|bank|existing|extra|second|lost|stolen|regular|normal|ordinary|standard|personal|\w+ing")
+_POINTS_BACK = regex(r"\b(?:it|its|that|this|they|them|those|one(?! \w))\b")
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.figures import figures_in
 from counterfoil.knowledge.formats.sentences import split_sentences
@@ -13,14 +14,14 @@ from counterfoil.knowledge.search.words import english
 from counterfoil.language.currencies import SIGN
 
 # A sentence with these words leans on its neighbour, or limits it.
-_DEPENDENT = re.compile(
+_DEPENDENT = regex(
     r"\b(?:however|but|otherwise|unless|except|if|this|that|these|those|it|they|also|after|thereafter|then|further|"
     r"additional|plus|waived?|not|no|only|minimum|maximum|the (?:fee|charge|rate|limit))\b",
     re.IGNORECASE,
 )
-_TRADEMARK = re.compile(r"trade-? ?mark", re.IGNORECASE)
+_TRADEMARK = regex(r"trade-? ?mark", re.IGNORECASE)
 _GIST = 200  # characters
-_PRICED = re.compile(rf"{SIGN}\s?\d|\d\.\d\d\b|\b[A-Z]{{3}} ?\d|\bRs\b|\bfree\b")
+_PRICED = regex(rf"{SIGN}\s?\d|\d\.\d\d\b|\b[A-Z]{{3}} ?\d|\bRs\b|\bfree\b")
 
 
 def excerpt(clause: Clause, question: Question, room: int, *, whole_sentences: bool = False) -> list[str]:

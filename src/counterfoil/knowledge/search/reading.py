@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from counterfoil.base.patterns import regex
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.knowledge.search import follow_ups
 from counterfoil.knowledge.search.index import Index
@@ -13,7 +14,7 @@ from counterfoil.knowledge.search.translation import into_english
 from counterfoil.knowledge.search.words import english, words_of
 from counterfoil.language.scripts import check_language
 
-_A_NAME = re.compile(r"(?<=[a-z] )[a-z]?[A-Z]\w+(?: [A-Z]\w+)*")
+_A_NAME = regex(r"(?<=[a-z] )[a-z]?[A-Z]\w+(?: [A-Z]\w+)*")
 _BANKS_VERBS = "charge|take|give|have|offer|pay|let|need|tell|require|allow|close|keep|accept|send|hold|refund"
 
 

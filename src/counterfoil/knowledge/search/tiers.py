@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.currencies import SIGN
 from counterfoil.language.folding import fold
 from counterfoil.language.numerals import find_numerals
@@ -14,10 +15,10 @@ _LONGEST_LABEL = 40  # in so short a text, a bare term is a tier too, as in "12-
 
 _SIGN = rf"(?:[a-z]{{0,3}}{SIGN}\s?|[a-z]{{1,3}}\.? ?(?=#))?"
 _FIGURE = rf"#([\d.]+)#\)?(?:[ -](?:business |working |calendar )?({'|'.join(_DAYS)})s?\b)?(?!%)"
-_REPEATED = re.compile(r"(#[\d.]+#) \(\1\)")  # "sixty (60) days"
+_REPEATED = regex(r"(#[\d.]+#) \(\1\)")  # "sixty (60) days"
 _AT_MOST = r"up to(?: and including)?|less than|under|below|within|not exceeding|(?:no|not) more than|[<≤]=?"
 _AT_LEAST = r"above|over|more than|greater than|longer than|older than|exceeding|after|at least|[>≥]=?"
-_TIER = re.compile(
+_TIER = regex(
     rf"{_FIGURE} ?(?:-|to|(?:and|but) (?={_AT_MOST})) ?(?:(?:{_AT_MOST}) ?)?{_SIGN}{_FIGURE}"
     rf"|(?:{_AT_MOST}) ?{_SIGN}{_FIGURE}|{_FIGURE} (?:or|and) (?:less|below|under)"
     rf"|(?:{_AT_LEAST}) ?{_SIGN}{_FIGURE}|{_FIGURE}(?:\+| (?:or|and|&) (?:more|above|over|longer))"

@@ -1,15 +1,15 @@
 """A clause that lists its makes or sizes says nothing of another one, however alike the question sounds."""
 
-import re
 from itertools import pairwise
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.search.index import Index
 from counterfoil.knowledge.search.question import Question
 from counterfoil.knowledge.search.words import stem
 
-_SIZE = re.compile(r"(?i)(\d+)\W{0,2}(?:x|×|by) ?(\d+)")
-_PROPER_NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+ ([A-Z]\w+)")
+_SIZE = regex(r"(?i)(\d+)\W{0,2}(?:x|×|by) ?(\d+)")
+_PROPER_NAME = regex(r"(?<=[\w,] )[A-Z]\w+ ([A-Z]\w+)")
 
 
 def asks_for_an_unlisted_one(question: Question, clause: Clause, index: Index) -> bool:

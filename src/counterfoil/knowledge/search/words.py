@@ -10,19 +10,21 @@ from importlib.resources import files
 
 import Stemmer
 
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+")
+from counterfoil.base.patterns import regex
+
+_WORD = regex(r"\d+(?:[.,]\d+)*|(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+")
 _CONTRACTIONS = [
-    (re.compile(r"\b(?:can'?t|cannot)\b"), "can not"),
-    (re.compile(r"\bwon'?t\b"), "will not"),
-    (re.compile(r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should)n'?t\b"), r"\1 not"),
-    (re.compile(r"\b(what|how|where|when|who|that|there)'?s\b"), r"\1 is"),
-    (re.compile(r"\bi'?m\b"), "i am"),
-    (re.compile(r"\bi'?ve\b"), "i have"),
-    (re.compile(r"\bu\b(?!\.)"), "you"),
-    (re.compile(r"\bur\b"), "your"),
-    (re.compile(r"'(?:s|d|ll|re|ve)\b"), ""),
+    (regex(r"\b(?:can'?t|cannot)\b"), "can not"),
+    (regex(r"\bwon'?t\b"), "will not"),
+    (regex(r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should)n'?t\b"), r"\1 not"),
+    (regex(r"\b(what|how|where|when|who|that|there)'?s\b"), r"\1 is"),
+    (regex(r"\bi'?m\b"), "i am"),
+    (regex(r"\bi'?ve\b"), "i have"),
+    (regex(r"\bu\b(?!\.)"), "you"),
+    (regex(r"\bur\b"), "your"),
+    (regex(r"'(?:s|d|ll|re|ve)\b"), ""),
 ]
-_BRITISH_ENDING = re.compile(r"(?<=\w{3}[^aeiou])is(?=(?:e|ed|es|ing|ation)$)")
+_BRITISH_ENDING = regex(r"(?<=\w{3}[^aeiou])is(?=(?:e|ed|es|ing|ation)$)")
 # The stemmer would make one word of "checking" and "check", and of "international" and "internal".
 _OWN_STEMS = {
     "checking": "checking", "international": "international", "internationally": "international",

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from httpx2 import URL
 
 from counterfoil.base.errors import Invalid, TooLarge
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.figures import figures_in
 from counterfoil.knowledge.formats import NoText, ParsedDocument, read_document
 from counterfoil.knowledge.library import READERS
@@ -29,7 +30,7 @@ _EXTENSIONS = {
     "text/csv": ".csv",
     "text/plain": ".txt",
 }
-_TROUBLE = re.compile(
+_TROUBLE = regex(
     r"\bpage\b.{0,40}(?:not (?:be )?found|n[o'’]t (?:be found|exist)|no longer (?:exists|available)|unavailable)|"
     r"(?:n[o'’]t|unable to) (?:seem to )?(?:find|load) (?:that|the|this|what) (?:page|you)|"
     r"^(?:error:? )?(?:40[034]|50[0234])(?:$|:| [|–-]| (?:error|not found|forbidden|bad|gateway))|"
@@ -42,7 +43,7 @@ _TROUBLE = re.compile(
     r"too many requests|p[aá]gina no encontrada|en mantenimiento",
     re.IGNORECASE,
 )
-_NOT_FOUND = re.compile(r"page not found|^(?:error:? )?404(?:$|:| [|–-]| error| not found)", re.IGNORECASE)
+_NOT_FOUND = regex(r"page not found|^(?:error:? )?404(?:$|:| [|–-]| error| not found)", re.IGNORECASE)
 SHOWS_AN_ERROR = "it shows an error or a notice of maintenance"
 _BRIEF = 80  # words
 

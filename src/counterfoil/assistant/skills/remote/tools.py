@@ -21,6 +21,7 @@ from counterfoil.audit.digests import digest_of
 from counterfoil.banking.named_records import Ownership
 from counterfoil.banking.servers import Servers
 from counterfoil.base.errors import Invalid
+from counterfoil.base.patterns import regex
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Bank, Scope
 from counterfoil.language.masking import mask
@@ -30,8 +31,8 @@ from counterfoil.remote.schemas import arguments_from
 from counterfoil.remote.tool_server import Unreachable
 
 _STAFF_ONLY = (Permission.READ_RECORDS, Permission.PROPOSE_CHANGES)
-_NAMES_THE_BANK = re.compile(r"(bank|tenant)(_?id)?", re.IGNORECASE)
-_NAMES_THE_CALLER = re.compile(r"(customer|user|client|member)(_?(id|number))?", re.IGNORECASE)
+_NAMES_THE_BANK = regex(r"(bank|tenant)(_?id)?", re.IGNORECASE)
+_NAMES_THE_CALLER = regex(r"(customer|user|client|member)(_?(id|number))?", re.IGNORECASE)
 _LONGEST_TITLE = 100
 _LONGEST_DESCRIPTION = 500
 

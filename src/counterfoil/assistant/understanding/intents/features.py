@@ -8,13 +8,15 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from counterfoil.base.patterns import regex
+
 LONGEST_TEXT = 1000  # characters; the encoder reads no further either
 
-_REFERENCE = re.compile(r"\b[b-df-hj-np-tv-xz]{4}-[b-df-hj-np-tv-xz]{4}\b", re.IGNORECASE)
-_ID = re.compile(r"\b[A-Z]+(?:-[A-Z0-9]+)+\b")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_AMOUNT = re.compile(r"(?:[$¢-¥৳\u20a0-\u20bf]|\brs\b\.?) ?50|50 ?[৳€]")
-_WORD = re.compile(r"[^\s!-#&-/:-@\[-`{-~¡¿“”–—।]+")  # not \w, which splits Bangla words at their vowel signs
+_REFERENCE = regex(r"\b[b-df-hj-np-tv-xz]{4}-[b-df-hj-np-tv-xz]{4}\b", re.IGNORECASE)
+_ID = regex(r"\b[A-Z]+(?:-[A-Z0-9]+)+\b")
+_NUMBER = regex(r"\d+(?:[.,]\d+)*")
+_AMOUNT = regex(r"(?:[$¢-¥৳\u20a0-\u20bf]|\brs\b\.?) ?50|50 ?[৳€]")
+_WORD = regex(r"[^\s!-#&-/:-@\[-`{-~¡¿“”–—।]+")  # not \w, which splits Bangla words at their vowel signs
 
 
 def normalise(text: str) -> str:

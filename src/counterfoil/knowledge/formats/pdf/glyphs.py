@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from pdfminer.layout import LTChar, LTCurve
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import STRUCK
 from counterfoil.knowledge.formats.pdf.drawn_marks import Shape, drawn_signs, struck_by
 from counterfoil.knowledge.formats.pdf.page import Box, Page, Style, Word, side_by_side
@@ -20,9 +21,9 @@ from counterfoil.knowledge.formats.wording import opens_with_value
 
 UNREADABLE = "\ufffd"
 
-_BOLD = re.compile(r"bold|black|heavy|demi|-bd|-sb", re.IGNORECASE)
-_MONOSPACED = re.compile(r"courier|mono(?!type)|consol", re.IGNORECASE)
-_PICTURE_FONT = re.compile(r"dings|dingbats|sorts|marlett", re.IGNORECASE)
+_BOLD = regex(r"bold|black|heavy|demi|-bd|-sb", re.IGNORECASE)
+_MONOSPACED = regex(r"courier|mono(?!type)|consol", re.IGNORECASE)
+_PICTURE_FONT = regex(r"dings|dingbats|sorts|marlett", re.IGNORECASE)
 _THICKEST_RULE = 3.0
 _WHITE = (1.0, 1.0, 1.0)
 _BAND = 8

@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.pdf.page import Line, Page, Phrase, into_lines
 from counterfoil.knowledge.formats.wording import is_value
 
-_PAGE_NUMBER = re.compile(r"(?:page\s*)?[-–]?\s*\d{1,3}\s*[-–]?(?:\s*(?:of|/)\s*\d{1,3})?", re.IGNORECASE)
+_PAGE_NUMBER = regex(r"(?:page\s*)?[-–]?\s*\d{1,3}\s*[-–]?(?:\s*(?:of|/)\s*\d{1,3})?", re.IGNORECASE)
 _MARGIN = 0.12
 _MOST_LINES = 4
 

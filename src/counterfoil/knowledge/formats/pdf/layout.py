@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import MARKER, Block, Footnote, Heading, ListItem, Paragraph, Row, Table
 from counterfoil.knowledge.formats.footnotes import as_footnote, plain
 from counterfoil.knowledge.formats.pdf import aligned
@@ -28,7 +29,7 @@ from counterfoil.knowledge.formats.wording import (
     opens_with_value,
 )
 
-_PAGE_NUMBER = re.compile(r"\d{1,3}")
+_PAGE_NUMBER = regex(r"\d{1,3}")
 
 
 def read_layout(pages: list[Page]) -> list[Block]:

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.pdf.page import Box, Page, Phrase, Word, into_lines, side_by_side
 from counterfoil.knowledge.formats.wording import BULLETS, ends_with_whole_amount, is_value, opens_with_value, raised
 from counterfoil.language.currencies import SIGN
 
-_LEADER = re.compile(r"[._·]{4,}|…{2,}\.*")
-_LABEL = re.compile(rf"[{BULLETS}✗o*†‡–-]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivxIVX]{{1,4}})[.)]|[QA]\d*[:.]|\ufdd0.*\ufdd1")
-_SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
-_SIGN = re.compile(rf"[A-Z]{{0,2}}{SIGN}|%")
+_LEADER = regex(r"[._·]{4,}|…{2,}\.*")
+_LABEL = regex(rf"[{BULLETS}✗o*†‡–-]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivxIVX]{{1,4}})[.)]|[QA]\d*[:.]|\ufdd0.*\ufdd1")
+_SECTION_NUMBER = regex(r"\d{1,2}(?:\.\d{1,2})*\.?")
+_SIGN = regex(rf"[A-Z]{{0,2}}{SIGN}|%")
 _WIDE_GAP = 3.4
 """In spaces."""
 

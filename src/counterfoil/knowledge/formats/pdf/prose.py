@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import Block, Footnote, Heading, ListItem, Paragraph
 from counterfoil.knowledge.formats.footnotes import ends_with_number_word, plain
 from counterfoil.knowledge.formats.pdf.page import Line, Style
@@ -19,7 +20,7 @@ from counterfoil.knowledge.formats.wording import (
     join_lines,
 )
 
-_NOTE_START = re.compile(r"\(?(\d{1,2}|[a-z])[.)]?\s+(?=[^\W\d]|\d)")
+_NOTE_START = regex(r"\(?(\d{1,2}|[a-z])[.)]?\s+(?=[^\W\d]|\d)")
 _LONGEST_HEADING = 140
 _ENOUGH_BREAKS = 6
 _LEVELS_IN_A_SIZE = 200

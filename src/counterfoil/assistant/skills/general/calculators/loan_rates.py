@@ -6,15 +6,14 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from counterfoil.assistant.skills.general.calculators.thresholds import thresholds_in
+from counterfoil.base.patterns import regex
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.search.words import english
 from counterfoil.language.quantities import find_percentages
 
-_YEARLY = re.compile(r"\b(?:apr\b|p\.a\b|per annum|annual (?:interest|percentage) rate)", re.IGNORECASE)
-_NOT_THE_RATE = re.compile(
-    r"\b(?:fees?|charges?|penal\w+|discount\w*|default|late|margin|plus|prime|base)\b", re.IGNORECASE
-)
+_YEARLY = regex(r"\b(?:apr\b|p\.a\b|per annum|annual (?:interest|percentage) rate)", re.IGNORECASE)
+_NOT_THE_RATE = regex(r"\b(?:fees?|charges?|penal\w+|discount\w*|default|late|margin|plus|prime|base)\b", re.IGNORECASE)
 
 
 class Published(NamedTuple):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from counterfoil.assistant.skills.general.calculators.thresholds import Measure, Threshold, thresholds_in
+from counterfoil.base.patterns import regex
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.search.words import english
@@ -14,10 +15,10 @@ Place = tuple[str, ...]
 """A document, then the headings down to one of its sections."""
 
 _GENERAL = "account personal bank product who can apply eligibility requirements opening terms conditions"
-_ABOUT_APPLICANTS = re.compile(
+_ABOUT_APPLICANTS = regex(
     r"\b(?:eligib|qualify for (?:an?|the|this)|to apply|who can|applicants?|available (?:only )?to)", re.IGNORECASE
 )
-_ANY_ACCOUNT = re.compile(r"\b(?:open|hold) an account\b", re.IGNORECASE)
+_ANY_ACCOUNT = regex(r"\b(?:open|hold) an account\b", re.IGNORECASE)
 _ACCOUNTS = "account checking savings"
 
 

@@ -6,46 +6,47 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from counterfoil.base.patterns import regex
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.language.amounts import find_amounts
 
 Measure = Literal["age", "income", "score", "deposit", "loan"]
 
-_CONDITION = re.compile(
+_CONDITION = regex(
     r"\b(?:must|needs?|requir|eligib|qualif|apply|applica|open|available|minimum|maximum|who can|borrow|amounts?\b"
     r"|for (?:customers|people|students|anyone|those|children|ages))"
 )
-_ABOUT_A_FEE = re.compile(r"\b(?:fees?|charges?|waived?|withdraw\w*)\b")
+_ABOUT_A_FEE = regex(r"\b(?:fees?|charges?|waived?|withdraw\w*)\b")
 _YEARS = (
     r"(?<![\d.,$£€])(\d\d?)(?![\d%]|[.,]\d)(?! (?:days?|months?|weeks?|working|business))(?: years?(?: old| of age)?)?"
 )
 _AGE_CUE = r"(?:aged?s?\b:?|\b(?:be|are|is))"
 _PEOPLE = "and|customers|anyone|children|students|people|those"
 _AGES = [  # each with what to add to its figures for the youngest and the oldest age allowed
-    (re.compile(rf"{_AGE_CUE} (?:between |from )?{_YEARS} ?(?:to|and|through|-|–) ?{_YEARS}"), 0, 0),
-    (re.compile(rf"minimum age\D{{0,12}}{_YEARS}"), 0, None),
-    (re.compile(rf"{_AGE_CUE} at least {_YEARS}"), 0, None),
-    (re.compile(rf"{_YEARS}(?:\+| (?:or|and) (?:over|older|above|up))"), 0, None),
-    (re.compile(rf"{_AGE_CUE} (?:over|older than)(?: the age of)? {_YEARS}"), 0, None),
-    (re.compile(rf"\bbe {_YEARS}(?<=[a-z])(?! (?:or|and) (?:under|younger))"), 0, None),
-    (re.compile(rf"(?:maximum age\D{{0,25}}|no older than ){_YEARS}"), None, 0),
-    (re.compile(rf"{_YEARS} (?:or|and) (?:under|younger)"), None, 0),
+    (regex(rf"{_AGE_CUE} (?:between |from )?{_YEARS} ?(?:to|and|through|-|–) ?{_YEARS}"), 0, 0),
+    (regex(rf"minimum age\D{{0,12}}{_YEARS}"), 0, None),
+    (regex(rf"{_AGE_CUE} at least {_YEARS}"), 0, None),
+    (regex(rf"{_YEARS}(?:\+| (?:or|and) (?:over|older|above|up))"), 0, None),
+    (regex(rf"{_AGE_CUE} (?:over|older than)(?: the age of)? {_YEARS}"), 0, None),
+    (regex(rf"\bbe {_YEARS}(?<=[a-z])(?! (?:or|and) (?:under|younger))"), 0, None),
+    (regex(rf"(?:maximum age\D{{0,25}}|no older than ){_YEARS}"), None, 0),
+    (regex(rf"{_YEARS} (?:or|and) (?:under|younger)"), None, 0),
     (
-        re.compile(rf"(?:{_AGE_CUE}|{_PEOPLE}) (?:under|younger than)(?: age| the age of)? {_YEARS}"),
+        regex(rf"(?:{_AGE_CUE}|{_PEOPLE}) (?:under|younger than)(?: age| the age of)? {_YEARS}"),
         None,
         -1,
     ),
 ]
-_OF_A_PERSON = re.compile(r"\b(?:you|aged?s?\b|applicant|customer|holder|borrower|member|student|anyone|people|child)")
-_SCORE = re.compile(r"\bscore\D{0,25}(\d{3})\b")
-_INCOME = re.compile(r"\b(?:income|earn\w*|salary)\b")
-_DEPOSIT = re.compile(r"\b(?:deposit|open\w*)\b")
-_LOAN = re.compile(r"\b(?:borrow|loans?|amounts?)\b")
-_CEILING = re.compile(r"(?:\bmaximum\b[^,;]*|\bup to|\bno more than|\d ?(?:to|-|–)|\bbetween \S+ and) ?$")
-_FLOOR = re.compile(r"\b(?:minimum|at least|from|between)\b[^,;]*$")
-_ONE_FOR_EACH = re.compile(r"\d for .+\d for ")  # an amount for each of several products
-_MONTHLY = re.compile(r"\b(?:monthly|(?:a|per|each) month)\b")
+_OF_A_PERSON = regex(r"\b(?:you|aged?s?\b|applicant|customer|holder|borrower|member|student|anyone|people|child)")
+_SCORE = regex(r"\bscore\D{0,25}(\d{3})\b")
+_INCOME = regex(r"\b(?:income|earn\w*|salary)\b")
+_DEPOSIT = regex(r"\b(?:deposit|open\w*)\b")
+_LOAN = regex(r"\b(?:borrow|loans?|amounts?)\b")
+_CEILING = regex(r"(?:\bmaximum\b[^,;]*|\bup to|\bno more than|\d ?(?:to|-|–)|\bbetween \S+ and) ?$")
+_FLOOR = regex(r"\b(?:minimum|at least|from|between)\b[^,;]*$")
+_ONE_FOR_EACH = regex(r"\d for .+\d for ")  # an amount for each of several products
+_MONTHLY = regex(r"\b(?:monthly|(?:a|per|each) month)\b")
 
 
 @dataclass(frozen=True, slots=True)
