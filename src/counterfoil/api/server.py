@@ -2,15 +2,13 @@ import logging
 import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
-from pkgutil import iter_modules
 
 import anyio
 from fastapi import FastAPI
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from counterfoil import __version__
-from counterfoil.api import routes
+from counterfoil.api.all_routes import Api
 from counterfoil.api.authentication import Authentication
 from counterfoil.api.load_shedding import LoadShedding
 from counterfoil.api.mcp import serve_mcp
@@ -20,6 +18,7 @@ from counterfoil.api.probes import Probes
 from counterfoil.api.problems import answer_failures
 from counterfoil.api.rates import Rates
 from counterfoil.api.request_sizes import RequestSizes
+from counterfoil.api.routes import conversations
 from counterfoil.app import App
 from counterfoil.base.errors import without_text
 from counterfoil.base.spans import flush_spans
@@ -46,7 +45,7 @@ def create_api(app: App) -> FastAPI:
         await in_thread(app.witness.close)
         await in_thread(flush_spans)
 
-    api = FastAPI(
+    api = Api(
         title="Counterfoil",
         version=__version__,
         lifespan=lifespan,
@@ -57,10 +56,7 @@ def create_api(app: App) -> FastAPI:
     )
     api.state.services = app
     answer_failures(api)
-    # Routes are tried in order, and most requests are messages.
-    for module in sorted(iter_modules(routes.__path__), key=lambda module: module.name != "conversations"):
-        api.router.routes += import_module(f"{routes.__name__}.{module.name}").router.routes
-    api.router.routes += probes.router.routes
+    api.router.routes += [*conversations.router.routes, *probes.router.routes]
     serve_mcp(api)
 
     # A request meets these from the last to the first.

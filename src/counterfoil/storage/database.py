@@ -6,14 +6,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import TYPE_CHECKING
 
 from sqlalchemy import URL, Connection, Engine, StaticPool, Table, create_engine, event, make_url
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from counterfoil.base.errors import Invalid, Unavailable
 from counterfoil.storage.time_limits import CALL_SECONDS, time_limit
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
 
 _SQLITE_WAIT_SECONDS = 30
 _GREETING_SECONDS = 3
@@ -96,9 +100,13 @@ class Database:
             with self.read() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
+    def insert(self, table: Table) -> "postgresql.Insert | sqlite.Insert":
         """An INSERT that offers `on_conflict_do_update` and `on_conflict_do_nothing`."""
-        return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
+        if self.is_sqlite:
+            return sqlite.insert(table)
+        from sqlalchemy.dialects import postgresql  # slow to load
+
+        return postgresql.insert(table)
 
     def close(self) -> None:
         self.engine.dispose()

@@ -3,6 +3,7 @@
 It is asked only about words that nothing else took, and it has to be sure: in doubt, the person is asked.
 """
 
+import functools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,17 +27,23 @@ class WordWeights:
     """A word's weight runs from about -1, for talk, to 1, for a word that bears on the request."""
 
     def __init__(self, embedder: Embedder, cache: ArrayCache) -> None:
-        """Slow the first time, when it trains."""
+        """Slow the first time, when it trains. Weights on disk are read only when a word needs them."""
         lines = [line for line in MARKED.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
         name = f"words-{digest_of([lines, embedder.name, Path(__file__).read_text(encoding='utf-8')])}"
-        if (model := cache.read(name)) is None:
-            cache.write(name, model := trained(embedder, lines))
-        self._embedder, self._model = embedder, model
+
+        def load() -> dict[str, Vectors]:
+            if (model := cache.read(name)) is None:
+                cache.write(name, model := trained(embedder, lines))
+            return model
+
+        self._embedder, self._model = embedder, functools.cache(load)
+        if not cache.holds(name):
+            self._model()
 
     def of(self, message: str) -> dict[Span, float]:
         words = words_of(message, marks=True)
         [vectors] = vectors_of(self._embedder, [words])
-        weights = likeness(vectors @ self._model["examples"].T) @ self._model["weights"]
+        weights = likeness(vectors @ self._model()["examples"].T) @ self._model()["weights"]
         is_read = vectors.any(axis=1)
         return {word.span: float(weight) for word, weight in zip(words, np.where(is_read, weights, 1), strict=True)}
 

@@ -25,6 +25,9 @@ class ArrayCache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
+    def holds(self, name: str) -> bool:
+        return (self._folder / f"{name}.npz").exists()
+
     def read(self, name: str) -> dict[str, Any] | None:
         path = self._folder / f"{name}.npz"
         try:
