@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.calendar_words import MONTHS
 from counterfoil.language.folding import END, START, before
 from counterfoil.language.identifiers import Identifier
@@ -14,7 +15,7 @@ _LONG_AGO, _LATELY = 16, 1  # years
 _DAY = r"(?:(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?|(?:twenty[ -]|thirty[ -])?(?:first|second|third|[a-z]{3,8}th))"
 _YEAR = r"(?:19|20)\d\d|'?\d\d"
 _GAP = r"(?: of | de | the |, ?|\. ?|[ /-])?"
-_DATE = re.compile(
+_DATE = regex(
     rf"{START}(?<![$£€])(?<!\d[/.,-])(?:"
     rf"(?:{_DAY}{_GAP}{MONTHS.pattern}|{MONTHS.pattern}{_GAP}{_DAY})(?:{_GAP}(?P<year>{_YEAR})(?!:))?"
     rf"|\d\d?(?P<gap> ?[/.-] ?| )\d\d?(?P=gap)(?P<last>{_YEAR})"
@@ -22,12 +23,12 @@ _DATE = re.compile(
     rf"|(?P<loose>\d{{6,8}}|\d\d?/\d\d?|{MONTHS.pattern},? (?:19\d\d|\d{{5,6}})))(?![/.-]\d){END}"
 )
 _NAMES = rf"{START}(?:d\.?o\.?b|birth ?(?:date|day)?|b-?day|b(?=\.)|born|nacimiento|naci|cumpleaños|জন্ম\S*){END}"
-_BIRTH = re.compile(_NAMES)
-_BESIDE_ITS_NAME = re.compile(
+_BIRTH = regex(_NAMES)
+_BESIDE_ITS_NAME = regex(
     rf"{_NAMES}(?:\W{{0,3}}(?:is|was|on|the|it|that|s|el|es|date|should|be|as|to|from|wrong|তারিখ)){{0,6}}\W{{0,4}}\Z"
 )
-_A_BOUND = re.compile(r"\b(?:before|after|since|until|up to|between(?: .{6,20} and)?) (?:the )?\Z")
-_ANOTHER_EVENT = re.compile(
+_A_BOUND = regex(r"\b(?:before|after|since|until|up to|between(?: .{6,20} and)?) (?:the )?\Z")
+_ANOTHER_EVENT = regex(
     r"\b(?:open|join|start|statement|transaction|balance|spen[dt]|paid|charge|bought|issued)[^.,?!]*\Z"
 )
 

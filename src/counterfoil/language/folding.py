@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from counterfoil.base.patterns import regex
+
 LETTER = r"a-zà-öø-ÿ\u0980-\u09e5"
 # `\b` fails in Bangla, whose vowel signs are not word characters.
 START = rf"(?<![{LETTER}\d_])"
@@ -16,7 +18,7 @@ _LOOKALIKES = str.maketrans(
     | {"İ": "i", "＠": "@", "％": "%", "．": "."}
     | dict(zip("áéíóúÁÉÍÓÚ", "aeiouaeiou", strict=True))
 )
-_OTHER_DIGIT = re.compile(r"[^\D0-9]")
+_OTHER_DIGIT = regex(r"[^\D0-9]")
 
 
 def fold(text: str) -> str:

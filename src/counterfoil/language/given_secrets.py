@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.calendar_words import MONTHS
 from counterfoil.language.folding import END, START, before, fold
 from counterfoil.language.identifiers import (
@@ -31,19 +32,14 @@ _LOOSER_NAMES = {
     r"|lock(?:ed|s) (?:me )?out",
 }
 _NAMES = {
-    kind: re.compile(rf"{START}(?:{names}|{_LOOSER_NAMES[kind]})s?(?![a-z])")
-    for kind, names in NAMES_OF_SECRETS.items()
-} | {NATIONAL_ID: re.compile(rf"{START}(?:ssn|my social|social security){END}")}
+    kind: regex(rf"{START}(?:{names}|{_LOOSER_NAMES[kind]})s?(?![a-z])") for kind, names in NAMES_OF_SECRETS.items()
+} | {NATIONAL_ID: regex(rf"{START}(?:ssn|my social|social security){END}")}
 # Whoever can't sign in may give a password, but plain words and four digits are not doubted for that alone.
-_ONLY_SIGNING_IN = re.compile(r"(?:log|sign|lock).*")
+_ONLY_SIGNING_IN = regex(r"(?:log|sign|lock).*")
 
-_DIGITS = re.compile(
-    r"(?<![\d$£€¥₹৳])(?<!\d[.,/:-])(?:\d(?:[.,] ?\d(?!\d)){3,7}|\d(?:[ -]?\d){2,7})(?![.,/:-]?\d|-?[a-z])"
-)
-_POINTED_AT = re.compile(
-    r"\b(?:(?:it|that|one|mine|pin|code|number)(?:'?s| is| was)|tried|typed|typing|entered)\W{0,3}\Z"
-)
-_SOMETHING_ELSE_BEFORE = re.compile(
+_DIGITS = regex(r"(?<![\d$£€¥₹৳])(?<!\d[.,/:-])(?:\d(?:[.,] ?\d(?!\d)){3,7}|\d(?:[ -]?\d){2,7})(?![.,/:-]?\d|-?[a-z])")
+_POINTED_AT = regex(r"\b(?:(?:it|that|one|mine|pin|code|number)(?:'?s| is| was)|tried|typed|typing|entered)\W{0,3}\Z")
+_SOMETHING_ELSE_BEFORE = regex(
     r"(?:\b(?:ending|ends|last (?:4|four)|che(?:ck|que)|ref\w*|case|error|zip|(?:post|sort|error) ?code|balance|limit"
     r"|fee|rent|bill)(?: (?:in|with|is|was|of|digits|number|no|code|are))*"
     r"|\b(?:card|visa|account|acct|savings|checking|call|dial|move[ds]?|transfer\w*|send|pay|paid|spen[dt]|withdr[ae]w\w*"
@@ -52,28 +48,28 @@ _SOMETHING_ELSE_BEFORE = re.compile(
     rf"|receive|over|under|than|{MONTHS.pattern}|rs\.?|tk\.?|usd|gbp|eur)(?: (?:of|me|the|about|around))*"
     r"|[a-z]{2}-)[ #:]*\Z"
 )
-_A_YEAR = re.compile(r"\b(?:since|from|(?<!ed )(?<!put )(?<!ing )in) (?:19|20)\d\d\Z")
-_SOMETHING_ELSE_AFTER = re.compile(
+_A_YEAR = regex(r"\b(?:since|from|(?<!ed )(?<!put )(?<!ing )in) (?:19|20)\d\d\Z")
+_SOMETHING_ELSE_AFTER = regex(
     r"[ -]?(?:[€৳%]|(?:pound|quid|dollar|buck|euro|taka|rupee|usd|gbp|eur|digit|character|time|day|hour|minute|second"
     r"|(?:from|into|to|in|out of) (?:my |the |our )?(?:saving|checking|current|account|cash)"
     r"|pending|charge|payment|fee|bill|wire|transfer|deposit|withdrawal"
     r"|(?:was|were|went) (?:taken|charged|withdrawn|missing))s?\b)"
 )
 
-_WORD = re.compile(r"""(?<!\S)(?:["“'](?P<quoted>[^"”'\n]{3,128})["”']|\(?(?P<it>[^\s\[\]]+?))[).,;:?]*(?!\S)""")
-_NO_PASSWORD = re.compile(
+_WORD = regex(r"""(?<!\S)(?:["“'](?P<quoted>[^"”'\n]{3,128})["”']|\(?(?P<it>[^\s\[\]]+?))[).,;:?]*(?!\S)""")
+_NO_PASSWORD = regex(
     r"\d+(?:st|nd|rd|th|[ap]m|k|fa|FA)|[$£€].*|.*@.*\.[a-z]+|\S+://.*|i[A-Z][a-z]+\d*|[A-Z]{2,4}-[A-Z\d]+"
     r"|\d+-[a-z]+"
 )
 # Letters of both cases, a digit and a sign. Little else is written so.
-_SURELY_A_PASSWORD = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!$#&@%^])[^/*]{8,}")
-_BEFORE_A_VALUE = re.compile(
+_SURELY_A_PASSWORD = regex(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!$#&@%^])[^/*]{8,}")
+_BEFORE_A_VALUE = regex(
     r"(?:[:=]|'s|\b(?:is|was|be|its|es|(?:chang|(?:re)?set|updat|pas)\w* (?:\w+ ){0,4}to|as|or"
     r"|typ(?:ed?|ing)|tried|trying|enter(?:ed|ing)?|us(?:ed?|ing)|put|chose|set|maybe|answer|name,))"
     r"(?: (?:now|just|still|actually|definitely|probably|in))? ?\Z"
 )
-_AFTER_A_VALUE = re.compile(r" (?:is|was|as|for) (?:my|the|a|mi) ")
-_ENDS_A_PHRASE = re.compile(r"[.,;!?\n]|$| (?:and|but|so|which|because|if|can|please|pls|y|pero)\b")
+_AFTER_A_VALUE = regex(r" (?:is|was|as|for) (?:my|the|a|mi) ")
+_ENDS_A_PHRASE = regex(r"[.,;!?\n]|$| (?:and|but|so|which|because|if|can|please|pls|y|pero)\b")
 
 
 def secret_named_in(folded: str) -> str | None:

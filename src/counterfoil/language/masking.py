@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import phonenumbers
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.calendar_words import MONTHS
 from counterfoil.language.digit_runs import ACCOUNT, CARD, PHONE, luhn
 from counterfoil.language.folding import fold
@@ -18,17 +19,17 @@ from counterfoil.language.street_addresses import ADDRESS
 
 # No identifier, nor the name beside it, crosses a break. A break is known from the text before it and one character
 # after, so a stream finds the same ones as the whole text does.
-_BREAK = re.compile(r"(?:(?<=[.!?।])(?<![Nn]o\.)[ \n]|(?<![:=])\n)(?=[^\W\d_]|[|\[•]|(?<=\n)[-*])")
+_BREAK = regex(r"(?:(?<=[.!?।])(?<![Nn]o\.)[ \n]|(?<![:=])\n)(?=[^\W\d_]|[|\[•]|(?<=\n)[-*])")
 _SHORTEST_PHONE = 7
 _SHORTEST_CARD = 13
 # Only in a message that holds a card's number, without which it is no secret.
-_EXPIRY = re.compile(
+_EXPIRY = regex(
     r"(?P<lead>(?:\b(?:exp\w*|(?:valid|good) (?:thru|through|until|till|to)|vence)(?: (?:date|is|on|in|of|el))*"
     rf"|\[{CARD} ending \d{{4}}\](?=\W+\d\d/)|\[CVV\](?=\W+\d\d/))[\s.,:|-]*)"
     rf"(?:(?:0?[1-9]|1[0-2]) ?[/.-]? ?|{MONTHS.pattern}[ ,/]+)(?:20)?[2-4]\d(?![/.]?\d)",
     re.IGNORECASE,
 )
-_NAMES_AN_ACCOUNT = re.compile(r"\b(?:acc\w*|a/c|transfer|xfer|tr?fr?|to|from|sav\w*|checking|loan|indn)\b", re.I)
+_NAMES_AN_ACCOUNT = regex(r"\b(?:acc\w*|a/c|transfer|xfer|tr?fr?|to|from|sav\w*|checking|loan|indn)\b", re.I)
 
 
 class Recorded(str):

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import Stemmer
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.calendar_words import MONTHS, WEEKDAYS
 from counterfoil.language.scripts import common_words
 
-_CALENDAR = re.compile(f"{MONTHS.pattern}|{WEEKDAYS.pattern}")
+_CALENDAR = regex(f"{MONTHS.pattern}|{WEEKDAYS.pattern}")
 
 
 def is_common(folded: str) -> bool:

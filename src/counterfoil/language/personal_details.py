@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.birth_dates import BIRTH_DATE, find_birth_dates, speaks_of_a_birth
 from counterfoil.language.folding import END, START, before, blank, fold
 from counterfoil.language.given_secrets import find_secrets, secret_named_in
@@ -13,12 +14,12 @@ from counterfoil.language.street_addresses import ADDRESS, find_addresses, speak
 _SHORTEST_PHONE = 10  # digits; fewer may be a postcode
 
 _DOT, _AT = r"(?: (?:dot|punto) | ?[(\[]dot[)\]] ?)", r"(?: (?:at|arroba) | ?[(\[]at[)\]] ?| ?@ ?)"
-_SPELT_EMAIL = re.compile(
+_SPELT_EMAIL = regex(
     rf"{START}(?P<name>\w+(?:(?:{_DOT}| (?:underscore|dash|hyphen) |[.-])\w+){{0,4}}(?: \d{{1,4}})?)(?P<at>{_AT})"
     rf"(?P<host>[\w-]+)(?:(?:{_DOT}|\.)[\w-]+){{0,2}}(?:{_DOT}|\.)(?:com|org|net|edu|gov|info|[a-z]{{2}}){END}"
 )
-_MAIL_HOSTS = re.compile(r"g(?:oogle)?mail|yahoo|hotmail|outlook|icloud|aol|proton(?:mail)?|btinternet|bigpond|gmx")
-_SAID_TO_BE_AN_EMAIL = re.compile(r"(?:mail|correo|address|(?:reach|contact) me)(?: (?:is|es|to|at|on|me|it's))*\W*\Z")
+_MAIL_HOSTS = regex(r"g(?:oogle)?mail|yahoo|hotmail|outlook|icloud|aol|proton(?:mail)?|btinternet|bigpond|gmx")
+_SAID_TO_BE_AN_EMAIL = regex(r"(?:mail|correo|address|(?:reach|contact) me)(?: (?:is|es|to|at|on|me|it's))*\W*\Z")
 
 
 def detail_named_in(text: str) -> str | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from text_to_num import text2num
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.folding import END, START, fold
 
 _UNITS = {
@@ -24,7 +25,7 @@ _SCALES = ("hundred", "thousand")
 _WORD = rf"(?:{'|'.join((*_UNITS, *_TENS, *_TIMES, *_SCALES))}|\d{{1,4}}){END}"
 A_SMALL_NUMBER = rf"(?:{'|'.join((*list(_UNITS)[2:20], *_TENS))})(?:-[a-z]+)?"
 _GAP = r",? |,|-|(?<=[a-z])\. (?=[a-z]+[.,]|[a-z]+$)|(?<=hundred|housand) and | dash | ?- ?"
-_RUN = re.compile(rf"{START}(?<!\d[.,]){_WORD}(?:(?:{_GAP}){_WORD})+(?![.,]\d)")
+_RUN = regex(rf"{START}(?<!\d[.,]){_WORD}(?:(?:{_GAP}){_WORD})+(?![.,]\d)")
 _FEWEST = 3  # digits, as in a CVV
 _LONGEST_UNGROUPED = 6
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
+from counterfoil.base.patterns import regex
 from counterfoil.language.calendar_words import MONTHS, WEEKDAYS
 from counterfoil.language.folding import END, LETTER, START, before
 from counterfoil.language.identifiers import Identifier
@@ -14,54 +15,54 @@ from counterfoil.language.spelt_digits import A_SMALL_NUMBER
 ADDRESS = "address"
 
 _ENOUGH_SIGNS = 4
-_STREET = re.compile(
+_STREET = regex(
     r"street|st|road|rd|avenue|ave?|lane|ln|boulevard|blvd|crescent|cres|terrace|gardens|gdns|grove|mews|parkway|pkwy"
     r"|highway|hwy|drive|dr|sarani|marg|cct|pde|tce|ct|pl|cir|broadway"
 )
 # The house number comes after these.
-_STREET_BEFORE_ITS_NUMBER = re.compile(
+_STREET_BEFORE_ITS_NUMBER = regex(
     r"calle|avenida|avda|paseo|carrera|rua|rue|chemin|ul|jalan|viale|piazza|p\.?o|postbox|rr|sector"
     rf"|[{LETTER}]*(?:stra(?:ss|ß)e|straat|gasse|weg|laan|gatan?|vägen|veien|vej|katu)"
 )
-_UNIT = re.compile(r"flat|apt|apartment|unit|suite|ste|house|room|floor|plot|block|blk|no|h\.no|p\.?o|box|c/o")
-_PLACE = re.compile(
+_UNIT = regex(r"flat|apt|apartment|unit|suite|ste|house|room|floor|plot|block|blk|no|h\.no|p\.?o|box|c/o")
+_PLACE = regex(
     r"close|court|way|place|square|sq|circle|hill|row|walk|park|green|view|rise|trail|loop|plaza|parade|alley|quay"
     r"|trace|run|pike|ridge|cove|point|crossing|bend|path|heights|esplanade|wharf|gate|meadows?|fields?|end|vale|mount"
     r"|cottages?|house|farm|lodge|barn|manor|villas?|flat|apartments?|apt|suite|towers?|building|block|colony|nagar"
     rf"|{_STREET.pattern}|{_STREET_BEFORE_ITS_NUMBER.pattern}"
 )
-_JOINS_NAMES = re.compile(r"the|y|de[ls]?|la|du|upon|on|new|[nsew]")
-_TOKEN = re.compile(
+_JOINS_NAMES = regex(r"the|y|de[ls]?|la|du|upon|on|new|[nsew]")
+_TOKEN = regex(
     rf"{START}(?<![$£€₹@])(?<!\d[.,:])#?[{LETTER}\d]+(?:(?:['/-]|(?<!\d)\.(?=[{LETTER}]{{1,2}}\b))[{LETTER}\d]+)*"
     rf"(?![.,:]\d\d|[%@]){END}"
 )
-_NUMBER = re.compile(rf"#?(?:[a-z]-?)?\d{{1,6}}[a-z]?(?:[/-]\d{{1,4}}[a-z]?){{0,2}}|{A_SMALL_NUMBER}")
-_LETTERED_POSTCODE = re.compile(
+_NUMBER = regex(rf"#?(?:[a-z]-?)?\d{{1,6}}[a-z]?(?:[/-]\d{{1,4}}[a-z]?){{0,2}}|{A_SMALL_NUMBER}")
+_LETTERED_POSTCODE = regex(
     r"\b(?:[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|[a-z]\d\d [a-z][a-z\d]\d[a-z\d])\b"
 )
-_POSTCODE = re.compile(
+_POSTCODE = regex(
     rf"{_LETTERED_POSTCODE.pattern}|\b(?:(?:(?<=[{LETTER},] )|^)\d{{5,6}}(?:-\d{{4}})?"
     r"|(?:nsw|vic|qld|wa|sa|tas|act|nt) \d{4})\b"
 )
-_CALENDAR = re.compile(rf"{MONTHS.pattern}|{WEEKDAYS.pattern}|\d+[ap]m|\d\d?/\d\d?/\d+|\d{{4}}-\d\d-\d\d")
+_CALENDAR = regex(rf"{MONTHS.pattern}|{WEEKDAYS.pattern}|\d+[ap]m|\d\d?/\d\d?/\d+|\d{{4}}-\d\d-\d\d")
 _ADDRESS = r"(?<!mail )(?<!ip )(?<!web )(?<!branch )addr(?:ess(?:es)?)?|direccion|ঠিকানা"
-_TOPIC = re.compile(
+_TOPIC = regex(
     rf"{START}(?:{_ADDRESS}|live[sd]?|living|resid\w+|stay(?:ing)?|vivo|home|my (?:\w+ )?(?:place|house|flat)"
     r"|(?:i|we|'ve|'m|'re|am|have|just) mov(?:ed|ing)(?! [\d$£€])|post(?:ed)?|mail(?:ed)?|deliver\w*|ship(?:ped)?"
     rf"|letters?|correspondence){END}"
 )
-_SAID_TO_BE_ONE = re.compile(
+_SAID_TO_BE_ONE = regex(
     rf"(?:{_TOPIC.pattern}|\b(?:i'?m|we'?re|i am|we are|be)(?=(?: now)? at)|\b(?:sen[dt]|update)(?= [a-z ]*to ))"
     r"(?:\W{1,3}(?:is|was|to|from|at|on|en|es|now|be|should|will|has|changed|it|s|its|as|the|my|new|card|them|house))*"
     r"[ :,=\n-]+\Z"
 )
-_LEADS_TO_A_PLACE = re.compile(r"\b(?:at|to|from|is|it'?s) \Z")
-_COUNTS = re.compile(
+_LEADS_TO_A_PLACE = regex(r"\b(?:at|to|from|is|it'?s) \Z")
+_COUNTS = regex(
     r"\b(?:top|last|first|latest|biggest|largest|over|under|than|spent|paid|since|are|were|my|ending|card|check) \Z"
 )
-_SPENDING = re.compile(r"\b(?:spen[dt]|paid|pay|charge[ds]?|bought|payments?|refund|purchases?|transactions?)\b")
-_LOOKS_FOR_A_BRANCH = re.compile(r"\b(?:branch\w*|atms?|near\w*|closest)\b")
-_A_ZIP_CODE = re.compile(r"\b(?:zip|post ?code|(?:zip|postal) code)\W*(?:is )?\Z")
+_SPENDING = regex(r"\b(?:spen[dt]|paid|pay|charge[ds]?|bought|payments?|refund|purchases?|transactions?)\b")
+_LOOKS_FOR_A_BRANCH = regex(r"\b(?:branch\w*|atms?|near\w*|closest)\b")
+_A_ZIP_CODE = regex(r"\b(?:zip|post ?code|(?:zip|postal) code)\W*(?:is )?\Z")
 
 
 @dataclass(frozen=True, slots=True)

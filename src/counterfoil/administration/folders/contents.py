@@ -16,12 +16,13 @@ from counterfoil.banking.export import Export, NewAccount
 from counterfoil.banking.records import Branch, Card, Rate
 from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money
+from counterfoil.base.patterns import regex
 from counterfoil.identity.people import Person
 from counterfoil.storage.spool import Spool
 
-_ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
-_MEMBER_AND_SUFFIX = re.compile(r"\d{3,}(?:[- ]?[SL][- ]?(\d{1,4})|-(\d\d))", re.IGNORECASE)
-_DR_OR_CR = re.compile(r"(?<![a-z])([dc]r)(?![a-z])", re.IGNORECASE)
+_ROUNDED_BY_A_SPREADSHEET = regex(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_MEMBER_AND_SUFFIX = regex(r"\d{3,}(?:[- ]?[SL][- ]?(\d{1,4})|-(\d\d))", re.IGNORECASE)
+_DR_OR_CR = regex(r"(?<![a-z])([dc]r)(?![a-z])", re.IGNORECASE)
 _CLEAR_LEAD = 5
 _YES, _NO = ("y", "yes", "true", "t", "1", "x"), ("n", "no", "false", "f", "0")
 
