@@ -9,7 +9,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from counterfoil.api.authentication import caller_of
 from counterfoil.api.problems import answer_to, problem
 from counterfoil.base.errors import CounterfoilError, Invalid, TooLarge
-from counterfoil.base.patterns import regex
 from counterfoil.identity.permissions import Permission
 from counterfoil.knowledge.formats import MAX_FILE_BYTES
 
@@ -18,7 +17,7 @@ DEEPEST_NESTING = 32
 SECONDS_TO_SEND = 10
 
 _UPLOAD = ("POST", "/api/v1/drafts")
-_STRINGS_AND_BRACKETS = regex(rb'"(?:[^"\\]++|\\.)*+"?|([][{}])', re.DOTALL)
+_STRINGS_AND_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|([][{}])', re.DOTALL)
 
 
 class RequestSizes:

@@ -25,6 +25,7 @@ from counterfoil.assistant.skills.skill import Skill
 from counterfoil.assistant.skills.turn import ForASecondReader, Services, Turn
 from counterfoil.assistant.slots.tagging import Tagger
 from counterfoil.assistant.understanding.catalogue import Catalogue, Catalogues
+from counterfoil.assistant.understanding.guesser import Guesser
 from counterfoil.assistant.understanding.local_reader import LocalReader
 from counterfoil.assistant.understanding.reader import Reader, Reading
 from counterfoil.assistant.understanding.withholding import awaited_placeholder, withhold
@@ -56,6 +57,7 @@ class _Opening:
     services: Services
     skills: Mapping[str, Skill]
     catalogue: Catalogue
+    guesser: Guesser
     earlier_reply: Reply | None = None
 
 
@@ -106,9 +108,8 @@ class Assistant:
         """The reply to this first message, if the documents were these. Nothing is stored, opened or proposed."""
         skills = {name: without_effects(skill) for name, skill in (await self._registry.of_bank(scope)).items()}
         catalogue = await in_thread(self._catalogues.for_scope, scope, skills.values())
-        opening = _Opening(
-            Conversation("", 0, {}, None), replace(self._services, knowledge=knowledge), skills, catalogue
-        )
+        services = replace(self._services, knowledge=knowledge)
+        opening = _Opening(Conversation("", 0, {}, None), services, skills, catalogue, Guesser(self._embedding))
         with deadline(self._turn_seconds):
             return await self._respond(scope, opening, text, None, Listener())
 
@@ -119,15 +120,17 @@ class Assistant:
             return []
         books = CustomerRecords(self._services.cores, scope, Evidence(), self._services.record_cache)
         utterance = await Tagger(scope, books, catalogue.vocabulary, None).tag(screened.text, text)
-        reading = await LocalReader(catalogue, self._embedding).read(utterance, Dialogue())
+        reading = await LocalReader(catalogue, Guesser(self._embedding)).read(utterance, Dialogue())
         return [command.task for command in reading.commands if isinstance(command, Start)]
 
     async def _take_turn(
         self, scope: Scope, conversation_id: str, text: str, client_id: str | None, listener: Listener
     ) -> None:
         async with self._in_progress.setdefault((scope.user_id, conversation_id), asyncio.Lock()):
-            skills = await self._registry.of_bank(scope)
-            opening = await in_thread(self._open, scope, conversation_id, client_id, skills)
+            skills, guesser = await self._registry.of_bank(scope), Guesser(self._embedding)
+            if catalogue := self._catalogues.at_hand(scope, skills.values()):
+                guesser.guess(catalogue.english or catalogue, text.strip())  # most messages are read just as typed
+            opening = await in_thread(self._open, scope, conversation_id, client_id, skills, guesser)
             with deadline(self._turn_seconds):  # from here, since opening may have had a classifier to train
                 reply = opening.earlier_reply or await self._respond(scope, opening, text, client_id, listener)
             listener.tell(Text(reply.text))
@@ -186,13 +189,15 @@ class Assistant:
         )
         return reply
 
-    def _open(self, scope: Scope, conversation_id: str, client_id: str | None, skills: Mapping[str, Skill]) -> _Opening:
+    def _open(
+        self, scope: Scope, conversation_id: str, client_id: str | None, skills: Mapping[str, Skill], guesser: Guesser
+    ) -> _Opening:
         conversation = self._conversations.get(scope, conversation_id)
         earlier_reply = self._services.transcripts.resent(scope, conversation_id, client_id) if client_id else None
         if conversation.length >= LONGEST_CONVERSATION and not earlier_reply:
             raise Conflict(f"This conversation has reached {LONGEST_CONVERSATION} messages. Start a new one.")
         catalogue = self._catalogues.for_scope(scope, skills.values())
-        return _Opening(conversation, self._services, skills, catalogue, earlier_reply)
+        return _Opening(conversation, self._services, skills, catalogue, guesser, earlier_reply)
 
     async def _choose_clauses(
         self, opening: _Opening, message: str, trace: Trace, listener: Listener, turn: Turn, *asked: *ForASecondReader
@@ -225,7 +230,7 @@ class Assistant:
         with trace.step("understand"):
             utterance = await tagger.tag(screened.text, raw)
             utterance = replace(utterance, context=dialogue.last.slots if dialogue.last else {})
-            reader: Reader = LocalReader(catalogue, self._embedding)
+            reader: Reader = LocalReader(catalogue, opening.guesser)
             reading = await reader.read(utterance, dialogue)
 
             async def read_anew(text: str) -> Reading:

@@ -20,9 +20,9 @@ _CODE_PAGES = (
     *("big5", "euc-jp", "koi8-r", "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-15"),
 )
 _CLEAR_LEAD = 0.1
-_RARE_IN_WINDOWS = regex(rb"[\x81-\x84\x86-\x90\x98\x9a-\x9f\xd0\xd2\xd5\xdb]")
+_RARE_IN_WINDOWS = re.compile(rb"[\x81-\x84\x86-\x90\x98\x9a-\x9f\xd0\xd2\xd5\xdb]")
 """Where an old Mac keeps its accents, dash, quotes and euro sign."""
-_UTF8_LETTER = regex(rb"[\xc2\xc3][\xa0-\xbf]|\xe2[\x80\x82]")
+_UTF8_LETTER = re.compile(rb"[\xc2\xc3][\xa0-\xbf]|\xe2[\x80\x82]")
 _MIXED = "The text is damaged, or mixes encodings. Save it again as UTF-8."
 _CONTROLS = regex(r"[\x00-\x08\x0e-\x1b]")
 _SEPARATOR_LINE = regex(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)

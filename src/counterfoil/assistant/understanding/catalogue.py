@@ -135,12 +135,7 @@ class Catalogues:
 
     def for_scope(self, scope: Scope, skills: Iterable[Skill]) -> Catalogue:
         """Slow the first time, when it may train a classifier."""
-        settings = scope.bank.settings
-        audience: Audience = "staff" if scope.can(Permission.READ_STAFF_DOCUMENTS) else "customers"
-        # A skill that is switched off keeps its examples. Without them, its messages would land on a neighbour.
-        offered = [skill for skill in skills if skill.audience in (audience, "everyone")]
-        shapes = tuple((s.name, s.permission, s.declared_arguments, s.service, repr(s.examples)) for s in offered)
-        key = (settings.languages, tuple(sorted(settings.wordings.items())), shapes)
+        settings, (offered, key) = scope.bank.settings, _offered(scope, skills)
         if (catalogue := self._built.get(key)) is None:
             with self._building:
                 catalogue = self._built.get(key) or self._build(offered, settings.languages, settings.wordings)
@@ -148,6 +143,9 @@ class Catalogues:
         others = [each for each in self._latest.get(scope.bank.id, ()) if each is not catalogue]
         self._latest[scope.bank.id] = [catalogue, *others][:_KEPT_FOR_A_BANK]
         return catalogue
+
+    def at_hand(self, scope: Scope, skills: Iterable[Skill]) -> Catalogue | None:
+        return self._built.get(_offered(scope, skills)[1])
 
     def _build(
         self, skills: Sequence[Skill], languages: tuple[str, ...], own: Mapping[str, Sequence[str]]
@@ -170,6 +168,16 @@ class Catalogues:
     @cached_property
     def _word_weights(self) -> WordWeights:
         return WordWeights(self._encoders.embedder(("en",)), self._classifiers.cache)
+
+
+def _offered(scope: Scope, skills: Iterable[Skill]) -> tuple[list[Skill], object]:
+    """The skills for this kind of caller, and the key of their catalogue."""
+    settings = scope.bank.settings
+    audience: Audience = "staff" if scope.can(Permission.READ_STAFF_DOCUMENTS) else "customers"
+    # A skill that is switched off keeps its examples. Without them, its messages would land on a neighbour.
+    offered = [skill for skill in skills if skill.audience in (audience, "everyone")]
+    shapes = tuple((s.name, s.permission, s.declared_arguments, s.service, repr(s.examples)) for s in offered)
+    return offered, (settings.languages, tuple(sorted(settings.wordings.items())), shapes)
 
 
 def _topics_of(skills: Iterable[Skill], own: Mapping[str, Sequence[str]]) -> Iterator[Topic]:

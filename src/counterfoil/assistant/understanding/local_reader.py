@@ -26,12 +26,12 @@ from counterfoil.assistant.understanding.clauses import (
     things_in,
 )
 from counterfoil.assistant.understanding.follow_ups import change_to_the_card, follow_up
+from counterfoil.assistant.understanding.guesser import Guesser
 from counterfoil.assistant.understanding.placing import place
 from counterfoil.assistant.understanding.reader import SURE, Reading
 from counterfoil.assistant.understanding.service_follow_ups import service_follow_up
 from counterfoil.assistant.understanding.sharing import sharing_filters
 from counterfoil.assistant.understanding.stand_ins import gist_of
-from counterfoil.base.threads import ThreadPool
 from counterfoil.conversations.reply import Route
 from counterfoil.knowledge.search.question import leans_on_another, read_parts, tidy
 
@@ -57,7 +57,7 @@ class _Request:
 @dataclass(frozen=True, slots=True)
 class LocalReader:
     catalogue: Catalogue
-    embedding: ThreadPool
+    guesser: Guesser
 
     async def read(self, utterance: Utterance, dialogue: Dialogue) -> Reading:
         for task in dialogue.waiting[-1:]:
@@ -104,7 +104,7 @@ class LocalReader:
         return len(rest.tokens) > 1 and (await self._guess(rest))["cancel"] >= LIKELY
 
     async def _guess(self, utterance: Utterance) -> Guesses:
-        return await self.embedding.run(self.catalogue.guess, await gist_of(utterance))
+        return await self.guesser.guess(self.catalogue, await gist_of(utterance))
 
     async def _read(self, utterance: Utterance, guesses: Guesses | None = None) -> _Request:
         guesses = guesses or await self._guess(utterance)

@@ -44,7 +44,7 @@ EXTENSIONS = frozenset(_BY_EXTENSION)
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".pages": ".docx", ".xls": ".xlsx", ".ods": ".xlsx"}
-_WEB_PAGE = regex(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNORECASE)
+_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNORECASE)
 _AMOUNT = rf"(?:[A-Z]{{0,2}}{SIGN}\d[\d.,]*\d?|\d+[.,]\d\d%?|\d+%)"
 _AMOUNTS_IN_A_ROW = regex(rf"(?<!\S){_AMOUNT}(?<![.,]) {_AMOUNT}(?!\S)")
 

@@ -1,18 +1,18 @@
 """The pages that a sitemap lists, through any indexes."""
 
+import re
 import zlib
 from dataclasses import dataclass, field
 
 from defusedxml import DefusedXmlException, ElementTree
 from httpx2 import URL
 
-from counterfoil.base.patterns import regex
 from counterfoil.knowledge.websites.addresses import on_site
 from counterfoil.knowledge.websites.visit import Gone, Response, Spent, Unread, Visit
 
 _LARGEST = 52_428_800  # the protocol's own limit, unpacked
 _GZIP = b"\x1f\x8b"
-_ROOT = regex(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]")
+_ROOT = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]")
 
 
 @dataclass

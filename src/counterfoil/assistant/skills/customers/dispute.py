@@ -89,7 +89,8 @@ async def _reported_before(turn: Turn) -> Case | None:
         with suppress(Interruption, CounterfoilError):
             rows = await _payments(turn, await accounts_to_read(turn))
             described = _described(turn, rows)
-            fitting = rows if described is None and not (here or turn.get(NOTICED)) else described or []
+            is_first_word = not here and NOTICED.name not in turn.task.names
+            fitting = rows if described is None and is_first_word else described or []
     reported = [row for row in fitting if row.id in disputed]
     if not reported:
         return None
