@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from counterfoil.base.patterns import regex
 from counterfoil.language.calendar_words import MONTHS
+from counterfoil.language.dates import date_spans
 from counterfoil.language.folding import END, START, before, fold
 from counterfoil.language.identifiers import (
     CODE,
@@ -110,8 +111,9 @@ def _is_something_else(digits: re.Match[str]) -> bool:
     lead = before(digits.string, digits.start())
     if _SOMETHING_ELSE_AFTER.match(digits.string, digits.end()):
         return True
+    is_a_date = not digits[0].isdigit() and digits.span() in date_spans(digits.string)
     return not _POINTED_AT.search(lead) and bool(
-        _SOMETHING_ELSE_BEFORE.search(lead) or _A_YEAR.search(lead + digits[0])
+        is_a_date or _SOMETHING_ELSE_BEFORE.search(lead) or _A_YEAR.search(lead + digits[0])
     )
 
 

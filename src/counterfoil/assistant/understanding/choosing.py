@@ -49,11 +49,14 @@ class Chooser:
         skill = self.catalogue.skills[task.skill]
         is_open = skill.name in (POLICY, OFF_TOPIC, *REFUSALS) or task.intent in _OPEN_TO_A_SERVICE
         is_a_guess = task.unsure or (skill.takes_any_words and self.guesses[skill.family] < SURE)
-        if not (is_open or is_a_guess or task.is_in_doubt):
+        is_certain = not is_open and self.guesses[skill.family] >= _CERTAIN
+        is_doubtful = is_open or is_a_guess or task.is_in_doubt
+        if not is_doubtful and (is_certain or skill.tier is Tier.WRITE or skill.route is Route.DISPUTE):
             return task
         about = [(self.catalogue.skills[name], chance) for name, chance in self.guesses.services()[:2]]
+        if not is_doubtful and not (about and about[0][1] >= _CERTAIN):
+            return task
         bar = _A_SERVICE if is_open else LIKELY if task.unsure or task.is_in_doubt else SURE
-        is_certain = not is_open and self.guesses[skill.family] >= _CERTAIN
         is_under_way = skill.tier is Tier.WRITE and bool(task.names) and not task.is_in_doubt
         may_be_lacking = not (is_certain or is_under_way or skill.name in REFUSALS or skill.route is Route.HUMAN)
         if found := next((each for each in about if each[0].service and each[1] >= bar), None):

@@ -56,7 +56,7 @@ async def _meant(catalogue: Catalogue, utterance: Utterance, command: Command) -
     if not isinstance(command, Start):
         return command
     name = command.task.otherwise.skill if command.task.otherwise else command.task.suggests
-    if (skill := catalogue.skills.get(name or "")) is None or not _private_fields(skill):
+    if (skill := catalogue.skills.get(name or "")) is None or not _changes_a_detail(skill):
         return command
     span = await _strange_words(catalogue, skill, utterance)
     leading = keys_of(utterance.message[: span[0]])[-1:] if span else []
@@ -67,7 +67,7 @@ async def _meant(catalogue: Catalogue, utterance: Utterance, command: Command) -
 async def _read_without_it(catalogue: Catalogue, utterance: Utterance, read: Read) -> tuple[str, Reading] | None:
     """Less the strange words, and then less the whole clause that they are in."""
     message = utterance.message
-    for skill in filter(_private_fields, catalogue.skills.values()):
+    for skill in filter(_changes_a_detail, catalogue.skills.values()):
         span = await _strange_words(catalogue, skill, utterance)
         before = utterance.part(utterance.between(0, span[0] if span else 0))
         if not span or not any(catalogue.words[skill.family].issuperset(t.key.split()) for t in before.outside()):
@@ -77,7 +77,7 @@ async def _read_without_it(catalogue: Catalogue, utterance: Utterance, read: Rea
         for start in (span[0], *(mark.start for mark in before.having(PAUSE, STOP)[-1:])):
             reading = await read(message[:start] + message[span[1] :])
             for found in (_skill_of(catalogue, command) for command in reading.commands if reading.is_whole):
-                if found and _private_fields(found):
+                if found and _changes_a_detail(found):
                     return _hidden(message, span, found, reading)
     return None
 
@@ -88,6 +88,12 @@ def _skill_of(catalogue: Catalogue, command: Command) -> Skill | None:
 
 def _private_fields(skill: Skill | None) -> list[Field]:
     return [field for field in skill.service.fields if field.is_private] if skill and skill.service else []
+
+
+def _changes_a_detail(skill: Skill) -> bool:
+    """A service that also takes a name or a reason has other uses for strange words, so they are no sign of it."""
+    fields = skill.service.fields if skill.service else ()
+    return bool(_private_fields(skill)) and not any(each.type == "text" and not each.optional for each in fields)
 
 
 def _went_astray(catalogue: Catalogue, utterance: Utterance, reading: Reading) -> bool:
