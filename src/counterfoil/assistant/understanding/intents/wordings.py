@@ -22,9 +22,15 @@ def read_wordings(folder: Path, intents: Iterable[str], languages: Sequence[str]
 
 
 def read_sections(folder: Path, intent: str) -> dict[str, list[str]]:
-    """An intent's English wordings, by the comment that each paragraph starts with."""
-    paragraphs = _text(folder / FALLBACK_LANGUAGE / f"{intent}.txt").strip().split("\n\n")
-    return {each.partition("\n")[0].lstrip("# "): _lines(each) for each in paragraphs}
+    """An intent's English wordings, by the comment that each paragraph starts with.
+
+    Those in `<intent>.more.txt` only tell its sections apart. Among the intents, so many would outweigh the rest.
+    """
+    sections: dict[str, list[str]] = {}
+    for name in (f"{intent}.txt", f"{intent}.more.txt"):
+        for paragraph in filter(None, _text(folder / FALLBACK_LANGUAGE / name).strip().split("\n\n")):
+            sections.setdefault(paragraph.partition("\n")[0].lstrip("# "), []).extend(_lines(paragraph))
+    return sections
 
 
 def _text(path: Path) -> str:
