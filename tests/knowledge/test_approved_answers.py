@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from counterfoil.base.errors import Conflict
@@ -132,3 +134,16 @@ def test_a_group_is_open_again_while_its_answer_has_lapsed_or_is_withdrawn(knowl
 
     library.withdraw(admin, name)
     assert counts() == [1, 0]
+
+
+def test_neither_an_answer_nor_an_earlier_date_gives_what_is_now_for_staff(knowledge, approve, library, admin, visitor):
+    february = date(2026, 2, 1)
+    answer = approve(question=REMITTANCE, clause=library.in_force(visitor)[1].id, effective=february)
+    assert "$30" in knowledge.answerer.answer(visitor, REMITTANCE, on=february).passages[0].quote
+
+    library.add(admin, [markdown(fee_schedule(), effective="2026-06-01", staff_sections=("Wires",))])
+
+    assert library.clauses_of(visitor, answer) == []
+    for question in (REMITTANCE, "What does a wire cost?"):
+        assert "$30" not in str(knowledge.answerer.answer(visitor, question, on=february))
+        assert "$30" in str(knowledge.answerer.answer(admin, question, on=february))

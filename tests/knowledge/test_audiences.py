@@ -1,9 +1,12 @@
+from datetime import date
+
 import pytest
 
 from counterfoil.base.errors import Invalid, NotFound
 from tests.support.documents import fee_schedule, markdown, text_of
 from tests.support.people import make_scope
 
+FEBRUARY = date(2026, 2, 1)
 GOODWILL = fee_schedule() + "\n## 4. Goodwill\n\nRefund up to $77.\n\n### Approval\n\nAbove that, ask the desk.\n"
 
 
@@ -60,10 +63,9 @@ def test_a_staff_document_may_look_internal(library, admin):
 
 
 @pytest.mark.parametrize("hidden", [{"audience": "staff"}, {"staff_sections": ("Goodwill",)}])
-def test_a_change_of_audience_between_versions_is_warned_of(library, admin, hidden):
-    library.add(admin, [markdown(GOODWILL, effective="2026-01-01")])
+def test_opening_staff_text_is_warned_of(library, admin, hidden):
+    library.add(admin, [markdown(GOODWILL, effective="2026-02-01", **hidden)])
 
-    assert "stays public" in warnings_of(library, admin, markdown(GOODWILL, effective="2026-02-01", **hidden))[0]
     opened = markdown(GOODWILL, effective="2026-03-01", audience="public", staff_sections=())
     assert "is for staff" in warnings_of(library, admin, opened)[0]
 
@@ -77,6 +79,51 @@ def test_a_new_version_is_for_the_readers_of_the_last(library, admin, visitor, h
 
     assert "$88" in text_of(library.clauses_of(admin, new.version))
     assert "$88" not in text_of(library.clauses_of(visitor, new.version))
+
+
+@pytest.mark.parametrize(
+    "republished",
+    [
+        markdown("# Desk guide\n\nAll is new.", effective="2026-03-01", audience="staff"),
+        markdown(GOODWILL, effective="2026-01-01", staff_sections=("Goodwill",)),
+        markdown(fee_schedule() + "\n## Goodwill [staff]\n\nAsk first.\n\nLog it.", effective="2026-03-01"),
+        markdown(GOODWILL.replace("Goodwill", "Discretion [staff]").replace("$77", "$88"), effective="2026-03-01"),
+    ],
+)
+def test_what_is_now_for_staff_is_hidden_in_earlier_versions_too(library, admin, visitor, republished):
+    (first,) = library.add(admin, [markdown(GOODWILL, effective="2026-01-01")])
+    (cited,) = library.section(visitor, first.version, "Goodwill").public_clauses[:1]
+
+    library.add(admin, [republished])
+
+    assert "$77" not in text_of(library.in_force(visitor, FEBRUARY))
+    assert "$77" not in text_of(library.clauses_of(visitor, first.version))
+    assert not library.section(visitor, first.version, "Goodwill").public_clauses
+    assert library.clause(admin, cited.id) in library.section(admin, first.version, "Goodwill").public_clauses
+    library.withdraw(admin, "fees")
+    with pytest.raises(NotFound):
+        library.clause(visitor, cited.id)
+
+
+def test_public_history_still_answers_and_dropping_a_staff_section_does_not_open_it(library, admin, visitor):
+    library.add(admin, [markdown(GOODWILL, effective="2026-01-01")])
+    library.add(admin, [markdown(GOODWILL.replace("$9", "$10"), effective="2026-03-01", staff_sections=("Goodwill",))])
+    library.add(admin, [markdown(fee_schedule("$11"), effective="2026-04-01", staff_sections=())])
+
+    then = library.in_force(visitor, FEBRUARY)
+
+    assert [clause.section for clause in then] == ["Monthly fee", "Wires"]
+    assert "$9" in text_of(then)
+
+
+def test_a_staff_version_that_is_upcoming_withdrawn_or_corrected_hides_nothing(library, admin, visitor):
+    library.add(admin, [markdown(GOODWILL, effective="2026-01-01")])
+    for day in ("2026-03-01", "2026-04-01", "2099-01-01"):
+        library.add(admin, [markdown(GOODWILL, effective=day, audience="staff")])
+    library.add(admin, [markdown(GOODWILL, effective="2026-03-01", audience="public")])
+    library.withdraw(admin, "fees", 3)
+
+    assert library.in_force(visitor, FEBRUARY) == library.in_force(admin, FEBRUARY)
 
 
 def test_a_version_whose_staff_section_was_renamed_is_refused(library, admin):

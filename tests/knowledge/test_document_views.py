@@ -36,12 +36,11 @@ def test_a_withdrawn_citation_opens_alone_except_for_staff(room, library, admin,
     assert len(room.open_citation(admin, cited).context) == 2
 
 
-@pytest.mark.parametrize("hidden", [{"audience": "staff"}, {"staff_sections": ("Wires",)}])
-def test_an_old_citation_is_no_way_into_what_is_now_for_staff(room, library, admin, visitor, cited, hidden):
-    library.add(admin, [markdown(fee_schedule(), effective="2026-06-01", **hidden)])
+def test_an_old_citation_is_no_way_into_what_is_now_for_staff(room, library, admin, visitor, cited):
+    library.add(admin, [markdown(fee_schedule(), effective="2026-06-01", staff_sections=("Wires",))])
 
     assert "$30" not in text_of(room.open_citation(visitor, cited).context)
-    assert "$30" not in text_of(room.open_citation(visitor, library.in_force(visitor, date(2026, 2, 1))[0].id).context)
+    assert "$30" in text_of(room.open_citation(admin, cited).context)
 
 
 def test_a_history_says_what_became_of_each_version(room, library, admin, visitor, cited):

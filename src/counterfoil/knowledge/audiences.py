@@ -44,12 +44,6 @@ def audience_warnings(version: Version, clauses: Sequence[Clause], previous: Ver
         for section in previous.staff_sections
         if any(clause.audience == "public" for clause in in_section(clauses, section.partition(UP_TO)[0]))
     ]
-    hides_more = version.audience == "staff" or set(version.staff_sections) - set(previous.staff_sections)
-    if previous.audience == "public" and hides_more and previous.effective < version.effective:
-        warnings.append(
-            f"Version {previous.number} stays public for the days before {version.effective}. "
-            "Withdraw it if it holds staff text."
-        )
     return warnings
 
 

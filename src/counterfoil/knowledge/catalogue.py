@@ -23,6 +23,8 @@ class VersionsInForce:
     with_staff_text: bool
     outdated: frozenset[str] = frozenset()
     """The ids of the clauses that a waiting draft of their page has outdated."""
+    hidden: frozenset[str] = frozenset()
+    """The ids of the clauses that a later version keeps from this audience."""
 
 
 class Catalogue:
@@ -63,6 +65,12 @@ class Catalogue:
 
     def after(self, document: str, day: date) -> list[Version]:
         return [version for version in self.timeline(document) if version.effective > day]
+
+    def since(self, version: Version, today: date) -> list[Version]:
+        """Those that have taken over from it by now. A withdrawn one counts only against another that is withdrawn."""
+        history, day = self.history(version.document), max(today, version.effective)
+        later = (other for other in history if (other.effective, other.number) > (version.effective, version.number))
+        return [other for other in later if other.effective <= day and (version.withdrawn_at or not other.withdrawn_at)]
 
     def before(self, version: Version) -> Version | None:
         """The version that this one took over from, or would."""

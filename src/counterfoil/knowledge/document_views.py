@@ -11,7 +11,6 @@ from counterfoil.knowledge.catalogue import Catalogue, Status
 from counterfoil.knowledge.clauses import Clause, Version
 from counterfoil.knowledge.matching import Change, compare
 from counterfoil.knowledge.published_documents import PublishedDocuments, Upcoming
-from counterfoil.knowledge.sections import unnumbered
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +73,7 @@ class DocumentViews:
         later = [other for other in catalogue.timeline(version.document) if catalogue.before(other) == version]
         context = [
             neighbour
-            for neighbour in self._still_shown(scope, catalogue, version)
+            for neighbour in self._still_shown(scope, version)
             if abs(neighbour.position - clause.position) <= around and neighbour != clause and not clause.is_wording
         ]
         return CitedClause(
@@ -172,13 +171,7 @@ class DocumentViews:
             return "lapsed"
         return status
 
-    def _still_shown(self, scope: Scope, catalogue: Catalogue, version: Version) -> list[Clause]:
-        """An old citation must not be a way into text that has since been withdrawn or kept for staff."""
-        clauses = self._documents.clauses_of(scope, version)
-        current = catalogue.current(version.document, max(scope.today, version.effective))
-        if scope.can(Permission.READ_STAFF_DOCUMENTS) or (version == current and not version.withdrawn_at):
-            return clauses
-        if version.withdrawn_at:
-            return []
-        public_now = {unnumbered(clause.section) for clause in self._documents.clauses_of(scope, current)}
-        return [clause for clause in clauses if unnumbered(clause.section) in public_now]
+    def _still_shown(self, scope: Scope, version: Version) -> list[Clause]:
+        """An old citation must not be a way into text that has since been withdrawn."""
+        is_closed = version.withdrawn_at and not scope.can(Permission.READ_STAFF_DOCUMENTS)
+        return [] if is_closed else self._documents.clauses_of(scope, version)

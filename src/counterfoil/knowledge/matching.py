@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -39,6 +39,16 @@ class Change:
 
 def compare(old: Sequence[Clause], new: Sequence[Clause]) -> list[Change]:
     """Changed figures come first, and prices first among them. A clause that only moved is no change."""
+    pairs = paired(old, new)
+    stayed = {clause.id for pair in pairs for clause in pair}
+    changes = [change for was, now in pairs if (change := _change(was, now))]
+    changes += [Change("removed", one, None, old_figures=_figures(one)) for one in old if one.id not in stayed]
+    changes += [Change("added", None, one, new_figures=_figures(one)) for one in new if one.id not in stayed]
+    return sorted(changes, key=_place)
+
+
+def paired(old: Sequence[Clause], new: Sequence[Clause]) -> list[tuple[Clause, Clause]]:
+    """Each old clause that lives on, with what it became."""
     words = {clause.id: _words(clause) for clause in (*old, *new)}
     left, right = {clause.id: clause for clause in old}, {clause.id: clause for clause in new}
     # Sameness within a section comes first, since "No charge" may stand in many, and stop standing in one.
@@ -49,12 +59,23 @@ def compare(old: Sequence[Clause], new: Sequence[Clause]) -> list[Change]:
     pairs += _take_alike(left, right, words)
     # A section of one clause before and after has been rewritten, however little of it is left.
     alone = _sections_of_one(old) & _sections_of_one(new)
-    pairs += _take_equal(left, right, lambda clause: _path(clause) if _path(clause) in alone else object())
+    return pairs + _take_equal(left, right, lambda clause: _path(clause) if _path(clause) in alone else object())
 
-    changes = [change for was, now in pairs if (change := _change(was, now, words[was.id] == words[now.id]))]
-    changes += [Change("removed", clause, None, old_figures=_figures(clause)) for clause in left.values()]
-    changes += [Change("added", None, clause, new_figures=_figures(clause)) for clause in right.values()]
-    return sorted(changes, key=_place)
+
+def kept_for_staff_since(old: Sequence[Clause], later: Iterable[Sequence[Clause]]) -> frozenset[str]:
+    """The ids of the old clauses that are staff's in the last of the later versions to have them, or their section."""
+    kept: set[str] = set()
+    for new in later:
+        public, staff = (
+            {section for clause in new if clause.audience == audience for section in _sections_around(clause)}
+            for audience in ("public", "staff")
+        )
+        if kept or staff:
+            for was, now in paired(old, new):
+                (kept.add if now.audience == "staff" else kept.discard)(was.id)
+            closed = staff - public
+            kept |= {clause.id for clause in old if not closed.isdisjoint(_sections_around(clause))}
+    return frozenset(kept)
 
 
 def _take_equal(
@@ -98,7 +119,7 @@ def _one_extends_the_other(one: str, other: str) -> bool:
     return (one.startswith(other) or other.startswith(one)) and min(one.count(" "), other.count(" ")) >= 3
 
 
-def _change(old: Clause, new: Clause, same_words: bool) -> Change | None:
+def _change(old: Clause, new: Clause) -> Change | None:
     before, after = figures_in(_body(old)), figures_in(_body(new))
     if [figure.key for figure in before] != [figure.key for figure in after]:
         went = Counter(figure.key for figure in before) - Counter(figure.key for figure in after)
@@ -107,7 +128,7 @@ def _change(old: Clause, new: Clause, same_words: bool) -> Change | None:
         old_figures = tuple(figure.text for figure in before if swapped or figure.key in went)
         new_figures = tuple(figure.text for figure in after if swapped or figure.key in came)
         return Change("figures", old, new, old_figures, new_figures)
-    if not same_words:
+    if _words(old) != _words(new):
         return Change("wording", old, new)
     return Change("renumbered", old, new) if old.number != new.number else None
 
@@ -139,6 +160,12 @@ def _sections_of_one(clauses: Sequence[Clause]) -> set[tuple[str, ...]]:
 
 def _path(clause: Clause) -> tuple[str, ...]:
     return tuple(unnumbered(heading) for heading in clause.headings if heading != clause.title)
+
+
+def _sections_around(clause: Clause) -> list[tuple[str, ...]]:
+    """From the whole document inwards."""
+    path = _path(clause)
+    return [path[:depth] for depth in range(len(path) + 1)]
 
 
 def _figures(clause: Clause) -> tuple[str, ...]:

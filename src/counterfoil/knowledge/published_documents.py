@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date
@@ -17,7 +17,7 @@ from counterfoil.identity.scope import Scope
 from counterfoil.knowledge import store
 from counterfoil.knowledge.catalogue import Catalogue, VersionsInForce
 from counterfoil.knowledge.clauses import Clause, Version
-from counterfoil.knowledge.matching import Change, compare
+from counterfoil.knowledge.matching import Change, compare, kept_for_staff_since
 from counterfoil.knowledge.sections import Section, plain, unnumbered
 from counterfoil.knowledge.uploads import Prepared
 from counterfoil.knowledge.vectors import VectorStore
@@ -47,6 +47,7 @@ class PublishedDocuments:
         self._catalogue_at = lru_cache(64)(lambda bank_id, _revision: self._read_catalogue(bank_id))
         self._outdated_at = lru_cache(64)(lambda bank_id, _revision: self._read_outdated(bank_id))
         self._versions_at = lru_cache(256)(self._work_out_versions)
+        self._hidden_at = lru_cache(256)(self._work_out_hidden)
         # A version never changes, but for wordings that an erasure takes, so these need no revision in their keys.
         self._clauses_of = lru_cache(64)(self._read_clauses)
         self._section = lru_cache(256)(lambda bank_id, id_, name: Section.named(name, self._clauses_of(bank_id, id_)))
@@ -64,7 +65,7 @@ class PublishedDocuments:
         scope.require(Permission.READ_PUBLIC_DOCUMENTS)
         revision, day = self._revision(scope), day or scope.today
         outdated = self._outdated_at(scope.bank.id, revision) if day >= scope.today else frozenset()
-        return self._versions_at(scope.bank.id, revision, day, _reads_staff_text(scope), outdated)
+        return self._versions_at(scope.bank.id, revision, day, scope.today, _reads_staff_text(scope), outdated)
 
     def outdated(self, scope: Scope) -> frozenset[str]:
         """The ids of the clauses whose page has changed since, while the change waits for an admin."""
@@ -77,7 +78,8 @@ class PublishedDocuments:
         for version_id in versions.version_ids & self._unpublished.keys():
             found += self._unpublished[version_id].clauses
         found = [replace(clause, is_outdated=True) if clause.id in versions.outdated else clause for clause in found]
-        return sorted(_readable(found, versions.with_staff_text), key=lambda clause: (clause.document, clause.position))
+        found = _readable(found, versions.with_staff_text, versions.hidden)
+        return sorted(found, key=lambda clause: (clause.document, clause.position))
 
     def in_force(self, scope: Scope, day: date | None = None) -> list[Clause]:
         """For code that reckons with the figures, so without any document that has an outdated one."""
@@ -102,10 +104,11 @@ class PublishedDocuments:
     def clauses_of(self, scope: Scope, version: Version) -> list[Clause]:
         scope.require(Permission.READ_PUBLIC_DOCUMENTS)
         read = self._read_clauses if version.origin == "answer" else self._clauses_of
-        return _shown(scope, _readable(read(scope.bank.id, version.id), _reads_staff_text(scope)))
+        return _shown(scope, self._readable_by(scope, read(scope.bank.id, version.id)))
 
     def section(self, scope: Scope, version: Version, name: str) -> Section:
-        return self._section(scope.bank.id, version.id, name)
+        section = self._section(scope.bank.id, version.id, name)
+        return replace(section, public_clauses=tuple(self._readable_by(scope, section.public_clauses)))
 
     def clause(self, scope: Scope, clause_id: str) -> Clause:
         """Of any published version, replaced or withdrawn though it may be."""
@@ -114,7 +117,7 @@ class PublishedDocuments:
             clause = store.clause(connection, scope.bank.id, clause_id) if clause_id.isprintable() else None
         drafted = (each for draft in self._unpublished.values() for each in draft.clauses if each.id == clause_id)
         clause = clause or next(drafted, None)
-        if clause and _readable([clause], _reads_staff_text(scope)):
+        if clause and self._readable_by(scope, [clause]):
             return clause.shown()
         raise NotFound("There is no such clause.")
 
@@ -131,8 +134,28 @@ class PublishedDocuments:
                 clause.id
             )
             if change and change.alters_meaning:
-                return Upcoming(version.effective, change.new and change.new.shown())
+                is_hidden = change.new and not self._readable_by(scope, [change.new])
+                return None if is_hidden else Upcoming(version.effective, change.new and change.new.shown())
         return None
+
+    def _readable_by(self, scope: Scope, clauses: Sequence[Clause]) -> list[Clause]:
+        """Of the clauses of one version."""
+        if _reads_staff_text(scope) or not clauses:
+            return list(clauses)
+        hidden = self._hidden_at(scope.bank.id, self._revision(scope), scope.today, clauses[0].version_id)
+        return _readable(clauses, False, hidden)
+
+    def _work_out_hidden(self, bank_id: str, revision: int, today: date, version_id: str) -> frozenset[str]:
+        """The version's clauses that have been made staff's since. An approved answer goes with the one it quotes."""
+        catalogue = self._catalogue_at(bank_id, revision)
+        version = catalogue.by_id[version_id]
+        if version.source_clause:
+            with self._database.read() as connection:
+                source = store.clause(connection, bank_id, version.source_clause)
+            if source and source.id in self._hidden_at(bank_id, revision, today, source.version_id):
+                return frozenset(clause.id for clause in self._clauses_of(bank_id, version_id))
+        later = [self._clauses_of(bank_id, other.id) for other in catalogue.since(version, today)]
+        return kept_for_staff_since(self._clauses_of(bank_id, version_id), later) if later else frozenset()
 
     def _revision(self, scope: Scope) -> int:
         # Read afresh, not from the scope, so that a withdrawal holds even for a turn that has already begun.
@@ -162,7 +185,7 @@ class PublishedDocuments:
         return {contact for clause in self.clauses(versions) for contact in contacts_in(clause.text_with_notes)}
 
     def _work_out_versions(
-        self, bank_id: str, revision: int, day: date, with_staff_text: bool, outdated: frozenset[str]
+        self, bank_id: str, revision: int, day: date, today: date, with_staff_text: bool, outdated: frozenset[str]
     ) -> VersionsInForce:
         catalogue = self._catalogue_at(bank_id, revision)
 
@@ -179,7 +202,8 @@ class PublishedDocuments:
                 )
             )
         )
-        return VersionsInForce(bank_id, version_ids, with_staff_text, outdated)
+        hidden = (self._hidden_at(bank_id, revision, today, id_) for id_ in version_ids if not with_staff_text)
+        return VersionsInForce(bank_id, version_ids, with_staff_text, outdated, frozenset[str]().union(*hidden))
 
     def _source(
         self, bank_id: str, catalogue: Catalogue, clause_id: str, day: date, with_staff_text: bool
@@ -212,5 +236,5 @@ def _words(clause: Clause) -> tuple[str, str]:
     return unnumbered(clause.section), plain(clause.text_with_notes)
 
 
-def _readable(clauses: Iterable[Clause], with_staff_text: bool) -> list[Clause]:
-    return [clause for clause in clauses if with_staff_text or clause.audience == "public"]
+def _readable(clauses: Iterable[Clause], with_staff_text: bool, hidden: Container[str] = ()) -> list[Clause]:
+    return [one for one in clauses if with_staff_text or (one.audience == "public" and one.id not in hidden)]
