@@ -12,6 +12,7 @@ from counterfoil.banking.servers import Servers
 from counterfoil.banking.tables import accounts, cards
 from counterfoil.base.clock import Clock
 from counterfoil.identity.scope import Bank
+from counterfoil.identity.server_settings import LOCAL_CORES
 from counterfoil.remote.tool_server import ToolServer
 from counterfoil.storage.database import Database
 
@@ -34,7 +35,7 @@ class Cores:
 
     @staticmethod
     def is_stored_here(bank: Bank) -> bool:
-        return bank.settings.core in ("built-in", "snapshot")
+        return bank.settings.core in LOCAL_CORES
 
     def ledger(self, bank: Bank) -> Ledger | None:
         """The bank's core, if its records are stored here."""

@@ -18,13 +18,13 @@ from counterfoil.base.clock import Clock
 from counterfoil.base.settings import Settings
 from counterfoil.evals.cases import Case, CloseAccount, CoreFails, Event, Publish, TimePasses
 from counterfoil.identity.bank_settings import BankSettings
+from counterfoil.identity.server_settings import LOCAL_CORES
 from counterfoil.knowledge.folders import read_file
 from counterfoil.knowledge.uploads import Upload
 
 Build: TypeAlias = Callable[..., App]
 """`App`, or something that takes the same arguments."""
 
-_LOCAL_CORES = ("built-in", "snapshot")
 _ONLY_SHOWN = ("portal_menu", "wordings", "origins")
 _ABOUT_SIGNING_IN = ("mode", "pilot", "strong_sign_in_minutes", "staff_sign_in", "customer_tokens")
 _REVISION = "SELECT revision FROM banks"
@@ -153,5 +153,5 @@ def _reaching_outside(settings: BankSettings) -> list[str]:
     """Found by their addresses, so that a setting which is added later is cut off too."""
     values = settings.model_dump(mode="json", exclude={*_ONLY_SHOWN, *_ABOUT_SIGNING_IN})
     return [
-        name for name, value in values.items() if "://" in str(value) or (name == "core" and value not in _LOCAL_CORES)
+        name for name, value in values.items() if "://" in str(value) or (name == "core" and value not in LOCAL_CORES)
     ]

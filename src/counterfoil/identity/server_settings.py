@@ -21,6 +21,9 @@ from counterfoil.identity.setting_types import Language, Name, SecureUrl, Url, r
 # A write, with the calls that come before it, must give up before the approvals' reconciliation begins.
 Timeout = Annotated[float, Field(ge=0.1, le=8)]
 
+LOCAL_CORES = ("built-in", "snapshot")
+"""Those whose records are stored here."""
+
 _PERMISSIONS = {
     "reference": (Permission.CHAT, Permission.READ_STAFF_DOCUMENTS, Permission.READ_REFERENCE),
     "record": (Permission.READ_OWN_ACCOUNTS, Permission.READ_RECORDS),
@@ -42,7 +45,7 @@ def _tool_name(name: str) -> str:
 
 
 def _core(core: str, info: ValidationInfo) -> str:
-    if core in ("built-in", "snapshot") or re.fullmatch(r"python:[\w.-]+", core):
+    if core in LOCAL_CORES or re.fullmatch(r"python:[\w.-]+", core):
         return core
     try:
         TypeAdapter(Url).validate_python(core)

@@ -13,7 +13,7 @@ from counterfoil.banking.servers import Servers
 from counterfoil.base.errors import Invalid
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
-from counterfoil.identity.server_settings import Core
+from counterfoil.identity.server_settings import LOCAL_CORES, Core
 
 
 def check_core(
@@ -30,7 +30,7 @@ def check_core(
 
 
 def _check_place(where: str) -> None:
-    if where in ("built-in", "snapshot"):
+    if where in LOCAL_CORES:
         raise Invalid(f'This bank\'s core is "{where}". Give the URL of the server to check.')
     try:
         TypeAdapter(Core).validate_python(where)
