@@ -80,6 +80,7 @@ HARMLESS = [
     "my card expires 03/28, and I paid the house, rent 12000",
     "I forgot my PIN. Can you move 2000 to savings? My balance is 2400",
     "I got this PIN in 2019 for the card ending 2748, and took out 1500 on my iPhone",
+    "I changed my password on 2025-03-09, and nothing has come since",
     "my pin is blocked, I want 200 from savings",
     "My password is wrong. My password is not working. It is locked.",
     "move two hundred and fifty, no, two fifty to the account ending four one two two",

@@ -97,7 +97,11 @@ def test_the_banks_own_examples_of_what_it_lacks_mark_a_services_border(kestrel)
 
 @pytest.mark.parametrize(
     ("text", "said"),
-    [("change my email and my phone number", "ask me for the other"), ("I need checks and what's my balance", "$")],
+    [
+        ("change my email and my phone number", "ask me for the other"),
+        ("update my address and phone", "ask me for the other"),
+        ("I need checks and what's my balance", "$"),
+    ],
 )
 def test_a_second_request_beside_a_service_is_not_dropped(kestrel, text, said):
     reply = Chat(kestrel, PRIYA).say(text)
@@ -128,3 +132,19 @@ def test_a_message_that_only_comes_close_to_a_service_is_asked_about_before_it_s
 def test_the_story_around_a_request_does_not_take_its_place(kestrel, text, route, service):
     reply = Chat(kestrel, PRIYA).say(text)
     assert (reply.route, reply.service) == (route, service)
+
+
+def test_a_vague_date_is_asked_for_and_not_said_to_make_no_difference(kestrel):
+    reply = Chat(kestrel, PRIYA).say("I'm travelling abroad next week")
+    assert (reply.service, "no difference" in reply.text) == ("travel-notice", False)
+
+
+def test_strange_words_start_no_service_that_only_also_takes_an_email_address(kestrel):
+    fields = [
+        {"name": "holder", "label": "Their full name", "type": "text"},
+        {"name": "email", "label": "Their e-mail address", "type": "email"},
+    ]
+    examples = ["add my wife to my account", "make my account joint", "add a second holder", "share my account"]
+    add(kestrel, Service(name="joint", title="Add an account holder", examples=examples, fields=fields))
+    assert Chat(kestrel, PRIYA).say("add my husband to my account").service == "joint"
+    assert Chat(kestrel, PRIYA).say("add my card to samsung wallet").service is None

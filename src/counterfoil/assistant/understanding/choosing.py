@@ -58,6 +58,7 @@ class Chooser:
             return task
         bar = _A_SERVICE if is_open else LIKELY if task.unsure or task.is_in_doubt else SURE
         is_under_way = skill.tier is Tier.WRITE and bool(task.names) and not task.is_in_doubt
+        is_under_way |= _names_a_record(skill, self.utterance)
         may_be_lacking = not (is_certain or is_under_way or skill.name in REFUSALS or skill.route is Route.HUMAN)
         if found := next((each for each in about if each[0].service and each[1] >= bar), None):
             task = await self._for_a_service(*found, task)

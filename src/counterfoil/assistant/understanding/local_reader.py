@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from itertools import islice
+from itertools import islice, takewhile
 
 from pydantic import JsonValue
 
@@ -36,7 +36,6 @@ from counterfoil.conversations.reply import Route
 from counterfoil.knowledge.search.question import leans_on_another, read_parts, tidy
 
 _WORTH_A_PART = 0.3
-_WORTH_A_WORD = 0.15
 _FRESH = timedelta(days=7)
 _MOST_REQUESTS = 4
 _MOST_HALVES = 3  # each costs two embeddings
@@ -192,7 +191,7 @@ class LocalReader:
         ways = [parts[:_MOST_REQUESTS]] if parts[1:] else [*islice(halves(parts[0]), _MOST_HALVES), parts]
         for pieces in ways:
             every = [await self._read(piece) for piece in pieces]
-            if every[0].skill.service and (second := await self._second_service(whole, every)):
+            if every[0].skill.service and (second := await self._second_service(every)):
                 return [every[0], second]
             read = list(filter(_is_a_request, every))
             plain = [each for each in read if each.likelihood >= SURE and not (each.task.unsure or each.task.otherwise)]
@@ -206,12 +205,17 @@ class LocalReader:
                 return read  # what sounded like a service was only the story, or a question beside this
         return [whole] if is_whole else []
 
-    async def _second_service(self, whole: _Request, pieces: Sequence[_Request]) -> _Request | None:
-        """In "change my e-mail and my phone number", the second has no verb, and only the whole shows it wanted."""
-        for name, _ in pieces[1].guesses.services()[:1] if pieces[1:] else ():
-            skill, words = self.catalogue.skills[name], pieces[1].utterance
-            if skill.service and skill is not pieces[0].skill and whole.guesses.of_service(name) >= _WORTH_A_WORD:
-                return replace(pieces[1], skill=skill, task=(await place(self.catalogue, skill, words)).task())
+    async def _second_service(self, pieces: Sequence[_Request]) -> _Request | None:
+        """In "change my e-mail and my phone number", the second has no verb, so it is read with the first's."""
+        if not pieces[1:]:
+            return None
+        first, second = (piece.utterance for piece in pieces[:2])
+        verb = takewhile(lambda token: not token.has("determiner"), first.tokens[:-1])
+        text = " ".join(token.text for token in (*verb, *second.tokens) if not token.has("and"))
+        for name, chance in (await self.guesser.guess(self.catalogue, text)).services()[:1]:
+            skill = self.catalogue.skills[name]
+            if skill.service and skill is not pieces[0].skill and chance >= SURE:
+                return replace(pieces[1], skill=skill, task=(await place(self.catalogue, skill, second)).task())
         return None
 
     async def _reports_nothing(self, whole: _Request, part: Utterance) -> bool:

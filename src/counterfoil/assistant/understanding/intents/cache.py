@@ -2,9 +2,11 @@
 
 import json
 import logging
+from bisect import bisect
 from collections.abc import Mapping
 from contextlib import suppress
 from hashlib import sha256
+from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,7 +14,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-MOST_FILES = 100
+MOST_BYTES = 1_000_000_000  # about 40 classifiers
 
 log = logging.getLogger(__name__)
 
@@ -52,5 +54,7 @@ class ArrayCache:
 
     def _drop_least_used(self) -> None:
         with suppress(FileNotFoundError):  # another process is doing the same
-            for path in sorted(self._folder.glob("*.npz"), key=lambda path: path.stat().st_mtime)[:-MOST_FILES]:
+            newest_first = sorted(self._folder.glob("*.npz"), key=lambda path: -path.stat().st_mtime)
+            totals = list(accumulate(path.stat().st_size for path in newest_first))
+            for path in newest_first[bisect(totals, MOST_BYTES) :]:
                 path.unlink()
