@@ -46,3 +46,14 @@ def test_a_mirrors_pages_are_named_by_their_paths_and_other_files_keep_their_ste
 
     assert found.documents.keys() == {"index", "personal", "personal-checking", "about-fees", "about-fees-pdf", "terms"}
     assert sorted(file.name for file in found.passed_over) == ["logo.png", "robots.txt"]
+
+
+def test_a_saved_page_gets_only_the_sheets_inside_the_added_folder(tmp_path):
+    make(tmp_path, "out.css", "site/css/a.css", "site/fees/b c.css", "site/fees/index.html")
+    (tmp_path / "site/css/link.css").symlink_to(tmp_path / "out.css")
+    addresses = ("/css/a.css?v=2", "b%20c.css", "../../out.css", "/css/link.css", tmp_path / "out.css")
+    page = tmp_path / "site/fees/index.html"
+    page.write_text("".join(f'<link rel="stylesheet" href="{address}">' for address in addresses))
+
+    assert list(find_documents([tmp_path / "site"]).sheets[page]) == ["/css/a.css?v=2", "b%20c.css"]
+    assert list(find_documents([page]).sheets[page]) == ["b%20c.css"]

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import unquote
 
 from counterfoil.base.errors import Invalid, NotFound
 from counterfoil.knowledge.formats import MAX_FILE_BYTES
+from counterfoil.knowledge.formats.linked_sheets import SHEET_BYTES, Sheets, gather_sheets
 from counterfoil.knowledge.formats.reading import EXTENSIONS
 from counterfoil.knowledge.names import distinct, name_of_path
 
@@ -24,12 +27,15 @@ class Found:
     """The files of saved sites."""
     shared_stems: frozenset[str] = frozenset()
     """Those that no document is named after, since several files have them."""
+    sheets: dict[Path, Sheets] = field(default_factory=dict)
+    """The style sheets of each saved page."""
 
 
 def find_documents(paths: Sequence[Path], name: str | None = None) -> Found:
     places: dict[Path, tuple[Path, ...]] = {}  # each file's path, from its folder and then from above it
     passed_over: list[Path] = []
     mirrored: set[Path] = set()
+    folders: dict[Path, Path] = {}
     for path in paths:
         if path.is_dir():
             inside = [
@@ -43,7 +49,8 @@ def find_documents(paths: Sequence[Path], name: str | None = None) -> Found:
                 mirrored.update(readable)
             above = Path(path.resolve().name)
             places |= {file: (file.relative_to(path), above / file.relative_to(path)) for file in readable}
-            passed_over += [file for file in inside if file not in places]
+            folders |= dict.fromkeys(readable, path)
+            passed_over += [file for file in inside if file not in places and file.suffix.lower() != ".css"]
         elif path.is_file():
             places.setdefault(path, (Path(path.resolve().parent.name, path.name),) * 2)
         else:
@@ -51,17 +58,36 @@ def find_documents(paths: Sequence[Path], name: str | None = None) -> Found:
     files = list({file.resolve(): file for file in places}.values())
     if name is not None and len(files) > 1:
         raise Invalid(f"--name names one document, but there are {len(files)} files. Add them one at a time.")
+    sheets = {f: _sheets_of(f, folders.get(f, f.parent).resolve()) for f in files if f.suffix.lower() in _PAGES}
     if name is not None:
-        return Found({name: files[0]}, passed_over)
+        return Found({name: files[0]}, passed_over, sheets=sheets)
     documents = _named({file: places[file] for file in files}, mirrored)
     shared = frozenset(file.stem.strip() for file in files) - documents.keys()
-    return Found(documents, passed_over, frozenset(mirrored), shared)
+    return Found(documents, passed_over, frozenset(mirrored), shared, sheets)
 
 
 def read_file(path: Path) -> bytes:
     """Stops just past the limit on size, which `read_document` then reports."""
     with path.open("rb") as file:
         return file.read(MAX_FILE_BYTES + 1)
+
+
+def _sheets_of(page: Path, folder: Path) -> Sheets:
+    """Only from inside the folder. The site's root may be any folder between that and the page."""
+    page = page.parent.resolve() / page.name
+    roots = [Path(page.anchor), *(above for above in page.parents if above.is_relative_to(folder))]
+
+    def load(address: str) -> bytes | None:
+        if not address.startswith("file:///"):
+            return None
+        path = address.removeprefix("file:///").partition("#")[0]
+        for file in (root / unquote(name) for root in roots for name in (path, path.partition("?")[0])):
+            with suppress(OSError, ValueError, RuntimeError):
+                if file.resolve().is_relative_to(folder) and file.is_file() and file.stat().st_size <= SHEET_BYTES:
+                    return file.read_bytes()
+        return None
+
+    return gather_sheets(read_file(page), page.as_uri(), load)
 
 
 def _is_mirror(files: Sequence[Path]) -> bool:

@@ -68,7 +68,7 @@ class Library(PublishedDocuments):
         catalogue = self._read_catalogue(bank.id)
         last_of_each_date = {(upload.document, upload.effective or today): upload for upload in uploads}
         settled = [
-            (upload, None if upload.is_mirrored else upload.settled_by(catalogue, today))
+            (upload, None if upload.is_mirrored or upload.sheets else upload.settled_by(catalogue, today))
             for upload in last_of_each_date.values()
         ]
         unchanged = [version for _, version in settled if version]
@@ -76,7 +76,7 @@ class Library(PublishedDocuments):
 
         def read(upload: Upload) -> ParsedDocument | Invalid | TooLarge:
             try:
-                return read_document(upload.file_name, upload.data)
+                return read_document(upload.file_name, upload.data, sheets=upload.sheets)
             except (Invalid, TooLarge) as fault:
                 return fault
 

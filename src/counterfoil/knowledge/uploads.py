@@ -13,7 +13,7 @@ from counterfoil.knowledge.audiences import audience_warnings
 from counterfoil.knowledge.catalogue import Catalogue
 from counterfoil.knowledge.clauses import Audience, Clause, Origin, Version
 from counterfoil.knowledge.footers import with_footer
-from counterfoil.knowledge.formats import ParsedDocument
+from counterfoil.knowledge.formats import ParsedDocument, Sheets
 from counterfoil.knowledge.links import absolute
 from counterfoil.knowledge.staff_sections import keep_for_staff
 from counterfoil.storage.revisions import revision_of
@@ -39,6 +39,8 @@ class Upload:
     url: str | None = None
     is_mirrored: bool = False
     """One of a saved site's pages. It is read even if its file is the same, and passed over if it has no text."""
+    sheets: Sheets = field(default_factory=dict, repr=False, compare=False)
+    """A saved page's. They may have changed, so it too is read even if its file is the same."""
 
     def __post_init__(self) -> None:
         name = self.document

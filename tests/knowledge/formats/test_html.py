@@ -264,3 +264,19 @@ def test_an_icon_with_no_name_is_owned_up_to_and_its_row_heads_no_other():
 def test_the_last_cards_heading_does_not_head_what_follows_the_cards():
     page = "<div><div><h2>Oak</h2><p>It is free.</div><div><h2>Elm</h2><p>It is $5.</div></div><p>Both have a card."
     assert [headings for headings, _, _ in read(page)] == [("Oak",), ("Elm",), ()]
+
+
+@pytest.mark.parametrize(
+    ("box", "is_read", "warning"),
+    [
+        ("inset:0;background:#fff", False, "can't see was left out"),
+        ("top:0;left:0;width:100%;height:100%;background:white", False, "can't see was left out"),
+        ("top:0;left:0;width:200px;height:30px;background:#fff", True, 'lies over the page under "Offers"'),
+        ("inset:0;background:rgba(0,0,0,.4)", True, None),
+        ("inset:0;background:#fff;z-index:-1", True, None),
+    ],
+)
+def test_text_under_an_opaque_box_is_left_out_or_warned_of(box, is_read, warning):
+    page = f"<h2>Offers</h2><div style='position:relative'><p>Get $200.</p><div style='position:absolute;{box}'></div>"
+    assert ("$200" in str(read(page))) == is_read
+    assert [warning in one for one in read_html(page.encode(), Limits()).warnings] == [True] * bool(warning)

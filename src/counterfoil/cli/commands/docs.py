@@ -93,7 +93,11 @@ def add(
         raise Invalid("--daily and --publish-figures are for a URL, and none was given.")
     found = find_documents([Path(path) for path in paths if path not in urls], None if urls else name)
     uploads = [
-        replace(upload_of(document, path, effective, audience, staff_section), is_mirrored=path in found.mirrored)
+        replace(
+            upload_of(document, path, effective, audience, staff_section),
+            is_mirrored=path in found.mirrored,
+            sheets=found.sheets.get(path, {}),
+        )
         for document, path in found.documents.items()
     ]
     order = Order(name, *_settings(effective, audience, staff_section))

@@ -27,12 +27,14 @@ from counterfoil.knowledge.formats.blocks import (
     marker,
 )
 from counterfoil.knowledge.formats.footnotes import plain
+from counterfoil.knowledge.formats.html_covers import MAY_COVER
 from counterfoil.knowledge.formats.html_footers import footers_in, without_menus
 from counterfoil.knowledge.formats.html_page import COLUMNS, STRUCK_OUT, UNREAD, UNSEEN, shown_page
 from counterfoil.knowledge.formats.html_panels import LABEL, is_a_dialog
 from counterfoil.knowledge.formats.limits import Limits
+from counterfoil.knowledge.formats.linked_sheets import Sheets, sheet_name
 from counterfoil.knowledge.formats.links import is_errand, link_marker, unmarked
-from counterfoil.knowledge.formats.omissions import unread_pictures, unseen_text
+from counterfoil.knowledge.formats.omissions import maybe_covered, unread_pictures, unread_sheets, unseen_text
 from counterfoil.knowledge.formats.parsed import Link
 from counterfoil.knowledge.formats.symbols import with_usual_signs
 from counterfoil.knowledge.formats.tables import names_columns
@@ -68,9 +70,9 @@ _WIDEST_SPAN = 50
 _LONGEST_BOX = 200
 
 
-def read_html(data: bytes, limits: Limits) -> Content:
+def read_html(data: bytes, limits: Limits, sheets: Sheets | None = None) -> Content:
     text = decode(data)
-    page = shown_page(text, limits)
+    page, unread = shown_page(text, limits, sheets or {})
     mains = page.css("main, [role=main]")
     body = page.body
     if body is None:
@@ -81,6 +83,7 @@ def read_html(data: bytes, limits: Limits) -> Content:
     )
     _remove_site(root, is_inside=root is not body)
     content = _content(root, body, limits)
+    content.warnings += unread_sheets(list(map(sheet_name, unread)))
     if footer is not None:
         content.footer = list(_blocks(footer, 0))
     if base := re.search(r"<base\s[^>]*?href=[\"']?([^\"'\s>]+)", text, re.IGNORECASE):
@@ -92,7 +95,7 @@ def read_html(data: bytes, limits: Limits) -> Content:
 
 
 def read_fragment(fragment: str, limits: Limits) -> Content:
-    body = shown_page(fragment, limits).body
+    body = shown_page(fragment, limits, {})[0].body
     return _content(body, body, limits) if body else Content([])
 
 
@@ -104,12 +107,14 @@ def _content(root: Node, body: Node, limits: Limits) -> Content:
     unseen = [trace.attributes[UNSEEN] or "" for trace in root.css(f"[{UNSEEN}]")]
     pictures = [_picture_name(picture) for picture in root.css("img") if _may_hold_text(picture)]
     pictures += ["icons in a table" for _ in root.css(f"[{UNREAD}]:not(:has(img))")]
+    covered = [holder.attributes[MAY_COVER] or "" for holder in root.css(f"[{MAY_COVER}]")]
+    warnings = unseen_text(unseen) + maybe_covered(covered) + unread_pictures(pictures)
     linked = [*_blocks(root, 0), *notes] if links else []
     for link in root.css("a[href]") if links else ():
         if (last := link.last_child) is not None and last.is_text_node and not unmarked(last.text(), links):
             last.decompose()
     blocks = [*_blocks(root, 0), *(replace(note, text=unmarked(note.text, links)) for note in notes)]
-    return Content(blocks, warnings=unseen_text(unseen) + unread_pictures(pictures), links=links, linked=linked)
+    return Content(blocks, warnings=warnings, links=links, linked=linked)
 
 
 def _marked_links(root: Node) -> dict[str, Link]:

@@ -1,15 +1,18 @@
 """A page as a browser shows it: nothing struck out or hidden for good, and its icons and raised figures as text."""
 
 import re
+from collections import Counter
 from itertools import accumulate
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from counterfoil.base.errors import TooLarge
 from counterfoil.base.patterns import regex
+from counterfoil.knowledge.formats.html_covers import covered_parts
 from counterfoil.knowledge.formats.html_panels import open_panels
-from counterfoil.knowledge.formats.html_styles import Colour, Style, Styles, colour_of
+from counterfoil.knowledge.formats.html_styles import ON_A_PHONE, ZERO, Colour, Style, Styles, colour_of
 from counterfoil.knowledge.formats.limits import Limits
+from counterfoil.knowledge.formats.linked_sheets import Sheets
 from counterfoil.knowledge.formats.symbols import CROSS, TICK, as_drawn, described_sign, named_sign
 from counterfoil.knowledge.formats.wording import STAFF_MARKER, ends_with_whole_amount, raised
 
@@ -28,16 +31,16 @@ _KEPT_LEVELS = 30
 _NESTING = frozenset(("ul", "ol", "dl", "table", "details"))
 _STRUCTURE = _NESTING | {"li", "dd", "tbody", "thead", "tfoot", "tr", "td", "th", "main"}
 _INLINE_WRAPPERS = frozenset(("font", "span", "b", "i", "u", "a", "em", "strong", "small", "big", "nobr"))
-_ZERO = regex(r"0*\.?0+[a-z%]*")
 _OFF_THE_SCREEN = regex(r"-\d{3,}[a-z]+")
 _LEFT_OUT = regex(r"(?:^|\s|--|is-)(?:not-included|excluded|unavailable|cross|no)(?:\s|$)")
 _WHITE, _BLACK = (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)
 
 
-def shown_page(text: str, limits: Limits) -> LexborHTMLParser:
+def shown_page(text: str, limits: Limits, sheets: Sheets) -> tuple[LexborHTMLParser, list[str]]:
+    """The page, and the addresses of the sheets that it was read without."""
     _check_size(text, limits)
     page = LexborHTMLParser(text, scripting=True, options=LexborDocumentOptions.WO_EVENTS)
-    styles = Styles(page)
+    styles = Styles(page, sheets)
     elements = [*page.css("html"), *_elements(page)]
     looks = {element.mem_id: styles.of(element) for element in elements}
     _blank_invisible_ink(page, elements, looks)
@@ -45,19 +48,41 @@ def shown_page(text: str, limits: Limits) -> LexborHTMLParser:
         _show_marks(element, looks[element.mem_id])
     has_scripts = page.css_first("script") is not None
     hidden = [element for element in elements if _is_hidden(element, looks[element.mem_id], has_scripts=has_scripts)]
-    opened = open_panels(page, _elements(page), {element.mem_id for element in hidden}) | styles.shown_on_a_click
+    hidden_ids = {element.mem_id for element in hidden}
+    for part in covered_parts([one for one in _elements(page) if one.mem_id in looks], looks, hidden_ids):
+        if part.mem_id not in hidden_ids:
+            _leave_out(page, part)
+    opened = open_panels(page, _elements(page), hidden_ids) | styles.shown_on_a_click
     for cell in page.css("td:has(svg, img, i[class])"):
         if not cell.text().strip() and cell.prev and not cell.css_first("a, button, [width='1'], [height='1']"):
             cell.attrs[UNREAD] = ""
     for element in page.css(_NEVER_TEXT):
         element.decompose(recursive=False)
+    opened |= _said_only_on_phones(page, hidden, looks)
     # A page may hide the whole of itself until its scripts have run.
     whole = len(page.body.text().strip()) if page.body else 0
     for element in hidden:
         if element.mem_id not in opened and not (has_scripts and _is_the_page(element, whole)):
             _leave_out(page, element)
     _flatten(page, limits)
-    return page
+    return page, styles.unread
+
+
+def _said_only_on_phones(page: LexborHTMLParser, hidden: list[LexborNode], looks: dict[int, Style]) -> set[int]:
+    """What only a narrow screen shows is meant too, unless it repeats the rest of the page."""
+
+    def words(element: LexborNode) -> Counter[str]:
+        return Counter(re.findall(r"\w+(?:[.,]\d+)*", element.text(separator=" ").lower()))
+
+    narrow = {
+        element.mem_id: words(element)
+        for element in hidden
+        if (style := looks[element.mem_id]).get("display") == "none" and style.get(ON_A_PHONE) != "none"
+    }
+    rest = words(page.body) if narrow and page.body else Counter[str]()
+    for own in narrow.values():
+        rest.subtract(own)
+    return {mem_id for mem_id, own in narrow.items() if any(rest[word] <= 0 for word in own)}
 
 
 def _elements(page: LexborHTMLParser) -> list[LexborNode]:
@@ -77,7 +102,7 @@ def _is_hidden(element: LexborNode, style: Style, *, has_scripts: bool) -> bool:
         return False
     if style.get("display") == "none" or style.get("visibility") in ("hidden", "collapse"):
         return True
-    zeros = {name for name, value in style.items() if _ZERO.fullmatch(value)}
+    zeros = {name for name, value in style.items() if ZERO.fullmatch(value)}
     is_shut = bool(zeros & {"height", "max-height"}) and style.get("overflow") == "hidden"
     is_away = any(_OFF_THE_SCREEN.fullmatch(style.get(name, "")) for name in ("left", "text-indent"))
     # Scripts fade text in, children set their own size, and a cell's icon has its words off the screen.

@@ -1,8 +1,7 @@
-"""The styles that a page itself holds, as a wide screen would apply them. Linked style sheets are not fetched."""
+"""A page's styles, its own and those of its linked sheets, as a wide screen would apply them."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any
 
 import tinycss2
@@ -10,18 +9,30 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from tinycss2.color3 import parse_color
 
 from counterfoil.base.patterns import regex
+from counterfoil.knowledge.formats.linked_sheets import COMMENT, IMPORT, Sheets, screens_of, screens_of_link
 
 Style = dict[str, str]
 Colour = tuple[float, float, float, float]
 
+ZERO = regex(r"0*\.?0+[a-z%]*")
+ON_A_PHONE = "narrow-display"
+"""In a style, what `display` is on a narrow screen."""
+
 _WANTED = regex(
     r"display|visibility|opacity|color|background(?:-color|-image)?|text-decoration(?:-line)?|font-(?:size|family)|"
-    r"vertical-align|position|left|top|text-indent|(?:max-)?height|overflow|content|grid-template-columns"
+    r"vertical-align|position|left|top|text-indent|(?:max-)?height|overflow|content|grid-template-columns|"
+    r"right|bottom|inset|width|z-index|transform"
 )
 _LONG_NAMES = {"text-decoration-line": "text-decoration", "background-color": "background"}
 _ATTRIBUTES = {"color": "color", "bgcolor": "background", "background": "background-image", "face": "font-family"}
-_OTHER_MEDIA = regex(r"^\s*(?:only )?print\s*$|max-(?:device-)?width|width\s*<|prefers-|speech")
 _ON_A_CLICK = regex(r":(?:checked|target|hover|focus(?:-within|-visible)?)\b")
+_STATE = regex(
+    r"\.(?:is-)?(?:open(?:ed)?|expanded|active|show|in|visible|selected|current)(?![\w\\-])|"
+    r"\[aria-(?:expanded|selected)=\W?true\W?\]"
+)
+_TAKES_TURNS = regex(r"open|expanded|carousel|slide|reveal|animat")
+_PLAIN_RULE = regex(r"""(?<=[{}])([^{}@;"']+)\{[^{}"']*\}""")
+_CLASS = regex(r"\.((?:[\w-]|\\[^\da-fA-F])++)(?!\\)")
 _ADDED_TEXT = regex(r"::?(?:before|after)$")
 # What the usual linked style sheets mean by these names.
 _HIDING_CLASS = regex(r"(?:is-|u-)?(?:hidden|hide|invisible)|d-none|display-none")
@@ -30,14 +41,21 @@ _STRIKING_CLASS = regex(r"(?:.+[-_])?(?:line-?through|strike(?:-?through|-?out)?
 
 
 class Styles:
-    def __init__(self, page: LexborHTMLParser) -> None:
+    def __init__(self, page: LexborHTMLParser, sheets: Sheets) -> None:
         self._ranked: dict[int, list[tuple[tuple[int, ...], str, str]]] = defaultdict(list)
         self.shown_on_a_click: set[int] = set()
+        self.unread: list[str] = []
+        """The addresses of linked sheets that were not given."""
         self._page = page
-        for sheet in page.css("style"):
-            if not _OTHER_MEDIA.search(sheet.attributes.get("media") or ""):
-                for selector, declarations in _rules(tinycss2.parse_stylesheet(sheet.text())):
-                    self._apply(selector, declarations)
+        self._sheets = sheets
+        self._linked: set[tuple[str, frozenset[str]]] = set()
+        self._classes = {name for one in page.css("[class]") for name in (one.attributes["class"] or "").split()}
+        self._has_scripts = page.css_first("script") is not None
+        for sheet in page.css("style, link"):
+            if sheet.tag == "style":
+                self._read(sheet.text(), screens_of(sheet.attributes.get("media") or ""))
+            else:
+                self._link(sheet.attributes.get("href") or "", screens_of_link(sheet.attributes))
 
     def of(self, element: LexborNode) -> Style:
         """Its own, with nothing inherited."""
@@ -46,38 +64,80 @@ class Styles:
         classes = (attributes.get("class") or "").split()
         is_hidden = any(map(_HIDING_CLASS.fullmatch, classes)) and not any(map(_SHOWING_CLASS.fullmatch, classes))
         if is_hidden or "hidden" in attributes or (element.tag == "dialog" and "open" not in attributes):
-            style["display"] = "none"
+            style["display"] = style[ON_A_PHONE] = "none"
         if element.tag in ("del", "s", "strike") or any(map(_STRIKING_CLASS.fullmatch, classes)):
             style["text-decoration"] = "line-through"
         own = _declarations(attributes["style"] or "") if "style" in attributes else []
+        own += [(first, ON_A_PHONE, value) for first, name, value in own if name == "display"]
         ranked = [*self._ranked.get(element.mem_id, ()), *(((first, 1), name, value) for first, name, value in own)]
         return style | {name: value for _, name, value in sorted(ranked, key=lambda entry: entry[0])}
 
-    def _apply(self, selector: str, declarations: list[tuple[bool, str, str]]) -> None:
+    def _link(self, address: str, screens: frozenset[str]) -> None:
+        if screens and address not in self._sheets:
+            self.unread.append(address)
+        elif screens and (address, screens) not in self._linked:
+            self._linked.add((address, screens))
+            self._read(self._sheets[address], screens)
+
+    def _read(self, sheet: str, screens: frozenset[str]) -> None:
+        """Most of a framework's rules are for classes that the page lacks. They go before the slow parsing."""
+        text = _PLAIN_RULE.sub(lambda rule: rule[0] if self._selectors(rule[1]) else "", COMMENT.sub("", sheet))
+        self._follow(tinycss2.parse_stylesheet(text), screens)
+
+    def _selectors(self, text: str) -> list[str]:
+        """Those of a list that could match."""
+        return [
+            selector.strip()
+            for selector in re.split(r",(?![^(]*\))", text)
+            if self._classes.issuperset(
+                name.replace("\\", "") for name in _CLASS.findall(_STATE.sub("", re.sub(r"[(\[].*[)\]]", "", selector)))
+            )
+        ]
+
+    def _follow(self, rules: list[Any], screens: frozenset[str]) -> None:
+        for rule in (rule for rule in rules if screens and rule.type in ("qualified-rule", "at-rule")):
+            prelude = tinycss2.serialize(rule.prelude)
+            if rule.type == "qualified-rule":
+                if (selectors := self._selectors(prelude)) and (declarations := _declarations(rule.content)):
+                    for selector in selectors:
+                        self._apply(selector, declarations, screens)
+            elif found := IMPORT.match(text := f"@{rule.lower_at_keyword} {prelude}"):
+                self._link("".join(found.groups("")), screens & screens_of(text[found.end() :]))
+            elif rule.lower_at_keyword in ("media", "supports", "layer") and rule.content:
+                self._follow(tinycss2.parse_rule_list(rule.content), screens & screens_of(prelude))
+
+    def _apply(self, selector: str, declarations: list[tuple[bool, str, str]], screens: frozenset[str]) -> None:
         selector, is_added = _ADDED_TEXT.subn("", selector)
         selector, needs_click = _ON_A_CLICK.subn(":not(html)", selector)
-        try:
-            elements = self._page.css(selector)
-        except SelectolaxError:  # a browser passes over a selector that it doesn't know, too
-            return
+        shows = not is_added and any(
+            name in ("display", "visibility", "max-height", "height") and value not in ("none", "hidden", "0")
+            for _, name, value in declarations
+        )
+        if shows and (needs_click or (self._has_scripts and _is_switched(selector))):
+            self.shown_on_a_click.update(one.mem_id for one in self._matching(_STATE.sub(":not(html)", selector)))
         if needs_click:
-            if any(name in ("display", "visibility", "max-height") and v != "none" for _, name, v in declarations):
-                self.shown_on_a_click.update(element.mem_id for element in elements)
             return
-        weight = (selector.count("#"), len(re.findall(r"[.\[:]", selector)), len(re.findall(r"(?:^|\s)\w", selector)))
-        ranked = [((first, 0, *weight), "added-" * is_added + name, value) for first, name, value in declarations]
-        for element in elements:
+        own = [(first, ON_A_PHONE, v) for first, name, v in declarations if name == "display" and "narrow" in screens]
+        own += declarations if "wide" in screens else []
+        bare = re.sub(r"\\.|:not|:where\(.*?\)", "", selector)
+        weight = (bare.count("#"), len(re.findall(r"[.\[:]", bare)), len(re.findall(r"(?:^|[\s>+~])\w", bare)))
+        ranked = [((first, 0, *weight), "added-" * is_added + name, value) for first, name, value in own]
+        for element in self._matching(selector) if ranked else ():
             self._ranked[element.mem_id] += ranked
 
+    def _matching(self, selector: str) -> list[LexborNode]:
+        try:
+            return self._page.css(selector)
+        except SelectolaxError:  # a browser passes over a selector that it doesn't know, too
+            return []
 
-def _rules(rules: list[Any]) -> Iterator[tuple[str, list[tuple[bool, str, str]]]]:
-    for rule in rules:
-        if rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
-            for selector in re.split(r",(?![^(]*\))", tinycss2.serialize(rule.prelude)):
-                yield selector.strip(), declarations
-        is_a_group = rule.type == "at-rule" and rule.lower_at_keyword in ("media", "supports", "layer")
-        if is_a_group and rule.content and not _OTHER_MEDIA.search(tinycss2.serialize(rule.prelude)):
-            yield from _rules(tinycss2.parse_rule_list(rule.content))
+
+def _is_switched(selector: str) -> bool:
+    """By a state that scripts set, as in `.item.active .answer`. A bare `.offer.active` may never come again."""
+    *above, subject = re.split(r"[\s>+~]+", selector)
+    is_switched = any(map(_STATE.search, above)) or (_STATE.search(subject) and _TAKES_TURNS.search(selector))
+    is_specific = "." in _STATE.sub("", subject) or re.search(r"(?:carousel|slide)[\w-]*\s*>", selector)
+    return bool(is_switched and is_specific) and ":not(." not in selector
 
 
 def _declarations(source: Any) -> list[tuple[bool, str, str]]:

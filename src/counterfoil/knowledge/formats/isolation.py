@@ -15,12 +15,12 @@ from counterfoil.knowledge.formats.limits import Limits
 _DAMAGED = "It is damaged or incomplete, and can't be read. Save or download it again."
 
 
-def read_apart(reader: str, data: bytes, limits: Limits) -> Content:
+def read_apart(reader: str, data: bytes, limits: Limits, *more: object) -> Content:
     """`reader` is a "module:function", so that only the child loads the format's libraries."""
     try:
         finished = subprocess.run(
             [sys.executable, "-P", "-c", f"import {__name__} as reading; reading.serve()"],
-            input=pickle.dumps((reader, data, limits)),
+            input=pickle.dumps((reader, data, limits, *more)),
             capture_output=True,
             timeout=limits.seconds if sys.platform == "win32" else None,
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
@@ -43,13 +43,13 @@ def _too_slow(limits: Limits) -> TooLarge:
 
 
 def serve() -> None:
-    reader, data, limits = pickle.load(sys.stdin.buffer)
+    reader, data, limits, *more = pickle.load(sys.stdin.buffer)
     # Libraries print, and that must not mix with the result.
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     _restrain(limits)
     try:
-        result = resolve_name(reader)(data, limits)
+        result = resolve_name(reader)(data, limits, *more)
     except CounterfoilError as error:
         result = error
     except RecursionError:

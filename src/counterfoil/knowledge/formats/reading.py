@@ -15,6 +15,7 @@ from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.html_footers import facts_among
 from counterfoil.knowledge.formats.isolation import read_apart
 from counterfoil.knowledge.formats.limits import Limits
+from counterfoil.knowledge.formats.linked_sheets import Sheets
 from counterfoil.knowledge.formats.links import with_links
 from counterfoil.knowledge.formats.markdown import read_markdown
 from counterfoil.knowledge.formats.parsed import NoText, ParsedClause, ParsedDocument
@@ -49,10 +50,10 @@ _AMOUNT = rf"(?:[A-Z]{{0,2}}{SIGN}\d[\d.,]*\d?|\d+[.,]\d\d%?|\d+%)"
 _AMOUNTS_IN_A_ROW = regex(rf"(?<!\S){_AMOUNT}(?<![.,]) {_AMOUNT}(?!\S)")
 
 
-def read_file(name: str, data: bytes, limits: Limits) -> ParsedDocument:
+def read_file(name: str, data: bytes, limits: Limits, sheets: Sheets) -> ParsedDocument:
     path = PurePath(name)
     try:
-        content = _read(path.suffix.lower(), data, limits)
+        content = _read(path.suffix.lower(), data, limits, sheets)
         clauses, outline = make_clauses(content.blocks)
         if content.links:
             clauses = with_links(clauses, make_clauses(content.linked, content.links)[0])
@@ -67,7 +68,7 @@ def read_file(name: str, data: bytes, limits: Limits) -> ParsedDocument:
     return ParsedDocument(title, clauses, content.warnings + _unclear_columns(clauses), outline, footer)
 
 
-def _read(extension: str, data: bytes, limits: Limits) -> Content:
+def _read(extension: str, data: bytes, limits: Limits, sheets: Sheets) -> Content:
     expected = _BY_EXTENSION.get(extension)
     if expected is None:
         cure = _SAVE_AS.get(extension) or "one of " + ", ".join(_BY_EXTENSION)
@@ -79,7 +80,7 @@ def _read(extension: str, data: bytes, limits: Limits) -> Content:
         raise NoText("It is empty. Choose the file that holds the text.")
     _check_contents(expected, data, limits)
     if isinstance(expected.reader, str):
-        return read_apart(f"{__package__}.{expected.reader}", data, limits)
+        return read_apart(f"{__package__}.{expected.reader}", data, limits, *([sheets] if expected is _HTML else []))
     return expected.reader(data, limits)
 
 

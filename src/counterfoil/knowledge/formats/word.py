@@ -26,8 +26,9 @@ from counterfoil.knowledge.formats.blocks import (
     cell_text,
     marker,
 )
+from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.limits import Limits
-from counterfoil.knowledge.formats.omissions import unread_pictures, unseen_text
+from counterfoil.knowledge.formats.omissions import maybe_covered, unread_pictures, unseen_text
 from counterfoil.knowledge.formats.symbols import CROSS, as_drawn, described_sign, named_sign
 from counterfoil.knowledge.formats.tables import names_columns
 from counterfoil.knowledge.formats.text import unbroken
@@ -49,6 +50,7 @@ _UNPRINTED = {f"{W}del", f"{W}moveFrom", f"{W}txbxContent"}
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _CHARACTERS = {f"{W}tab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 _PLACING = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}"
+_OLD_SHAPES = "{urn:schemas-microsoft-com:vml}"
 _INCH = 914_400
 _BOLD_LEVEL = 200
 
@@ -78,9 +80,7 @@ def read_word(data: bytes, limits: Limits) -> Content:
             content.blocks += [Footnote(f"{kind}{note.get(f'{W}id')}", text)] if text else []
     if next(document.element.body.iter(f"{W}ins", f"{W}del"), None) is not None:
         content.warnings.append("It has tracked changes, which were read as if accepted.")
-    if any(map(_may_cover_text, document.element.xpath(".//wp:anchor[@behindDoc='0'][wp:wrapNone]"))):
-        content.warnings.append("A filled shape lies over the page. Any text under it was read: delete that text.")
-    content.warnings += unseen_text(reader.unseen) + unread_pictures(reader.pictures)
+    content.warnings += unseen_text(reader.unseen) + maybe_covered(reader.covered) + unread_pictures(reader.pictures)
     return content
 
 
@@ -94,15 +94,31 @@ def _check_size(data: bytes, limits: Limits) -> None:
             limits.check_nesting(max(accumulate(steps), default=0))
 
 
-def _may_cover_text(anchor: Element) -> bool:
-    """Only laying out the page could tell what it covers."""
-    return any(look.find("{*}solidFill") is not None for look in anchor.iterfind(".//{*}wsp/{*}spPr"))
+def _may_cover_text(paragraph: Element) -> bool:
+    """Whether a filled shape floats in front of the text. Only laying out the page could tell what it covers."""
+    for anchor in paragraph.iter(f"{_PLACING}anchor"):
+        if anchor.get("behindDoc") not in ("1", "true") and anchor.find(f"{_PLACING}wrapNone") is not None:
+            for shape in anchor.iter("{*}wsp"):
+                fills = [*shape.iterfind("{*}spPr/{*}solidFill"), *shape.iterfind("{*}style/{*}fillRef")]
+                if shape.find("{*}spPr/{*}noFill") is None and any(fill.get("idx") != "0" for fill in fills):
+                    return True
+    return any(
+        re.search(r"position:\s*absolute", shape.get("style", ""))
+        and not re.search(r"z-index:\s*-", shape.get("style", ""))
+        and shape.get("filled") not in ("f", "false")
+        and shape.find("{*}wrap[@type]") is None
+        and next(shape.iterancestors(_FALLBACK), None) is None
+        for shape in paragraph.iter(*(_OLD_SHAPES + kind for kind in ("rect", "roundrect", "oval", "shape")))
+    )
 
 
 class _Reader:
     def __init__(self, styles: Element, numbering: Numbering, *, is_on_white: bool) -> None:
         self.unseen: list[str] = []
         self.pictures: list[str] = []
+        self.covered: list[str] = []
+        """The heading above each filled shape."""
+        self._heading = ""
         self._is_on_white = is_on_white
         self._styles = {style.get(f"{W}styleId"): style for style in styles.iter(f"{W}style")}
         self._numbering = numbering
@@ -121,7 +137,10 @@ class _Reader:
     def _each_block(self, parent: Element) -> Iterator[Block]:
         for child in parent:
             if child.tag == f"{W}p":
-                yield from self._paragraph(child)
+                for block in self._paragraph(child):
+                    self._heading = plain(block.text) if isinstance(block, Heading) else self._heading
+                    yield block
+                self.covered += [self._heading] if _may_cover_text(child) else []
                 for box in child.iter(f"{W}txbxContent"):
                     if next(box.iterancestors(_FALLBACK), None) is None:
                         yield from self.blocks(box)

@@ -18,6 +18,7 @@ from counterfoil.knowledge.library import READERS
 from counterfoil.knowledge.links import absolute
 from counterfoil.knowledge.names import name_of_path
 from counterfoil.knowledge.websites.sitemaps import Listing, is_sitemap, list_pages
+from counterfoil.knowledge.websites.style_sheets import StyleSheets, Styling
 from counterfoil.knowledge.websites.visit import Barred, Gone, Response, Spent, Unread, Visit
 
 _EXTENSIONS = {
@@ -55,6 +56,7 @@ class Page:
     parsed: ParsedDocument
     ended_at: str
     is_diverted: bool
+    sheet_faults: dict[str, Gone | Unread]
 
     @property
     def is_slight(self) -> bool:
@@ -86,6 +88,7 @@ def crawl(
     first: Response | Gone
     try:
         first = visit.get(visit.site)
+        styling = _styling(first, StyleSheets(visit))
     except Gone as gone:
         first = gone
     except Spent as limit:
@@ -96,7 +99,7 @@ def crawl(
         return Crawl(True, listing, _without_stand_ins(outcomes, listing))
     if was_sitemap:
         raise Unread(str(first) if isinstance(first, Gone) else "it gave a page in place of the sitemap")
-    outcome = first if isinstance(first, Gone) else _page(visit.site, first)
+    outcome = first if isinstance(first, Gone) else _page(visit.site, first, styling)
     return Crawl(False, Listing({str(visit.site): visit.site}), {str(visit.site): outcome})
 
 
@@ -105,13 +108,15 @@ def _read_all(
 ) -> dict[str, Outcome]:
     outcomes: dict[str, Outcome] = {}
     reading: dict[str, Future[Outcome]] = {}
+    sheets = StyleSheets(visit)
     with ThreadPoolExecutor(READERS) as readers:
         try:
             for count, url in enumerate(urls):
                 if count >= visit.limits.pages:
                     raise Spent(f"the limit of {visit.limits.pages} pages")
                 try:
-                    reading[url] = readers.submit(_page, listing.pages[url], visit.get(listing.pages[url]))
+                    response = visit.get(listing.pages[url])
+                    reading[url] = readers.submit(_page, listing.pages[url], response, _styling(response, sheets))
                 except (Gone, Unread) as fault:
                     outcomes[url] = fault
                 if len(reading) > READERS:  # fetching waits for reading, so that the limit of time covers both
@@ -125,7 +130,11 @@ def _read_all(
     return {url: outcomes[url] for url in urls if url in outcomes}
 
 
-def _page(url: URL, response: Response) -> Outcome:
+def _styling(response: Response, sheets: StyleSheets) -> Styling:
+    return sheets.of(response) if _extension(response) == ".html" else Styling()
+
+
+def _page(url: URL, response: Response, styling: Styling) -> Outcome:
     if not (extension := _extension(response)):
         return Barred("it is not a kind of file that is read")
     if extension == ".html" and url.path.lower().endswith((".pdf", ".docx", ".xlsx")):
@@ -134,13 +143,14 @@ def _page(url: URL, response: Response) -> Outcome:
         return Unread("it leads to the home page or to a sign-in")
     file_name, data = name_of_path(url.path) + extension, _as_declared(response, extension)
     try:
-        parsed = read_document(file_name, data)
+        parsed = read_document(file_name, data, sheets=styling.sheets)
     except NoText:
         return Barred("it has no text. A page that scripts fill in can't be read")
     except (Invalid, TooLarge) as fault:
         return Unread(str(fault).rstrip("."))
     clauses = [replace(clause, links=absolute(clause.links, str(response.url))) for clause in parsed.clauses]
-    page = Page(file_name, data, replace(parsed, clauses=clauses), str(response.url), response.is_diverted)
+    parsed = replace(parsed, clauses=clauses)
+    page = Page(file_name, data, parsed, str(response.url), response.is_diverted, styling.faults)
     said = [parsed.title, *(text for clause in clauses[:3] for text in (*clause.headings, clause.text))]
     is_a_notice = _NOT_FOUND.search(parsed.title) or (page.is_slight and any(map(_TROUBLE.search, said)))
     if extension in (".html", ".txt") and is_a_notice:

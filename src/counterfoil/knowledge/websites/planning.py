@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
+from hashlib import sha256
 from pathlib import PurePath
 
 from httpx2 import URL
@@ -20,6 +21,7 @@ from counterfoil.knowledge.uploads import Prepared, Upload, assemble, fingerprin
 from counterfoil.knowledge.websites.changes import changes_a_figure, outdated_by, shares_nothing
 from counterfoil.knowledge.websites.crawl import SHOWS_AN_ERROR, Crawl, Page
 from counterfoil.knowledge.websites.records import WebPage, Website
+from counterfoil.knowledge.websites.style_sheets import is_an_outage
 from counterfoil.knowledge.websites.visit import Barred, Gone, Unread
 
 MASS_LOSS_WAIT = timedelta(days=2)
@@ -64,6 +66,11 @@ class Company:
     plans: Sequence[Plan] = ()
 
 
+def _lost_sheets(page: Page, before: Version) -> dict[str, Gone | Unread]:
+    """Those that the site didn't give, and that the published version was not read without."""
+    return {name: fault for name, fault in page.sheet_faults.items() if name not in " ".join(before.warnings)}
+
+
 class Planner:
     def __init__(
         self,
@@ -95,6 +102,8 @@ class Planner:
             page = replace(pages.get(url) or WebPage(url), tried_at=now)
             if isinstance(outcome, Page) and self._has_become_an_error(page, outcome):
                 outcome = Unread(SHOWS_AN_ERROR)
+            if isinstance(outcome, Page):
+                outcome = self._sheet_outage(page, outcome) or outcome
             if isinstance(outcome, Page):
                 read[url] = outcome
                 pages[url] = replace(page, state="read", note=None, missing_since=None)
@@ -130,6 +139,14 @@ class Planner:
         return not {one.text for one in self._library.clauses_of(self._scope, before)} & {
             one.text for one in page.parsed.clauses
         }
+
+    def _sheet_outage(self, record: WebPage, page: Page) -> Unread | None:
+        """Without a sheet that it had, a page seems changed when it isn't."""
+        if before := self._catalogue.on(record.document or "", self._scope.today):
+            for name, fault in _lost_sheets(page, before).items():
+                if is_an_outage(fault) or sha256(page.data).hexdigest() == before.file_digest:
+                    return Unread(f"its style sheet {name} can't be read: {fault}")
+        return None
 
     def _withdraw(self, now: datetime, *, is_anything_read: bool) -> None:
         """A site that loses most of its pages at once is taken to be broken, until it has stayed so."""
@@ -216,7 +233,8 @@ class Planner:
         # What is left may be a product's end, or an error page of a kind that is not known. Only a person can tell.
         is_gutted = bool(before and before.url) and page.is_slight and shares_nothing(old, plain.clauses)
         may_change_figures = self._order is not None or plan.site.publishes_figures
-        if prepared and not is_gutted and (may_change_figures or not old or not changes_a_figure(old, plain.clauses)):
+        is_doubtful = is_gutted or bool(before and not self._order and _lost_sheets(page, before))
+        if prepared and not is_doubtful and (may_change_figures or not old or not changes_a_figure(old, plain.clauses)):
             plan.to_publish.append(prepared)
         else:
             plan.to_hold.append(Held(upload, parsed, outdated_by(old, plain.clauses)))

@@ -68,8 +68,8 @@ class Visit:
         if time.monotonic() + needed >= self._ends:
             raise Spent(f"the limit of {self.limits.seconds:g} seconds")
 
-    def get(self, url: URL) -> Response:
-        return self._follow(url, self.limits.page_bytes, obeys_robots=True)
+    def get(self, url: URL, largest: int = MAX_FILE_BYTES) -> Response:
+        return self._follow(url, min(largest, self.limits.page_bytes), obeys_robots=True)
 
     def _follow(self, url: URL, largest: int, *, obeys_robots: bool) -> Response:
         is_diverted = False
