@@ -19,6 +19,7 @@ from counterfoil.assistant.dialogue import (
     settle,
 )
 from counterfoil.assistant.replies.answer import Answer, Part, Quote, asking_back, yes_or_no
+from counterfoil.assistant.skills.customers.dispute import CASE
 from counterfoil.assistant.skills.doubts import about_the_doubt, in_quotes
 from counterfoil.assistant.skills.general.requests import standing, take_back
 from counterfoil.assistant.skills.guarded import answer_of
@@ -96,7 +97,7 @@ class DialogueManager:
             if answer.approval:
                 self.dialogue = settle(self.dialogue, Task(skill="withdraw_case", approval=answer.approval.id), None)
             return answer
-        if talk and talk.skill == "dispute" and not talk.unsure and move.dropped:
+        if talk and CASE.name in talk.names and move.dropped:
             return Answer([Message("All right. Your case stays open.")], Disposition.CANCELLED, Route.DISPUTE)
         if move.dropped:
             return Answer([Message("All right, I won't go on with that.")], Disposition.CANCELLED, Route.NONE)

@@ -113,3 +113,13 @@ def test_a_case_that_waited_for_its_payment_keeps_the_time_of_first_notice(kestr
     assert [case.id for case in kestrel.cases.mine(chat.scope, with_duplicates=True)] == [first]
     case = kestrel.cases.get(chat.scope, chat.say(answer).case.id)
     assert (case.id != first, case.noticed_at <= question.created_at) == (True, True)
+
+
+def test_giving_up_speaks_of_a_case_only_if_there_is_one(kestrel):
+    def give_up():
+        (chat := Chat(kestrel, SAMIR)).say("there is a charge on my account that isn't mine")
+        return chat.say("never mind").text
+
+    assert "Your case stays open" in give_up()
+    Chat(kestrel, SAMIR).say("Osteria Lume billed me twice for one dinner")
+    assert "case" not in give_up()
