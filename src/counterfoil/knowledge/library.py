@@ -183,7 +183,7 @@ class Library(PublishedDocuments):
 
     def _reads_differently(self, bank: Bank, prepared: Prepared, version: Version) -> bool:
         """A site's page may, though its file is the same: it takes over the footer of one that has gone."""
-        is_a_page = bool(prepared.upload.url) or prepared.upload.is_mirrored
+        is_a_page = bool(prepared.upload.url or prepared.upload.sheets) or prepared.upload.is_mirrored
         return is_a_page and not prepared.repeats(version, self._clauses_of(bank.id, version.id))
 
     def _insert(self, connection: Connection, scope: Scope, prepared: Prepared, number: int) -> Version:

@@ -108,3 +108,12 @@ def test_a_published_file_is_not_orphaned_when_another_comes_to_share_its_stem(r
         run("docs", "add", tmp_path / "all")
     run("docs", "withdraw", "fees")
     assert "Published: b-fees" in run("docs", "add", tmp_path / "all")
+
+
+def test_a_saved_page_gets_a_new_version_only_when_its_sheet_changes_a_clause(run, tmp_path):
+    (site := tmp_path / "site").mkdir()
+    (site / "wires.html").write_text("<link rel=stylesheet href=a.css><p>Wires cost $25.<p class=offer>Get $200.")
+    for sheet, outcome in (("", "Published"), ("p{color:navy}", "Unchanged"), (".offer{display:none}", "Published")):
+        (site / "a.css").write_text(sheet)
+        assert outcome in run("docs", "add", site)
+    assert "$200" not in run("docs", "show", "wires")
