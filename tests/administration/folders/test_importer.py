@@ -157,6 +157,16 @@ def test_a_file_as_a_spreadsheet_saves_it_reads_the_same(importer, folder):
     assert importer.import_folder(folder).changes == {}
 
 
+def test_a_total_under_every_column_of_amounts_is_left_out(importer, folder):
+    (folder / "accounts.csv").write_text(
+        "id,owner,kind,product,number,opening_balance,credit_limit,payment_amount,statement_balance,payoff\n"
+        "CHK-1,C-1001,checking,Basic Checking,10004821,820.00,,,,\n"
+        "SAV-1,C-1001,savings,Basic Savings,10007395,3000.00,,,,\n"
+        "Total,,,,,3820.00,0.00,0.00,0.00,0.00\n"
+    )
+    assert importer.import_folder(folder).changes["accounts"] == 2
+
+
 def test_a_core_systems_own_export_is_mapped(importer, folder):
     importer.import_folder(folder)
     (folder / "transactions.csv").rename(folder / "old.txt")

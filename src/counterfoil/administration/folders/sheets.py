@@ -67,13 +67,14 @@ class Sheet:
         if not (self.path and self.places):
             return
         width, fewest = max(at for at, cell in enumerate(self.header, 1) if cell), len(self.layout.required)
+        amounts = {at for column in self.layout.numbers for at in self.places.get(column, ())}
         held: list[tuple[int, Cells]] = []  # rows that are a footer if nothing else follows them
         with self.path.open("rb") as file:
             for line, cells in stream_rows(file):
                 if line <= self.header_line or cells == self.header or _RULED_LINE.fullmatch("".join(cells)):
                     continue
                 held.append((line, cells + [""] * (width - len(cells))))
-                if _is_footer(cells, fewest):
+                if _is_footer(cells, fewest, amounts):
                     continue
                 for row in held:
                     if not any(row[1][width:]):
@@ -208,9 +209,12 @@ def _survey(sheet: Sheet, currency: str, findings: Findings) -> None:
         findings.warn(sheet.file, sheet.header_line, f"These columns are not used: {', '.join(unused)}.{hint}")
 
 
-def _is_footer(cells: Cells, fewest_in_a_row: int) -> bool:
-    few = len(cells) - cells.count("") < max(fewest_in_a_row, 2)
-    return few and bool(_FOOTER.match(next(filter(None, cells))))
+def _is_footer(cells: Cells, fewest_in_a_row: int, amounts: set[int]) -> bool:
+    """A row of totals may fill every column of amounts, so those count as one cell."""
+    if not _FOOTER.match(next(filter(None, cells), "")):
+        return False
+    filled = {at for at, cell in enumerate(cells) if cell}
+    return len(filled - amounts) + bool(filled & amounts) < max(fewest_in_a_row, 2)
 
 
 def _unwrapped(cell: str) -> str:
