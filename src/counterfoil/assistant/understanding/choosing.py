@@ -54,7 +54,7 @@ class Chooser:
         if not is_doubtful and (is_certain or skill.tier is Tier.WRITE or skill.route is Route.DISPUTE):
             return task
         about = [(self.catalogue.skills[name], chance) for name, chance in self.guesses.services()[:2]]
-        if not is_doubtful and not (about and about[0][1] >= _CERTAIN):
+        if not is_doubtful and not (about and about[0][0].service and about[0][1] >= _CERTAIN):
             return task
         bar = _A_SERVICE if is_open else LIKELY if task.unsure or task.is_in_doubt else SURE
         is_under_way = skill.tier is Tier.WRITE and bool(task.names) and not task.is_in_doubt
@@ -195,7 +195,7 @@ class Chooser:
         if skill.family != QUERIES or best.skill.family == QUERIES:
             return is_plausible
         is_a_reading = best.skill.tier is Tier.RECORD or (is_plausible and best.skill.tier is not Tier.WRITE)
-        is_a_reading = is_a_reading or best.skill.name in (POLICY, OFF_TOPIC) or self._asks_what_happened(best)
+        is_a_reading |= best.skill.name in (POLICY, OFF_TOPIC, OTHER_SERVICE) or self._asks_what_happened(best)
         return _speaks_of_records(self.utterance) and (is_a_reading or _is_of_their_records(self.utterance))
 
     def _outweighs(self, placed: Placed, other: Skill) -> bool:
