@@ -148,3 +148,8 @@ def test_strange_words_start_no_service_that_only_also_takes_an_email_address(ke
     add(kestrel, Service(name="joint", title="Add an account holder", examples=examples, fields=fields))
     assert Chat(kestrel, PRIYA).say("add my husband to my account").service == "joint"
     assert Chat(kestrel, PRIYA).say("add my card to samsung wallet").service is None
+
+
+def test_a_question_about_spending_is_not_taken_for_a_service_that_shares_its_words(kestrel):
+    reply = Chat(kestrel, PRIYA).say("Last month's spending without the Ironwood Gym direct debit, please")
+    assert (reply.route, "leaving out Ironwood Gym" in reply.text) == ("account", True)

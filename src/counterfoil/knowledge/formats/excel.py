@@ -10,17 +10,21 @@ from openpyxl import load_workbook
 from openpyxl.cell.cell import Cell
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.styles.colors import Color
+from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.xml.functions import fromstring
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import STRUCK, Content
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.omissions import unread_pictures, unseen_text
+from counterfoil.knowledge.formats.shapes import POINT, covered_cells
 from counterfoil.knowledge.formats.sheets import AUDIENCE, sheet_content
 from counterfoil.knowledge.formats.symbols import as_drawn
 from counterfoil.knowledge.formats.wording import raised
 
+_POINTS_A_CHARACTER = 5.25
 _DEFAULT_NAME = regex(r"(?:sheet|feuil|tabelle|hoja|table) ?\d*", re.IGNORECASE)
 _FORMAT_PART = regex(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].|'
@@ -40,7 +44,7 @@ def read_excel(data: bytes, limits: Limits) -> Content:
             continue
         name = "" if _DEFAULT_NAME.fullmatch(sheet.title) else sheet.title
         # An empty name still ends the sections of the sheet before.
-        found = sheet_content(_rows(sheet, limits, unseen), name or " ")
+        found = sheet_content(_rows(sheet, limits, unseen, _covered(sheet, data)), name or " ")
         content.blocks += found.blocks
         content.warnings += found.warnings + _uncalculated(sheet, formulas[sheet.title])
     content.warnings += unseen_text(unseen)
@@ -63,6 +67,20 @@ def _look_over(data: bytes, limits: Limits) -> list[str]:
             elif re.fullmatch(r"xl/drawings/[^/]+\.xml", name):
                 drawn += re.findall(r'cNvPr [^>]*?name=("[^"]*")', archive.read(name).decode(errors="replace"))
     return drawn
+
+
+def _covered(sheet: Worksheet, data: bytes) -> set[tuple[int, int]]:
+    """openpyxl drops shapes, so they are read from the file."""
+
+    def height_of(row: int) -> float:
+        return float(sheet.row_dimensions[row].height or 15) * POINT
+
+    def width_of(column: int) -> float:
+        return float(sheet.column_dimensions[get_column_letter(column)].width) * _POINTS_A_CHARACTER * POINT
+
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        drawings = [fromstring(archive.read(link.target)) for link in sheet._rels if link.Type.endswith("/drawing")]
+    return {place for drawing in drawings for place in covered_cells(drawing, height_of, width_of)}
 
 
 def _is_invisible(cell: Cell, sheet: Worksheet) -> bool:
@@ -100,10 +118,11 @@ def _says_who_may_see(text: str) -> bool:
     return bool(AUDIENCE.fullmatch(text) or re.search("staff|internal", text, re.IGNORECASE))
 
 
-def _rows(sheet: Worksheet, limits: Limits, unseen: list[str]) -> list[list[str]]:
+def _rows(sheet: Worksheet, limits: Limits, unseen: list[str], covered: set[tuple[int, int]]) -> list[list[str]]:
     # iter_rows would make every cell up to the last one that was ever formatted.
     cells = {place: cell for place, cell in sheet._cells.items() if isinstance(cell, Cell) and cell.value is not None}
     texts = {place: text for place, cell in cells.items() if (text := _text(cell, sheet, unseen))}
+    unseen += [texts.pop(place) for place in sorted(covered & texts.keys()) if not _says_who_may_see(texts[place])]
     spans = [span for span in sheet.column_dimensions.values() if span.hidden]
     hidden = {column for span in spans for column in range(span.min or 0, (span.max or 0) + 1)}
     # Hiding the column that says who may see a row must not publish the row.

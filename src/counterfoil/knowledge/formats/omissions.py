@@ -17,7 +17,7 @@ def unread_sheets(names: Sequence[str]) -> list[str]:
 
 def maybe_covered(headings: Sequence[str]) -> list[str]:
     places = [f'under "{heading[:80]}"' if heading else "at the top" for heading in headings]
-    cure = "Any text under it was read: delete that text."
+    cure = "Text under it may have been read: delete that text."
     return [f"A filled shape lies over the page {_listed(places)}. {cure}"] if places else []
 
 

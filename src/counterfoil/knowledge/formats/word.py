@@ -6,7 +6,6 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
-from typing import Any
 
 import docx
 from docx.oxml import parse_xml
@@ -29,6 +28,7 @@ from counterfoil.knowledge.formats.blocks import (
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.omissions import maybe_covered, unread_pictures, unseen_text
+from counterfoil.knowledge.formats.shapes import FALLBACK, Element, is_under_a_white_box, may_cover_text
 from counterfoil.knowledge.formats.symbols import CROSS, as_drawn, described_sign, named_sign
 from counterfoil.knowledge.formats.tables import names_columns
 from counterfoil.knowledge.formats.text import unbroken
@@ -44,13 +44,9 @@ from counterfoil.knowledge.formats.wording import (
     whole_lines,
 )
 
-Element = Any
-
 _UNPRINTED = {f"{W}del", f"{W}moveFrom", f"{W}txbxContent"}
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _CHARACTERS = {f"{W}tab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 _PLACING = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}"
-_OLD_SHAPES = "{urn:schemas-microsoft-com:vml}"
 _INCH = 914_400
 _BOLD_LEVEL = 200
 
@@ -94,24 +90,6 @@ def _check_size(data: bytes, limits: Limits) -> None:
             limits.check_nesting(max(accumulate(steps), default=0))
 
 
-def _may_cover_text(paragraph: Element) -> bool:
-    """Whether a filled shape floats in front of the text. Only laying out the page could tell what it covers."""
-    for anchor in paragraph.iter(f"{_PLACING}anchor"):
-        if anchor.get("behindDoc") not in ("1", "true") and anchor.find(f"{_PLACING}wrapNone") is not None:
-            for shape in anchor.iter("{*}wsp"):
-                fills = [*shape.iterfind("{*}spPr/{*}solidFill"), *shape.iterfind("{*}style/{*}fillRef")]
-                if shape.find("{*}spPr/{*}noFill") is None and any(fill.get("idx") != "0" for fill in fills):
-                    return True
-    return any(
-        re.search(r"position:\s*absolute", shape.get("style", ""))
-        and not re.search(r"z-index:\s*-", shape.get("style", ""))
-        and shape.get("filled") not in ("f", "false")
-        and shape.find("{*}wrap[@type]") is None
-        and next(shape.iterancestors(_FALLBACK), None) is None
-        for shape in paragraph.iter(*(_OLD_SHAPES + kind for kind in ("rect", "roundrect", "oval", "shape")))
-    )
-
-
 class _Reader:
     def __init__(self, styles: Element, numbering: Numbering, *, is_on_white: bool) -> None:
         self.unseen: list[str] = []
@@ -140,9 +118,9 @@ class _Reader:
                 for block in self._paragraph(child):
                     self._heading = plain(block.text) if isinstance(block, Heading) else self._heading
                     yield block
-                self.covered += [self._heading] if _may_cover_text(child) else []
+                self.covered += [self._heading] if may_cover_text(child) else []
                 for box in child.iter(f"{W}txbxContent"):
-                    if next(box.iterancestors(_FALLBACK), None) is None:
+                    if next(box.iterancestors(FALLBACK), None) is None:
                         yield from self.blocks(box)
             elif child.tag == f"{W}tbl":
                 yield from self._table(child)
@@ -163,6 +141,9 @@ class _Reader:
         text = "".join(run.text for run in runs).rstrip()
         style = (setting(chain, "name") or "").lower()
         if not text.strip() or style.startswith("toc"):
+            return
+        if is_under_a_white_box(paragraph) and not STAFF_MARKER.search(text):
+            self.unseen.append(text)
             return
         depth = int(setting(chain, "pPr/numPr/ilvl") or 0)
         label = self._numbering.next_label(setting(chain, "pPr/numPr/numId"), depth)
