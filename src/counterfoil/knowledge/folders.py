@@ -58,7 +58,7 @@ def find_documents(paths: Sequence[Path], name: str | None = None) -> Found:
     files = list({file.resolve(): file for file in places}.values())
     if name is not None and len(files) > 1:
         raise Invalid(f"--name names one document, but there are {len(files)} files. Add them one at a time.")
-    sheets = {f: _sheets_of(f, folders.get(f, f.parent).resolve()) for f in files if f.suffix.lower() in _PAGES}
+    sheets = {file: sheets_of(file, folders.get(file, file.parent)) for file in files}
     if name is not None:
         return Found({name: files[0]}, passed_over, sheets=sheets)
     documents = _named({file: places[file] for file in files}, mirrored)
@@ -72,9 +72,11 @@ def read_file(path: Path) -> bytes:
         return file.read(MAX_FILE_BYTES + 1)
 
 
-def _sheets_of(page: Path, folder: Path) -> Sheets:
+def sheets_of(page: Path, folder: Path) -> Sheets:
     """Only from inside the folder. The site's root may be any folder between that and the page."""
-    page = page.parent.resolve() / page.name
+    if page.suffix.lower() not in _PAGES:
+        return {}
+    page, folder = page.parent.resolve() / page.name, folder.resolve()
     roots = [Path(page.anchor), *(above for above in page.parents if above.is_relative_to(folder))]
 
     def load(address: str) -> bytes | None:

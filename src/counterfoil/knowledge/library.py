@@ -68,7 +68,7 @@ class Library(PublishedDocuments):
         catalogue = self._read_catalogue(bank.id)
         last_of_each_date = {(upload.document, upload.effective or today): upload for upload in uploads}
         settled = [
-            (upload, None if upload.is_mirrored or upload.sheets else upload.settled_by(catalogue, today))
+            (upload, None if upload.is_always_read else upload.settled_by(catalogue, today))
             for upload in last_of_each_date.values()
         ]
         unchanged = [version for _, version in settled if version]
@@ -183,7 +183,7 @@ class Library(PublishedDocuments):
 
     def _reads_differently(self, bank: Bank, prepared: Prepared, version: Version) -> bool:
         """A site's page may, though its file is the same: it takes over the footer of one that has gone."""
-        is_a_page = bool(prepared.upload.url or prepared.upload.sheets) or prepared.upload.is_mirrored
+        is_a_page = bool(prepared.upload.url) or prepared.upload.is_always_read
         return is_a_page and not prepared.repeats(version, self._clauses_of(bank.id, version.id))
 
     def _insert(self, connection: Connection, scope: Scope, prepared: Prepared, number: int) -> Version:

@@ -38,9 +38,9 @@ class Upload:
     origin: Origin = "upload"
     url: str | None = None
     is_mirrored: bool = False
-    """One of a saved site's pages. It is read even if its file is the same, and passed over if it has no text."""
+    """One of a saved site's pages. It is passed over if it has no text."""
     sheets: Sheets = field(default_factory=dict, repr=False, compare=False)
-    """A saved page's. They may have changed, so it too is read even if its file is the same."""
+    """A saved page's style sheets."""
 
     def __post_init__(self) -> None:
         name = self.document
@@ -66,6 +66,11 @@ class Upload:
         same_sections = self.staff_sections is None or set(self.staff_sections) == set(version.staff_sections)
         same_source = self.digest == version.file_digest and self.url in (None, version.url)
         return same_sections and self.audience in (None, version.audience) and same_source
+
+    @property
+    def is_always_read(self) -> bool:
+        """A page's footer or sheets may change while its file doesn't. An import goes by the page alone."""
+        return self.origin != "import" and (self.is_mirrored or bool(self.sheets))
 
     def settled_by(self, catalogue: Catalogue, today: date) -> Version | None:
         """The published version that leaves this upload nothing to do, if there is one."""

@@ -242,3 +242,13 @@ async def test_a_customer_who_gains_an_id_keeps_the_listed_accounts(importer, fo
     edit(folder / "accounts.csv", "SAV-1,", "SAV-2,")
     assert "List all of theirs again" in str(importer.import_folder(folder).warnings)
     assert {account.id for account in await Ledger(database, clock).accounts(ANA)} == {"CHK-1", "SAV-2"}
+
+
+def test_a_page_is_read_with_its_style_sheet_and_only_once(importer, library, database, clock, tmp_path):
+    (tmp_path / "bank.toml").write_text('slug = "elm"\n[[document]]\nname = "wires"\nfile = "wires.html"')
+    (tmp_path / "wires.html").write_text("<link rel=stylesheet href=a.css><p>Wires cost $25.<p class=offer>Get $200.")
+    (tmp_path / "a.css").write_text(".offer{display:none}")
+    importer.import_folder(tmp_path)
+    clauses = library.in_force(Banks(database, clock).console_scope("elm"))
+    assert [clause.text for clause in clauses] == ["Wires cost $25."]
+    assert importer.import_folder(tmp_path).changes == {}

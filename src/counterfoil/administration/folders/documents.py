@@ -9,7 +9,7 @@ from counterfoil.administration.folders.manifest import FILE, DocumentEntry, Man
 from counterfoil.administration.folders.sheets import find_file
 from counterfoil.base.errors import Invalid, TooLarge
 from counterfoil.identity.scope import Bank
-from counterfoil.knowledge.formats import MAX_FILE_BYTES
+from counterfoil.knowledge.folders import read_file, sheets_of
 from counterfoil.knowledge.library import Batch, Library, Progress
 from counterfoil.knowledge.uploads import Prepared, Upload
 
@@ -63,6 +63,5 @@ def check_rules(manifest: Manifest, published: Iterable[str], findings: Findings
 def _upload(folder: Path, entry: DocumentEntry) -> Upload:
     if not (path := find_file(folder, entry.file)):
         raise Invalid(f"There is no file {entry.file}. Give its path from the folder that holds {FILE}.")
-    with path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    return Upload(entry.name, path.name, data, entry.effective, entry.audience, entry.staff_sections, origin="import")
+    readers, sheets = (entry.audience, entry.staff_sections), sheets_of(path, folder)
+    return Upload(entry.name, path.name, read_file(path), entry.effective, *readers, origin="import", sheets=sheets)
