@@ -79,7 +79,8 @@ def _covered(sheet: Worksheet, data: bytes) -> set[tuple[int, int]]:
         return float(sheet.column_dimensions[get_column_letter(column)].width) * _POINTS_A_CHARACTER * POINT
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        drawings = [fromstring(archive.read(link.target)) for link in sheet._rels if link.Type.endswith("/drawing")]
+        links = sheet._rels  # type: ignore[attr-defined]
+        drawings = [fromstring(archive.read(link.target)) for link in links if link.Type.endswith("/drawing")]
     return {place for drawing in drawings for place in covered_cells(drawing, height_of, width_of)}
 
 
