@@ -229,7 +229,7 @@ class Cases:
         return known
 
     def _join_empty(self, connection: Connection, scope: Scope, conversation_id: str | None, earlier: Case) -> None:
-        """A report made while the core was down may turn out to have a case already. The new one is not needed."""
+        """A case may open before its payment is known. If that has a case already, the new one is not needed."""
         for case in _open_in(connection, scope, conversation_id, CaseKind.DISPUTE):
             if case.reason in ABOUT_A_CHARGE and case.status is CaseStatus.OPEN and not case.transaction_id:
                 joined = {"outcome": CaseOutcome.DUPLICATE, "outcome_reason": earlier.id, "seen": case.heard}

@@ -61,3 +61,11 @@ def test_cells_under_a_filled_shape_are_left_out(fill, is_read):
     content = read_excel(file.getvalue(), Limits())
     assert [fee in str(content.blocks) for fee in ("$4", "$200", "$21")] == [True, is_read, True]
     assert any("can't see" in warning for warning in content.warnings) != is_read
+
+
+def test_a_covered_item_keeps_its_number_from_the_next():
+    document = docx.Document()
+    first, _ = (document.add_paragraph(text, "List Number") for text in ("Get $200.", "A check costs $4."))
+    plain = read_word(saved(document), Limits()).blocks
+    first.add_run().element.append(parse_xml(IN_WORD.format(fill=WHITE, left=0, top=0)))
+    assert read_word(saved(document), Limits()).blocks == plain[1:]

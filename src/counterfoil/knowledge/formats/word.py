@@ -142,11 +142,11 @@ class _Reader:
         style = (setting(chain, "name") or "").lower()
         if not text.strip() or style.startswith("toc"):
             return
-        if is_under_a_white_box(paragraph) and not STAFF_MARKER.search(text):
-            self.unseen.append(text)
-            return
         depth = int(setting(chain, "pPr/numPr/ilvl") or 0)
         label = self._numbering.next_label(setting(chain, "pPr/numPr/numId"), depth)
+        if is_under_a_white_box(paragraph) and not STAFF_MARKER.search(text):  # its number is still used up
+            self.unseen.append(text)
+            return
         numbered = f"{label} {text.strip()}" if label else text
         outline = int(setting(chain, "pPr/outlineLvl") or 9)
         printed = [run for run in runs if run.text.strip(" :\t")]
