@@ -4,7 +4,8 @@ from datetime import timedelta
 import pytest
 
 from counterfoil.base.errors import Forbidden, NotFound
-from counterfoil.cases.case import CaseStatus
+from counterfoil.base.money import Money
+from counterfoil.cases.case import CaseStatus, Payment
 from tests.support.people import make_bank, make_scope
 
 
@@ -75,3 +76,23 @@ def test_a_cases_clock_waits_for_the_bank_to_open(database, cases, clock):
     closed = [clock.now().date() + timedelta(days=days) for days in range(30)]
     customer = make_scope(database, make_bank(database, business_days={"closed": closed}))
     assert cases.hand_off(customer, "asked", "").case.due_at.date() > closed[-1]
+
+
+def test_a_payment_made_well_after_a_report_is_not_the_one_that_it_meant(cases, customer, clock):
+    first = cases.open_dispute(customer, "unrecognised_charge", "Not mine", conversation_id="con_a").case
+    clock.advance(timedelta(days=30))
+    payment = Payment(clock.now().date(), Money(500, "USD"), "Fern's")
+    assert cases.open_dispute(customer, "unrecognised_charge", "Nor this", transaction_id="T1", payment=payment).is_new
+    assert cases.get(customer, first.id) == first
+
+
+def test_a_case_stays_open_for_one_report_when_another_moves_out_of_it(cases, queue, customer, operator):
+    def report(words, **more):
+        return cases.open_dispute(customer, "unrecognised_charge", words, **more)
+
+    first = report("Not mine", transaction_id="T1").case
+    queue.set_status(operator, first.id, CaseStatus.CLOSED)
+    one, _ = report("One"), report("Other")
+    assert report("One", transaction_id="T2", added=one.added).is_new
+    case = cases.get(customer, first.id)
+    assert (case.status, "Other" in case.summary) == (CaseStatus.OPEN, True)

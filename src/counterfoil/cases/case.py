@@ -37,7 +37,7 @@ class CaseOutcome(StrEnum):
     DECLINED = auto()
     WITHDRAWN = auto()
     DUPLICATE = auto()
-    """A report that turned out to be of a payment with a case already. The reason is that case's reference."""
+    """Only on stored cases: a second report of one payment. The reason is the first case's reference."""
 
 
 class CaseNotFound(NotFound):

@@ -1,6 +1,6 @@
 """The customer's side: one case for one matter."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
@@ -29,6 +29,7 @@ from counterfoil.cases.deadlines import due_after
 from counterfoil.cases.endings import Endings
 from counterfoil.cases.notices import queue_notices
 from counterfoil.cases.opening_hours import what_to_expect
+from counterfoil.cases.repeat_reports import Added, about_charges, add_words, likeliest, may_be_about, take_words_back
 from counterfoil.cases.tables import cases
 from counterfoil.conversations.conversations import Conversations, NoSuchConversation
 from counterfoil.conversations.reply import Reply
@@ -52,6 +53,8 @@ class Opened:
     case: Case
     is_new: bool
     """False when the matter already had this case."""
+    added: Added | None = None
+    """If the report went into an earlier case, which it may or may not be about."""
 
 
 class Cases:
@@ -74,23 +77,42 @@ class Cases:
         transaction_id: str | None = None,
         payment: Payment | None = None,
         card_id: str | None = None,
-        noticed_at: datetime | None = None,
+        fitting: Collection[str] = (),
+        added: Added | None = None,
     ) -> Opened:
         """Call it at first notice, and again when the transaction or card is known: the case gains them.
 
-        The caller has checked that both are the customer's. A second transaction is a second matter.
+        The caller has checked that both are the customer's. Whoever has reported a charge gets a second case only for
+        a payment that is known to be another. `fitting` are those that the words may mean, and `added` is what the last
+        call gave.
         """
         scope.require(Permission.OPEN_CASES)
+        words = masked(scope.bank, summary)[:LONGEST_SUMMARY]
         with self._one_at_a_time(scope) as connection:
-            if transaction_id and (known := _own(connection, scope, cases.c.transaction_id == transaction_id)):
-                self._join_empty(connection, scope, conversation_id, known[0])
-                return Opened(known[0], is_new=False)
-            for case in _open_in(connection, scope, conversation_id, CaseKind.DISPUTE):
-                if not (transaction_id and case.transaction_id):
-                    return Opened(self._attach(connection, scope, case, transaction_id, payment, card_id), is_new=False)
-            case = self._draft(scope, CaseKind.DISPUTE, reason, summary, conversation_id, noticed_at)
-            case = replace(case, transaction_id=transaction_id, payment=payment, card_id=card_id)
-            return self._open(connection, scope, case)
+            earlier = [c for c in about_charges(_own(connection, scope)) if may_be_about(c, transaction_id, payment)]
+            here = _open_in(connection, scope, conversation_id, CaseKind.DISPUTE)
+            here = [case for case in here if not (transaction_id and case.transaction_id)]
+            if known := [case for case in earlier if transaction_id and case.transaction_id]:
+                opened = Opened(known[0], is_new=False)
+            elif here and not added:
+                case = self._attach(connection, scope, here[0], transaction_id, payment, card_id)
+                opened = Opened(case, is_new=False)
+            elif earlier and reason in ABOUT_A_CHARGE:
+                chosen = likeliest(earlier, fitting, added)
+                case, now_added = add_words(connection, scope, chosen.id, words, self._clock.now(), added)
+                if case != chosen:
+                    self._tell_staff(scope, case, "case.reported_again", reopened=bool(chosen.closed_at))
+                case = self._attach(connection, scope, case, transaction_id, payment, card_id)
+                opened = Opened(case, is_new=False, added=now_added)
+            else:
+                said = "\n".join(dict.fromkeys((*added.words, words))) if added else words
+                case = self._draft(scope, CaseKind.DISPUTE, reason, said, conversation_id, added and added.noticed_at)
+                case = replace(case, transaction_id=transaction_id, payment=payment, card_id=card_id)
+                opened = self._open(connection, scope, case)
+            if added and added.case != opened.case.id and take_words_back(connection, scope, added):
+                left = get_case(connection, scope.bank.id, added.case)
+                self._tell_staff(scope, left, "case.report_moved", to=opened.case.id)
+            return opened
 
     def hand_off(self, scope: Scope, reason: str, summary: str, *, conversation_id: str | None = None) -> Opened:
         scope.require(Permission.OPEN_CASES)
@@ -224,19 +246,12 @@ class Cases:
             gained = {"transaction_id": known.transaction_id, "card_id": known.card_id}
             paid = {"payment": payment.stored()} if payment else {}
             known = change_case(connection, scope.bank.id, case.id, **gained, **paid)
-            self._audit.record(scope, "case.updated", case.id, transaction=known.transaction_id, card=known.card_id)
-            queue_notices(self._jobs, scope.bank, case.id, "case.updated")
+            self._tell_staff(scope, known, "case.updated", transaction=known.transaction_id, card=known.card_id)
         return known
 
-    def _join_empty(self, connection: Connection, scope: Scope, conversation_id: str | None, earlier: Case) -> None:
-        """A case may open before its payment is known. If that has a case already, the new one is not needed."""
-        for case in _open_in(connection, scope, conversation_id, CaseKind.DISPUTE):
-            if case.reason in ABOUT_A_CHARGE and case.status is CaseStatus.OPEN and not case.transaction_id:
-                joined = {"outcome": CaseOutcome.DUPLICATE, "outcome_reason": earlier.id, "seen": case.heard}
-                closed = {"status": CaseStatus.CLOSED, "closed_at": self._clock.now()}
-                change_case(connection, scope.bank.id, case.id, **joined, **closed)
-                self._audit.record(scope, "case.joined", case.id, to=earlier.id)
-                queue_notices(self._jobs, scope.bank, case.id, "case.updated")
+    def _tell_staff(self, scope: Scope, case: Case, action: str, **details: str | bool | None) -> None:
+        self._audit.record(scope, action, case.id, **details)
+        queue_notices(self._jobs, scope.bank, case.id, "case.updated")
 
 
 def _own(connection: Connection, scope: Scope, *conditions: ColumnElement[bool]) -> list[Case]:

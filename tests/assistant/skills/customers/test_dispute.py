@@ -104,22 +104,59 @@ def test_after_a_closed_case_a_report_of_another_charge_in_the_same_talk_opens_i
     assert chat.say(question.choices[1]).case.id != closed
 
 
-@pytest.mark.parametrize("answer", ["None of these", "it was $999.99"])
-def test_a_case_that_waited_for_its_payment_keeps_the_time_of_first_notice(kestrel, answer):
-    first = Chat(kestrel, SAMIR).say("Osteria Lume billed me twice for one dinner").case.id
+VAGUE = "there is a charge on my account that isn't mine"
+TWICE = "Osteria Lume billed me twice for one dinner"
+
+
+def reported(app, words, status=CaseStatus.CLOSED):
+    chat = Chat(app, SAMIR)
+    case = chat.say(words).case.id
+    return app.case_queue.set_status(app.sign_in.scope_for(None, OPERATOR), case, status).case
+
+
+@pytest.mark.parametrize("status", [CaseStatus.OPEN, CaseStatus.CLOSED])
+@pytest.mark.parametrize(
+    ("first", "again"),
+    [(TWICE, [VAGUE]), (TWICE, [VAGUE, "None of these"]), (TWICE, [VAGUE, "it was $999.99"]), (VAGUE, [VAGUE])],
+)
+def test_a_report_that_may_be_a_repeat_reaches_staff_in_the_earlier_case(kestrel, first, again, status):
+    earlier, chat = reported(kestrel, first, status), Chat(kestrel, SAMIR)
+    reply, *_ = [chat.say(words) for words in again]
+    [case] = kestrel.cases.mine(chat.scope, with_duplicates=True)
+    assert (case.id, case.status, bool(case.unread)) == (earlier.id, CaseStatus.OPEN, True)
+    added = case.summary.removeprefix(earlier.summary)
+    assert [added.count(words) for words in again] == [words != "None of these" for words in again]
+    assert f"added your words to case {case.id}" in reply.text
+    assert ("reopened" in reply.text) == (status is CaseStatus.CLOSED)
+    assert "Your case stays open" in chat.say("never mind").text
+
+
+def test_a_repeat_while_the_core_is_down_goes_to_the_earlier_case(kestrel, monkeypatch):
+    async def down(*_):
+        raise CoreUnavailable("no answer")
+
+    earlier, chat = reported(kestrel, TWICE), Chat(kestrel, SAMIR)
+    monkeypatch.setattr(Ledger, "accounts", down)
+    reply = chat.say("I was charged twice at Osteria Lume")
+    [case] = kestrel.cases.mine(chat.scope, with_duplicates=True)
+    assert (case.status, "I was charged twice" in case.summary) == (CaseStatus.OPEN, True)
+    assert earlier.id in reply.text
+
+
+@pytest.mark.parametrize("status", [CaseStatus.OPEN, CaseStatus.CLOSED])
+def test_a_case_that_named_no_payment_gains_it_from_a_later_report(kestrel, status):
+    earlier, chat = reported(kestrel, VAGUE, status), Chat(kestrel, SAMIR)
+    assert chat.say(TWICE).case.id == earlier.id
+    [case] = kestrel.cases.mine(chat.scope, with_duplicates=True)
+    assert (case.payment.payee, case.status, TWICE in case.summary) == ("Osteria Lume", CaseStatus.OPEN, True)
+
+
+def test_once_it_is_known_to_be_another_payment_the_words_move_to_a_case_of_their_own(kestrel):
     chat = Chat(kestrel, SAMIR)
-    question = chat.say("there is a charge on my account that isn't mine")
-    assert all(said in question.text for said in ("haven't opened a new case", chat.scope.bank.settings.helpline))
-    assert [case.id for case in kestrel.cases.mine(chat.scope, with_duplicates=True)] == [first]
-    case = kestrel.cases.get(chat.scope, chat.say(answer).case.id)
-    assert (case.id != first, case.noticed_at <= question.created_at) == (True, True)
-
-
-def test_giving_up_speaks_of_a_case_only_if_there_is_one(kestrel):
-    def give_up():
-        (chat := Chat(kestrel, SAMIR)).say("there is a charge on my account that isn't mine")
-        return chat.say("never mind").text
-
-    assert "Your case stays open" in give_up()
-    Chat(kestrel, SAMIR).say("Osteria Lume billed me twice for one dinner")
-    assert "case" not in give_up()
+    earlier = kestrel.cases.withdraw(chat.scope, reported(kestrel, TWICE, CaseStatus.OPEN).id)
+    question = chat.say(VAGUE)
+    reply = chat.say(question.choices[1])
+    case = kestrel.cases.get(chat.scope, reply.case.id)
+    assert (case.summary, bool(case.payment), case.noticed_at <= question.created_at) == (VAGUE, True, True)
+    assert f"opened case {case.id}" in reply.text
+    assert kestrel.cases.get(chat.scope, earlier.id) == earlier

@@ -1,9 +1,9 @@
 """A report of trouble. The case opens before anything else can fail, and nothing here predicts its outcome."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from counterfoil.assistant.dialogue import Task
@@ -28,6 +28,7 @@ from counterfoil.base.periods import Period
 from counterfoil.base.threads import in_thread
 from counterfoil.cases.case import ABOUT_A_CHARGE, Case, Payment
 from counterfoil.cases.cases import Opened
+from counterfoil.cases.repeat_reports import Added, about_charges
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Argument, Message
@@ -40,8 +41,8 @@ CHARGE: Slot[str] = Slot("charge", str)
 """A transaction's id, or empty for "none of these"."""
 CASE: Slot[str] = Slot("reported", str)
 """The case that the talk is about. It may be closed, or from another conversation."""
-NOTICED: Slot[datetime] = Slot("noticed", datetime)
-"""When the customer first spoke of it, if its case had to wait for "which payment?"."""
+ADDED: Slot[Added] = Slot("added", Added)
+"""While the report lies in an earlier case, since its payment is not known."""
 
 
 @skill(
@@ -61,10 +62,18 @@ async def dispute(turn: Turn) -> Answer:
     if turn.task.intent == "charge_enquiry":
         return await _enquiry(turn)
     turn.make_sure(Message("Do you want to report a problem with a payment or a card?"))
-    if earlier := await _reported_before(turn):
-        return await _remind_of(turn, earlier)
-    opened = await _open(turn)
-    turn.preface += _acknowledgement(turn, opened)
+    own = await in_thread(turn.services.cases.mine, turn.scope)
+    talked_of = _talked_of(turn, own)
+    if talked_of and (talked_of.closed_at or talked_of.conversation_id != turn.conversation_id):
+        return await _remind_of(turn, talked_of)
+    may_be_a_repeat = not talked_of and about_charges(own) and turn.task.intent in ABOUT_A_CHARGE
+    fitting = await _fitting(turn) if may_be_a_repeat else []
+    charge = fitting[0] if len(fitting) == 1 else None
+    opened = await _open(turn, charge, fitting)
+    if charge and any(case.transaction_id == charge.id for case in own):
+        turn.preface.append(Message("You have reported that payment already."))
+        return await _remind_of(turn, opened.case)
+    turn.preface += _acknowledgement(turn, opened, own)
     try:
         answer = await _investigate(turn, opened)
     except Interruption as interruption:
@@ -76,31 +85,18 @@ async def dispute(turn: Turn) -> Answer:
     return replace(answer, case=shown(turn, opened.case))
 
 
-async def _reported_before(turn: Turn) -> Case | None:
-    """Looked for before a case is opened, so that none is. Nothing that fails here may hold up a new report."""
-    own = await in_thread(turn.services.cases.mine, turn.scope)
-    here = [case for case in own if not case.closed_at and case.conversation_id == turn.conversation_id]
-    describes = turn.task.names & {CHARGE.name, PAYEE.name, SIZE.name, PERIOD.name}
-    if not describes and (kept := next((case for case in own if case.id == turn.get(CASE)), None)):
-        return None if kept in here else kept
-    disputed = {case.transaction_id for case in own if case.transaction_id}
-    fitting: list[Transaction] = []
-    if disputed and turn.task.intent in ABOUT_A_CHARGE:
-        with suppress(Interruption, CounterfoilError):
-            rows = await _payments(turn, await accounts_to_read(turn))
-            described = _described(turn, rows)
-            is_first_word = not here and NOTICED.name not in turn.task.names
-            fitting = rows if described is None and is_first_word else described or []
-    reported = [row for row in fitting if row.id in disputed]
-    if not reported:
+def _talked_of(turn: Turn, own: list[Case]) -> Case | None:
+    """The case that a follow-up with nothing new in it is about."""
+    if turn.task.names & {CHARGE.name, PAYEE.name, SIZE.name, PERIOD.name, ADDED.name}:
         return None
-    if len(fitting) > 1:
-        turn.keep(NOTICED, turn.get(NOTICED) or turn.services.clock.now())
-        turn.preface += [Message("You may have reported it already, so I haven't opened a new case yet.")]
-        turn.preface += _if_at_risk(turn)
-        raise _which(turn, [reported[0], *(row for row in fitting if row is not reported[0])])
-    turn.preface.append(Message("You have reported that payment already."))
-    return (await _open(turn, fitting[0])).case
+    return next((case for case in own if case.id == turn.get(CASE)), None)
+
+
+async def _fitting(turn: Turn) -> list[Transaction]:
+    """So that no earlier case is disturbed needlessly. Nothing that fails here may hold up the report."""
+    with suppress(Interruption, CounterfoilError):
+        return _described(turn, await _payments(turn, await accounts_to_read(turn))) or []
+    return []
 
 
 async def _remind_of(turn: Turn, case: Case) -> Answer:
@@ -136,7 +132,7 @@ async def _enquiry(turn: Turn) -> Answer:
     return yes_or_no([*parts, question], report)
 
 
-async def _open(turn: Turn, charge: Transaction | None = None) -> Opened:
+async def _open(turn: Turn, charge: Transaction | None, fitting: Sequence[Transaction] = ()) -> Opened:
     opened = await in_thread(
         turn.services.cases.open_dispute,
         turn.scope,
@@ -145,15 +141,18 @@ async def _open(turn: Turn, charge: Transaction | None = None) -> Opened:
         conversation_id=turn.conversation_id,
         transaction_id=charge.id if charge else None,
         payment=Payment(charge.date, -charge.amount, charge.label) if charge else None,
-        noticed_at=turn.get(NOTICED),
+        fitting={row.id for row in fitting},
+        added=turn.get(ADDED),
     )
-    turn.forget(NOTICED)
+    turn.forget(ADDED)
+    if opened.added and not charge:
+        turn.keep(ADDED, opened.added)
     turn.evidence.looked_up("open_dispute", opened.case)
     turn.keep(CASE, opened.case.id)
     return opened
 
 
-def _acknowledgement(turn: Turn, opened: Opened) -> list[Part]:
+def _acknowledgement(turn: Turn, opened: Opened, own: list[Case]) -> list[Part]:
     settings, case = turn.scope.bank.settings, opened.case
     parts: list[Part] = [Message("Your case is {case}, and the bank's staff have it.", case=case.id)]
     if opened.is_new:
@@ -162,6 +161,12 @@ def _acknowledgement(turn: Turn, opened: Opened) -> list[Part]:
             "I'm sorry. I've opened case {case}, and noted that you told us at {time}.", case=case.id, time=time
         )
         parts = [sorry]
+    elif opened.added and case not in own:
+        parts = [Message("You may have reported this before, so I've added your words to case {case}.", case=case.id)]
+        if any(before.id == case.id and before.closed_at for before in own):
+            parts.append(Message("It was closed, and I've reopened it for the bank's staff."))
+        if ADDED.name in turn.task.names:
+            parts.append(Message("If it turns out to be another payment, that gets its own case."))
     parts += _if_at_risk(turn)
     if turn.task.intent == "scam" and opened.is_new:
         parts.append(Aside(Message("Stop all contact with them, and give nobody a PIN, password or security code.")))
@@ -204,11 +209,11 @@ async def _find_charge(turn: Turn, opened: Opened, *, must: bool) -> Transaction
     fitting = _described(turn, rows)
     if fitting and len(fitting) == 1:
         return fitting[0]
-    if not must or not rows or (opened.case.transaction_id and not fitting):
+    if not must or not rows or (opened.case.transaction_id and not (fitting or opened.added)):
         return None
     if fitting == []:
         turn.preface.append(Message("I can't find a payment like that, so here are the latest."))
-    raise _which(turn, fitting or rows)
+    raise _which(turn, sorted(fitting or rows, key=lambda row: row.id != opened.case.transaction_id))
 
 
 def _which(turn: Turn, rows: list[Transaction]) -> Interruption:
