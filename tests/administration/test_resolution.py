@@ -23,7 +23,7 @@ def talk(app, who, *messages):
 
 
 def test_a_conversation_is_judged_by_how_it_ended_whatever_thanks_follow(kestrel, today):
-    talk(kestrel, PRIYA, GOLD, WIRE)
+    talk(kestrel, PRIYA, WIRE, "thanks")
     talk(kestrel, None, WIRE, GOLD, "thanks")
     talk(kestrel, None, "What is my balance?")
     talk(kestrel, PRIYA, "I want to move some money")
@@ -52,3 +52,26 @@ def test_staff_and_bare_greetings_are_not_counted(kestrel, today):
     talk(kestrel, PRIYA, "hello", "thanks")
 
     assert today() == (0, {})
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        [f"{WIRE} {GOLD}"],
+        [f"What is my balance? {GOLD}"],
+        [f"{WIRE} {GOLD}", "What is my balance?"],
+        [GOLD, WIRE],
+        ["How much did I spend since 2019?"],
+    ],
+)
+def test_an_answer_to_only_some_of_what_was_asked_resolves_nothing(kestrel, today, messages):
+    _, last = talk(kestrel, PRIYA, *messages)
+
+    assert (last.disposition, today()) == ("answered", (0, {"partly_answered": 1}))
+
+
+def test_a_report_that_went_into_an_earlier_case_needed_a_person_too(kestrel, today):
+    for _ in range(2):
+        talk(kestrel, PRIYA, "there is a charge on my account that isn't mine", WIRE)
+
+    assert today() == (0, {"dispute": 2})

@@ -28,7 +28,8 @@ from counterfoil.assistant.skills.skill import Skill, Tier
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.understanding.catalogue import OTHER_SERVICE
 from counterfoil.base.threads import in_thread
-from counterfoil.conversations.reply import Disposition, Route
+from counterfoil.conversations.receipt import PARTLY_ANSWERED
+from counterfoil.conversations.reply import UNMET, Disposition, Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Message
 
@@ -62,6 +63,8 @@ class DialogueManager:
             *others, task = self.dialogue.waiting
             self.dialogue = self.dialogue.but(waiting=tuple(others), offer=None)
             answers.append(await self._run(task))
+        if _fall_short(answers, self.turn):
+            self.turn.evidence.note(PARTLY_ANSWERED)
         answer = _joined(answers) if answers else self._not_understood()
         self.dialogue = self.dialogue.but(offer=answer.offer)
         asked = self.dialogue.last and self.dialogue.last.question
@@ -200,6 +203,16 @@ class DialogueManager:
 
 def _is_lacking(command: Command) -> bool:
     return isinstance(command, Start) and (command.task.otherwise or command.task).skill == OTHER_SERVICE
+
+
+def _fall_short(answers: list[Answer], turn: Turn) -> bool:
+    """One request is met and another isn't, or an answer has to leave the rest to a person."""
+    answered = [answer for answer in answers if answer.disposition is Disposition.ANSWERED]
+    is_mixed = {answer.disposition in UNMET for answer in answers} == {True, False}
+    helpline = turn.helpline().template
+    return is_mixed or any(
+        isinstance(part, Message) and part.template == helpline for answer in answered for part in answer.parts
+    )
 
 
 def _joined(answers: list[Answer]) -> Answer:

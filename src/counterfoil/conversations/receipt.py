@@ -8,6 +8,7 @@ from pydantic import JsonValue
 from counterfoil.conversations.reply import Citation, Read, Shape
 
 VERIFIER_STOPPED = "verifier_stopped"
+PARTLY_ANSWERED = "partly_answered"
 
 
 class Fact(Shape):

@@ -20,6 +20,16 @@ class Disposition(StrEnum):
     UNAVAILABLE = auto()
 
 
+UNMET = (
+    Disposition.NOT_FOUND,
+    Disposition.OUT_OF_SCOPE,
+    Disposition.REFUSED,
+    Disposition.SIGN_IN_REQUIRED,
+    Disposition.UNAVAILABLE,
+)
+"""The person asked for something, and did not get it."""
+
+
 class Route(StrEnum):
     POLICY = auto()
     ACCOUNT = auto()

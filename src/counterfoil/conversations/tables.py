@@ -1,4 +1,17 @@
-from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Index, Integer, String, Table, Text, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+    false,
+)
 
 from counterfoil.storage.schema import Instant, bank_column, metadata
 
@@ -37,6 +50,7 @@ exchanges = Table(
     Column("milliseconds", Float, nullable=False),
     Column("cost_millionths", Integer, nullable=False),
     Column("verifier_stops", Integer, nullable=False),
+    Column("is_partial", Boolean, nullable=False, server_default=false()),
     Column("helpful", Boolean),
     Column("feedback_reason", Text),
     Column("created_at", Instant, nullable=False),

@@ -21,7 +21,7 @@ from counterfoil.conversations.conversations import (
     NoSuchConversation,
     owner,
 )
-from counterfoil.conversations.receipt import VERIFIER_STOPPED, Receipt
+from counterfoil.conversations.receipt import PARTLY_ANSWERED, VERIFIER_STOPPED, Receipt
 from counterfoil.conversations.reply import Disposition, OpenedCase, Reply, Route, Shape, TextBlock
 from counterfoil.conversations.tables import cited_clauses, conversations, exchanges
 from counterfoil.identity.permissions import Permission
@@ -231,6 +231,7 @@ class Transcripts:
             "milliseconds": sum(step.milliseconds for step in receipt.steps) if receipt else 0,
             "cost_millionths": round(sum(use.cost for use in receipt.model_use) * 10**6) if receipt else 0,
             "verifier_stops": sum(event.kind == VERIFIER_STOPPED for event in receipt.events) if receipt else 0,
+            "is_partial": bool(receipt and any(event.kind == PARTLY_ANSWERED for event in receipt.events)),
             "created_at": reply.created_at,
         }
         connection.execute(insert(exchanges), row)

@@ -28,6 +28,7 @@ const reasonNames = (): Record<Reason, string> => ({
   not_approved: t("A change was never approved"),
   change_failed: t("A change didn't go through"),
   unhelpful: t("Marked as not helpful"),
+  partly_answered: t("Answered only in part"),
 });
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);

@@ -2840,7 +2840,7 @@ export interface components {
         UnreadCases: {
             count: number;
         };
-        Unresolved: "handed_off" | "dispute" | "request_for_staff" | "not_found" | "out_of_scope" | "refused" | "sign_in_required" | "unavailable" | "clarify" | "cancelled" | "not_approved" | "change_failed" | "unhelpful";
+        Unresolved: "handed_off" | "dispute" | "request_for_staff" | "not_found" | "out_of_scope" | "refused" | "sign_in_required" | "unavailable" | "clarify" | "cancelled" | "not_approved" | "change_failed" | "unhelpful" | "partly_answered";
         Upcoming: {
             effective: string;
             clause: components["schemas"]["Clause"] | null;

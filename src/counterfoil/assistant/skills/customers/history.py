@@ -16,6 +16,7 @@ from counterfoil.assistant.slots.payments import PAYEE
 from counterfoil.banking.activity import covered, gaps_in
 from counterfoil.banking.records import Account, Transaction, TransactionStatus
 from counterfoil.base.periods import Period
+from counterfoil.conversations.receipt import PARTLY_ANSWERED
 from counterfoil.conversations.reply import Disposition
 from counterfoil.language.messages import Argument, Counted, Listing, Message
 from counterfoil.queries.memory import InMemory, own_transactions
@@ -93,6 +94,8 @@ def if_gapped(turn: Turn, accounts: Sequence[Account], period: Period) -> list[M
 
 def if_lacking(turn: Turn, gaps: tuple[Period, ...]) -> list[Message]:
     gaps = turn.evidence.worked_out("the days that the records lack", gaps)
+    if gaps:
+        turn.evidence.note(PARTLY_ANSWERED)
     return [Message("My records may lack transactions for {days}.", days=Listing(gaps))] if gaps else []
 
 
@@ -119,6 +122,7 @@ async def history(
         )
         raise not_found(lacking, turn.helpline())
     if isinstance(span, Period) and known.start > wanted.start:
+        turn.evidence.note(PARTLY_ANSWERED)
         turn.preface.append(starting(known.start))
     # A hold or a decline may be newer than the last posted day.
     searched = Period(known.start, turn.scope.today if isinstance(span, int) else wanted.end)
@@ -138,6 +142,7 @@ def _in_one_currency(turn: Turn, accounts: Sequence[Account]) -> Sequence[Accoun
     )
     if others := [account for account in accounts if account.currency != currency]:
         left_out = Message("I've left out what is in another currency: your {accounts}.", accounts=named_all(others))
+        turn.evidence.note(PARTLY_ANSWERED)
         _say_first(turn, [left_out])
     return [account for account in accounts if account.currency == currency]
 
