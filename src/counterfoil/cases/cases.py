@@ -105,8 +105,9 @@ class Cases:
                 case = self._attach(connection, scope, case, transaction_id, payment, card_id)
                 opened = Opened(case, is_new=False, added=now_added)
             else:
+                noticed_at = added.noticed_at if added else None
                 said = "\n".join(dict.fromkeys((*added.words, words))) if added else words
-                case = self._draft(scope, CaseKind.DISPUTE, reason, said, conversation_id, added and added.noticed_at)
+                case = self._draft(scope, CaseKind.DISPUTE, reason, said, conversation_id, noticed_at)
                 case = replace(case, transaction_id=transaction_id, payment=payment, card_id=card_id)
                 opened = self._open(connection, scope, case)
             if added and added.case != opened.case.id and take_words_back(connection, scope, added):
