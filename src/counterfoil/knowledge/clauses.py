@@ -38,6 +38,8 @@ class Version:
     withdrawn_at: datetime | None = None
     url: str | None = None
     """Of the page that it was read from."""
+    unread_sheets: tuple[str, ...] = ()
+    """The addresses of the style sheets that the page was read without."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -79,7 +79,7 @@ def sheets_of(page: Path, folder: Path) -> Sheets:
     page, folder = page.parent.resolve() / page.name, folder.resolve()
     roots = [Path(page.anchor), *(above for above in page.parents if above.is_relative_to(folder))]
 
-    def load(address: str) -> bytes | None:
+    def load(address: str, _written: str) -> bytes | None:
         if not address.startswith("file:///"):
             return None
         path = address.removeprefix("file:///").partition("#")[0]

@@ -41,6 +41,7 @@ versions = Table(
     Column("source_clause", String),
     Column("clause_count", Integer, nullable=False),
     Column("warnings", JSON, nullable=False),
+    Column("unread_sheets", JSON, nullable=False, server_default="[]"),
     Column("published_at", Instant, nullable=False),
     Column("published_by", String, nullable=False),
     Column("withdrawn_at", Instant),

@@ -180,6 +180,7 @@ def assemble(upload: Upload, parsed: ParsedDocument, version_id: str, catalogue:
         file_digest=upload.digest,
         clause_count=len(clauses),
         warnings=(*parsed.warnings, *kept.warnings),
+        unread_sheets=tuple(parsed.unread_sheets),
         url=upload.url,
     )
     warnings = audience_warnings(version, kept.clauses, catalogue.on(upload.document, effective))

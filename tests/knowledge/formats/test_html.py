@@ -267,16 +267,35 @@ def test_the_last_cards_heading_does_not_head_what_follows_the_cards():
 
 
 @pytest.mark.parametrize(
-    ("box", "is_read", "warning"),
+    ("box", "words", "is_read"),
     [
-        ("inset:0;background:#fff", False, "can't see was left out"),
-        ("top:0;left:0;width:100%;height:100%;background:white", False, "can't see was left out"),
-        ("top:0;left:0;width:200px;height:30px;background:#fff", True, 'lies over the page under "Offers"'),
-        ("inset:0;background:rgba(0,0,0,.4)", True, None),
-        ("inset:0;background:#fff;z-index:-1", True, None),
+        ("inset:0;background:#fff", "", False),
+        ("top:0;left:0;width:100%;height:100%;background:white", "Ended", False),
+        ("top:0;left:0;width:200px;height:30px;background:#fff", "", False),
+        ("top:-2px;left:-2px;width:12em;height:2em;background:#000", "", False),
+        ("top:0;left:0;width:200px;height:30px;background:#fff", "Ended", False),
+        ("top:0;left:4em;background:#fff", "$100", False),
+        ("bottom:0;left:0;width:50%;height:50%;background:#fff", "", False),
+        ("inset:0;background:rgba(0,0,0,.4)", "", True),
+        ("inset:0;background:#fff;z-index:-1", "", True),
+        ("top:0;left:0;width:100%;height:3px;background:red", "", True),
+        ("top:0;left:0;width:32px;height:32px;background:red", "", True),
+        ("top:100%;left:0;width:200px;background:#fff", "Call 555 0100", True),
+        ("top:-12px;left:1em;background:red", "Save 20%", True),
+        ("top:0;right:0;background:red", "Save 20%", True),
+        ("top:0;left:0;background:red", "Popular", True),
+        ("top:0;left:0;width:90px;height:90px;border-radius:50%;background:red", "", True),
     ],
 )
-def test_text_under_an_opaque_box_is_left_out_or_warned_of(box, is_read, warning):
-    page = f"<h2>Offers</h2><div style='position:relative'><p>Get $200.</p><div style='position:absolute;{box}'></div>"
-    assert ("$200" in str(read(page))) == is_read
-    assert [warning in one for one in read_html(page.encode(), Limits()).warnings] == [True] * bool(warning)
+def test_text_that_an_opaque_box_may_cover_is_left_out_and_ornaments_cost_nothing(box, words, is_read):
+    page = f"""<h2>Offers</h2><div style='position:relative;padding:0 0 0 40px'><p>Get $200.</p>
+        <div style='position:absolute;{box}'>{words}</div></div><p>A check costs $4."""
+    assert ("$200" in str(read(page)), "$4" in str(read(page))) == (is_read, True)
+    assert ['under "Offers" was left out' in one for one in warnings(page)] == [True] * (not is_read)
+
+
+def test_a_box_costs_only_the_text_that_it_could_reach():
+    box = "<div style='position:absolute;top:0;left:0;width:300px;height:40px;background:#fff'></div>"
+    lines = "".join(f"<p>Item {n} costs ${n}0.</p>" for n in range(1, 7))
+    assert texts(f"<div>{lines}</div><div>{box}</div>") == [f"Item {n} costs ${n}0." for n in range(4, 7)]
+    assert len(texts(f"<div style='position:relative'>{box}<div style='position:relative'>{lines}</div></div>")) == 6

@@ -164,28 +164,3 @@ def test_cents_that_are_only_smaller_are_not_read_as_hundreds():
     document = docx.Document()
     add_run(document.add_paragraph("It costs $7"), "<w:t>95</w:t>", '<w:sz w:val="14"/>')
     assert texts(document) == ["It costs $7.95"]
-
-
-FLOATING = (
-    f'<w:drawing {nsdecls("w", "wp", "a")} xmlns:s="urn:shape"><wp:anchor behindDoc="0"><wp:wrapNone/>'
-    '<s:wsp><s:spPr>{}</s:spPr><s:style><a:fillRef idx="1"/></s:style></s:wsp></wp:anchor></w:drawing>'
-)
-OLD_SHAPE = f'<w:pict {W} xmlns:v="urn:schemas-microsoft-com:vml"><v:rect style="position:absolute;{{}}"/></w:pict>'
-
-
-@pytest.mark.parametrize(
-    ("shape", "covers"),
-    [
-        (FLOATING.format("<a:solidFill/>"), True),
-        (FLOATING.format(""), True),
-        (FLOATING.format("<a:noFill/>"), False),
-        (OLD_SHAPE.format("z-index:5"), True),
-        (OLD_SHAPE.format("z-index:-5"), False),
-    ],
-)
-def test_a_filled_shape_over_the_text_is_warned_of_by_its_heading(shape, covers):
-    document = docx.Document()
-    document.add_heading("Offers", 1)
-    document.add_paragraph("Get $200.").add_run().element.append(parse_xml(shape))
-    warnings = read_word(saved(document), Limits()).warnings
-    assert ['lies over the page under "Offers"' in warning for warning in warnings] == [True] * covers

@@ -36,3 +36,14 @@ def test_a_sheet_that_robots_forbid_is_warned_of_and_the_page_is_still_kept_in_s
     next_day()
     assert len(library.catalogue(admin).by_id) == 2
     assert "/site.css" not in repr(web.requests)
+
+
+def test_a_lost_sheet_is_noticed_though_another_of_its_name_was_never_read(web, add, next_day, library, admin):
+    elsewhere = "<link rel=stylesheet href=https://cdn.example/site.css>"
+    web.pages = {"/wires": page("Wires", more=f"{elsewhere}<p>Ask at any branch.</p>"), "/site.css": SHEET}
+    add(f"{web.url}/wires", publishes_figures=True)
+    web.pages["/site.css"] = (503, {}, "")
+    next_day()
+    assert [version.unread_sheets for version in library.catalogue(admin).by_id.values()] == [
+        ("https://cdn.example/site.css",)
+    ]

@@ -2877,6 +2877,7 @@ export interface components {
             published_by?: string | null;
             withdrawn_at?: string | null;
             url?: string | null;
+            unread_sheets?: string[];
         };
         VersionText: {
             version: components["schemas"]["Version"];

@@ -90,6 +90,7 @@ class Content:
     linked: list[Block] = field(default_factory=list)
     """The blocks again, with those markers."""
     footer: list[Block] = field(default_factory=list)
+    unread_sheets: list[str] = field(default_factory=list)
 
 
 def cell_text(blocks: Iterable[Block]) -> str:

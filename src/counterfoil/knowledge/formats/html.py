@@ -27,14 +27,19 @@ from counterfoil.knowledge.formats.blocks import (
     marker,
 )
 from counterfoil.knowledge.formats.footnotes import plain
-from counterfoil.knowledge.formats.html_covers import MAY_COVER
 from counterfoil.knowledge.formats.html_footers import footers_in, without_menus
-from counterfoil.knowledge.formats.html_page import COLUMNS, STRUCK_OUT, UNREAD, UNSEEN, shown_page
+from counterfoil.knowledge.formats.html_page import COLUMNS, COVERED, DOUBTED, STRUCK_OUT, UNREAD, UNSEEN, shown_page
 from counterfoil.knowledge.formats.html_panels import LABEL, is_a_dialog
 from counterfoil.knowledge.formats.limits import Limits
-from counterfoil.knowledge.formats.linked_sheets import Sheets, sheet_name
+from counterfoil.knowledge.formats.linked_sheets import Sheets, lasting_address, sheet_name
 from counterfoil.knowledge.formats.links import is_errand, link_marker, unmarked
-from counterfoil.knowledge.formats.omissions import maybe_covered, unread_pictures, unread_sheets, unseen_text
+from counterfoil.knowledge.formats.omissions import (
+    maybe_covered,
+    maybe_hidden,
+    unread_pictures,
+    unread_sheets,
+    unseen_text,
+)
 from counterfoil.knowledge.formats.parsed import Link
 from counterfoil.knowledge.formats.symbols import with_usual_signs
 from counterfoil.knowledge.formats.tables import names_columns
@@ -83,7 +88,8 @@ def read_html(data: bytes, limits: Limits, sheets: Sheets | None = None) -> Cont
     )
     _remove_site(root, is_inside=root is not body)
     content = _content(root, body, limits)
-    content.warnings += unread_sheets(list(map(sheet_name, unread)))
+    content.unread_sheets = list(dict.fromkeys(map(lasting_address, unread)))
+    content.warnings[:0] = unread_sheets(list(map(sheet_name, unread)))
     if footer is not None:
         content.footer = list(_blocks(footer, 0))
     if base := re.search(r"<base\s[^>]*?href=[\"']?([^\"'\s>]+)", text, re.IGNORECASE):
@@ -104,11 +110,12 @@ def _content(root: Node, body: Node, limits: Limits) -> Content:
     limits.check_cells(sum(_span(cell, "colspan") * _span(cell, "rowspan") for cell in spanning))
     links = _marked_links(body)
     notes = list(_linked_notes(body))
-    unseen = [trace.attributes[UNSEEN] or "" for trace in root.css(f"[{UNSEEN}]")]
+    unseen, covered, doubted = (
+        [trace.attributes[why] or "" for trace in root.css(f"[{why}]")] for why in (UNSEEN, COVERED, DOUBTED)
+    )
     pictures = [_picture_name(picture) for picture in root.css("img") if _may_hold_text(picture)]
     pictures += ["icons in a table" for _ in root.css(f"[{UNREAD}]:not(:has(img))")]
-    covered = [holder.attributes[MAY_COVER] or "" for holder in root.css(f"[{MAY_COVER}]")]
-    warnings = unseen_text(unseen) + maybe_covered(covered) + unread_pictures(pictures)
+    warnings = unseen_text(unseen) + maybe_covered(covered) + maybe_hidden(doubted) + unread_pictures(pictures)
     linked = [*_blocks(root, 0), *notes] if links else []
     for link in root.css("a[href]") if links else ():
         if (last := link.last_child) is not None and last.is_text_node and not unmarked(last.text(), links):

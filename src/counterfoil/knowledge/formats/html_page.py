@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from itertools import accumulate
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from counterfoil.base.errors import TooLarge
 from counterfoil.base.patterns import regex
-from counterfoil.knowledge.formats.html_covers import covered_parts
+from counterfoil.knowledge.formats.html_covers import Covers
+from counterfoil.knowledge.formats.html_doubts import class_of_a_second_price, doubtful_class
+from counterfoil.knowledge.formats.html_ink import invisible_texts
 from counterfoil.knowledge.formats.html_panels import open_panels
-from counterfoil.knowledge.formats.html_styles import ON_A_PHONE, ZERO, Colour, Style, Styles, colour_of
+from counterfoil.knowledge.formats.html_parsing import parse_page
+from counterfoil.knowledge.formats.html_styles import ON_A_PHONE, ZERO, Style, Styles
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.linked_sheets import Sheets
 from counterfoil.knowledge.formats.symbols import CROSS, TICK, as_drawn, described_sign, named_sign
@@ -18,6 +19,10 @@ from counterfoil.knowledge.formats.wording import STAFF_MARKER, ends_with_whole_
 
 UNSEEN = "data-unseen"
 """Set on what is left of an element that nobody can see, to the text that it had."""
+COVERED = "data-covered"
+"""Likewise for text that a box may cover, to the heading above it."""
+DOUBTED = "data-doubted"
+"""Likewise for text that an unread sheet may hide or strike out, to its class."""
 STRUCK_OUT = "data-struck-out"
 UNREAD = "data-unread"
 """Set on a cell that holds only an icon with no name."""
@@ -25,33 +30,36 @@ COLUMNS = "data-columns"
 """Set on an element whose children stand side by side: to their number in a row, or to 0 for all of them."""
 
 _NEVER_TEXT = "script, style, noscript, template, svg, iframe, select, textarea, head"
-_CONTAINER = regex(r"<(/?)(?:div|[uod]l|table|blockquote|center|section|article)\b", re.IGNORECASE)
-_MOST_OPEN_TAGS = 5000
 _KEPT_LEVELS = 30
 _NESTING = frozenset(("ul", "ol", "dl", "table", "details"))
 _STRUCTURE = _NESTING | {"li", "dd", "tbody", "thead", "tfoot", "tr", "td", "th", "main"}
 _INLINE_WRAPPERS = frozenset(("font", "span", "b", "i", "u", "a", "em", "strong", "small", "big", "nobr"))
 _OFF_THE_SCREEN = regex(r"-\d{3,}[a-z]+")
 _LEFT_OUT = regex(r"(?:^|\s|--|is-)(?:not-included|excluded|unavailable|cross|no)(?:\s|$)")
-_WHITE, _BLACK = (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)
 
 
 def shown_page(text: str, limits: Limits, sheets: Sheets) -> tuple[LexborHTMLParser, list[str]]:
     """The page, and the addresses of the sheets that it was read without."""
-    _check_size(text, limits)
-    page = LexborHTMLParser(text, scripting=True, options=LexborDocumentOptions.WO_EVENTS)
+    limits.check_cells(len(re.findall(r"<t[dh]\b", text, re.IGNORECASE)))
+    page = parse_page(text)
     styles = Styles(page, sheets)
     elements = [*page.css("html"), *_elements(page)]
     looks = {element.mem_id: styles.of(element) for element in elements}
-    _blank_invisible_ink(page, elements, looks)
+    for node in list(invisible_texts(elements, looks, styles)):
+        _leave_out(page, node)
     for element in elements:
         _show_marks(element, looks[element.mem_id])
     has_scripts = page.css_first("script") is not None
     hidden = [element for element in elements if _is_hidden(element, looks[element.mem_id], has_scripts=has_scripts)]
     hidden_ids = {element.mem_id for element in hidden}
-    for part in covered_parts([one for one in _elements(page) if one.mem_id in looks], looks, hidden_ids):
-        if part.mem_id not in hidden_ids:
-            _leave_out(page, part)
+    shown = [one for one in _elements(page) if one.mem_id in looks]
+    for node, heading in Covers(shown, looks, hidden_ids).texts():
+        _leave_out(page, node, (COVERED, heading))
+    doubts = {
+        one.mem_id: name for one in shown if one.mem_id not in hidden_ids and (name := doubtful_class(one, styles))
+    }
+    hidden += [one for one in shown if one.mem_id in doubts]
+    hidden_ids.update(doubts)
     opened = open_panels(page, _elements(page), hidden_ids) | styles.shown_on_a_click
     for cell in page.css("td:has(svg, img, i[class])"):
         if not cell.text().strip() and cell.prev and not cell.css_first("a, button, [width='1'], [height='1']"):
@@ -63,9 +71,20 @@ def shown_page(text: str, limits: Limits, sheets: Sheets) -> tuple[LexborHTMLPar
     whole = len(page.body.text().strip()) if page.body else 0
     for element in hidden:
         if element.mem_id not in opened and not (has_scripts and _is_the_page(element, whole)):
-            _leave_out(page, element)
+            _leave_out(page, element, (DOUBTED, doubts[element.mem_id]) if element.mem_id in doubts else None)
+    _leave_out_lines_with_two_prices(page, styles)
     _flatten(page, limits)
     return page, styles.unread
+
+
+def _leave_out_lines_with_two_prices(page: LexborHTMLParser, styles: Styles) -> None:
+    inline = [one for one in _elements(page) if one.tag in _INLINE_WRAPPERS] if styles.unread else []
+    for line, name in [(one.parent, name) for one in inline if (name := class_of_a_second_price(one, styles))]:
+        while line and line.tag in _INLINE_WRAPPERS:
+            line = line.parent
+        for part in list(line.iter(include_text=True)) if line else ():
+            if part.is_text_node or part.tag in _INLINE_WRAPPERS:
+                _leave_out(page, part, (DOUBTED, name))
 
 
 def _said_only_on_phones(page: LexborHTMLParser, hidden: list[LexborNode], looks: dict[int, Style]) -> set[int]:
@@ -90,13 +109,6 @@ def _elements(page: LexborHTMLParser) -> list[LexborNode]:
     return [node for node in page.body.traverse() if node.is_element_node] if page.body else []
 
 
-def _check_size(text: str, limits: Limits) -> None:
-    """Before parsing, whose time grows with the square of the depth."""
-    limits.check_cells(len(re.findall(r"<t[dh]\b", text, re.IGNORECASE)))
-    if max(accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(text)), default=0) > _MOST_OPEN_TAGS:
-        raise TooLarge(f"Its tags are nested over the limit of {_MOST_OPEN_TAGS:,} deep. Close those that are open.")
-
-
 def _is_hidden(element: LexborNode, style: Style, *, has_scripts: bool) -> bool:
     if not style or element.tag in ("html", "body"):
         return False
@@ -118,39 +130,17 @@ def _is_the_page(element: LexborNode, length: int) -> bool:
     return element.css_first("main, h1") is not None and len(element.text().strip()) > 0.8 * length
 
 
-def _leave_out(page: LexborHTMLParser, element: LexborNode) -> None:
+def _leave_out(page: LexborHTMLParser, element: LexborNode, why: tuple[str, str] | None = None) -> None:
+    """`why` is the attribute and value for its trace, unless it is plainly unseen."""
     text = " ".join(element.text(separator=" ").split())
     if STAFF_MARKER.fullmatch(text):  # it counts, though nobody sees it
         return
     if text:
         trace = page.create_node("wbr")
-        trace.attrs[UNSEEN] = text[:200]
+        name, value = why or (UNSEEN, text)
+        trace.attrs[name] = value[:200]
         element.insert_before(trace)
     element.decompose(recursive=False)
-
-
-def _blank_invisible_ink(page: LexborHTMLParser, elements: list[LexborNode], looks: dict[int, Style]) -> None:
-    """Text in the colour of its background, where both are known for sure."""
-    has_linked_styles = page.css_first("link[rel~=stylesheet i]") is not None
-    layered = {
-        e.parent.mem_id for e in elements if e.parent and looks[e.mem_id].get("position") in ("absolute", "fixed")
-    }
-    colours: dict[int, tuple[Colour | None, Colour | None]] = {}
-    for element in elements:
-        style = looks[element.mem_id]
-        ink, paper = colours.get(element.parent.mem_id if element.parent else 0, (_BLACK, _WHITE))
-        if has_linked_styles and (element.tag == "body" or "class" in element.attributes or element.id):
-            ink = paper = None
-        if element.tag in ("a", "button") or "color" in style or (element.tag == "body" and "text" in element.attrs):
-            ink = colour_of(style.get("color", ""))
-        if "background" in style and (own := colour_of(style["background"])) != (0, 0, 0, 0):
-            paper = own if own and own[3] == 1 else None
-        if element.mem_id in layered or style.keys() & {"background-image", "added-background"}:
-            paper = None
-        colours[element.mem_id] = ink, paper
-        if ink and paper and (ink[3] == 0 or all(abs(a - b) < 0.03 for a, b in zip(ink[:3], paper, strict=False))):
-            for node in [node for node in element.iter(include_text=True, skip_empty=True) if node.is_text_node]:
-                _leave_out(page, node)
 
 
 def _show_marks(element: LexborNode, style: Style) -> None:

@@ -15,14 +15,17 @@ Style = dict[str, str]
 Colour = tuple[float, float, float, float]
 
 ZERO = regex(r"0*\.?0+[a-z%]*")
+WHITE = (1.0, 1.0, 1.0, 1.0)
 ON_A_PHONE = "narrow-display"
 """In a style, what `display` is on a narrow screen."""
 
 _WANTED = regex(
     r"display|visibility|opacity|color|background(?:-color|-image)?|text-decoration(?:-line)?|font-(?:size|family)|"
     r"vertical-align|position|left|top|text-indent|(?:max-)?height|overflow|content|grid-template-columns|"
-    r"right|bottom|inset|width|z-index|transform"
+    r"right|bottom|inset|width|z-index|transform|border-radius|(?:padding|margin)(?:-(?:top|right|bottom|left))?|--.+"
 )
+_FOR_EACH_SIDE = {"inset": "", "padding": "padding-", "margin": "margin-"}
+_PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "em": 16, "rem": 16}
 _LONG_NAMES = {"text-decoration-line": "text-decoration", "background-color": "background"}
 _ATTRIBUTES = {"color": "color", "bgcolor": "background", "background": "background-image", "face": "font-family"}
 _ON_A_CLICK = regex(r":(?:checked|target|hover|focus(?:-within|-visible)?)\b")
@@ -46,6 +49,7 @@ class Styles:
         self.shown_on_a_click: set[int] = set()
         self.unread: list[str] = []
         """The addresses of linked sheets that were not given."""
+        self._styled: set[str] = set()
         self._page = page
         self._sheets = sheets
         self._linked: set[tuple[str, frozenset[str]]] = set()
@@ -71,6 +75,16 @@ class Styles:
         own += [(first, ON_A_PHONE, value) for first, name, value in own if name == "display"]
         ranked = [*self._ranked.get(element.mem_id, ()), *(((first, 1), name, value) for first, name, value in own)]
         return style | {name: value for _, name, value in sorted(ranked, key=lambda entry: entry[0])}
+
+    @property
+    def has_no_linked_sheet_read(self) -> bool:
+        """Though it links to some."""
+        return bool(self.unread) and not self._linked
+
+    def unknown_classes(self, element: LexborNode) -> list[str]:
+        """Those that only an unread sheet could have a rule for."""
+        names = (element.attributes.get("class") or "").split() if self.unread else []
+        return [name for name in names if name not in self._styled]
 
     def _link(self, address: str, screens: frozenset[str]) -> None:
         if screens and address not in self._sheets:
@@ -98,7 +112,9 @@ class Styles:
         for rule in (rule for rule in rules if screens and rule.type in ("qualified-rule", "at-rule")):
             prelude = tinycss2.serialize(rule.prelude)
             if rule.type == "qualified-rule":
-                if (selectors := self._selectors(prelude)) and (declarations := _declarations(rule.content)):
+                selectors = self._selectors(prelude)
+                self._styled.update(name.replace("\\", "") for name in _CLASS.findall(" ".join(selectors)))
+                if selectors and (declarations := _declarations(rule.content)):
                     for selector in selectors:
                         self._apply(selector, declarations, screens)
             elif found := IMPORT.match(text := f"@{rule.lower_at_keyword} {prelude}"):
@@ -143,10 +159,27 @@ def _is_switched(selector: str) -> bool:
 def _declarations(source: Any) -> list[tuple[bool, str, str]]:
     """Whether each is important, its name and its value."""
     return [
-        (one.important, _LONG_NAMES.get(one.lower_name, one.lower_name), tinycss2.serialize(one.value).strip().lower())
+        (one.important, name, value)
         for one in tinycss2.parse_blocks_contents(source)
         if one.type == "declaration" and _WANTED.fullmatch(one.lower_name)
+        for name, value in _spelled_out(one.lower_name, tinycss2.serialize(one.value).strip().lower())
     ]
+
+
+def _spelled_out(name: str, value: str) -> list[tuple[str, str]]:
+    if name in _FOR_EACH_SIDE and (given := value.split()):
+        sizes = [*given, given[1]] if len(given) == 3 else given * 4
+        sides = zip(("top", "right", "bottom", "left"), sizes, strict=False)
+        return [(_FOR_EACH_SIDE[name] + side, size) for side, size in sides]
+    if name == "background":
+        return [(name, value), ("background-image", value if re.search(r"(?:url|gradient)\(", value) else "none")]
+    return [(_LONG_NAMES.get(name, name), value)]
+
+
+def pixels(value: str) -> float | None:
+    """None for a length that depends on the layout."""
+    found = re.fullmatch(r"(-?\d*\.?\d+)(px|pt|r?em|)", value)
+    return float(found[1]) * _PIXELS[found[2]] if found else 0 if ZERO.fullmatch(value) else None
 
 
 def colour_of(value: str) -> Colour | None:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from html import unescape
 from urllib.parse import urljoin
 
+from counterfoil.base.errors import Invalid, TooLarge
 from counterfoil.base.patterns import regex
+from counterfoil.base.text_files import decode
 
 Sheets = Mapping[str, str]
 """The text of each, by its address as the page writes it."""
@@ -16,8 +17,6 @@ SHEET_BYTES = 3_000_000
 
 IMPORT = regex(r"""@import\s*(?:url\(\s*)?(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'();]+))\s*\)?""", re.IGNORECASE)
 COMMENT = regex(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_TAG = regex(r"<!--.*?(?:-->|\Z)|<(link|base)\s([^<>]*)", re.IGNORECASE | re.DOTALL)
-_ATTRIBUTE = regex(r"""([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?""")
 _NEVER = regex(r"^\s*(?:only )?(?:print|speech)|^\s*not screen|prefers-(?!.*no-preference)|forced-colors")
 _NARROW = regex(r"max-(?:device-)?width|width\s*<|portrait|not all and \(min-width")
 _WIDE = regex(r"min-(?:device-)?width|width\s*>")
@@ -42,28 +41,37 @@ def screens_of_link(attributes: Mapping[str, str | None]) -> frozenset[str]:
     return SCREENS if "media" in on_load else screens_of(attributes.get("media") or "")
 
 
-def gather_sheets(page: bytes, address: str, load: Callable[[str], bytes | None]) -> Sheets:
-    """With those that they import. `load` takes a whole address, and gives None for a sheet that can't be had."""
-    text, wanted = page.decode(errors="replace"), []
-    for tag, inside in _TAG.findall(text):
-        attributes = {name.lower(): unescape("".join(value)) for name, *value in _ATTRIBUTE.findall(inside)}
-        if tag.lower() == "base" and not address.startswith("file:"):
-            address = _joined(address, attributes.get("href", ""))
-        elif screens_of_link(attributes):
-            wanted.append(attributes["href"])
-    wanted = list(dict.fromkeys([*wanted, *map("".join, IMPORT.findall(text))]))
+def gather_sheets(page: bytes, address: str, load: Callable[[str, str], bytes | None]) -> Sheets:
+    """With those that they import. `load` takes an address, whole and as written, and may give None."""
+    from counterfoil.knowledge.formats.html_parsing import parse_page  # slow to load, and no turn needs it
+
+    try:
+        tree = parse_page(decode(page))
+    except (Invalid, TooLarge):  # its reader says so
+        return {}
+    if (base := tree.css_first("base[href]")) and not address.startswith("file:"):
+        address = _joined(address, base.attributes["href"] or "")
+    linked = [link.attributes["href"] or "" for link in tree.css("link") if screens_of_link(link.attributes)]
+    imported = IMPORT.findall(COMMENT.sub("", " ".join(style.text() for style in tree.css("style"))))
+    wanted = list(dict.fromkeys([*linked, *map("".join, imported)]))
     sheets: dict[str, str] = {}
     for count, written in enumerate(wanted):  # it grows
         whole = _joined(address, written)
-        if count < MOST_SHEETS and (data := load(whole)) is not None:
-            sheets[written] = _with_whole_imports(COMMENT.sub("", data.decode("utf-8-sig", errors="replace")), whole)
-            wanted += [one for one in map("".join, IMPORT.findall(sheets[written])[:MOST_SHEETS]) if one not in wanted]
+        if count < MOST_SHEETS and (data := load(whole, written)) is not None:
+            with suppress(Invalid):  # one that is not text counts as unread
+                sheets[written] = _with_whole_imports(COMMENT.sub("", decode(data)), whole)
+                more = map("".join, IMPORT.findall(sheets[written])[:MOST_SHEETS])
+                wanted += [one for one in more if one not in wanted]
     return sheets
 
 
-def sheet_name(address: str) -> str:
+def lasting_address(address: str) -> str:
     """Without the query, which changes with each release of a site."""
-    return '"' + address.strip().partition("?")[0].rstrip("/").rpartition("/")[2][:60] + '"'
+    return address.strip().partition("?")[0]
+
+
+def sheet_name(address: str) -> str:
+    return '"' + lasting_address(address).rstrip("/").rpartition("/")[2][:60] + '"'
 
 
 def _with_whole_imports(sheet: str, address: str) -> str:

@@ -10,20 +10,24 @@ def unread_pictures(places: Sequence[str]) -> list[str]:
 
 
 def unread_sheets(names: Sequence[str]) -> list[str]:
-    """Each is named, since a check of the site looks here for those that a version was read without."""
-    risk = "Text that they hide or strike out may be quoted: check the clauses, or put the sheets with the page."
-    return [f"Linked style sheets could not be read: {_listed(names, len(names))}. {risk}"] if names else []
+    cure = "Check the clauses, or save the page with its sheets and add that folder."
+    return [f"Linked style sheets could not be read: {_listed(names)}. {cure}"] if names else []
+
+
+def maybe_hidden(classes: Sequence[str]) -> list[str]:
+    names = _listed([f'"{name[:60]}"' for name in classes])
+    return [f"Text that an unread sheet may hide or strike out was left out, by its class: {names}."] if classes else []
 
 
 def maybe_covered(headings: Sequence[str]) -> list[str]:
-    places = [f'under "{heading[:80]}"' if heading else "at the top" for heading in headings]
-    cure = "Text under it may have been read: delete that text."
-    return [f"A filled shape lies over the page {_listed(places)}. {cure}"] if places else []
+    places = _listed([f'under "{heading[:80]}"' if heading else "at the top" for heading in headings])
+    cure = "If it is meant, move the shape, or print to PDF and add that."
+    return [f"Text {places} was left out, since a filled shape may cover it. {cure}"] if headings else []
 
 
-def _listed(places: Sequence[str], most: int = 8) -> str:
+def _listed(places: Sequence[str]) -> str:
     named = list(dict.fromkeys(places))
-    return ", ".join(named[:most]) + (f" and {len(named) - most} more" if len(named) > most else "")
+    return ", ".join(named[:8]) + (f" and {len(named) - 8} more" if len(named) > 8 else "")
 
 
 def unseen_text(texts: Sequence[str]) -> list[str]:

@@ -55,6 +55,7 @@ class ParsedDocument:
     outline: list[ParsedHeading] = field(default_factory=list)
     footer: list[ParsedClause] = field(default_factory=list)
     """The facts in a web page's footer, which its site's other pages repeat."""
+    unread_sheets: list[str] = field(default_factory=list)
 
 
 class NoText(Invalid):

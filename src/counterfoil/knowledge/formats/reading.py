@@ -58,14 +58,16 @@ def read_file(name: str, data: bytes, limits: Limits, sheets: Sheets) -> ParsedD
         if content.links:
             clauses = with_links(clauses, make_clauses(content.linked, content.links)[0])
         if not clauses:
-            raise NoText("It has no text to answer from. Choose the file that holds the text.")
+            cure = " ".join(content.warnings) or "Choose the file that holds the text."
+            raise NoText(f"It has no text to answer from. {cure}")
     except RecursionError:
         raise TooLarge(f"{path.name}: {limits.too_deep()}") from None
     except (Invalid, TooLarge) as error:
         raise type(error)(f"{path.name}: {error}") from error
     footer = facts_among(make_clauses(content.footer)[0])
     title = content.title or _opening_heading(content) or path.stem
-    return ParsedDocument(title, clauses, content.warnings + _unclear_columns(clauses), outline, footer)
+    warnings = content.warnings + _unclear_columns(clauses)
+    return ParsedDocument(title, clauses, warnings, outline, footer, content.unread_sheets)
 
 
 def _read(extension: str, data: bytes, limits: Limits, sheets: Sheets) -> Content:

@@ -28,11 +28,12 @@ from counterfoil.knowledge.formats.blocks import (
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.omissions import maybe_covered, unread_pictures, unseen_text
-from counterfoil.knowledge.formats.shapes import FALLBACK, Element, is_under_a_white_box, may_cover_text
+from counterfoil.knowledge.formats.shapes import FALLBACK, Element
 from counterfoil.knowledge.formats.symbols import CROSS, as_drawn, described_sign, named_sign
 from counterfoil.knowledge.formats.tables import names_columns
 from counterfoil.knowledge.formats.text import unbroken
-from counterfoil.knowledge.formats.word_numbering import Numbering, W, setting
+from counterfoil.knowledge.formats.word_layout import covered_paragraphs
+from counterfoil.knowledge.formats.word_numbering import Numbering, W, attribute, setting
 from counterfoil.knowledge.formats.wording import (
     CLAUSE_NUMBER,
     STAFF_MARKER,
@@ -68,7 +69,9 @@ def read_word(data: bytes, limits: Limits) -> Content:
     has_header_art = any(
         b'behindDoc="1"' in link.target_part.blob for link in relations if link.reltype.endswith("/header")
     )
-    reader = _Reader(document.styles.element, numbering, is_on_white=not backdrops and not has_header_art)
+    reader = _Reader(
+        document.element.body, document.styles.element, numbering, is_on_white=not backdrops and not has_header_art
+    )
     content = Content(unbroken(reader.blocks(document.element.body)))
     for kind in ("footnote", "endnote"):
         for note in parse_xml(parts[f"{kind}s"].blob) if f"{kind}s" in parts else ():
@@ -91,15 +94,20 @@ def _check_size(data: bytes, limits: Limits) -> None:
 
 
 class _Reader:
-    def __init__(self, styles: Element, numbering: Numbering, *, is_on_white: bool) -> None:
+    def __init__(self, body: Element, styles: Element, numbering: Numbering, *, is_on_white: bool) -> None:
         self.unseen: list[str] = []
         self.pictures: list[str] = []
         self.covered: list[str] = []
-        """The heading above each filled shape."""
+        """The heading above each paragraph that a filled shape may cover."""
         self._heading = ""
         self._is_on_white = is_on_white
         self._styles = {style.get(f"{W}styleId"): style for style in styles.iter(f"{W}style")}
         self._numbering = numbering
+        defaults = [
+            *styles.iterfind(f"{W}style[@{W}default][@{W}type='paragraph']"),
+            *styles.iterfind(f"{W}docDefaults/*"),
+        ]
+        self._under_shapes = covered_paragraphs(body, lambda one: self._with_styles(one, "pPr/pStyle") + defaults)
 
     def blocks(self, parent: Element) -> Iterator[Block]:
         tabbed: list[Row] = []
@@ -118,7 +126,6 @@ class _Reader:
                 for block in self._paragraph(child):
                     self._heading = plain(block.text) if isinstance(block, Heading) else self._heading
                     yield block
-                self.covered += [self._heading] if may_cover_text(child) else []
                 for box in child.iter(f"{W}txbxContent"):
                     if next(box.iterancestors(FALLBACK), None) is None:
                         yield from self.blocks(box)
@@ -144,11 +151,13 @@ class _Reader:
             return
         depth = int(setting(chain, "pPr/numPr/ilvl") or 0)
         label = self._numbering.next_label(setting(chain, "pPr/numPr/numId"), depth)
-        if is_under_a_white_box(paragraph) and not STAFF_MARKER.search(text):  # its number is still used up
-            self.unseen.append(text)
+        outline = int(setting(chain, "pPr/outlineLvl") or 9)
+        # A bare heading stays, or what follows would hang under the one before. A lost item still uses up its number.
+        is_needed = STAFF_MARKER.search(text) or (outline < 9 and not re.search(r"\d", text))
+        if paragraph in self._under_shapes and not is_needed:
+            self.covered.append(self._heading)
             return
         numbered = f"{label} {text.strip()}" if label else text
-        outline = int(setting(chain, "pPr/outlineLvl") or 9)
         printed = [run for run in runs if run.text.strip(" :\t")]
         if style == "title" or (outline < 9 and len(text) <= 150 and not text.endswith(".")):
             yield Heading(numbered, 0 if style == "title" else outline + 1)
@@ -172,7 +181,7 @@ class _Reader:
                 # Its tabs still part the columns.
                 yield _Run("\t" * len(child.findall(f"{W}tab")), is_bold=False, half_points=0)
                 continue
-            text = "".join(_characters(part, _attribute(chain, "rPr/rFonts", "ascii")) for part in child)
+            text = "".join(_characters(part, attribute(chain, "rPr/rFonts", "ascii")) for part in child)
             is_unseen = _is_on(chain, "rPr/vanish") or self._is_invisible(chain)
             if is_unseen and not STAFF_MARKER.fullmatch(text.strip()):
                 self.unseen.append(text)
@@ -190,8 +199,8 @@ class _Reader:
         if ink == "AUTO" or setting(chain, "rPr/highlight") not in (None, "none"):
             return False
         paragraphs = [self._with_styles(paragraph, "pPr/pStyle") for paragraph in run.iterancestors(f"{W}p")]
-        fills = [_attribute(chain, "rPr/shd", "fill"), *(_attribute(own, "pPr/shd", "fill") for own in paragraphs[:1])]
-        fills += [_attribute([cell], "tcPr/shd", "fill") for cell in run.iterancestors(f"{W}tc")]
+        fills = [attribute(chain, "rPr/shd", "fill"), *(attribute(own, "pPr/shd", "fill") for own in paragraphs[:1])]
+        fills += [attribute([cell], "tcPr/shd", "fill") for cell in run.iterancestors(f"{W}tc")]
         if paper := next((fill for fill in fills if fill not in ("", "auto")), None):
             return ink == paper.upper()
         tables = [
@@ -262,11 +271,6 @@ def _characters(part: Element, font: str) -> str:
     if part.tag == f"{W}sym":
         return as_drawn(chr(int(part.get(f"{W}char", "20"), 16)), part.get(f"{W}font", ""))
     return as_drawn(part.text or "", font) if part.tag == f"{W}t" else _CHARACTERS.get(part.tag, "")
-
-
-def _attribute(chain: list[Element], path: str, name: str) -> str:
-    found = (element.find("/".join(W + step for step in path.split("/"))) for element in chain)
-    return next((str(one.get(W + name)) for one in found if one is not None and one.get(W + name)), "")
 
 
 def _is_struck(chain: list[Element]) -> bool:

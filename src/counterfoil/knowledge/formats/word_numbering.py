@@ -17,6 +17,11 @@ def setting(elements: list[Any], path: str) -> str | None:
     return next((str(element.get(f"{W}val", "")) for element in found if element is not None), None)
 
 
+def attribute(chain: list[Any], path: str, name: str) -> str:
+    found = (element.find("/".join(W + step for step in path.split("/"))) for element in chain)
+    return next((str(one.get(W + name)) for one in found if one is not None and one.get(W + name)), "")
+
+
 class Numbering:
     def __init__(self, root: Any) -> None:
         parts = [] if root is None else list(root)

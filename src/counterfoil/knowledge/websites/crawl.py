@@ -131,7 +131,8 @@ def _read_all(
 
 
 def _styling(response: Response, sheets: StyleSheets) -> Styling:
-    return sheets.of(response) if _extension(response) == ".html" else Styling()
+    is_a_page = _extension(response) == ".html"
+    return sheets.of(replace(response, body=_as_declared(response, ".html"))) if is_a_page else Styling()
 
 
 def _page(url: URL, response: Response, styling: Styling) -> Outcome:

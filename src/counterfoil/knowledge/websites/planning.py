@@ -13,6 +13,7 @@ from counterfoil.base.ids import new_id
 from counterfoil.identity.scope import Scope
 from counterfoil.knowledge.clauses import Audience, Version
 from counterfoil.knowledge.formats import ParsedDocument
+from counterfoil.knowledge.formats.linked_sheets import sheet_name
 from counterfoil.knowledge.library import Library
 from counterfoil.knowledge.names import distinct, name_of_path
 from counterfoil.knowledge.sections import in_section
@@ -68,7 +69,7 @@ class Company:
 
 def _lost_sheets(page: Page, before: Version) -> dict[str, Gone | Unread]:
     """Those that the site didn't give, and that the published version was not read without."""
-    return {name: fault for name, fault in page.sheet_faults.items() if name not in " ".join(before.warnings)}
+    return {address: fault for address, fault in page.sheet_faults.items() if address not in before.unread_sheets}
 
 
 class Planner:
@@ -143,9 +144,9 @@ class Planner:
     def _sheet_outage(self, record: WebPage, page: Page) -> Unread | None:
         """Without a sheet that it had, a page seems changed when it isn't."""
         if before := self._catalogue.on(record.document or "", self._scope.today):
-            for name, fault in _lost_sheets(page, before).items():
+            for address, fault in _lost_sheets(page, before).items():
                 if is_an_outage(fault) or sha256(page.data).hexdigest() == before.file_digest:
-                    return Unread(f"its style sheet {name} can't be read: {fault}")
+                    return Unread(f"its style sheet {sheet_name(address)} can't be read: {fault}")
         return None
 
     def _withdraw(self, now: datetime, *, is_anything_read: bool) -> None:

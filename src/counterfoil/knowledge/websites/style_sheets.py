@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from counterfoil.knowledge.formats.linked_sheets import SHEET_BYTES, Sheets, gather_sheets, sheet_name
+from counterfoil.knowledge.formats.linked_sheets import SHEET_BYTES, Sheets, gather_sheets, lasting_address
 from counterfoil.knowledge.websites.addresses import on_site
 from counterfoil.knowledge.websites.visit import Barred, Gone, Response, Unread, Visit
 
@@ -11,7 +11,7 @@ from counterfoil.knowledge.websites.visit import Barred, Gone, Response, Unread,
 class Styling:
     sheets: Sheets = field(default_factory=dict)
     faults: dict[str, Gone | Unread] = field(default_factory=dict)
-    """Of the site's own sheets that it didn't give, by their names."""
+    """Of the site's own sheets that it didn't give, by their addresses as the page writes them."""
 
 
 class StyleSheets:
@@ -22,7 +22,7 @@ class StyleSheets:
     def of(self, page: Response) -> Styling:
         faults: dict[str, Gone | Unread] = {}
 
-        def load(address: str) -> bytes | None:
+        def load(address: str, written: str) -> bytes | None:
             if not (url := on_site(self._visit.site, address, page.url)):
                 return None
             if str(url) not in self._fetched:
@@ -34,7 +34,7 @@ class StyleSheets:
                     self._fetched[str(url)] = fault
             if isinstance(found := self._fetched[str(url)], bytes):
                 return found
-            faults[sheet_name(address)] = found
+            faults[lasting_address(written)] = found
             return None
 
         return Styling(gather_sheets(page.body, str(page.url), load), faults)
