@@ -22,8 +22,9 @@ from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
 from counterfoil.base.recurrence import Recurrence
 from counterfoil.identity.scope import Bank
-from counterfoil.remote.identity import Identity, IdentityVerifier
+from counterfoil.remote.identity import Identity
 from counterfoil.remote.identity_middleware import RequireIdentity
+from counterfoil.remote.identity_verifier import IdentityVerifier
 
 __all__ = [
     "Account",

@@ -6,7 +6,7 @@ import pytest
 from counterfoil.base.errors import Conflict, Invalid, NotFound
 from counterfoil.jobs.queue import Jobs
 from counterfoil.jobs.worker import Worker
-from counterfoil.knowledge.drafts import DraftOptions
+from counterfoil.knowledge.drafts import READ_DRAFT, DraftOptions
 from counterfoil.knowledge.uploads import Upload
 from tests.support.documents import fee_schedule, markdown, oak_rule, text_of
 from tests.support.people import make_bank, make_scope
@@ -22,7 +22,7 @@ def drafts(knowledge, library, admin):
 
 @pytest.fixture
 def work(knowledge, database, clock):
-    return lambda: anyio.run(Worker(Jobs(database, clock), knowledge.job_handlers).run_due)
+    return lambda: anyio.run(Worker(Jobs(database, clock), {READ_DRAFT: knowledge.drafts.read}).run_due)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from counterfoil.base.errors import Forbidden, NotFound
 from counterfoil.jobs.queue import Jobs
 from counterfoil.jobs.worker import Worker
 from counterfoil.knowledge.tables import question_groups, questions
+from counterfoil.knowledge.unanswered import GROUP_QUESTIONS
 from tests.support.people import make_bank, make_scope
 
 LOCKERS = ["Do you rent safe deposit boxes?", "can I rent a safe deposit box", "Do you rent safe deposit boxes?"]
@@ -30,7 +31,8 @@ def test_questions_are_grouped_by_meaning_and_the_most_asked_come_first(unanswer
 async def test_one_job_groups_them_without_anybody_looking(unanswered, knowledge, database, clock):
     clock.advance(timedelta(minutes=6))
 
-    assert await Worker(Jobs(database, clock), knowledge.job_handlers).run_due() == 1
+    handlers = {GROUP_QUESTIONS: knowledge.unanswered.group_waiting}
+    assert await Worker(Jobs(database, clock), handlers).run_due() == 1
     with database.read() as connection:
         assert connection.scalar(select(func.count()).select_from(question_groups)) == 2
 

@@ -12,7 +12,7 @@ from starlette.responses import Response, StreamingResponse
 
 from counterfoil.base.errors import NotSignedIn
 from counterfoil.remote.http import async_client, fetch
-from counterfoil.remote.identity import IdentityVerifier
+from counterfoil.remote.identity_verifier import IdentityVerifier
 from counterfoil.remote.links import BadReply, NoReply
 from counterfoil.remote.model_hub import use_own_client
 from counterfoil.remote.span_export import exporter_to

@@ -6,7 +6,8 @@ from starlette.responses import JSONResponse
 
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import Invalid, NotSignedIn, Unavailable
-from counterfoil.remote.identity import Identity, IdentitySigner, IdentityVerifier
+from counterfoil.remote.identity import Identity, IdentitySigner
+from counterfoil.remote.identity_verifier import IdentityVerifier
 from tests.support.tool_servers import Port, serving
 
 URL = "https://core.larch.example/mcp"

@@ -11,7 +11,8 @@ from mcp_types import CallToolResult, TextContent
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.responses import Response
 
-from counterfoil.remote.identity import Identity, IdentitySigner, IdentityVerifier
+from counterfoil.remote.identity import Identity, IdentitySigner
+from counterfoil.remote.identity_verifier import IdentityVerifier
 from counterfoil.remote.mcp_link import McpLink
 from counterfoil.remote.tool_server import ToolServer, Unreachable
 from tests.support.tool_servers import Port, Scripted, serving

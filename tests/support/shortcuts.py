@@ -38,7 +38,7 @@ def shortcuts(request, tmp_path_factory):
         _compile_statements_once(patch)
         _migrate_once(patch, tmp_path_factory.mktemp("schema") / "migrated.db")
         patch.setattr(PasswordHash, "recommended", lambda: PasswordHash([Argon2Hasher(1, 8, 1)]))
-        patch.setattr("counterfoil.app.skills_in", cache(skills_in))
+        patch.setattr("counterfoil.answering.skills_in", cache(skills_in))
         yield
 
 
@@ -134,5 +134,5 @@ def _migrate_once(patch, file):
                     migrated.backup(connection.connection.driver_connection)
         migrate(database, to)
 
-    for module in ("app", "administration.backups"):
+    for module in ("answering", "administration.backups"):
         patch.setattr(f"counterfoil.{module}.migrate", copy_or_migrate)

@@ -2,12 +2,11 @@
 
 from datetime import UTC, datetime
 
-import jwt
-
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import NotSignedIn
 from counterfoil.base.ids import new_id
+from counterfoil.base.libraries import jwt
 from counterfoil.cases.case import Case, CaseStatus, get_case
 from counterfoil.cases.deadlines import due_after
 from counterfoil.identity.banks import Banks

@@ -8,8 +8,11 @@ import typer
 from counterfoil.cli.starting import importing
 
 if TYPE_CHECKING:
+    from counterfoil.answering import Answering
     from counterfoil.app import App
+    from counterfoil.base.settings import Settings
     from counterfoil.identity.scope import Scope
+    from counterfoil.language.encoders import Encoders
 
 BankOption = Annotated[
     str | None, typer.Option("--bank", metavar="SLUG", help="May be left out where there is one bank.")
@@ -19,15 +22,28 @@ AsOption = Annotated[str | None, typer.Option("--as", metavar="EMAIL", help="Ask
 
 def open_app(*, demo: bool = False, will_answer: bool = False) -> App:
     with importing():
-        from counterfoil.base.settings import Settings
-        from counterfoil.language.encoders import Encoders
-
-        encoders = Encoders(settings := Settings.from_environment())
-        if will_answer:
-            encoders.load_ahead()
+        settings, encoders = _first_things(will_answer=will_answer)
         from counterfoil.app import App
 
         return App(settings, demo=demo, encoders=encoders)
+
+
+def open_answering() -> Answering:
+    with importing():
+        settings, encoders = _first_things(will_answer=True)
+        from counterfoil.answering import Answering
+
+        return Answering(settings, encoders=encoders)
+
+
+def _first_things(*, will_answer: bool) -> tuple[Settings, Encoders]:
+    from counterfoil.base.settings import Settings
+    from counterfoil.language.encoders import Encoders
+
+    encoders = Encoders(settings := Settings.from_environment())
+    if will_answer:
+        encoders.load_ahead()
+    return settings, encoders
 
 
 def console_scope(app: App, bank: str | None) -> Scope:

@@ -1,5 +1,7 @@
 """Tokens that somebody else issued, checked against the keys that they publish."""
 
+from __future__ import annotations
+
 import json
 import threading
 from collections.abc import Mapping
@@ -8,10 +10,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-import jwt
-
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import NotSignedIn, Unavailable
+from counterfoil.base.libraries import jwt
 from counterfoil.identity.people import is_plain
 from counterfoil.remote.http import Fetched, fetch
 from counterfoil.remote.links import BadReply, NoReply

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-import jwt
-
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import NotSignedIn
+from counterfoil.base.libraries import jwt
 from counterfoil.identity.keys import Keys
 
 

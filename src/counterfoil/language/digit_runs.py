@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-import phonenumbers
-
+from counterfoil.base.libraries import phonenumbers
 from counterfoil.base.patterns import regex
 from counterfoil.language.folding import START, before
 

@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
-import phonenumbers
-
+from counterfoil.base.libraries import phonenumbers
 from counterfoil.base.patterns import regex
 from counterfoil.language.calendar_words import MONTHS
 from counterfoil.language.digit_runs import ACCOUNT, CARD, PHONE, luhn

@@ -1,15 +1,17 @@
 """The one way to make an HTTP client: the system's trust store, TLS but for loopback, a time-out, no redirects."""
 
+from __future__ import annotations
+
 import os
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
-import httpx2
 from cachetools.func import ttl_cache
 
 from counterfoil.base.deadline import seconds_left
+from counterfoil.base.libraries import httpx2
 from counterfoil.remote.links import BadReply, NoReply
 from counterfoil.remote.tls import require_tls, trust_store
 
@@ -18,7 +20,7 @@ from counterfoil.remote.tls import require_tls, trust_store
 class Fetched:
     status: int
     body: bytes
-    headers: httpx2.Headers = field(default_factory=httpx2.Headers, compare=False)
+    headers: httpx2.Headers = field(default_factory=lambda: httpx2.Headers(), compare=False)
 
     @property
     def is_success(self) -> bool:

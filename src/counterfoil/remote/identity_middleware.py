@@ -4,7 +4,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from counterfoil.base.errors import NotSignedIn, Unavailable
 from counterfoil.base.threads import in_thread
-from counterfoil.remote.identity import IdentityVerifier
+from counterfoil.remote.identity_verifier import IdentityVerifier
 
 
 class RequireIdentity:

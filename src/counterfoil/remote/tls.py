@@ -4,8 +4,7 @@ import ssl
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-import httpx2
-
+from counterfoil.base.libraries import httpx2
 from counterfoil.remote.links import NoReply
 
 

@@ -9,7 +9,6 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import Any
 
-import phonenumbers
 from babel import Locale
 from sqlalchemy import ColumnElement, Row, Text, cast, exists, insert, select, update
 
@@ -18,6 +17,7 @@ from counterfoil.approvals.tables import approvals
 from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import Conflict, Invalid
+from counterfoil.base.libraries import phonenumbers
 from counterfoil.base.patterns import regex
 from counterfoil.cases.case import get_case
 from counterfoil.cases.tables import cases

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from counterfoil.cli.context import AsOption, BankOption, open_app
+from counterfoil.cli.context import AsOption, BankOption, open_answering
 
 cli = typer.Typer()
 
@@ -17,7 +17,7 @@ def ask(
     """Ask one question, in a new conversation."""
     import asyncio
 
-    with open_app(will_answer=True) as app:
+    with open_answering() as app:
         scope = app.sign_in.scope_for(bank, who)
         reply = asyncio.run(app.assistant.reply(scope, app.conversations.start(scope).id, question))
     print(reply.model_dump_json(indent=2) if as_json else reply.text)

@@ -27,9 +27,10 @@ class Encoders:
 
         def load() -> None:
             with suppress(CounterfoilError):  # whoever needs the model meets the same error
-                for name, model in ((self._settings.embedder, self.embedder), (self._settings.reranker, self.reranker)):
-                    if self._store.holds(name):
-                        model()
+                if self._store.holds(self._settings.embedder):
+                    self.embedder().embed(["hello"])  # a first run is several times slower
+                if self._store.holds(self._settings.reranker):
+                    self.reranker().score([("hello", "hello")])
 
         Thread(target=load, name="loading models").start()
 

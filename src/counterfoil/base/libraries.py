@@ -1,0 +1,22 @@
+"""Libraries that are slow to load, and that most turns do without. Each is imported at its first use."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__all__ = ["httpx2", "jwt", "phonenumbers"]
+
+
+class _Deferred:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(import_module(self._name), name)
+
+
+if TYPE_CHECKING:
+    import httpx2
+    import jwt
+    import phonenumbers
+else:
+    httpx2, jwt, phonenumbers = map(_Deferred, __all__)
