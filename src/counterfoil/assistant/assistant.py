@@ -58,7 +58,6 @@ class _Opening:
     skills: Mapping[str, Skill]
     catalogue: Catalogue
     guesser: Guesser
-    earlier_reply: Reply | None = None
 
 
 class Assistant:
@@ -128,11 +127,13 @@ class Assistant:
     ) -> None:
         async with self._in_progress.setdefault((scope.user_id, conversation_id), asyncio.Lock()):
             skills, guesser = await self._registry.of_bank(scope), Guesser(self._embedding)
-            if catalogue := self._catalogues.at_hand(scope, skills.values()):
-                guesser.guess(catalogue.english or catalogue, text.strip())  # most messages are read just as typed
-            opening = await in_thread(self._open, scope, conversation_id, client_id, skills, guesser)
-            with deadline(self._turn_seconds):  # from here, since opening may have had a classifier to train
-                reply = opening.earlier_reply or await self._respond(scope, opening, text, client_id, listener)
+            catalogue = self._catalogues.at_hand(scope, skills.values())
+            catalogue = catalogue or await in_thread(self._catalogues.for_scope, scope, skills.values())
+            guesser.guess(catalogue.english or catalogue, text.strip())  # most messages are read just as typed
+            conversation, earlier_reply = await in_thread(self._open, scope, conversation_id, client_id)
+            opening = _Opening(conversation, self._services, skills, catalogue, guesser)
+            with deadline(self._turn_seconds):  # from here, since there may have been a classifier to train
+                reply = earlier_reply or await self._respond(scope, opening, text, client_id, listener)
             listener.tell(Text(reply.text))
             listener.tell(reply)
 
@@ -189,15 +190,13 @@ class Assistant:
         )
         return reply
 
-    def _open(
-        self, scope: Scope, conversation_id: str, client_id: str | None, skills: Mapping[str, Skill], guesser: Guesser
-    ) -> _Opening:
+    def _open(self, scope: Scope, conversation_id: str, client_id: str | None) -> tuple[Conversation, Reply | None]:
+        """With the earlier reply, if this message is resent."""
         conversation = self._conversations.get(scope, conversation_id)
         earlier_reply = self._services.transcripts.resent(scope, conversation_id, client_id) if client_id else None
         if conversation.length >= LONGEST_CONVERSATION and not earlier_reply:
             raise Conflict(f"This conversation has reached {LONGEST_CONVERSATION} messages. Start a new one.")
-        catalogue = self._catalogues.for_scope(scope, skills.values())
-        return _Opening(conversation, self._services, skills, catalogue, guesser, earlier_reply)
+        return conversation, earlier_reply
 
     async def _choose_clauses(
         self, opening: _Opening, message: str, trace: Trace, listener: Listener, turn: Turn, *asked: *ForASecondReader

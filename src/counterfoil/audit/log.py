@@ -11,6 +11,8 @@ from counterfoil.storage.database import Database
 
 ERASURE = "audit.erased"
 
+_APPEND = insert(entries)
+
 
 class Actor(Protocol):
     """What the log needs of a `Scope`, which lives in a room above this one."""
@@ -41,7 +43,7 @@ class AuditLog:
         }
         entry = {"bank_id": scope.bank_id, "at": self._clock.now(), "action": action, **content}
         with self._database.write() as connection:
-            connection.execute(insert(entries), {**entry, "digest": content_digest(**content)})
+            connection.execute(_APPEND, {**entry, "digest": content_digest(**content)})
 
     def erase_where(self, scope: Actor, which: ColumnElement[bool]) -> int:
         """Blanks these entries, and leaves one that lists them, so that any other blanking shows as tampering."""

@@ -1,8 +1,11 @@
+import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import partial
+from threading import BoundedSemaphore
 from typing import ParamSpec, TypeVar
 
-import anyio
 import anyio.to_thread
 
 from counterfoil.base.errors import Overloaded
@@ -21,14 +24,13 @@ class ThreadPool:
 
     def __init__(self, name: str, threads: int, queue: int) -> None:
         self._name = name
-        self._limiter = anyio.CapacityLimiter(threads)
-        self._room = threads + queue
+        self._threads = ThreadPoolExecutor(threads, name)
+        self._room = BoundedSemaphore(threads + queue)
 
-    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        if not self._room:
+    def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> asyncio.Future[T]:
+        """The work starts at once, before it is awaited."""
+        if not self._room.acquire(blocking=False):
             raise Overloaded(f"Too many requests are waiting for {self._name}. Try again in a moment.")
-        self._room -= 1
-        try:
-            return await anyio.to_thread.run_sync(partial(work, *args, **kwargs), limiter=self._limiter)
-        finally:
-            self._room += 1
+        started = self._threads.submit(copy_context().run, partial(work, *args, **kwargs))
+        started.add_done_callback(lambda _: self._room.release())
+        return asyncio.wrap_future(started)

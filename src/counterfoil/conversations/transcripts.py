@@ -32,6 +32,7 @@ from counterfoil.storage.database import Database
 RECORDED = "reply.recorded"
 SEALED_COLUMNS = ("salt", "question", "reply", "receipt")
 
+_APPEND = insert(exchanges)
 _ADVANCE = update(conversations).where(IS_THIS_ONE, conversations.c.length == bindparam("known_length"))
 
 
@@ -234,7 +235,7 @@ class Transcripts:
             "is_partial": bool(receipt and any(event.kind == PARTLY_ANSWERED for event in receipt.events)),
             "created_at": reply.created_at,
         }
-        connection.execute(insert(exchanges), row)
+        connection.execute(_APPEND, row)
         if clauses := {citation.clause for citation in reply.citations}:
             cited = [{"bank_id": scope.bank.id, "exchange_id": reply.id, "clause_id": clause} for clause in clauses]
             connection.execute(insert(cited_clauses), cited)

@@ -1,13 +1,17 @@
 """Counterfoil's own bearer tokens. One names a bank and a user; what they may do is read afresh for each request."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import NotSignedIn
 from counterfoil.base.libraries import jwt
 from counterfoil.identity.keys import Keys
+
+_MOST_REMEMBERED = 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,7 @@ class Tokens:
     def __init__(self, keys: Keys, clock: Clock, purpose: str = "tokens") -> None:
         self._keys = [each.derive(purpose) for each in (keys, keys.previous) if each]
         self._clock = clock
+        self._signed = lru_cache(_MOST_REMEMBERED)(self._decode)  # one token comes with many requests
 
     def write(self, claims: Claims) -> str:
         strong = claims.strongly_signed_in_at
@@ -70,12 +75,13 @@ class Tokens:
         return jwt.encode({**payload, "exp": int(expires_at.timestamp())}, self._keys[0], "HS256")
 
     def verify(self, token: str) -> dict[str, Any]:
+        payload = self._signed(token)
+        if payload["exp"] <= self._clock.now().timestamp():
+            raise NotSignedIn("This sign-in has expired. Sign in again.")
+        return dict(payload)
+
+    def _decode(self, token: str) -> dict[str, Any]:
         for key in self._keys:
-            try:
-                payload = jwt.decode(token, key, ["HS256"], options={"verify_exp": False})
-            except (jwt.InvalidTokenError, UnicodeError):
-                continue
-            if payload["exp"] <= self._clock.now().timestamp():
-                raise NotSignedIn("This sign-in has expired. Sign in again.")
-            return payload
+            with suppress(jwt.InvalidTokenError, UnicodeError):
+                return jwt.decode(token, key, ["HS256"], options={"verify_exp": False})
         raise NotSignedIn("This token was not issued here. Sign in again.")

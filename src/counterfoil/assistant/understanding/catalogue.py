@@ -140,12 +140,16 @@ class Catalogues:
             with self._building:
                 catalogue = self._built.get(key) or self._build(offered, settings.languages, settings.wordings)
                 self._built[key] = catalogue
+        return self._kept(scope, catalogue)
+
+    def at_hand(self, scope: Scope, skills: Iterable[Skill]) -> Catalogue | None:
+        catalogue = self._built.get(_offered(scope, skills)[1])
+        return catalogue and self._kept(scope, catalogue)
+
+    def _kept(self, scope: Scope, catalogue: Catalogue) -> Catalogue:
         others = [each for each in self._latest.get(scope.bank.id, ()) if each is not catalogue]
         self._latest[scope.bank.id] = [catalogue, *others][:_KEPT_FOR_A_BANK]
         return catalogue
-
-    def at_hand(self, scope: Scope, skills: Iterable[Skill]) -> Catalogue | None:
-        return self._built.get(_offered(scope, skills)[1])
 
     def _build(
         self, skills: Sequence[Skill], languages: tuple[str, ...], own: Mapping[str, Sequence[str]]

@@ -243,6 +243,12 @@ class Chooser:
         return None if placed.unplaced else self._task(placed)
 
 
+async def read_ahead(catalogue: Catalogue, utterance: Utterance) -> None:
+    """A query is the slowest thing to read, so a likely one is read, and kept, while the classifier works."""
+    if utterance.scope.customer_id and _PLAINEST_QUERY in catalogue.skills and _speaks_of_records(utterance):
+        await read_slots(catalogue.skills[_PLAINEST_QUERY].slots, utterance)
+
+
 def _falls_back_on_the_documents(skill: Skill) -> bool:
     """It tells one customer what the documents tell everybody, such as a rate or a limit."""
     return skill.route is Route.ACCOUNT and any(slot.name == QUERY.name for slot in skill.slots)

@@ -9,11 +9,11 @@ from counterfoil.base.threads import ThreadPool
 class Guesser:
     def __init__(self, threads: ThreadPool) -> None:
         self._threads = threads
-        self._started: dict[tuple[Catalogue, str], asyncio.Task[Guesses]] = {}
+        self._started: dict[tuple[Catalogue, str], asyncio.Future[Guesses]] = {}
 
-    def guess(self, catalogue: Catalogue, text: str) -> asyncio.Task[Guesses]:
+    def guess(self, catalogue: Catalogue, text: str) -> asyncio.Future[Guesses]:
         """Starts at once, and only once for each text. Await it when the guesses are needed, or never."""
-        if (task := self._started.get((catalogue, text))) is None:
-            task = self._started[catalogue, text] = asyncio.create_task(self._threads.run(catalogue.guess, text))
-            task.add_done_callback(lambda done: done.cancelled() or done.exception())
-        return task
+        if (started := self._started.get((catalogue, text))) is None:
+            started = self._started[catalogue, text] = self._threads.run(catalogue.guess, text)
+            started.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return started

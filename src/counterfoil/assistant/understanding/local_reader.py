@@ -16,7 +16,15 @@ from counterfoil.assistant.slots.tagging import VALUES
 from counterfoil.assistant.slots.tokens import PAUSE, STOP
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.understanding.catalogue import DIALOGUE_INTENTS, REFUSALS, Catalogue, Guesses
-from counterfoil.assistant.understanding.choosing import DISPUTE, LIKELY, OFF_TOPIC, POLICY, QUERIES, Chooser
+from counterfoil.assistant.understanding.choosing import (
+    DISPUTE,
+    LIKELY,
+    OFF_TOPIC,
+    POLICY,
+    QUERIES,
+    Chooser,
+    read_ahead,
+)
 from counterfoil.assistant.understanding.clauses import (
     bears_on_a_request,
     halves,
@@ -64,7 +72,9 @@ class LocalReader:
                 return Reading((Amend(task, Filling(slots={task.question.slot: option.value})),))
         if not any(map(str.isalnum, utterance.message)):
             return Reading()
-        guesses = await self._guess(utterance)
+        guessing = self.guesser.guess(self.catalogue, await gist_of(utterance))
+        await read_ahead(self.catalogue, utterance)
+        guesses = await guessing
         if answer := await service_follow_up(self.catalogue, dialogue, utterance, guesses):
             return Reading((answer,), is_checked=True)
         has_clauses = any(token.has(PAUSE, STOP) for token in utterance.tokens[:-1])
