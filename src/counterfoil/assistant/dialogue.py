@@ -69,6 +69,8 @@ class Task(Filling):
     words: tuple[str, ...] = ()
     """Of a change that staff will decide on, the latest masked messages that asked for it."""
     digressions: int = 0
+    page: int = 0
+    """Of its long tables, counted from 0."""
 
     @property
     def is_in_doubt(self) -> bool:
@@ -91,6 +93,8 @@ class Dialogue(_State):
     proposed: Task | None = None
     """The task behind the latest approval card."""
     offer: Task | None = None
+    more: tuple[Task, ...] = ()
+    """What "more" runs, for the next page of the latest reply's tables."""
     unclear: int = 0
     language: str | None = None
     secret: str | None = None

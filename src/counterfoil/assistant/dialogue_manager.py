@@ -19,6 +19,7 @@ from counterfoil.assistant.dialogue import (
     settle,
 )
 from counterfoil.assistant.replies.answer import Answer, Part, Quote, asking_back, yes_or_no
+from counterfoil.assistant.replies.paging import cut_to_page
 from counterfoil.assistant.skills.customers.dispute import CASE
 from counterfoil.assistant.skills.doubts import about_the_doubt, in_quotes
 from counterfoil.assistant.skills.general.requests import standing, take_back
@@ -52,6 +53,7 @@ class DialogueManager:
 
     async def perform(self, commands: Sequence[Command]) -> Answer:
         asked_before = self.dialogue.last and self.dialogue.last.question
+        self.dialogue = self.dialogue.but(more=())
         answers: list[Answer] = []
         for command in sorted(commands, key=_is_lacking):  # its offer of a person must not hold up a change
             held = next((answer for answer in answers if answer.approval or answer.asking or answer.offer), None)
@@ -138,6 +140,11 @@ class DialogueManager:
             return instead
         self.skills_run.append(skill.name)
         answer.parts[:0] = turn.preface
+        if cut_to_page(answer, task.page, turn.length, turn.evidence):
+            again = task.but(
+                page=task.page + 1, confirmed=turn.task.confirmed, otherwise=None, suggests=None, ignored=()
+            )
+            self.dialogue = self.dialogue.but(more=(*self.dialogue.more, again))
         if task.ignored:
             answer.parts.append(Message("I took {words} to make no difference.", words=in_quotes(turn, task.ignored)))
         if task.suggests and not (answer.asking or self.dialogue.waiting):
@@ -150,7 +157,7 @@ class DialogueManager:
             question = Question(slot=asking.slot, text=turn.voice.say(asking.question), options=tuple(options))
         approval = answer.approval and answer.approval.id
         ran = turn.task.but(
-            question=question, approval=approval, otherwise=None, suggests=None, unplaced=(), ignored=()
+            question=question, approval=approval, otherwise=None, suggests=None, unplaced=(), ignored=(), page=0
         )
         self.dialogue = settle(self.dialogue, ran, answer.offer)
         return answer

@@ -36,6 +36,8 @@ class Table:
     rows: Sequence[Sequence[Argument]]
     in_text: bool = True
     """Whether the reply's plain text lists the rows too. It must, unless its sentences hold the facts."""
+    at_once: int | None = None
+    """How many rows the chat shows before it waits for "more"."""
 
 
 @dataclass(frozen=True, slots=True)

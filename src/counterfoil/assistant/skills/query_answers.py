@@ -8,8 +8,8 @@ from typing import Any, Generic, TypeVar
 from pydantic import Field
 
 from counterfoil.assistant.replies.answer import Answer, Aside, Chart, Part, Table
+from counterfoil.assistant.replies.paging import more_to_come
 from counterfoil.assistant.skills.results import Cash, Page, Result
-from counterfoil.assistant.skills.tables import more_to_come
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.queries import SHOWN, Shown
 from counterfoil.base.money import Money
@@ -157,12 +157,10 @@ class QueryAnswer:
         if query.aggregate == "distinct":
             parts.append(Message("The number of different ones is {count}.", count=outcome.group_count))
         field = self.wording.subject.date if query.group in SPANS else query.group
-        shown = outcome.groups[:_MOST_GROUPS]
+        shown = outcome.groups
         names = [self.wording.value(field or "", _within(key, self.period)) for key, _ in shown]
         if shown:
             parts += self._table(label_of(query.group), names, [self._measure(totals) for _, totals in shown])
-        if left_out := len(outcome.groups) - len(shown):
-            parts.append(Message("I've left out {count} more.", count=left_out))
         return parts + (self._mean_of_spans() if query.group in SPANS and not query.limit and shown else [])
 
     def _mean_of_spans(self) -> list[Part]:
@@ -180,9 +178,10 @@ class QueryAnswer:
 
     def _table(self, column: Argument, names: Sequence[Argument], figures: Sequence[Money | int]) -> list[Part]:
         heading = Message("Amount") if isinstance(figures[0], Money) else Message("Count")
-        table = Table([column, heading], list(zip(names, figures, strict=True)))
+        table = Table([column, heading], list(zip(names, figures, strict=True)), at_once=_MOST_GROUPS)
         title = Message("{label}: {value}", label=heading, value=column)
-        return [table, *[Aside(Chart(title, names, [(heading, figures)]))] * (len(names) > 1)]
+        chart = Chart(title, names[:_MOST_GROUPS], [(heading, figures[:_MOST_GROUPS])])
+        return [table, *[Aside(chart)] * (len(names) > 1)]
 
     def _alternatives(self, whole: list[Part]) -> list[Part]:
         conditions = [one for one, _ in self.outcome.alternatives]

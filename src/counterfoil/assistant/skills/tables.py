@@ -10,6 +10,7 @@ from pydantic import BaseModel, RootModel
 
 from counterfoil.assistant.records.evidence import Evidence
 from counterfoil.assistant.replies.answer import Chart, Part, Table
+from counterfoil.assistant.replies.paging import more_to_come
 from counterfoil.assistant.skills.results import Page
 from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money
@@ -32,12 +33,6 @@ def shown(result: BaseModel, evidence: Evidence) -> list[Part]:
 
 def table_of(items: Sequence[BaseModel], evidence: Evidence) -> list[Part]:
     return list(_rows(evidence.given("the records", _plain(items)), evidence))
-
-
-def more_to_come(count: int) -> Message:
-    return Counted(
-        "There is {count} more. Say “more” to see it.", "There are {count} more. Say “more” to go on.", count=count
-    )
 
 
 def _page(page: Page[Any], evidence: Evidence) -> Iterator[Part]:
@@ -65,18 +60,15 @@ def _anything(held: Any, evidence: Evidence) -> Iterator[Part]:
 
 
 def _rows(rows: Sequence[Mapping[str, Any]], evidence: Evidence) -> Iterator[Part]:
-    first = rows[:_MOST_ROWS]
-    names = list(dict.fromkeys(name for row in first for name, value in row.items() if value is not None))
+    names = list(dict.fromkeys(name for row in rows for name, value in row.items() if value is not None))
     if not names:
         return
     columns = evidence.given("the tool's fields", [label_of(name) for name in names])
-    cells = [[_cell(row.get(name), evidence) for name in names] for row in first]
-    yield Table(columns, cells)
-    if len(names) == 2 and len(first) > 1 and all(type(row.get(names[1])) is int for row in first):
-        counts = [row[names[1]] for row in first]
+    cells = [[_cell(row.get(name), evidence) for name in names] for row in rows]
+    yield Table(columns, cells, at_once=_MOST_ROWS)
+    if len(names) == 2 and 1 < len(rows) <= _MOST_ROWS and all(type(row.get(names[1])) is int for row in rows):
+        counts = [row[names[1]] for row in rows]
         yield Chart(Message("{title}", title=columns[1]), [row[0] for row in cells], [(columns[1], counts)])
-    if left_out := evidence.worked_out("rows left out", len(rows) - len(first)):
-        yield Counted("{count} more row is not shown.", "{count} more rows are not shown.", count=left_out)
 
 
 def _cell(value: Any, evidence: Evidence) -> Argument:
@@ -96,7 +88,7 @@ def _cell(value: Any, evidence: Evidence) -> Argument:
         case Mapping():
             return Listing([_cell(each, evidence) for each in value.values()])
         case list():
-            return Listing([_cell(each, evidence) for each in value[:_MOST_ROWS]])
+            return Listing([_cell(each, evidence) for each in value])
     return evidence.worked_out("a tool's value, as text", str(value))
 
 

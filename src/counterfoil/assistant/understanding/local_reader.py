@@ -70,6 +70,12 @@ class LocalReader:
         for task in dialogue.waiting[-1:]:
             if task.question and (option := picked_option(utterance, task.question.options)):
                 return Reading((Amend(task, Filling(slots={task.question.slot: option.value})),))
+        if (
+            dialogue.more
+            and utterance.having("rest")
+            and all(t.has("rest", "list", "rows") for t in utterance.outside())
+        ):
+            return Reading(tuple(map(Start, dialogue.more)))
         if not any(map(str.isalnum, utterance.message)):
             return Reading()
         guessing = self.guesser.guess(self.catalogue, await gist_of(utterance))

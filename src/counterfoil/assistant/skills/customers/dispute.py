@@ -11,7 +11,7 @@ from counterfoil.assistant.replies.answer import Answer, Aside, Interruption, Pa
 from counterfoil.assistant.skills.accounts import accounts_to_read, named
 from counterfoil.assistant.skills.case_progress import progress_of
 from counterfoil.assistant.skills.customers.card_locks import card_name, propose_lock
-from counterfoil.assistant.skills.customers.history import of_that_size, table_of, to_the_payee
+from counterfoil.assistant.skills.customers.history import listed, of_that_size, to_the_payee
 from counterfoil.assistant.skills.customers.people import is_visitor, shown
 from counterfoil.assistant.skills.proposing import can_request
 from counterfoil.assistant.skills.skill import skill
@@ -125,7 +125,7 @@ async def _enquiry(turn: Turn) -> Answer:
     if not is_visitor(turn) and turn.task.names & {PAYEE.name, SIZE.name}:
         accounts = await accounts_to_read(turn)
         if fitting := _described(turn, await _payments(turn, accounts)):
-            parts = [Message("This is what my records have."), table_of(fitting[:_CHOICES], accounts)]
+            parts = [Message("This is what my records have."), listed(fitting, accounts, _CHOICES)]
     report = turn.task.but(intent="unrecognised_charge", unsure=False)
     turn.task = turn.task.but(unsure=True)
     question = Message("I haven't opened a case. Do you want to report a payment that you don't recognise?")

@@ -26,6 +26,6 @@ async def duplicates(turn: Turn) -> Answer:
         " the same amount went to the same place within a day.",
         **searched,
     )
-    table = listed(turn, [row for run in runs for row in run], found.accounts, signed=False)
+    table = listed([row for run in runs for row in run], found.accounts, signed=False)
     offer = Message("If you didn't mean to pay twice, tell me and I'll open a dispute.")
-    return Answer([heading, *table, offer], prompts=[Message("I was charged twice")])
+    return Answer([heading, table, offer], prompts=[Message("I was charged twice")])

@@ -18,14 +18,13 @@ from counterfoil.banking.records import Account, Transaction, TransactionStatus
 from counterfoil.base.periods import Period
 from counterfoil.conversations.receipt import PARTLY_ANSWERED
 from counterfoil.conversations.reply import Disposition
-from counterfoil.language.messages import Argument, Counted, Listing, Message
+from counterfoil.language.messages import Argument, Listing, Message
 from counterfoil.queries.memory import InMemory, own_transactions
 from counterfoil.queries.query import Condition, Filter
 
 T = TypeVar("T")
 
 RECENT_DAYS = 92
-MOST_LISTED = 15
 _NOT_POSTED = [Condition(field="status", value=each) for each in get_args(TransactionStatus) if each != "posted"]
 
 
@@ -199,20 +198,9 @@ def table_of(rows: Sequence[Transaction], accounts: Sequence[Account], *, signed
 
 
 def listed(
-    turn: Turn, rows: Sequence[Transaction], accounts: Sequence[Account], *, signed: bool = True
-) -> list[Table | Message]:
-    """The first rows, and how many more there are."""
-    parts: list[Table | Message] = [table_of(rows[:MOST_LISTED], accounts, signed=signed)]
-    if len(rows) > MOST_LISTED:
-        more = turn.evidence.worked_out("the rows not listed", len(rows) - MOST_LISTED)
-        parts.append(
-            Counted(
-                "There is {count} more. Name a shorter period to see it.",
-                "There are {count} more. Name a shorter period to see them.",
-                count=more,
-            )
-        )
-    return parts
+    rows: Sequence[Transaction], accounts: Sequence[Account], at_once: int = 15, *, signed: bool = True
+) -> Table:
+    return replace(table_of(rows, accounts, signed=signed), at_once=at_once)
 
 
 def account_of(row: Transaction, accounts: Sequence[Account]) -> Account:

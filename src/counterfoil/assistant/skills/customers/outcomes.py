@@ -47,7 +47,7 @@ async def check_status(turn: Turn) -> Answer:
         return Answer(parts)
     if fitting := of_that_size(size, checks) if size else checks:
         heading = Message("These are the latest checks that fit. Any that is not marked otherwise has cleared.")
-        return Answer([heading, *listed(turn, fitting[:_FEW], found.accounts)])
+        return Answer([heading, listed(fitting, found.accounts, _FEW)])
     return Answer([Message("I found no such check for {period}.", period=found.period)])
 
 
@@ -93,5 +93,5 @@ async def why_declined(turn: Turn) -> Answer:
         parts += [payment, Message("The reason on record: {reason}.", reason=reason), *states]
     else:
         parts += [payment, Message("My records don't say why."), *states, turn.helpline()]
-    more = [Message("These were declined too."), *listed(turn, others[:_FEW], found.accounts)] if others else []
+    more: list[Part] = [Message("These were declined too."), listed(others, found.accounts, _FEW)] if others else []
     return Answer([*parts, *map(Aside, more)])

@@ -30,11 +30,8 @@ async def case_status(turn: Turn) -> Answer:
     route = None if any(case.kind is CaseKind.DISPUTE for case in cases) else Route.HUMAN
     if len(cases) == 1:
         return Answer(await progress_of(turn, cases[0]), route=route)
-    shown = cases[:_CASES_SHOWN]
-    parts: list[Part] = [Message("This is how your cases stand."), _table_of(turn, shown)]
-    parts += [standing_of(case) for case in shown if case.outcome is CaseOutcome.DECLINED]
-    if len(cases) > len(shown):
-        parts.append(Message("These are the latest. Name an earlier one, or give its reference."))
+    parts: list[Part] = [Message("This is how your cases stand."), _table_of(turn, cases)]
+    parts += [standing_of(case) for case in cases if case.outcome is CaseOutcome.DECLINED]
     return Answer(parts, route=route)
 
 
@@ -80,4 +77,4 @@ def _table_of(turn: Turn, cases: list[Case]) -> Table:
         [case.id, name_of(case), day, statuses.get(case.outcome or case.status, Message("Closed"))]
         for case, day in zip(cases, days, strict=True)
     ]
-    return Table([Message("Case"), Message("About"), Message("Opened"), Message("Status")], rows)
+    return Table([Message("Case"), Message("About"), Message("Opened"), Message("Status")], rows, at_once=_CASES_SHOWN)

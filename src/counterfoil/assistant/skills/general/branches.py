@@ -10,7 +10,7 @@ from counterfoil.assistant.slots.names import PLACE, branches_at
 from counterfoil.assistant.slots.values import QUERY
 from counterfoil.banking.records import Branch
 from counterfoil.conversations.reply import Disposition, Route
-from counterfoil.language.messages import Counted, Listing, Message
+from counterfoil.language.messages import Listing, Message
 
 _MOST_LISTED = 8
 
@@ -46,9 +46,9 @@ async def _answer(turn: Turn, every: Sequence[Branch], place: str | None) -> Ans
     if place is None:
         if len(every) > _MOST_LISTED:
             return turn.ask(PLACE, Message("Which town or postcode shall I look in?")).answer
-        return Answer([Message("These are the bank's branches."), *_listed(turn, every)])
+        return Answer([Message("These are the bank's branches."), _listed(turn, every)])
     if found := branches_at(place, every):
-        return Answer([Message("Here is what I found for “{place}”.", place=place), *_listed(turn, found)])
+        return Answer([Message("Here is what I found for “{place}”.", place=place), _listed(turn, found)])
     parts: list[Part] = [Message("I can't find a branch for “{place}”.", place=place)]
     towns = sorted({branch.city or branch.name for branch in every})
     if len(towns) <= 2 * _MOST_LISTED:
@@ -56,7 +56,7 @@ async def _answer(turn: Turn, every: Sequence[Branch], place: str | None) -> Ans
     return Answer([*parts, turn.helpline()], Disposition.NOT_FOUND)
 
 
-def _listed(turn: Turn, found: Sequence[Branch]) -> list[Part]:
+def _listed(turn: Turn, found: Sequence[Branch]) -> Table:
     rows = [
         [
             branch.name,
@@ -64,17 +64,8 @@ def _listed(turn: Turn, found: Sequence[Branch]) -> list[Part]:
             branch.hours,
             branch.phone,
         ]
-        for branch in found[:_MOST_LISTED]
+        for branch in found
     ]
     turn.evidence.given("branches", rows)
-    parts: list[Part] = [Table([Message("Branch"), Message("Address"), Message("Hours"), Message("Phone")], rows)]
-    if len(found) > _MOST_LISTED:
-        more = turn.evidence.worked_out("the rows not listed", len(found) - _MOST_LISTED)
-        parts.append(
-            Counted(
-                "There is {count} more. A postcode narrows it down.",
-                "There are {count} more. A postcode narrows it down.",
-                count=more,
-            )
-        )
-    return parts
+    columns = [Message("Branch"), Message("Address"), Message("Hours"), Message("Phone")]
+    return Table(columns, rows, at_once=_MOST_LISTED)

@@ -65,8 +65,8 @@ async def fee_explanation(turn: Turn) -> Answer:
         answer.parts.insert(0, Message("I found no such fee for {period}, so here is the nearest.", period=period))
     others = {(other.label, other.amount): other for other in reversed(fees) if other.label != fee.label}
     if others:
-        rest = listed(turn, list(others.values()), found.accounts, signed=False)
-        answer.parts += [Aside(part) for part in (Message("If you meant another of these, tell me its amount."), *rest)]
+        rest = listed(list(others.values()), found.accounts, signed=False)
+        answer.parts += [Aside(part) for part in (Message("If you meant another of these, tell me its amount."), rest)]
     return answer
 
 
@@ -100,7 +100,7 @@ async def _no_such_fee(turn: Turn, found: History) -> Answer:
         )
         dispute = Message("If you don't recognise it, tell me and I'll open a dispute.")
         return Answer(
-            [not_a_fee, *listed(turn, payments[:3], found.accounts), dispute],
+            [not_a_fee, listed(payments, found.accounts, 3), dispute],
             route=Route.ACCOUNT,
             prompts=[Message("I don't recognise that payment")],
         )
@@ -109,12 +109,12 @@ async def _no_such_fee(turn: Turn, found: History) -> Answer:
         turn.preface.append(none)
         return await fee_forecast.run(turn)
     if fees := [row for row in found.rows if is_charge(row)]:
-        parts = [
+        parts: list[Part] = [
             none,
             Message("These are the fees that I did find."),
-            *listed(turn, fees, found.accounts, signed=False),
+            listed(fees, found.accounts, signed=False),
         ]
-        return Answer(list(parts), Disposition.NOT_FOUND)
+        return Answer(parts, Disposition.NOT_FOUND)
     return Answer([none, turn.helpline()], Disposition.NOT_FOUND)
 
 
@@ -173,7 +173,7 @@ async def _one_off(turn: Turn, fee: Transaction, account: Account, rows: Sequenc
                 )
             )
     elif causes:
-        parts += [Message("It followed these transactions."), *listed(turn, causes, [account], signed=False)]
+        parts += [Message("It followed these transactions."), listed(causes, [account], signed=False)]
     if "overdraft" in sorts and Capability.DAILY_BALANCES in turn.books.core.capabilities:
         days = await turn.books.daily_balances(account, Period(causes[0].date if causes else fee.date, fee.date))
         if days and days[0].balance.minor < 0:
