@@ -32,6 +32,7 @@ from counterfoil.audit.seals import Seals
 from counterfoil.banking.arrivals import Arrivals
 from counterfoil.banking.loading import LedgerLoader
 from counterfoil.base.clock import Clock
+from counterfoil.base.errors import NotFound
 from counterfoil.base.settings import Settings
 from counterfoil.base.threads import in_thread
 from counterfoil.cases.contacts import Contacts
@@ -42,6 +43,7 @@ from counterfoil.conversations.reply import Reply
 from counterfoil.conversations.tables import exchanges
 from counterfoil.conversations.traces import Traces
 from counterfoil.identity.audit_trail import AuditTrail
+from counterfoil.identity.bank_settings import DEMO_LANGUAGES
 from counterfoil.identity.customer_tokens import CustomerSignIn
 from counterfoil.identity.invitations import Invitations
 from counterfoil.identity.launch import Launch
@@ -135,6 +137,16 @@ class App(Answering):
             visitor = self.sign_in.scope_for(bank.id, None)
             self.catalogues.for_scope(visitor, self.skills.built_in.values()).guess("hello")
             self.knowledge.answerer.warm_up(visitor)
+
+    def offer_demo_languages(self, slug: str) -> None:
+        """They need the larger encoder, so the demo starts without them. If it can't be had, nothing changes."""
+        scope = self.banks.console_scope(slug)
+        if not (self.sign_in.demo and scope.bank.demo):
+            raise NotFound("Only the demo takes up languages like this. List them under `languages` in bank.toml.")
+        languages = tuple(dict.fromkeys((*scope.bank.settings.languages, *DEMO_LANGUAGES)))
+        self.encoders.embedder(languages)
+        self.banks.update(scope, scope.bank.settings.model_copy(update={"languages": languages}))
+        self.warm_up()
 
     async def reach_out(self) -> None:
         """Meets each bank's own servers, and learns their tools' wordings, before a customer has to wait for that."""

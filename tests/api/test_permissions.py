@@ -36,6 +36,7 @@ ROUTES = {
         "GET /livez",
         "GET /banks",
         "GET /banks/{bank}/jwks.json",
+        "POST /banks/{bank}/demo-languages",
         "GET /trial",
         "POST /sign-in",
         "POST /sign-in/invitation",

@@ -7,7 +7,6 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
-from counterfoil.demo.install import install_kestrel
 from tests.support.apps import PRIYA, STUDENT, change_settings
 from tests.web.browsing import FEE_QUESTION, PHONE, TRANSFER, answered, button, link, press, say, sign_in, type_in
 
@@ -195,9 +194,10 @@ def test_a_view_that_fails_to_load_says_so_and_can_be_tried_again(site):
     ("locale", "person", "category"),
     [("es-MX", "Hablar con una persona", "vivienda"), ("bn-BD", "একজন কর্মীর সঙ্গে কথা বলুন", "বাসস্থান")],
 )
-def test_the_page_speaks_the_browsers_language_if_the_bank_does(site, locale, person, category):
-    install_kestrel(site.app, multilingual=True)
-    site.app.warm_up()
+def test_the_demo_takes_up_a_chosen_language_and_then_speaks_the_browsers(site, locale, person, category):
+    door = site.visit()
+    door.get_by_label("Language").select_option(locale[:2])
+    expect(door.locator("html")).to_have_attribute("lang", locale[:2], timeout=300_000)  # it may train a classifier
     page = site.signed_in(PRIYA, locale=locale)
     expect(page.locator("html")).to_have_attribute("lang", locale[:2])
     expect(answered(page, page.locator(".starters button").nth(1).click).locator("table")).to_contain_text(category)

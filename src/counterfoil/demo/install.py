@@ -19,7 +19,7 @@ class RealBankPresent(Conflict):
         )
 
 
-def install_kestrel(app: App, *, multilingual: bool = False) -> Bank:
+def install_kestrel(app: App) -> Bank:
     """Creates Kestrel Bank, or rolls it forward to today. What was done in it meanwhile stands."""
     banks = app.banks.all()
     if real := [bank.id for bank in banks if not bank.demo]:
@@ -27,10 +27,6 @@ def install_kestrel(app: App, *, multilingual: bool = False) -> Bank:
     history = app.arrivals.latest(app.banks.console_scope(SLUG)).history if banks else None
     with TemporaryDirectory() as folder, app.database.write():
         write_kestrel(Path(folder), app.clock.today(TIMEZONE), since=history.start if history else None)
-        if multilingual:
-            settings = Path(folder, "bank.toml")
-            offered = settings.read_text("utf-8").replace('languages = ["en"]', 'languages = ["en", "es", "bn"]')
-            settings.write_text(offered, "utf-8")
         app.importer.import_folder(Path(folder))
         app.banks.mark_demo(app.banks.console_scope(SLUG))
     return app.banks.get(SLUG)

@@ -37,6 +37,9 @@ ModelTier = Literal["none", "small", "large"]
 
 _TRANSCRIPT_DAYS = 365
 
+DEMO_LANGUAGES = ("es", "bn")
+"""The demo lists these once somebody chooses one."""
+
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)

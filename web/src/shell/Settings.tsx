@@ -36,14 +36,28 @@ function ThemeChoice() {
 
 export function LanguageChoice({ bank }: { bank: Bank }) {
   const door = useContext(DoorContext);
-  if (bank.languages.length < 2) return null;
-  function choose(language: string) {
-    prefer("language", language);
-    door.onChange();
-  }
+  const choosing = useAction();
+  const offered = [...bank.languages, ...bank.languages_on_request];
+  if (offered.length < 2) return null;
+  const choose = (language: string) =>
+    choosing.run(async () => {
+      if (bank.languages_on_request.includes(language)) {
+        await door.anonymous.post("/banks/{bank}/demo-languages", { bank: bank.slug });
+      }
+      prefer("language", language);
+      door.onChange();
+    });
   const ownName = (code: string) => new Intl.DisplayNames(code, { type: "language" }).of(code) ?? code;
-  const options = Object.fromEntries(bank.languages.map((code) => [code, ownName(code)]));
-  return <Select label={t("Language")} options={options} value={reader.language} onChange={choose} />;
+  const options = Object.fromEntries(offered.map((code) => [code, ownName(code)]));
+  return (
+    <>
+      <Select label={t("Language")} options={options} value={reader.language} onChange={choose} />
+      {choosing.busy && bank.languages_on_request.length > 0 && (
+        <Notice>{t("Getting that language ready. The first time, it downloads about 500 MB.")}</Notice>
+      )}
+      <Failure error={choosing.error} />
+    </>
+  );
 }
 
 function AnswerLength() {

@@ -10,7 +10,7 @@ from counterfoil.api.dependencies import Caller, Services, Token
 from counterfoil.api.routing import api_router
 from counterfoil.base.errors import Invalid
 from counterfoil.base.threads import in_thread
-from counterfoil.identity.bank_settings import Mode
+from counterfoil.identity.bank_settings import DEMO_LANGUAGES, Mode
 from counterfoil.identity.oidc import Redirect
 from counterfoil.identity.passwords import Source
 from counterfoil.identity.permissions import Permission, permissions_of
@@ -75,6 +75,8 @@ class Branding(BaseModel):
     colour: str
     locale: str
     languages: list[str]
+    languages_on_request: list[str]
+    """The demo's, until `POST /banks/{bank}/demo-languages` has made them ready."""
     currency: str
     timezone: str
     helpline: str | None
@@ -88,7 +90,9 @@ class Branding(BaseModel):
     def of(cls, bank: Bank, *, under_demo: bool) -> "Branding":
         shown = bank.settings.model_dump(include=set(cls.model_fields))
         shown["words"] = {code: own_words(bank.settings.institution, code) for code in ("en", *bank.settings.languages)}
-        return cls(slug=bank.id, oidc=bool(bank.settings.staff_sign_in), demo=bank.demo and under_demo, **shown)
+        demo = bank.demo and under_demo
+        shown["languages_on_request"] = [code for code in DEMO_LANGUAGES if demo and code not in shown["languages"]]
+        return cls(slug=bank.id, oidc=bool(bank.settings.staff_sign_in), demo=demo, **shown)
 
 
 class BankList(BaseModel):
@@ -107,6 +111,12 @@ class Me(BaseModel):
 @router.get("/banks")
 def list_banks(app: Services) -> BankList:
     return BankList(items=[Branding.of(bank, under_demo=app.sign_in.demo) for bank in app.banks.all()])
+
+
+@router.post("/banks/{bank}/demo-languages", status_code=204)
+def offer_demo_languages(bank: str, app: Services) -> None:
+    """Only under `counterfoil demo`. The first call may download an encoder."""
+    app.offer_demo_languages(bank)
 
 
 @router.post("/sign-in", response_model_exclude_none=True)

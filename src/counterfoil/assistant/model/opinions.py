@@ -26,7 +26,7 @@ class Opinion(BaseModel):
 
 class Doubts:
     def __init__(self, scope: Scope, screened: Screened, route: Route, confidence: float) -> None:
-        self._settings = scope.bank.settings
+        self._bank = scope.bank
         self._screened = screened
         # Staff ask about customers all day, and nobody who reports trouble may be turned away on a model's word.
         is_spared = scope.can(Permission.READ_RECORDS) or route in (Route.DISPUTE, Route.HUMAN)
@@ -42,6 +42,6 @@ class Doubts:
         code = opinion.language.lower()
         if not self.language or len(code) != 2:
             return self._screened
-        if listed := next((listed for listed in self._settings.languages if listed[:2] == code), None):
+        if listed := next((listed for listed in self._bank.settings.languages if listed[:2] == code), None):
             return Screened(text, listed)
-        return Screened(text, language, other_language(self._settings), "language")
+        return Screened(text, language, other_language(self._bank), "language")

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from babel import Locale, parse_locale
 
 from counterfoil.assistant.dialogue import Dialogue
-from counterfoil.assistant.replies.answer import Answer
+from counterfoil.assistant.replies.answer import Answer, Part
 from counterfoil.assistant.screening import gate
 from counterfoil.base.errors import Invalid, TooLarge
 from counterfoil.conversations.reply import Disposition, Route
-from counterfoil.identity.bank_settings import BankSettings
+from counterfoil.identity.bank_settings import DEMO_LANGUAGES, BankSettings
 from counterfoil.identity.permissions import Permission
-from counterfoil.identity.scope import Scope
+from counterfoil.identity.scope import Bank, Scope
 from counterfoil.language.masking import mask_typed
 from counterfoil.language.messages import Listing, Message
 from counterfoil.language.scripts import check_language
@@ -64,7 +64,7 @@ def screen(
     ):
         return Screened(text, language, refusal_for(refusal.reason), refusal.reason)
     if check.language is None and check.sure:
-        return Screened(text, language, other_language(settings), "language")
+        return Screened(text, language, other_language(scope.bank), "language")
     return Screened(text, language, language_is_sure=check.sure)
 
 
@@ -80,8 +80,10 @@ def refusal_for(reason: gate.Reason) -> Answer:
     return Answer([why[reason]], Disposition.REFUSED, Route.NONE)
 
 
-def other_language(settings: BankSettings) -> Answer:
+def other_language(bank: Bank) -> Answer:
+    settings = bank.settings
     names = Listing([Locale.parse(code).get_display_name() or code for code in settings.languages], either=True)
-    return Answer(
-        [Message("Please write to me in {languages}.", languages=names)], Disposition.OUT_OF_SCOPE, Route.NONE
-    )
+    parts: list[Part] = [Message("Please write to me in {languages}.", languages=names)]
+    if bank.demo and not set(DEMO_LANGUAGES) <= set(settings.languages):
+        parts.append(Message("For Spanish or Bangla in this demo, first choose the language in Settings."))
+    return Answer(parts, Disposition.OUT_OF_SCOPE, Route.NONE)

@@ -18,15 +18,12 @@ Sign in with the password {password}, as:
   checker@kestrel.local      approves what the operator proposes
   admin@kestrel.local        publishes documents and reads the audit log
 
-For Spanish and Bangla too, start it with --multilingual. Press Ctrl-C to stop."""
+Spanish and Bangla are under Language, on the sign-in page and in Settings. Press Ctrl-C to stop."""
 
 
 @cli.command()
 def demo(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8000,
-    multilingual: Annotated[
-        bool, typer.Option("--multilingual", help="Offer Spanish and Bangla too. It downloads a larger encoder.")
-    ] = False,
 ) -> None:
     """Serve the fictional Kestrel Bank on this machine, with its activity rolled forward to today."""
     with open_app(demo=True) as app:
@@ -35,5 +32,5 @@ def demo(
             from counterfoil.demo.install import install_kestrel
             from counterfoil.identity.passwords import DEMO_PASSWORD
         typer.echo("Getting Kestrel Bank ready...", err=True)
-        install_kestrel(app, multilingual=multilingual)
+        install_kestrel(app)
         serve(app, LOOPBACK, port, greeting=GREETING.format(host=LOOPBACK, port=port, password=DEMO_PASSWORD))
