@@ -147,8 +147,8 @@ class Assistant:
         with trace.step("screen"):
             screened = screen(scope, text, dialogue)
             if screened.reason == "others_data" or screened.text != text.strip():
-                nicknames, contacts = await self._known_names(scope, text)
-                screened = screen(scope, text, dialogue, nicknames, contacts)
+                nicknames, contacts, cards = await self._known_names(scope, text)
+                screened = screen(scope, text, dialogue, nicknames, contacts, cards)
             if screened.stopped and (placeholder := awaited_placeholder(opening.catalogue, dialogue)):
                 is_a_place = screened.reason == "language"  # the name of a street abroad reads as another language
                 screened = (
@@ -207,15 +207,18 @@ class Assistant:
             return asked[1].finding
         return await self._model.choose_clauses(turn, trace, listener, opening.conversation.length, message, *asked)
 
-    async def _known_names(self, scope: Scope, text: str) -> tuple[list[str], list[str]]:
-        """What only looks private: a nickname such as "Emma's savings", and the bank's own numbers and addresses."""
+    async def _known_names(self, scope: Scope, text: str) -> tuple[list[str], list[str], list[str]]:
+        """What only looks private: a nickname such as "Emma's savings", the bank's contacts, a card's last digits."""
         nicknames, contacts = [], await in_thread(self._services.knowledge.library.contacts_like, scope, text)
         records = CustomerRecords(self._services.cores, scope, Evidence(), self._services.record_cache)
         with suppress(Unavailable, NotOffered):
             nicknames = [account.nickname for account in await records.accounts() if account.nickname]
         with suppress(Unavailable, NotOffered):
             contacts += [each for one in await records.branches() for each in (one.address, one.phone) if each]
-        return nicknames, contacts
+        cards: list[str] = []
+        with suppress(Unavailable, NotOffered):
+            cards = [card.last4 for card in await records.cards_if_offered()]
+        return nicknames, contacts, cards
 
     async def _answer(
         self, manager: DialogueManager, opening: _Opening, screened: Screened, raw: str, trace: Trace

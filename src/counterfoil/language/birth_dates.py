@@ -5,23 +5,17 @@ from collections.abc import Iterator
 from datetime import date
 
 from counterfoil.base.patterns import regex
-from counterfoil.language.calendar_words import MONTHS
+from counterfoil.language.dates import calendar_dates
 from counterfoil.language.folding import END, START, before
 from counterfoil.language.identifiers import Identifier
 
 BIRTH_DATE = "date of birth"
 
 _LONG_AGO, _LATELY = 16, 1  # years
-_DAY = r"(?:(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?|(?:twenty[ -]|thirty[ -])?(?:first|second|third|[a-z]{3,8}th))"
-_YEAR = r"(?:19|20)\d\d|'?\d\d"
-_GAP = r"(?: of | de | the |, ?|\. ?|[ /-])?"
-_DATE = regex(
-    rf"{START}(?<![$£€])(?<!\d[/.,-])(?:"
-    rf"(?:{_DAY}{_GAP}{MONTHS.pattern}|{MONTHS.pattern}{_GAP}{_DAY})(?:{_GAP}(?P<year>{_YEAR})(?!:))?"
-    rf"|\d\d?(?P<gap> ?[/.-] ?| )\d\d?(?P=gap)(?P<last>{_YEAR})"
-    rf"|(?P<first>(?:19|20)\d\d)[ /.-](?:\d\d?|{MONTHS.pattern})[ /.-]\d\d?"
-    rf"|(?P<loose>\d{{6,8}}|\d\d?/\d\d?|{MONTHS.pattern},? (?:19\d\d|\d{{5,6}})))(?![/.-]\d){END}"
-)
+_FIGURES = regex(rf"{START}(?<![$£€])(?<!\d[/.,-])\d(?: ?\d){{4,7}}(?![/.,-]?\d){END}")
+# After "3 May" these may be an amount, so the parser leaves them.
+_LEFT_OVER = regex(rf",? (2000|\d\d)(?![:/.-]\d){END}")
+_MAY_HOLD_A_YEAR = regex(r"(?:19|20)\d\d|['a-z]\d\d|[/.-] ?\w+ ?[/.-] ?\d\d")
 _NAMES = rf"{START}(?:d\.?o\.?b|birth ?(?:date|day)?|b-?day|b(?=\.)|born|nacimiento|naci|cumpleaños|জন্ম\S*){END}"
 _BIRTH = regex(_NAMES)
 _BESIDE_ITS_NAME = regex(
@@ -39,22 +33,33 @@ def speaks_of_a_birth(folded: str) -> bool:
 
 def find_birth_dates(folded: str, is_expected: bool) -> Iterator[Identifier]:
     is_expected = is_expected or speaks_of_a_birth(folded)
-    for found in _DATE.finditer(folded):
-        lead, year = before(folded, found.start()), found["year"] or found["last"] or found["first"]
+    if not (is_expected or _MAY_HOLD_A_YEAR.search(folded)):
+        return
+    for found in calendar_dates(folded):
+        lead, year, start, end = before(folded, found.start), found.year, found.start, found.end
+        if is_expected and not year and (first := re.search(r"(19\d\d),? (?:on \D{,4})?\Z", lead)):
+            lead, year, start = lead[: first.start()], first[1], start - len(first[0])
+        more = _LEFT_OVER.match(folded, end) if found.has_a_day and not year else None
+        if more and (is_expected or len(more[1]) == 4):
+            year, end = more[1], more.end()
         if _BESIDE_ITS_NAME.search(lead):
             is_one = True
-        elif _A_BOUND.search(lead) or (_ANOTHER_EVENT.search(lead) and not _BIRTH.search(lead)):
+        elif _is_another(lead) or not year:
             is_one = False
-        elif not year:
-            is_one = is_expected and bool(
-                re.search(r"\d{6}|19\d\d", found[0]) or re.search(r"19\d\d,? on \D{,4}\Z", lead)
-            )
+        elif is_expected:
+            is_one = _years_since(year) > _LATELY and (found.has_a_day or year.startswith("19"))
         else:
-            # "3 May 50" and "5 10 50" are as likely to end in an amount.
-            is_plain = len(year) > 2 or (found["gap"] or " ") != " " or "-" in found[0]
-            is_one = _years_since(year) > _LATELY if is_expected else is_plain and _years_since(year) >= _LONG_AGO
+            is_one = found.has_a_day and _years_since(year) >= _LONG_AGO
         if is_one:
-            yield Identifier(BIRTH_DATE, *found.span())
+            yield Identifier(BIRTH_DATE, start, end)
+    for figures in _FIGURES.finditer(folded) if is_expected else ():
+        lead = before(folded, figures.start())
+        if _BESIDE_ITS_NAME.search(lead) or (re.search(r"\d{6}|19\d\d$", figures[0]) and not _is_another(lead)):
+            yield Identifier(BIRTH_DATE, *figures.span())
+
+
+def _is_another(lead: str) -> bool:
+    return bool(_A_BOUND.search(lead) or (_ANOTHER_EVENT.search(lead) and not _BIRTH.search(lead)))
 
 
 def _years_since(year: str) -> int:

@@ -12,9 +12,11 @@ _MONTH = rf"(?P<month>{MONTHS.pattern})(?: মাস[ের]*)?"
 _UNIT = rf"(?P<unit>{UNITS.pattern})"
 _SHIFT = rf"(?P<shift>{SHIFTS.pattern})"
 _YEAR = r"(?:19[89]\d|20[0-4]\d)"
+_ANY_YEAR = r"(?:19\d\d|20[0-4]\d)"
+"""Beside a month, where it is less likely to be an amount."""
 _NO_MORE_DIGITS = r"(?![.,:/]?\d|\s?%| ?(?:dollars|pounds|euros|quid|bucks|usd|gbp|eur|k\b))"
 _IN_YEAR = (
-    rf"(?:\.?,? (?:of |del? |in )?(?:(?P<year>(?!2000){_YEAR}|'\d\d){_NO_MORE_DIGITS}|"
+    rf"(?:\.?,? (?:of |del? |in )?(?:(?P<year>(?!2000){_ANY_YEAR}|'\d\d){_NO_MORE_DIGITS}|"
     rf"(?P<year_shift>last|this|next) year))"
 )
 _NUMBER = r"(?:3[01]|[12]\d|0?[1-9])"
@@ -50,8 +52,16 @@ IN_EVERY_PHRASE = regex(rf"\d|(?:{_NAMES}|weekend|ytd|christmas|xmas|halloween)s
 
 # Where two overlap, the earlier in this list wins.
 PHRASES = (
-    _phrase(rf"(?P<year>{_YEAR})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)", meanings.read_iso_date),
-    _phrase(r"(?P<a>\d\d?)([-/.])(?P<b>\d\d?)\2(?P<year>(?:19|20)?\d\d)(?![-/.]\d)", meanings.read_numeric_date),
+    _phrase(rf"(?P<year>{_ANY_YEAR})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)", meanings.read_iso_date),
+    _phrase(
+        r"(?P<a>\d\d?)( ?[-/.] ?| (?=\d\d? (?:19|20)\d\d))(?P<b>\d\d?)\2(?P<year>(?:19|20)?\d\d)(?![-/.]\d)",
+        meanings.read_numeric_date,
+    ),
+    _phrase(
+        rf"(?P<day>{_DAY})(?:[-/.]?|\. (?=\w+ \d{{4}})){_MONTH}"
+        rf"(?:[-/.]?| (?=\d{{4}}))(?P<year>{_ANY_YEAR}|\d\d){_NO_MORE_DIGITS}",
+        meanings.read_days_of_month,
+    ),
     _phrase(rf"(?P<month>0?[1-9]|1[0-2])/(?P<year>{_YEAR})", meanings.read_iso_date),
     _phrase(rf"(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])", meanings.read_iso_date),
     _phrase(r"(?!24/7|1/[234] of)(?P<a>\d\d?)/(?P<b>\d\d?)(?!/)", meanings.read_numeric_date),

@@ -24,6 +24,14 @@ class PeriodMention:
 
 
 @dataclass(frozen=True, slots=True)
+class WrittenDate:
+    start: int
+    end: int
+    has_a_day: bool
+    year: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class _Phrase:
     match: re.Match[str]
     meaning: Meaning
@@ -76,6 +84,16 @@ def find_periods(text: str, today: date, locale: str, *, future_allowed: bool = 
 def date_spans(text: str) -> list[tuple[int, int]]:
     """Where the text has the form of a date, whether or not such a day exists."""
     return [phrase.match.span() for phrase in _phrases(fold(text))]
+
+
+def calendar_dates(folded: str) -> list[WrittenDate]:
+    """Those with a month in them, as they are written."""
+    found = ((phrase.match.span(), phrase.match.groupdict()) for phrase in _phrases(folded))
+    return [
+        WrittenDate(*span, has_a_day=bool(parts.get("day") or parts.get("a")), year=parts.get("year"))
+        for span, parts in found
+        if parts.get("month") or parts.get("a")
+    ]
 
 
 def _phrases(folded: str) -> list[_Phrase]:

@@ -23,6 +23,8 @@ _OTHER_DIGIT = regex(r"[^\D0-9]")
 
 def fold(text: str) -> str:
     """Lower case, with ASCII digits, spaces, dashes and apostrophes, and no acute accents. Offsets still hold."""
+    if text.isascii():  # several times as quick
+        return text.replace("\t", " ").replace("`", "'").lower()
     plain = text.translate(_LOOKALIKES).lower()
     return plain if plain.isascii() else _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), plain)
 

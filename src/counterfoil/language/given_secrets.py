@@ -1,7 +1,7 @@
 """Once a secret is spoken of, whatever could be it is taken for it, unless it is shown to be something else."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from counterfoil.base.patterns import regex
 from counterfoil.language.calendar_words import MONTHS
@@ -23,12 +23,12 @@ _PUBLIC_CODES = "error promo sort zip post postal swift bic branch bank discount
 _LOOSER_NAMES = {
     CVV: r"cid|ccv|(?:digit|number|code)s? (?:on|at|from|by) the (?:back|front|signature)"
     r"|(?:3|three)[ -](?:digit|number)|back of (?:the|my) card|(?<=\d )on the back",
-    PIN: r"p\.i\.n|pinn|pin(?=\d|n[ou]|code)|(?:secret|atm|(?:4|four|6|six)[ -]digit) (?:number|code)|keypad"
+    PIN: r"p\.i\.n|pin(?=\d|n[ou]|code)|(?:secret|atm|(?:4|four|6|six)[ -]digit) (?:number|code)|keypad"
     r"|punch(?:ed|ing)|key(?:ed|ing)",
     CODE: "".join(f"(?<!{word} )" for word in _PUBLIC_CODES.split())
     + r"code|tan|mfa|token|authenticator|texted|sms|messaged|(?:the|your|a) text|read (?:\w+ )?out"
     r"|(?:the|those|these) (?:\w+ )?(?<!last )(?<!three )(?<!3 )digit",
-    PASSWORD: r"pas+ ?w[a-z]{0,3}d|pa?ss?wo?r\w?|p/?w|my pass|credential|(?:log|sign)(?:ged|ging|ed|ing)?[ -]?[io]n"
+    PASSWORD: r"pa?s+ ?wo?r?d?|p/?w|my pass|credential|(?:log|sign)(?:ged|ging|ed|ing)?[ -]?[io]n"
     r"|memorable \w+|(?:security|secret) (?:answer|question|word|phrase)|maiden name|first (?:pet|school)"
     r"|lock(?:ed|s) (?:me )?out",
 }
@@ -43,9 +43,10 @@ _POINTED_AT = regex(r"\b(?:(?:it|that|one|mine|pin|code|number)(?:'?s| is| was)|
 _SOMETHING_ELSE_BEFORE = regex(
     r"(?:\b(?:ending|ends|last (?:4|four)|che(?:ck|que)|ref\w*|case|error|zip|(?:post|sort|error) ?code|balance|limit"
     r"|fee|rent|bill)(?: (?:in|with|is|was|of|digits|number|no|code|are))*"
-    r"|\b(?:card|visa|account|acct|savings|checking|call|dial|move[ds]?|transfer\w*|send|pay|paid|spen[dt]|withdr[ae]w\w*"
-    r"|(?<!'t )take|t(?:ake|ook|aking) out|get(?: out)?|my|need|deposit\w*|charged?|payment|purchase"
-    r"|(?:atm|machine) (?:only )?gave|asked for|owe|borrow"
+    r"|\b(?:(?P<card>card|visa)|(?:(?:un|b)?lock|(?:un)?freeze|cancel|replace) (?:\w+ ){0,3}card"
+    r"|account|acct|savings|checking|call|dial|move[ds]?|transfer\w*|send|pay|paid|spen[dt]|withdr[ae]w\w*"
+    r"|(?<!'t )take|took|t(?:ake|ook|aking) out|get(?: out)?|my|need|deposit\w*|charged?|payment|purchase"
+    r"|(?:atm|machine) (?:only |\w+n'?t )?g[ai]ve|asked for|owe|borrow"
     rf"|receive|over|under|than|{MONTHS.pattern}|rs\.?|tk\.?|usd|gbp|eur)(?: (?:of|me|the|about|around))*"
     r"|[a-z]{2}-)[ #:]*\Z"
 )
@@ -54,7 +55,7 @@ _SOMETHING_ELSE_AFTER = regex(
     r"[ -]?(?:[€৳%]|(?:pound|quid|dollar|buck|euro|taka|rupee|usd|gbp|eur|digit|character|time|day|hour|minute|second"
     r"|(?:from|into|to|in|out of) (?:my |the |our )?(?:saving|checking|current|account|cash)"
     r"|pending|charge|payment|fee|bill|wire|transfer|deposit|withdrawal"
-    r"|(?:was|were|went) (?:taken|charged|withdrawn|missing))s?\b)"
+    r"|(?:was|were|went|has (?:been|gone)) (?:taken|charged|withdrawn|missing|out))s?\b)"
 )
 
 _WORD = regex(r"""(?<!\S)(?:["“'](?P<quoted>[^"”'\n]{3,128})["”']|\(?(?P<it>[^\s\[\]]+?))[).,;:?]*(?!\S)""")
@@ -63,7 +64,8 @@ _NO_PASSWORD = regex(
     r"|\d+-[a-z]+"
 )
 # Letters of both cases, a digit and a sign. Little else is written so.
-_SURELY_A_PASSWORD = regex(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!$#&@%^])[^/*]{8,}")
+_SIGNS = "!$#&@%^"
+_SURELY_A_PASSWORD = regex(rf"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[{_SIGNS}])[^/*]{{8,}}")
 _BEFORE_A_VALUE = regex(
     r"(?:[:=]|'s|\b(?:is|was|be|its|es|(?:chang|(?:re)?set|updat|pas)\w* (?:\w+ ){0,4}to|as|or"
     r"|typ(?:ed?|ing)|tried|trying|enter(?:ed|ing)?|us(?:ed?|ing)|put|chose|set|maybe|answer|name,))"
@@ -78,7 +80,9 @@ def secret_named_in(folded: str) -> str | None:
     return next((kind for name, kind in reversed(_names_in(folded)) if not _ONLY_SIGNING_IN.fullmatch(name[0])), None)
 
 
-def find_secrets(text: str, folded: str, secret_so_far: str | None) -> Iterator[Identifier]:
+def find_secrets(
+    text: str, folded: str, secret_so_far: str | None, own_cards: Collection[str] | None
+) -> Iterator[Identifier]:
     names = _names_in(folded)
     kinds = [*(kind for _, kind in names), *filter(None, [secret_so_far])]
     only_hinted = names and all(_ONLY_SIGNING_IN.fullmatch(name[0]) for name, _ in names) and not secret_so_far
@@ -87,11 +91,11 @@ def find_secrets(text: str, folded: str, secret_so_far: str | None) -> Iterator[
         is_in_a_word = folded[: digits.start()][-1:].isalpha() and all(
             name.end() != digits.start() for name, _ in names
         )
-        if len(digits[0]) >= fewest and not (is_in_a_word or _is_something_else(digits)):
+        if len(digits[0]) >= fewest and not (is_in_a_word or _is_something_else(digits, own_cards)):
             earlier = (kind for name, kind in reversed(names) if name.end() <= digits.start())
             yield Identifier(next(earlier, kinds[0]), *digits.span())
     named = [name for name, kind in names if kind == PASSWORD and not _ONLY_SIGNING_IN.fullmatch(name[0])]
-    for word in _WORD.finditer(text):
+    for word in _WORD.finditer(text) if kinds or any(map(text.count, _SIGNS)) else ():
         start, end = word.span("quoted" if word["quoted"] else "it")
         written = text[start:end]
         if len(written) > 4 and looks_like_a_password(written) and re.search(r"[^\W\d_].*[^\W\d_]", written):
@@ -107,14 +111,15 @@ def _names_in(folded: str) -> list[tuple[re.Match[str], str]]:
     return sorted(found, key=lambda each: (each[0].end(), -each[0].start()))
 
 
-def _is_something_else(digits: re.Match[str]) -> bool:
+def _is_something_else(digits: re.Match[str], own_cards: Collection[str] | None) -> bool:
     lead = before(digits.string, digits.start())
     if _SOMETHING_ELSE_AFTER.match(digits.string, digits.end()):
         return True
     is_a_date = not digits[0].isdigit() and digits.span() in date_spans(digits.string)
-    return not _POINTED_AT.search(lead) and bool(
-        is_a_date or _SOMETHING_ELSE_BEFORE.search(lead) or _A_YEAR.search(lead + digits[0])
-    )
+    named = _SOMETHING_ELSE_BEFORE.search(lead)
+    if named and named["card"] and own_cards is not None and digits[0] not in own_cards:
+        named = None
+    return not _POINTED_AT.search(lead) and bool(is_a_date or named or _A_YEAR.search(lead + digits[0]))
 
 
 def _end_of_plain_password(word: re.Match[str], folded: str, names: list[re.Match[str]]) -> int | None:

@@ -1,9 +1,8 @@
 """Replaces identifiers with placeholders, in a whole text or in a stream."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 
 from counterfoil.base.libraries import phonenumbers
@@ -13,6 +12,7 @@ from counterfoil.language.digit_runs import ACCOUNT, CARD, PHONE, luhn
 from counterfoil.language.folding import fold
 from counterfoil.language.identifiers import EMAIL, IBAN, Identifier, find_identifiers
 from counterfoil.language.personal_details import find_personal_details
+from counterfoil.language.respelling import with_cues_mended
 from counterfoil.language.spelt_digits import in_digits
 from counterfoil.language.street_addresses import ADDRESS
 
@@ -58,19 +58,32 @@ def mask(text: str, *, keep: Iterable[str] = (), region: str | None = None) -> s
 
 
 def mask_typed(
-    text: str, *, keep: Iterable[str] = (), region: str | None = None, secret_so_far: str | None = None
+    text: str,
+    *,
+    keep: Iterable[str] = (),
+    region: str | None = None,
+    secret_so_far: str | None = None,
+    own_cards: Collection[str] | None = None,
 ) -> str:
-    """For a person's own words, in which more is private than in the bank's. `keep` may hold street addresses too."""
-    keep, read = tuple(keep), in_digits(text)
-    details = find_personal_details(read.text, secret_so_far)
-    found = [one for one in details if not _is_among(read.text[one.start : one.end], one.kind, keep)]
-    if read.text != text:
-        found += find_identifiers(read.text, _pattern_of_kept(keep, region), region)
+    """For a person's own words, in which more is private than in the bank's. `keep` may hold street addresses too.
+
+    `own_cards` has the last digits of the writer's cards. Without it, any digits after "card" are taken for those.
+    """
+    keep, labels = tuple(keep), {}
+    for read in in_digits(with_cues_mended(text)):
+        details = find_personal_details(read.text, secret_so_far, own_cards)
+        found = [one for one in details if not _is_among(read.text[one.start : one.end], one.kind, keep)]
+        if read.text != text:
+            found += find_identifiers(read.text, _pattern_of_kept(keep, region), region)
+        for one in found:
+            as_typed = Identifier(one.kind, read.places[one.start], read.places[one.end])
+            labels[as_typed] = _placeholder(one.kind, read.text[one.start : one.end])
     pieces: list[str] = []
     position = 0
-    for one in _joined(found):
-        pieces += text[position : read.places[one.start]], _placeholder(one.kind, read.text[one.start : one.end])
-        position = read.places[one.end]
+    for one in sorted(labels, key=lambda one: (one.start, -one.end)):
+        if one.start >= position:
+            pieces += text[position : one.start], labels[one]
+        position = max(position, one.end)
     masked = mask("".join(pieces) + text[position:], keep=keep, region=region)
     return _EXPIRY.sub(r"\g<lead>[expiry]", masked) if f"[{CARD} ending" in masked else masked
 
@@ -80,16 +93,6 @@ def _is_among(written: str, kind: str, keep: Iterable[str]) -> bool:
         return re.findall(r"\w+", fold(address))[:2]
 
     return kind == ADDRESS and any(words(written) == words(own) for own in keep)
-
-
-def _joined(found: Iterable[Identifier]) -> list[Identifier]:
-    joined: list[Identifier] = []
-    for one in sorted(found, key=lambda one: (one.start, -one.end)):
-        if joined and one.start < joined[-1].end:
-            joined[-1] = replace(joined[-1], end=max(one.end, joined[-1].end))
-        else:
-            joined.append(one)
-    return joined
 
 
 def mask_cards(text: str) -> str:

@@ -11,14 +11,17 @@ _SHORT = 5  # letters
 _LONG = 9
 
 
-def is_slip(typed: str, word: str) -> bool:
-    """One wrong letter, or two in a long word, but never the first letter or a digit."""
+def is_slip(typed: str, word: str, *, is_expected: bool = False) -> bool:
+    """One wrong letter, or two in a long word, but never the first letter or a digit.
+
+    Short words count only where the words around them make `word` expected.
+    """
     edits = 2 if len(typed) >= _LONG else 1
-    if len(typed) < _SHORTEST or typed[0] != word[:1] or not typed.replace("'", "").isalpha():
+    if len(typed) < (2 if is_expected else _SHORTEST) or typed[0] != word[:1] or not typed.replace("'", "").isalpha():
         return False
     # One changed letter makes most short words into other real ones, so those need a swap or a dropped letter.
     is_telling = len(typed) > _SHORT or len(word) > len(typed) or sorted(typed) == sorted(word)
-    return is_telling and OSA.distance(typed, word, score_cutoff=edits) <= edits
+    return (is_expected or is_telling) and OSA.distance(typed, word, score_cutoff=edits) <= edits
 
 
 def alike(typed: str, word: str) -> bool:

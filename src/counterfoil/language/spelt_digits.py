@@ -2,12 +2,15 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import lru_cache
 
 from text_to_num import text2num
 
 from counterfoil.base.patterns import regex
 from counterfoil.language.folding import END, START, fold
+from counterfoil.language.ordinary_words import is_ordinary
+from counterfoil.language.respelling import WORD, Respelt
+from counterfoil.language.spelling import is_slip
 
 _UNITS = {
     word: str(value)
@@ -22,7 +25,10 @@ _UNITS = {
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _TIMES = {"double": 2, "triple": 3, "treble": 3, "doble": 2}
 _SCALES = ("hundred", "thousand")
-_WORD = rf"(?:{'|'.join((*_UNITS, *_TENS, *_TIMES, *_SCALES))}|\d{{1,4}}){END}"
+_KNOWN = dict.fromkeys((*_UNITS, *_TENS, *_TIMES, *_SCALES))
+_DIGIT_WORDS = list(_UNITS)[:10]
+_LONGEST_WORD = 100  # letters, which holds a card's number
+_WORD = rf"(?:{'|'.join(_KNOWN)}|\d{{1,4}}){END}"
 A_SMALL_NUMBER = rf"(?:{'|'.join((*list(_UNITS)[2:20], *_TENS))})(?:-[a-z]+)?"
 _GAP = r",? |,|-|(?<=[a-z])\. (?=[a-z]+[.,]|[a-z]+$)|(?<=hundred|housand) and | dash | ?- ?"
 _RUN = regex(rf"{START}(?<!\d[.,]){_WORD}(?:(?:{_GAP}){_WORD})+(?![.,]\d)")
@@ -30,22 +36,44 @@ _FEWEST = 3  # digits, as in a CVV
 _LONGEST_UNGROUPED = 6
 
 
-@dataclass(frozen=True, slots=True)
-class InDigits:
-    text: str
-    places: list[int]
-    """For each character, and for the end, its place in the text as it was typed."""
+def in_digits(read: Respelt) -> list[Respelt]:
+    """A second reading mends slips, and parts words that were run together. "onetwothree" may be a password too."""
+    folded = fold(read.text)
+    readings = [_with_runs_joined(read, folded)]
+    if any(map(_digits_meant, WORD.findall(folded))):
+        mended = read.but((word, meant) for word in WORD.finditer(folded) if (meant := _digits_meant(word[0])))
+        if (joined := _with_runs_joined(mended, fold(mended.text))) is not mended:
+            readings.append(joined)
+    return readings
 
 
-def in_digits(typed: str) -> InDigits:
-    text, places, position = "", [], 0
-    for run in _RUN.finditer(fold(typed)):
+def _with_runs_joined(read: Respelt, folded: str) -> Respelt:
+    changes = []
+    for run in _RUN.finditer(folded):
         words = [word for word in re.split(r"[ ,.-]+", run[0]) if word != "dash"]
         if sum(not word.isdigit() for word in words) > 1 and len(digits := _digits_of(words)) >= _FEWEST:
-            text += typed[position : run.start()] + digits
-            places += [*range(position, run.start()), *[run.start()] * len(digits)]
-            position = run.end()
-    return InDigits(text + typed[position:], [*places, *range(position, len(typed) + 1)])
+            changes.append((run, digits))
+    return read.but(changes)
+
+
+@lru_cache(maxsize=8192)
+def _digits_meant(word: str) -> str | None:
+    if word in _KNOWN or word.isdigit() or not 2 < len(word) <= _LONGEST_WORD:
+        return None
+    slip = next((unit for unit in _DIGIT_WORDS if is_slip(word, unit, is_expected=True)), None)
+    meant = " ".join(_parted(word, slips=0) or _parted(word, slips=1) or ()) or slip
+    return meant if meant and not is_ordinary(word) else None
+
+
+@lru_cache(maxsize=1024)
+def _parted(word: str, slips: int) -> tuple[str, ...] | None:
+    for end in range(min(len(word), max(map(len, _KNOWN))), 0, -1):
+        head, rest = word[:end], word[end:]
+        is_exact = head.isdigit() or (head in _KNOWN and end > 1)
+        piece = head if is_exact else next((unit for unit in _DIGIT_WORDS if slips and is_slip(head, unit)), None)
+        if piece and (others := _parted(rest, slips - (not is_exact)) if rest else ()) is not None:
+            return piece, *others
+    return None
 
 
 def _digits_of(words: list[str]) -> str:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from counterfoil.base.patterns import regex
-from counterfoil.language.calendar_words import MONTHS, WEEKDAYS
+from counterfoil.language.dates import date_spans
 from counterfoil.language.folding import END, LETTER, START, before
 from counterfoil.language.identifiers import Identifier
 from counterfoil.language.ordinary_words import is_common, is_ordinary
@@ -44,7 +44,6 @@ _POSTCODE = regex(
     rf"{_LETTERED_POSTCODE.pattern}|\b(?:(?:(?<=[{LETTER},] )|^)\d{{5,6}}(?:-\d{{4}})?"
     r"|(?:nsw|vic|qld|wa|sa|tas|act|nt) \d{4})\b"
 )
-_CALENDAR = regex(rf"{MONTHS.pattern}|{WEEKDAYS.pattern}|\d+[ap]m|\d\d?/\d\d?/\d+|\d{{4}}-\d\d-\d\d")
 _ADDRESS = r"(?<!mail )(?<!ip )(?<!web )(?<!branch )addr(?:ess(?:es)?)?|direccion|ঠিকানা"
 _TOPIC = regex(
     rf"{START}(?:{_ADDRESS}|live[sd]?|living|resid\w+|stay(?:ing)?|vivo|home|my (?:\w+ )?(?:place|house|flat)"
@@ -71,6 +70,7 @@ class _Token:
     start: int
     end: int
     is_capitalised: bool
+    is_a_time: bool = False
 
     @property
     def is_a_number(self) -> bool:
@@ -85,15 +85,29 @@ def find_addresses(text: str, folded: str, is_expected: bool) -> list[Identifier
     is_the_topic = is_expected or bool(_TOPIC.search(folded))
     if not (is_the_topic or re.search(r"[\d,]", folded)):
         return []
-    stretches = list(_stretches(text, folded))
+    tokens = [_Token(word[0], *word.span(), text[word.start()].isupper()) for word in _TOKEN.finditer(folded)]
+    stretches = list(_stretches(tokens, folded))
+    if not any(_signs(each, folded, is_the_topic) >= _ENOUGH_SIGNS - 2 for each in stretches):
+        return []  # dates are slow to find, and leaving them out would not make up the difference
+    stretches = list(_stretches(_with_times_marked(tokens, folded), folded))
     found = [each for each in stretches if _signs(each, folded, is_the_topic) >= _ENOUGH_SIGNS]
     # Alone, a postcode is how people ask for the nearest branch.
     found += [each for each in stretches if found and _has_a_postcode(each, folded)]
     return [Identifier(ADDRESS, each[0].start, each[-1].end) for each in found]
 
 
-def _stretches(text: str, folded: str) -> Iterator[list[_Token]]:
-    tokens = [_Token(each[0], *each.span(), text[each.start()].isupper()) for each in _TOKEN.finditer(folded)]
+def _with_times_marked(tokens: list[_Token], folded: str) -> list[_Token]:
+    numbers = {(token.start, token.end) for token in tokens if token.is_a_number and len(token.word) < 6}
+    dates = [range(*span) for span in date_spans(folded) if span not in numbers]  # "2/14" may be a flat
+
+    def is_a_time(token: _Token) -> bool:
+        is_an_hour = token.word.endswith(("am", "pm")) and token.word[:-2].isdigit()
+        return is_an_hour or any(token.start in date and token.end - 1 in date for date in dates)
+
+    return [replace(token, is_a_time=True) if is_a_time(token) else token for token in tokens]
+
+
+def _stretches(tokens: list[_Token], folded: str) -> Iterator[list[_Token]]:
     stretch: list[_Token] = []
     for place, token in enumerate(tokens):
         if stretch and not _are_joined(stretch[-1], token, folded):
@@ -123,8 +137,8 @@ def _may_be_part(token: _Token, stretch: list[_Token], following: list[_Token], 
         if leads_to_a_street or is_common(each.word):
             break
     is_a_streets_name = leads_to_a_street and any(each.is_a_number for each in stretch[-3:])
-    if _CALENDAR.fullmatch(word):
-        return is_a_streets_name
+    if token.is_a_time:  # but for "12 May Street"
+        return is_a_streets_name or (token.is_a_number and leads_to_a_street)
     if re.search(r"\d", word) or (token.is_a_number and (leads_to_a_street or (after and after.is_capitalised))):
         return True
     if _UNIT.fullmatch(word) and re.match(r"\.? ?(?:#|\w?-?\d|box)", folded[token.end :]):
@@ -132,7 +146,7 @@ def _may_be_part(token: _Token, stretch: list[_Token], following: list[_Token], 
     if word == "the" and token.is_capitalised and after and after.is_capitalised:
         return True
     if stretch and _JOINS_NAMES.fullmatch(word) and after and (after.is_capitalised or is_a_streets_name):
-        return (word != "on" or token.is_capitalised) and not _CALENDAR.fullmatch(after.word)
+        return (word != "on" or token.is_capitalised) and not after.is_a_time
     if is_common(word) and not (stretch and _PLACE.fullmatch(word)):
         return bool(stretch and token.is_capitalised and after and _POSTCODE.match(folded, after.start))  # a state
     if is_a_streets_name or (_PLACE.fullmatch(word) and (stretch or not is_ordinary(word))):
@@ -177,6 +191,8 @@ def _signs(stretch: list[_Token], folded: str, is_the_topic: bool) -> int:
         return 0
     parts = len(re.findall(r"[,\n]+", written))
     is_set_off = stretch[-1].is_capitalised or stretch[1].is_capitalised or bool(_LEADS_TO_A_PLACE.search(lead))
+    is_alone = not re.search(r"[^.!?\n]\Z", lead.rstrip(" ")) and re.match(r" ?(?:[.!\n]|$)", folded[stretch[-1].end :])
+    is_set_off = is_set_off or bool(is_alone and has_a_place and not all(map(_is_plain, later)))
     has_a_postcode, is_said = _has_a_postcode(stretch, folded), bool(_SAID_TO_BE_ONE.search(lead))
     is_a_shop = bool(_SPENDING.search(lead + folded[stretch[-1].end :][:24]))
     # In another language every word is unknown, so being unknown is not enough.
@@ -193,6 +209,10 @@ def _signs(stretch: list[_Token], folded: str, is_the_topic: bool) -> int:
         + 2 * is_said
         - 2 * (is_a_shop and not (is_said or has_a_street or has_a_postcode))
     )
+
+
+def _is_plain(word: str) -> bool:
+    return is_ordinary(word) or bool(_PLACE.fullmatch(word))
 
 
 def _is_numbered(stretch: list[_Token], folded: str) -> bool:

@@ -41,9 +41,14 @@ def published_by(settings: BankSettings) -> list[str]:
 
 
 def screen(
-    scope: Scope, raw: str, dialogue: Dialogue, nicknames: Sequence[str] = (), contacts: Sequence[str] = ()
+    scope: Scope,
+    raw: str,
+    dialogue: Dialogue,
+    nicknames: Sequence[str] = (),
+    contacts: Sequence[str] = (),
+    cards: Sequence[str] = (),
 ) -> Screened:
-    """`contacts` are the bank's own numbers and addresses, beyond those in its settings."""
+    """`contacts` are the bank's own numbers and addresses, beyond those in its settings. `cards` are last digits."""
     settings = scope.bank.settings
     if not raw.strip():
         raise Invalid("The message is empty. Put the question in `text`.")
@@ -53,7 +58,9 @@ def screen(
     asked = dialogue.last and dialogue.last.question
     is_the_amount = asked and asked.slot == "amount" and re.fullmatch(r"[1-9]\d{7,8}", storable)
     keep = [*published_by(settings), *contacts, *[storable] * bool(is_the_amount)]
-    text = mask_typed(storable, keep=keep, region=region_of(settings), secret_so_far=None if asked else dialogue.secret)
+    secret = None if asked else dialogue.secret
+    own_cards = None if scope.can(Permission.READ_RECORDS) else cards  # staff speak of anybody's
+    text = mask_typed(storable, keep=keep, region=region_of(settings), secret_so_far=secret, own_cards=own_cards)
     language = dialogue.language if dialogue.language in settings.languages else None
     language = language or settings.languages[0]
     check = check_language(text, settings.languages)
