@@ -19,11 +19,11 @@ from counterfoil.assistant.dialogue import (
     settle,
 )
 from counterfoil.assistant.replies.answer import Answer, Part, Quote, asking_back, yes_or_no
-from counterfoil.assistant.replies.paging import cut_to_page
 from counterfoil.assistant.skills.customers.dispute import CASE
 from counterfoil.assistant.skills.doubts import about_the_doubt, in_quotes
 from counterfoil.assistant.skills.general.requests import standing, take_back
 from counterfoil.assistant.skills.guarded import answer_of
+from counterfoil.assistant.skills.paging import cut_to_page
 from counterfoil.assistant.skills.registry import Registry
 from counterfoil.assistant.skills.skill import Skill, Tier
 from counterfoil.assistant.skills.turn import Turn

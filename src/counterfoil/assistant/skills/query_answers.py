@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import Field
 
 from counterfoil.assistant.replies.answer import Answer, Aside, Chart, Part, Table
-from counterfoil.assistant.replies.paging import more_to_come
+from counterfoil.assistant.skills.paging import more_to_come
 from counterfoil.assistant.skills.results import Cash, Page, Result
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.queries import SHOWN, Shown

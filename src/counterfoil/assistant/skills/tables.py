@@ -10,7 +10,7 @@ from pydantic import BaseModel, RootModel
 
 from counterfoil.assistant.records.evidence import Evidence
 from counterfoil.assistant.replies.answer import Chart, Part, Table
-from counterfoil.assistant.replies.paging import more_to_come
+from counterfoil.assistant.skills.paging import more_to_come
 from counterfoil.assistant.skills.results import Page
 from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money

@@ -8,7 +8,7 @@ from tests.support.apps import Chat
 from tests.support.folders import append
 from tests.support.replies import blocks
 
-ROWAN = Path(__file__).parents[1] / "support" / "rowan"
+ROWAN = Path(__file__).parents[2] / "support" / "rowan"
 
 
 @pytest.fixture
