@@ -4,11 +4,10 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
-import Stemmer
-
 from counterfoil.base.patterns import regex
 from counterfoil.language.calendar_words import MONTHS, WEEKDAYS
 from counterfoil.language.scripts import common_words
+from counterfoil.language.stems import stem
 
 _CALENDAR = regex(f"{MONTHS.pattern}|{WEEKDAYS.pattern}")
 
@@ -23,14 +22,10 @@ def is_ordinary(folded: str) -> bool:
     if is_common(folded) or folded in common_words("es") or _CALENDAR.fullmatch(folded):
         return True
     parts = re.sub(r"n't$|'(?:s|m|re|ve|ll|d)$", "", folded).split("-")
-    return all(is_common(part) or _stem(part) in _stems() for part in parts)
-
-
-def _stem(word: str) -> str:
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+    return all(is_common(part) or stem(part) in _stems() for part in parts)
 
 
 @cache
 def _stems() -> frozenset[str]:
     words = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").split()
-    return frozenset(map(_stem, (*words, *common_words("en"))))
+    return frozenset(map(stem, (*words, *common_words("en"))))

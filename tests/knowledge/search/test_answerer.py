@@ -4,6 +4,7 @@ import pytest
 
 from counterfoil.knowledge.approved_answers import ApprovedAnswer
 from counterfoil.knowledge.search import answerer
+from counterfoil.knowledge.search.ranking import Candidate, Ranking
 from counterfoil.knowledge.uploads import Upload
 from tests.support.documents import markdown
 from tests.support.larch import FEES
@@ -222,3 +223,21 @@ def test_a_brand_that_the_documents_never_mention_is_not_answered_for(larch, ask
     finding = ask("How much is a replacement Maestro debit card?")
     assert not finding.passages
     assert "$8" in quoted(finding.suggestions)
+
+
+def test_a_short_clause_with_its_figure_is_no_fragment(publish, ask):
+    others = "".join(
+        f"\n\nThe fee for a {kind} check is $3, paid when you collect it." for kind in ("counter", "bank", "gift")
+    )
+    publish(f"# Fees\n\nDeposited item returned: $9{others}", "fees")
+    assert "$9" in ask("What am I charged if a check that I deposited bounces?").candidates[0].quote
+
+
+def test_a_known_word_with_a_prefix_is_no_slip(publish, ask):
+    publish("# Codes\n\nWe may refuse a code that is late. A code works once.", "codes")
+    assert "reuse" in ask("Can I reuse a code?").question
+
+
+def test_a_likely_clause_is_near_though_most_of_it_means_something_else():
+    best = Candidate(None, {"cosine": 0.2, "covered": 1})
+    assert [Ranking(None, frozenset(), [best], {}, chance).is_near for chance in (0.1, 0.6)] == [False, True]

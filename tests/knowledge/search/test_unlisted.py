@@ -25,6 +25,14 @@ The daily limit for paying in checks with the app is $4,000.
 
 The most for one e-transfer is $900.
 
+## Rewards
+
+You earn 5 points per $1 on dining, 3 points per $1 on gas and 2 points per $1 on groceries.
+
+## Travel insurance
+
+Travel insurance covers lost baggage and delays on trips of up to 21 days.
+
 ## Acorn Saver (Issue 3)
 
 The interest rate is 2.4% a year.
@@ -37,6 +45,10 @@ The interest rate is 2.4% a year.
         ("Can I add my debit card to Google Pay?", "Can I add my debit card to Samsung Pay?", "Google Pay"),
         ("can i add my debit card to apple pay", "can i add my debit card to garmin pay", "Apple Pay"),
         ("What is the yearly rent for a 5x10 locker?", "What is the yearly rent for a 5x5 locker?", "$70"),
+        ("How many points do I earn on gas?", "How many points do I earn on hotels?", "3 points"),
+        ("How many points do I earn at restaurants?", "How many points do I earn for streaming services?", "5 points"),
+        ("Does travel insurance cover baggage?", "Does travel insurance cover scuba diving?", "baggage"),
+        ("Is baggage covered by travel insurance?", "Is dentistry covered by travel insurance?", "baggage"),
         ("How much is a remittance to Peru?", "How much is a remittance to Chile?", "$8"),
         (
             "What is the daily limit for paying in checks online?",
@@ -56,3 +68,15 @@ def test_a_variant_that_is_not_listed_gets_only_suggestions(publish, ask, listed
     assert answer in ask(listed).passages[0].quote
     finding = ask(unlisted)
     assert (finding.passages, bool(finding.suggestions)) == ((), True)
+
+
+def test_a_category_is_unlisted_though_another_document_speaks_of_it(publish, ask):
+    publish(LEAFLET, "leaflet")
+    publish("# Holds\n\nHotels may place a hold on your card until you check out.", "holds")
+    finding = ask("How many points do I earn on hotels?")
+    assert (finding.passages, "5 points" in finding.suggestions[0].quote) == ((), True)
+
+
+def test_a_clause_for_all_other_spending_answers_for_any_category(publish, ask):
+    publish(LEAFLET.replace("on groceries", "on all other purchases"), "leaflet")
+    assert "2 points" in ask("How many points do I earn on hotels?").passages[0].quote

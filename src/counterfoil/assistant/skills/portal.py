@@ -16,8 +16,8 @@ from counterfoil.base.clock import Clock
 from counterfoil.identity.bank_settings import PortalScreen
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
-from counterfoil.knowledge.search.words import stem
 from counterfoil.language.encoders import Encoders, Vectors
+from counterfoil.language.stems import stem
 from counterfoil.remote.breaker import Breaker
 from counterfoil.remote.http import fetch
 from counterfoil.remote.links import BadReply, NoReply

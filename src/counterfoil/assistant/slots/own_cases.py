@@ -8,7 +8,7 @@ from counterfoil.assistant.slots.tokens import lexicon_for, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.base.patterns import regex
 from counterfoil.cases.case import Case, CaseKind
-from counterfoil.knowledge.search.words import stem
+from counterfoil.language.stems import stem
 
 _REFERENCE = regex(r"\b([b-df-hj-np-tv-xz]{4})[- ]?([b-df-hj-np-tv-xz]{4})\b", re.IGNORECASE)
 _MOOD = ("not", "past", "supposed", "reported", "relayed", "later")

@@ -18,9 +18,9 @@ from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, keys_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import Figure, Sum, Text, sums_of
 from counterfoil.base.patterns import regex
-from counterfoil.knowledge.search.words import stem
 from counterfoil.language.date_meanings import Looking
 from counterfoil.language.dates import find_dates
+from counterfoil.language.stems import stem
 from counterfoil.services.service import Field, Service
 
 LONGEST_TEXT = 500

@@ -8,7 +8,7 @@ from counterfoil.assistant.slots.tokens import PAUSE, QUOTE, STOP, Span, Token, 
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.understanding.clauses import TIMES, VERBS, opening
 from counterfoil.identity.permissions import Permission
-from counterfoil.knowledge.search.words import stem
+from counterfoil.language.stems import stem
 
 MOOD_WORDS = ("past", "supposed", "reported", "relayed", "condition")
 

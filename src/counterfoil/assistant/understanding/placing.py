@@ -16,7 +16,7 @@ from counterfoil.assistant.understanding.catalogue import Catalogue
 from counterfoil.assistant.understanding.harmless_words import HARMLESS, HARMLESS_IN_A_CHANGE, HARMLESS_LEAD_IN
 from counterfoil.assistant.understanding.mood import MOOD_WORDS, declines, mood_of
 from counterfoil.base.threads import in_thread
-from counterfoil.knowledge.search.words import stem
+from counterfoil.language.stems import stem
 
 # No example can vouch for these. An operator counts wherever a value follows it.
 _NEVER_TALK = (*VALUES, "code", "except", "set_aside", "percent")

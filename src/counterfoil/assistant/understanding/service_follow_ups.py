@@ -28,7 +28,7 @@ from counterfoil.assistant.understanding.placing import Placed, place
 from counterfoil.assistant.understanding.reader import SURE
 from counterfoil.assistant.understanding.service_requests import Asks, what_it_asks
 from counterfoil.conversations.reply import Route
-from counterfoil.knowledge.search.words import stem
+from counterfoil.language.stems import stem
 from counterfoil.services.service import Field, Service
 
 _PASSING_OVER = {"skip", "none", "nothing", "na", "n", "blank", "empty", "pass", "unknown", "unsure", "omitir", "nada"}

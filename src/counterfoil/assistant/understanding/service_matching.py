@@ -11,8 +11,9 @@ from itertools import cycle, islice, starmap
 
 from counterfoil.assistant.slots.tokens import keys_of
 from counterfoil.assistant.understanding.intents import Classifier, Classifiers, Guess
-from counterfoil.knowledge.search.words import english, stem
+from counterfoil.knowledge.search.words import english
 from counterfoil.language.encoders import Vectors
+from counterfoil.language.stems import stem
 
 Examples = Mapping[str, Sequence[str]]
 

@@ -8,8 +8,9 @@ from counterfoil.base.patterns import regex
 from counterfoil.knowledge.search.index import Entry, Index
 from counterfoil.knowledge.search.question import Need, Question
 from counterfoil.knowledge.search.weights import Signals
-from counterfoil.knowledge.search.words import english, stem
+from counterfoil.knowledge.search.words import english
 from counterfoil.language.currencies import SIGN
+from counterfoil.language.stems import stem
 
 _BACKGROUND_WEIGHT = 0.6
 _CARDS = ("@debit card", "@credit card", "@prepaid card")

@@ -11,7 +11,8 @@ from counterfoil.knowledge.search.question import (
     starts_asking,
     with_subject_of,
 )
-from counterfoil.knowledge.search.words import english, stem
+from counterfoil.knowledge.search.words import english
+from counterfoil.language.stems import stem
 
 _LEAD_IN = regex(
     r"(?:(?:ok|okay|so|and|but|no|sorry|actually|then)\b,? ?)*"

@@ -9,15 +9,19 @@ from itertools import takewhile
 
 import numpy as np
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.search.attributes import Attribute, asked_in
 from counterfoil.knowledge.search.bm25 import Bm25
 from counterfoil.knowledge.search.places import countries_in
 from counterfoil.knowledge.search.products import Products
 from counterfoil.knowledge.search.question import Need
-from counterfoil.knowledge.search.words import english, spelled_out, stem, words_of
+from counterfoil.knowledge.search.words import english, spelled_out, words_of
 from counterfoil.language.encoders import Vectors
 from counterfoil.language.spelling import Speller
+from counterfoil.language.stems import stem
+
+_PREFIXED = regex(r"(?:re|un|non|pre)(\w{3,})")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -111,6 +115,8 @@ class Index:
         if word in english().words or self.holds(stem(word)) or self._is_common_word(word):
             return word
         if self._is_common_word(stem(word)) and len(stem(word)) > 3:
+            return word
+        if (root := _PREFIXED.fullmatch(word)) and root[1] in english().words:
             return word
         return self._speller.meant_by(word)
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.search.index import Entry
 from counterfoil.knowledge.search.question import Need, Question, read, read_parts, tidy
-from counterfoil.knowledge.search.words import english, stem
+from counterfoil.knowledge.search.words import english
+from counterfoil.language.stems import stem
 
 _YES_OR_NO = regex(r"(?:yes|no)\s*[,.!;:–—-]|(?:yes|no)$", re.IGNORECASE)
 # Ways to ask whether there is such a thing. They don't say which thing.

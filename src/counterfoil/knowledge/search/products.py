@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.clauses import Clause
-from counterfoil.knowledge.search.words import english, stem, words_of
+from counterfoil.knowledge.search.words import english, words_of
+from counterfoil.language.stems import stem
 
 
 @lru_cache(4096)

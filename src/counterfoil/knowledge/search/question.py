@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.search.attributes import Attribute, asked_in
-from counterfoil.knowledge.search.words import Mention, english, spelled_out, stem, words_of
+from counterfoil.knowledge.search.words import Mention, english, spelled_out, words_of
+from counterfoil.language.stems import stem
 
 LONGEST_QUESTION = 600  # characters; of a longer message, the start and the end are read
 MOST_PARTS = 3
@@ -65,6 +66,8 @@ class Question:
     mentions: tuple[Mention, ...]
     needs: tuple[Need, ...]
     attribute: Attribute | None
+    names: frozenset[str] = frozenset()
+    """The words that were typed with capitals, inside a sentence."""
 
     @property
     def terms(self) -> frozenset[str]:

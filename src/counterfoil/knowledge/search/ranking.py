@@ -23,6 +23,7 @@ SURE = 0.7
 
 _SURE_AMONG_RIVALS, _UNRIVALLED = 0.8, 0.75  # real documents have more rows that look alike than the invented ones
 _NEAR = 0.35  # cosine
+_LIKELY = 0.5
 _CONTENDS = 0.25  # of the best candidate's share
 _HOPELESS = 0.002  # of the best candidate's share before reranking
 _FAULTS = ("value_lacking", "other_product", "opposite_label", "out_of_tier")
@@ -64,7 +65,10 @@ class Ranking:
 
     @property
     def is_near(self) -> bool:
-        return any(each.signals["cosine"] >= _NEAR and each.signals.get("covered", 1) > 0 for each in self.candidates)
+        """One sentence of a long clause may answer, while the whole of it means something else."""
+        return self.confidence >= _LIKELY or any(
+            each.signals["cosine"] >= _NEAR and each.signals.get("covered", 1) > 0 for each in self.candidates
+        )
 
     @property
     def contenders(self) -> list[Candidate]:
@@ -165,7 +169,7 @@ class Ranker:
             "section_share": sum(c.share for c in candidates if c.clause.headings == best.clause.headings),
         }
         confidence = _chance(self.weights.confidence, signals)
-        is_unlisted = asks_for_an_unlisted_one(comparison.question, best.clause, self.index)
+        is_unlisted = asks_for_an_unlisted_one(comparison.question, best.entry, best.signals, self.index)
         if not own or is_unlisted or _lacks_what_was_asked(comparison.question, signals):
             confidence = min(confidence, SURE / 2)
         return Ranking(comparison.question, comparison.products, candidates, signals, confidence)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from counterfoil.base.patterns import regex
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.knowledge.search import follow_ups
 from counterfoil.knowledge.search.index import Index
-from counterfoil.knowledge.search.places import countries_in, marked_abroad
+from counterfoil.knowledge.search.places import marked_abroad
 from counterfoil.knowledge.search.question import Question, read, read_parts, starts_asking, tidy
 from counterfoil.knowledge.search.ranking import Ranker, Ranking
 from counterfoil.knowledge.search.translation import into_english
@@ -25,15 +26,8 @@ def rank_message(ranker: Ranker, message: str, previous: str | None, bank: BankS
     text = understood(message, ranker.index, bank)
     if previous and (ranking := _as_follow_up(ranker, text, understood(previous, ranker.index, bank))):
         return [ranking]
-    rankings = [ranker.rank(part) for part in read_parts(text) if part.needs]
-    names = set(words_of(" ".join(_A_NAME.findall(message)))) if not message.istitle() else set()
-    return [each.doubted() if _has_an_unknown(names, each.question, ranker.index) else each for each in rankings]
-
-
-def _has_an_unknown(names: set[str], question: Question, index: Index) -> bool:
-    """Documents that never mention a product or a brand say nothing of it, however well the other words fit."""
-    asked = (need for need in question.needs if need.word in names and not (need.is_background or need.ideas))
-    return not countries_in(question.words) and not all(index.holds(need.stem) for need in asked)
+    names = frozenset(() if message.istitle() else words_of(" ".join(_A_NAME.findall(message))))
+    return [ranker.rank(replace(part, names=names)) for part in read_parts(text) if part.needs]
 
 
 def understood(message: str, index: Index, bank: BankSettings) -> str:

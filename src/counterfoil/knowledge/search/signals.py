@@ -3,6 +3,7 @@
 import math
 import re
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.formats.sentences import split_sentences
 from counterfoil.knowledge.search import tiers
@@ -11,6 +12,8 @@ from counterfoil.knowledge.search.index import Entry, Index
 from counterfoil.knowledge.search.question import Question
 from counterfoil.knowledge.search.weights import Signals
 from counterfoil.knowledge.search.words import english
+
+_SAYS_A_FIGURE = regex(r"(?=.*[^\W\d]{3} .*[^\W\d]{3}).*\d")
 
 
 def _are_limits(row: Clause) -> bool:
@@ -55,7 +58,7 @@ class Comparison:
             "length": math.log(20 + len(clause.text)) - 5,
             "is_row": clause.kind == "row",
             "is_answer": clause.kind == "answer",
-            "is_fragment": clause.kind == "text" and len(clause.text) < 40,
+            "is_fragment": clause.kind == "text" and len(clause.text) < 40 and not _SAYS_A_FIGURE.match(clause.text),
         }
 
     def _subject(self, entry: Entry) -> Signals:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 
-import Stemmer
-
 from counterfoil.base.patterns import regex
+from counterfoil.knowledge.search.places import countries_in
+from counterfoil.language.stems import stem
 
 _WORD = regex(r"\d+(?:[.,]\d+)*|(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+")
 _CONTRACTIONS = [
@@ -24,13 +24,6 @@ _CONTRACTIONS = [
     (regex(r"\bur\b"), "your"),
     (regex(r"'(?:s|d|ll|re|ve)\b"), ""),
 ]
-_BRITISH_ENDING = regex(r"(?<=\w{3}[^aeiou])is(?=(?:e|ed|es|ing|ation)$)")
-# The stemmer would make one word of "checking" and "check", and of "international" and "internal".
-_OWN_STEMS = {
-    "checking": "checking", "international": "international", "internationally": "international",
-    "cheque": "check", "cheques": "check", "withdrawal": "withdraw", "withdrawals": "withdraw",
-    "personal": "personal", "paid": "pay", "acct": "account", "accounting": "accounting", "marketing": "marketing",
-}  # fmt: skip
 _GAP = "..."
 _WIDEST_GAP = 3
 
@@ -45,14 +38,6 @@ def spelled_out(text: str) -> str:
 
 def words_of(text: str) -> list[str]:
     return _WORD.findall(spelled_out(text))
-
-
-@lru_cache(65536)
-def stem(word: str) -> str:
-    if word[0].isdigit():
-        return re.sub(r"\.00$|,", "", word)
-    # A stemmer must not be shared by threads, and making one costs a microsecond.
-    return _OWN_STEMS.get(word) or str(Stemmer.Stemmer("english", 0).stemWord(_BRITISH_ENDING.sub("iz", word)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +62,11 @@ class Glossary:
         # The same headings and sentences come up for question after question.
         self.terms = lru_cache(8192)(self._terms)
         self._opposites: dict[str, set[str]] = defaultdict(set)
+        self.exclusive: list[set[str]] = []
+        """The opposites that no likeness makes up for."""
         for line in _lines("opposites.txt"):
-            ideas = {f"@{name}" for name in line.split(", ")}
+            ideas = {f"@{name}" for name in line.removeprefix("! ").split(", ")}
+            self.exclusive += [ideas] * line.startswith("!")
             for idea in ideas:
                 self._opposites[idea] |= ideas - {idea}
 
@@ -103,6 +91,7 @@ class Glossary:
             for phrase, idea, is_everyday in self._phrases.get(first, ())
             if (everyday or not is_everyday) and (places := _match(phrase, stems, start))
         ]
+        found += _abroad(words)
         names = [set(m.places) for m in found if len(m.places) > 1 and not m.is_everyday]
         return [m for m in found if m.idea in self.ordinary or not any(set(m.places) < name for name in names)]
 
@@ -135,6 +124,14 @@ class Glossary:
 @cache
 def english() -> Glossary:
     return Glossary()
+
+
+def _abroad(words: Sequence[str]) -> Iterator[Mention]:
+    """A bank says "outside" its own country, which the glossary can't name."""
+    for place in (place for place, word in enumerate(words) if word == "outside"):
+        after = words[place + 1 : place + 3]
+        if countries_in([*after, "".join(after)]):
+            yield Mention("@international", (place,), is_everyday=False)
 
 
 def _match(phrase: Sequence[str], stems: Sequence[str], at: int) -> tuple[int, ...]:

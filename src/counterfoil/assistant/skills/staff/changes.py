@@ -28,8 +28,8 @@ from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
 from counterfoil.cases.case import CaseStatus, masked
 from counterfoil.identity.permissions import Permission
-from counterfoil.knowledge.search.words import stem
 from counterfoil.language.messages import Argument, Message
+from counterfoil.language.stems import stem
 from counterfoil.queries.labels import label_of, word_for
 
 Shown: TypeAlias = tuple[str, Argument] | tuple[str, Argument, Argument]
