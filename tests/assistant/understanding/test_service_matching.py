@@ -153,3 +153,22 @@ def test_strange_words_start_no_service_that_only_also_takes_an_email_address(ke
 def test_a_question_about_spending_is_not_taken_for_a_service_that_shares_its_words(kestrel):
     reply = Chat(kestrel, PRIYA).say("Last month's spending without the Ironwood Gym direct debit, please")
     assert (reply.route, "leaving out Ironwood Gym" in reply.text) == ("account", True)
+
+
+def test_a_service_is_never_said_to_be_lacking_for_sharing_a_known_topics_name(kestrel):
+    examples = ["cancel a direct debit", "remove a direct debit", "end a direct debit", "no more of this direct debit"]
+    add(
+        kestrel, Service(name="end-debit", title="End a direct debit", examples=examples, link="https://bank.example/d")
+    )
+    assert Chat(kestrel, PRIYA).say("revoke the automatic debit for my newspaper").service == "end-debit"
+
+
+@pytest.mark.parametrize(
+    "text", ["I'd like to start a chargeback", "four purchases abroad last night, and none was me"]
+)
+def test_a_report_is_never_refused_as_a_service_that_the_bank_lacks(kestrel, text):
+    assert Chat(kestrel, PRIYA).say(text).route == "dispute"
+
+
+def test_a_plain_question_on_a_payment_is_not_taken_for_one_on_a_service(kestrel):
+    assert Chat(kestrel, PRIYA).say("did my rent go out yet").route == "account"

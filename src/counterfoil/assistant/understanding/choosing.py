@@ -44,30 +44,39 @@ class Chooser:
     guesses: Guesses
 
     async def task(self) -> Task:
-        """A service never takes a message that a built-in skill is sure of and has wholly placed."""
+        """The surer the built-in skill, the likelier a service must be to take its place."""
         task = await self._built_in()
-        skill = self.catalogue.skills[task.skill]
-        is_open = skill.name in (POLICY, OFF_TOPIC, *REFUSALS) or task.intent in _OPEN_TO_A_SERVICE
-        is_a_guess = task.unsure or (skill.takes_any_words and self.guesses[skill.family] < SURE)
-        is_certain = not is_open and self.guesses[skill.family] >= _CERTAIN
-        is_doubtful = is_open or is_a_guess or task.is_in_doubt
-        if not is_doubtful and (is_certain or skill.tier is Tier.WRITE or skill.route is Route.DISPUTE):
+        if (bar := self._bar_for_a_service(task)) is None:
             return task
         about = [(self.catalogue.skills[name], chance) for name, chance in self.guesses.services()[:2]]
-        if not is_doubtful and not (about and about[0][0].service and about[0][1] >= _CERTAIN):
-            return task
-        bar = _A_SERVICE if is_open else LIKELY if task.unsure or task.is_in_doubt else SURE
-        is_under_way = skill.tier is Tier.WRITE and bool(task.names) and not task.is_in_doubt
-        is_under_way |= _names_a_record(skill, self.utterance)
-        may_be_lacking = not (is_certain or is_under_way or skill.name in REFUSALS or skill.route is Route.HUMAN)
         if found := next((each for each in about if each[0].service and each[1] >= bar), None):
             task = await self._for_a_service(*found, task)
-        elif about and about[0][1] >= SURE and may_be_lacking:
+        elif bar < _CERTAIN and about and about[0][1] >= SURE and self._may_be_refused(task):
             task = await self._for_one_that_is_lacking(about[0][0], task)
-        nearly = (its.name for its, chance in about if its.service and chance >= _NEARLY_A_SERVICE)
         if (task.otherwise or task).skill in REFUSALS and self._asks_a_fact():
             return self._task(await self._place(self.catalogue.skills[POLICY]))
+        nearly = (its.name for its, chance in about if its.service and chance >= _NEARLY_A_SERVICE)
         return task.but(suggests=next(nearly, None)) if task.skill in REFUSALS else task
+
+    def _bar_for_a_service(self, task: Task) -> float | None:
+        """None where a built-in skill is sure of the message and has wholly placed it."""
+        skill = self.catalogue.skills[task.skill]
+        likelihood, is_a_change = self.guesses[skill.family], skill.tier is Tier.WRITE
+        if skill.name in (POLICY, OFF_TOPIC, *REFUSALS) or task.intent in _OPEN_TO_A_SERVICE:
+            return _A_SERVICE
+        if task.unsure or task.is_in_doubt:
+            return _CERTAIN if likelihood >= _CERTAIN and not is_a_change else LIKELY
+        if skill.takes_any_words and likelihood < SURE:
+            return SURE
+        return None if likelihood >= _CERTAIN or is_a_change or skill.route is Route.DISPUTE else _CERTAIN
+
+    def _may_be_refused(self, task: Task) -> bool:
+        """As a service that the bank lacks. A report, a call for a person and a change that is under way may not."""
+        skill = self.catalogue.skills[task.skill]
+        is_for_a_person = skill.route is Route.HUMAN or skill.name == DISPUTE == self.guesses.best
+        is_a_change = skill.tier is Tier.WRITE
+        is_under_way = is_a_change and (self.guesses[skill.family] >= _CERTAIN or (task.names and not task.is_in_doubt))
+        return not (skill.name in REFUSALS or is_for_a_person or is_under_way or _names_a_record(skill, self.utterance))
 
     def _asks_a_fact(self) -> bool:
         """Its fee or its limit is for the documents to tell, though the bank has no service for it here."""

@@ -104,13 +104,13 @@ class ServiceMatcher:
             if name in shares:
                 shares[name] += chance / len(examples)
         for name, share in shares.items():
-            if share >= _SAME_TOPIC and not _is_narrower(examples, self._topics[name].examples):
+            if share >= _SAME_TOPIC and not _is_narrower(examples, self._topics[name]):
                 yield self._topics[name]
 
 
-def _is_narrower(examples: Sequence[str], topic: Sequence[str]) -> bool:
+def _is_narrower(examples: Sequence[str], topic: Topic) -> bool:
     """A service for car loans is not for every loan: most of its examples have a word that the topic seldom has."""
-    own, general = _shares_of_words(examples), _shares_of_words(topic)
+    own, general = _shares_of_words(examples), _shares_of_words(topic.examples) | _shares_of_words([topic.name])
     return any(share >= _MOST_OF_THEM and general.get(word, 0) <= _FEW_OF_THEM for word, share in own.items())
 
 
