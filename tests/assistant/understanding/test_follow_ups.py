@@ -112,3 +112,18 @@ def test_a_skill_that_is_switched_off_is_declined(kestrel):
     change_settings(kestrel, skills_off=["transfer"])
     reply = Chat(kestrel, PRIYA).say("move $250 from savings to checking")
     assert (reply.disposition, reply.approval) == ("out_of_scope", None)
+
+
+@pytest.mark.parametrize(("refusal", "status"), [("don't lock 9614", "pending"), ("don't lock the debit card", "void")])
+def test_a_no_takes_back_only_the_card_that_it_names(kestrel, refusal, status):
+    chat = Chat(kestrel, PRIYA)
+    card = chat.say("lock my debit card")
+    chat.say(refusal)
+    assert chat.status(card) == status
+
+
+def test_one_message_takes_a_change_back_and_asks_for_another(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    first = chat.say("lock my debit card")
+    second = chat.say("no don't lock that, move $20 from savings to checking")
+    assert (chat.status(first), transfer_of(second)[2]) == ("void", "20.00")

@@ -26,6 +26,7 @@ from counterfoil.assistant.understanding.choosing import (
     read_ahead,
 )
 from counterfoil.assistant.understanding.clauses import (
+    VERBS,
     bears_on_a_request,
     halves,
     is_a_statement,
@@ -93,7 +94,11 @@ class LocalReader:
         is_enough = is_enough and len(parts) == 1
         said = parts[0] if is_enough else utterance
         of_it = await self._guess(said) if said.asides and dialogue.proposed and guesses.confidence < SURE else guesses
-        if command := await self._in_the_dialogue(said, dialogue, of_it):
+        command = await self._in_the_dialogue(said, dialogue, of_it)
+        may_take_back = _is_a_refusal(command) if command else dialogue.proposed
+        if may_take_back and (pair := next(filter(_is_one_for_another, halves(utterance)), None)):
+            return await self._instead(*pair, dialogue)
+        if command:
             is_ignored = isinstance(command, Amend) and bool(command.filling.ignored)
             return Reading((_taking_back(command, dialogue),), guesses.confidence, True, passed_over=is_ignored)
         may_be_a_name = guesses.best in ("fragment", OFF_TOPIC) and not dialogue.last
@@ -110,6 +115,12 @@ class LocalReader:
         confidence = min(each.likelihood for each in requests)
         is_checked = not any(each.skill.takes_any_words for each in requests)
         return Reading(commands, confidence, is_checked, any(_passes_over(each, dialogue) for each in requests))
+
+    async def _instead(self, refused: Utterance, wanted: Utterance, dialogue: Dialogue) -> Reading:
+        """ "Don't block that, block 9614" takes one change back, if it was prepared, and asks for another."""
+        earlier = (await self.read(refused, dialogue)).commands if dialogue.proposed else ()
+        reading = await self.read(wanted, Dialogue())
+        return replace(reading, commands=(*(each for each in earlier if isinstance(each, Cancel)), *reading.commands))
 
     async def _is_retracted(self, message: Utterance) -> bool:
         """Whether what follows the last value would, sent by itself, take a change back."""
@@ -142,7 +153,7 @@ class LocalReader:
             return Start(offer.filled(placed.filling).but(unplaced=placed.unplaced, mood=placed.mood))
         is_open = offer or dialogue.waiting or dialogue.proposed
         if is_plain and best == "cancel" and (is_open or guesses.confidence >= SURE):
-            return Cancel() if self._is_of_what_is_open(utterance, dialogue) else None
+            return Cancel() if await self._is_of_what_is_open(utterance, dialogue) else None
         return None
 
     def _says_no_more(self, utterance: Utterance, intent: str) -> bool:
@@ -153,11 +164,14 @@ class LocalReader:
         things = [token for token in request.outside() if token.has(*roles)]
         return all(token.has("card") or words.issuperset(token.key.split()) for token in things)
 
-    def _is_of_what_is_open(self, utterance: Utterance, dialogue: Dialogue) -> bool:
-        """ "Don't lock it" leaves a transfer alone."""
+    async def _is_of_what_is_open(self, utterance: Utterance, dialogue: Dialogue) -> bool:
+        """ "Don't lock it" leaves a transfer alone, and "don't lock the credit card" the debit card's lock."""
         task = dialogue.offer or (dialogue.last if dialogue.last and dialogue.last.question else dialogue.proposed)
         if task is None:
             return True
+        skill = self.catalogue.skills.get(task.skill) if utterance.having(*VALUES) else None
+        if skill and not _agrees(task, (await place(self.catalogue, skill, utterance)).filling):
+            return False
         if task.skill == "transfer":
             return not any(token.has("lock") and token.text != "stop" for token in utterance.tokens)
         return not utterance.having("is.transfer")
@@ -313,6 +327,16 @@ def _without_the_refused(requests: list[_Request]) -> list[_Request]:
     return [each for each in requests if each.task in refused][:1]
 
 
+def _is_a_refusal(command: Command) -> bool:
+    return isinstance(command, Cancel) or (isinstance(command, Amend) and command.mood == "negated")
+
+
+def _is_one_for_another(pair: tuple[Utterance, Utterance]) -> bool:
+    refused, wanted = pair
+    is_refused = any(refused.after(token).has(*VERBS) for token in refused.having("not") if not token.has("correction"))
+    return is_refused and opening(wanted.tokens).has(*VERBS) and bool(wanted.having(*VALUES))
+
+
 def _is_a_request(request: _Request) -> bool:
     """What a visitor tells of their own affairs is the background to their question: it can't be looked into."""
     skill, scope = request.skill, request.utterance.scope
@@ -336,8 +360,11 @@ def _taking_back(command: Command, dialogue: Dialogue) -> Command:
     if not isinstance(command, Start | Amend) or not proposed or proposed.skill != command.task.skill:
         return command
     mood, said = (command.task.mood, command.task) if isinstance(command, Start) else (command.mood, command.filling)
-    is_the_same = all(_plain(proposed.slots.get(name, value)) == _plain(value) for name, value in said.slots.items())
-    return Cancel() if mood == "negated" and is_the_same and not dialogue.offer else command
+    return Cancel() if mood == "negated" and _agrees(proposed, said) and not dialogue.offer else command
+
+
+def _agrees(task: Task, said: Filling) -> bool:
+    return all(_plain(task.slots.get(name, value)) == _plain(value) for name, value in said.slots.items())
 
 
 def _plain(value: JsonValue) -> JsonValue:

@@ -69,6 +69,7 @@ async def _which(turn: Turn, likely: CardStatus, question: Message) -> Card:
         )
         raise refusal(only_the_bank, turn.helpline())
     if len(fitting) == 1:
+        turn.keep(CARD, CardMention((fitting[0].id,)))  # so that a no to another card leaves this one alone
         return fitting[0]
     if fitting and mention and mention.each:
         turn.preface.append(Message("Each card needs its own approval. Ask me again for the next one."))
