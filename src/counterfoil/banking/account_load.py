@@ -15,7 +15,6 @@ from counterfoil.banking.rows import minor_of
 from counterfoil.banking.statements import LONGEST_CYCLE, owed_on_statement
 from counterfoil.banking.tables import (
     IS_IMPORTED,
-    IS_OPEN_WITH_GAPS,
     IS_PENDING,
     account_owners,
     accounts,
@@ -74,7 +73,6 @@ class AccountLoad:
         self._dropped = Spool[str]()
         self._moved_away = Spool[int]()
         """Posted rows that the export gives to another account, grouped by the one that had them."""
-        self._unexplained: set[Period] = set()
         self.night = Night(
             today=export.today,
             covers=export.covers,
@@ -83,10 +81,10 @@ class AccountLoad:
             states_start=export.history_from is not None,
             states_end=export.history_to is not None,
         )
-        self.states_figures = bool(export.accounts)
         self._has_fresh_figures = self.reaches_back = False
         self.repeated = Counter[date]()
         """By day, the listed rows that were stored as posted."""
+        self.unchanged = Counter[date]()
         if known and (self.night.is_older or (self.night.ends_early and export.predates_an_erasure)):
             tally.later_days = Period(self.night.end + _DAY, known.end)
 
@@ -107,22 +105,6 @@ class AccountLoad:
                 yield edits
             for each in large:
                 yield from each.steps(_BATCH)
-
-    def unexplained(self) -> set[Period]:
-        """After `steps`: the days for which an open account's figures show that rows are missing."""
-        query = select(*accounts.c["id", "gaps"]).where(accounts.c.bank_id == self._bank, IS_OPEN_WITH_GAPS)
-        rows = self._connection.execute(query.execution_options(yield_per=_BATCH))
-        gaps = (Gap.read(each) for row in rows if row.id not in self._touched for each in row.gaps)
-        return self._unexplained | {gap.days for gap in gaps if gap.amount}
-
-    def lacks_a_figure(self, day: date) -> bool:
-        """Whether an open account will still have had none that runs to that day."""
-        is_behind = accounts.c.stated_on.is_(None) | (accounts.c.stated_on < day)
-        query = select(accounts.c.id).filter_by(bank_id=self._bank, status="active").where(is_behind)
-        with self._connection.scalars(query.execution_options(yield_per=_BATCH)) as ids:
-            return any(
-                id_ not in self._dropped and not (self.night.end >= day and id_ in self._export.accounts) for id_ in ids
-            )
 
     def _survey_accounts(self) -> None:
         """A file whose opening balances are all as before may be an old copy, left beside the night's new rows."""
@@ -237,8 +219,6 @@ class AccountLoad:
             row["stated_on"] = max(self.night.end, books.stated_on or date.min)
         has_new_rows = self._tally.changed["transactions"] + self._tally.removed["transactions"] > before
         self._load_account(replace(work, listed=None) if is_superseded else work, row, has_new_rows, edits)
-        if ((work.stored or {}) | row)["status"] == "active":
-            self._unexplained |= {gap.days for gap in squared.gaps if gap.amount}
         return squared.gaps
 
     def _statement(self, listed: NewAccount, books: Books, squared: Squared) -> Fields:
@@ -277,6 +257,8 @@ class AccountLoad:
                 # A hold must come and go with the figure, or else the available balance would be wrong.
                 work.edit(edits, edit, may_wait=row["status"] == "posted" and (was_counted or not old))
                 self._tally.changed["transactions"] += 1
+            elif was_counted:
+                self.unchanged[row["date"]] += 1
             moved -= old["amount"] if old and was_counted else 0
             if row["status"] == "posted":
                 moved += row["amount"]
@@ -305,7 +287,6 @@ class AccountLoad:
                 stated, night = self._first_books(listed, stated), replace(night, known=None)
         squared = square(stated, night)
         if squared.unexplained and work.stored and not self._has_fresh_figures:
-            self.states_figures = False
             return square(books, night)
         self.reaches_back |= squared.reaches_back
         if squared.is_older and night.known:

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from sqlalchemy import func, select
 
 from counterfoil.banking.cores import Cores
-from counterfoil.banking.coverage import Missed
+from counterfoil.banking.reconciling import Gap
 from counterfoil.banking.tables import IS_OPEN_WITH_GAPS, accounts, ledger_histories
 from counterfoil.base.clock import Clock
 from counterfoil.base.periods import Period, joined
@@ -47,7 +47,7 @@ class Arrivals:
             return Arrival(None, None, (), 0, is_late=False)
         history = Period(row.first_day, row.last_day) if row.first_day else None
         is_late = self._cores.is_snapshot(scope.bank) and self._is_late(scope, row.arrived_at, row.last_day)
-        missed = list(joined(Missed.read(each).days for each in row.gaps))
+        missed = list(joined(Gap.read(each).days for each in row.gaps))
         return Arrival(row.arrived_at, history, missed, with_gaps, is_late)
 
     def _is_late(self, scope: Scope, arrived_at: datetime | None, last_day: date | None) -> bool:

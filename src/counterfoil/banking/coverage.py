@@ -1,176 +1,203 @@
 """Works out which days the exports have covered, where they don't say.
 
-An export's first row proves little, since it may be a late one, and so does a silent day, since it may be a quiet one.
-What shows that no night was missed is that two exports overlap, that an empty one came, that the bank was closed and
-posts nothing on such days, or, for one account, that its figure adds up.
+Rows prove no day, since they may be late ones, and nor do figures that add up, since missed rows may cancel. Days are
+covered where an export states them, where it overlaps the stored ones, or where as many exports came as were due.
 """
 
-from __future__ import annotations
-
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from enum import IntEnum
 from functools import cached_property
-from statistics import median_high, median_low
-from typing import Any
+from statistics import median_low
+from typing import Any, get_args
+
+from pydantic import BaseModel
 
 from counterfoil.banking.export import Export
 from counterfoil.banking.reconciling import Gap
-from counterfoil.base.periods import Period, joined
+from counterfoil.base.periods import Period
 from counterfoil.identity.bank_settings import BankSettings
-from counterfoil.identity.business_days import business_days
+from counterfoil.identity.business_days import Calendar, business_days
+from counterfoil.identity.setting_types import Weekday
 
 _DAY = timedelta(days=1)
 _REMEMBERED = timedelta(weeks=8)
-_MANY = 5
-"""So many rows on one day are not all late ones. A day with under this part of its usual number has only those."""
+_HABIT = 3
+_THIN = 5
+"""An export with under this part of a day's usual rows has only late ones."""
 
 
-class Doubt(IntEnum):
-    UNCOVERED = 0
-    UNEXPLAINED = 1
-    """Shown by figures that don't add up, and lasts while any doesn't."""
-    UNVOUCHED = 2
-    """Only for the open accounts that have had no figure since."""
+class Rhythm(BaseModel):
+    """What one import leaves for the next."""
 
-
-@dataclass(frozen=True, slots=True, order=True)
-class Missed:
-    """A gap in the whole bank's records."""
-
-    days: Period
-    doubt: Doubt = Doubt.UNCOVERED
-
-    @classmethod
-    def read(cls, written: Sequence[str | int]) -> Missed:
-        gap = Gap.read(written)
-        return cls(gap.days, Doubt(gap.amount))
-
-    def written(self) -> list[str | int]:
-        return Gap(self.days, self.doubt.value).written()
-
-
-def gaps_of(status: str, stated_on: date | None, own: Sequence[Any], missed: Sequence[Any]) -> list[Period]:
-    """An account's own gaps, and those of the bank's that hold for it, from both as they are stored."""
-    vouched_to = (stated_on or date.min) if status == "active" else date.max
-    holding = (gap for gap in map(Missed.read, missed) if gap.doubt is not Doubt.UNVOUCHED or vouched_to < gap.days.end)
-    return [*(Gap.read(each).days for each in own), *(gap.days for gap in holding)]
+    since: date
+    """The next gap would start after this day."""
+    counted_to: date
+    lag: int = 1
+    """How many days after its last an export arrives."""
+    arrived: int = 0
+    """The exports that came for the days after `counted_to`."""
+    quiet_on: date | None = None
+    """When the last export came that brought no later day. A second on that day may be the same night's."""
+    late_by: list[int] = []
+    """The lags of those that came later than usual."""
+    offered: list[date] = []
+    """Days in a gap on which an export ended. It was the missed one, unless it was that night's, with late rows."""
+    rows: dict[date, int] = {}
+    """By recent day. 0 is a closed day for which an empty export came."""
 
 
 class Coverage:
+    """The amount of one of the bank's gaps is how many exports it lacks, or 0 if its days must be stated."""
+
     def __init__(
         self,
         export: Export,
         known: Period | None,
         rhythm: dict[str, Any],
         repeated: Counter[date],
+        unchanged: Counter[date],
         settings: BankSettings,
     ) -> None:
-        """`rhythm` is what the last import's `rhythm()` gave. `repeated` counts the export's rows that were stored."""
-        self._export, self._known, self._settings = export, known, settings
-        self._before = {date.fromisoformat(day): count for day, count in rhythm.get("rows", {}).items()}
-        self._lag = timedelta(days=rhythm.get("lag", 1))
-        self._repeated, self._new = repeated, export.posted_by_day - repeated
-        self._rows = self._before | {
-            day: max(count, self._before.get(day, 0) + self._new[day]) for day, count in export.posted_by_day.items()
-        }
-        """By day. 0 is a day for which an empty export came."""
+        """`repeated` counts the export's rows that were stored, and `unchanged` those that it doesn't amend."""
+        self._export, self._settings, self._unchanged = export, settings, unchanged
+        self._stored_to = known.end if known else date.min
+        self._end = max(self._stored_to, export.covers.end if export.covers else date.min)
+        first = {"since": self._stored_to, "counted_to": self._stored_to}
+        self._rhythm = Rhythm.model_validate(first | rhythm)
+        self._before = dict(self._rhythm.rows)
+        for day, count in export.posted_by_day.items():
+            self._rhythm.rows[day] = max(count, self._before.get(day, 0) + count - repeated[day])
+        if export.covers and not known:
+            self._start_again(self._end)
 
     def rhythm(self) -> dict[str, Any]:
-        """The rows of each recent day, and how many days after its last an export arrives."""
-        export, known, rows, lag = self._export, self._known, dict(self._rows), self._lag
-        if export.covers and (not known or export.covers.end > known.end):
-            lag = export.today - export.covers.end
-        elif known and export.lists_transactions and not export.covers:
-            rows.setdefault(min(max(export.today - lag, known.end + _DAY), export.today), 0)
-        since = max(rows, default=export.today) - _REMEMBERED
-        return {"rows": {day.isoformat(): rows[day] for day in sorted(rows) if day > since}, "lag": lag.days}
+        if self._end == date.min:
+            return {}
+        rows = self._rhythm.rows
+        self._rhythm.rows = {day: rows[day] for day in sorted(rows) if self._end - day < _REMEMBERED}
+        return self._rhythm.model_dump(mode="json")
 
-    def left_of(self, gaps: Sequence[Missed]) -> Iterator[Missed]:
-        """What the export doesn't fill."""
-        export, covers, overlap = self._export, self._export.covers, self._overlap()
-        for gap in gaps:
-            if covers and (export.history_from or (overlap and overlap < gap.days.start)):
-                yield from (replace(gap, days=rest) for rest in gap.days.without(covers))
-            elif gap.doubt is not Doubt.UNEXPLAINED and (filled := self._brought(gap.days)):
-                rest = joined(Period(day, day) for day in gap.days.days() if day not in filled)
-                yield from (replace(gap, days=days) for days in map(self._from_the_first_sign, rest) if days)
-            else:
-                yield gap
+    def gaps(self, stored: Sequence[Gap]) -> list[Gap]:
+        """Those of the bank after this export. Days after `since` are in doubt only until the next one tells."""
+        export, rhythm, covers = self._export, self._rhythm, self._export.covers
+        gaps = [rest for gap in stored if gap.days.start <= rhythm.since for rest in self._left_of(gap)]
+        if covers and covers.end == self._end and (export.history_from or self._overlaps(rhythm.since)):
+            if export.history_from and covers.start > rhythm.counted_to + _DAY:
+                gaps += self._doubted(covers.start - _DAY, 0)
+            if self._end > rhythm.since:
+                self._start_again(self._end)
+        elif self._is_an_arrival():
+            gaps = self._counted(gaps)
+        return [*gaps, *self._doubted(self._end, 1)] if rhythm.late_by or self._is_short() else gaps
 
-    def seam(self, *, states_figures: bool) -> Iterator[Missed]:
-        """What may have been missed since the stored days. Once a miss shows, a few rows don't prove their day."""
-        export, known, covers = self._export, self._known, self._export.covers
-        if not (known and covers):
-            return
-        last = max((day for day in export.posted_by_day if known.end < day <= covers.end), default=covers.end)
-        first, last = known.end + _DAY, (covers.start if export.history_from else last) - _DAY
-        if first > last:
-            return
-        if export.history_from:
-            yield Missed(Period(first, last))
-            return
-        if self._overlap():
-            return
-        days = list(Period(first, last).days())
-        unproved = [day for day in days if self._is_unproved(day)]
-        if unproved and (missed := self._from_the_first_sign(Period(first, unproved[-1]))):
-            yield Missed(missed, Doubt.UNVOUCHED if states_figures else Doubt.UNCOVERED)
-        if max(self._before.values(), default=0) < _MANY:  # too few rows to show that a closed day never has any
-            unproved += [day for day in days if day < min(export.posted_by_day.keys() & days, default=date.max)]
-        if unproved:
-            yield Missed(Period(first, max(unproved)), Doubt.UNEXPLAINED)
+    def _left_of(self, gap: Gap) -> Iterator[Gap]:
+        export = self._export
+        if export.covers and (export.history_from or self._overlaps(gap.days.start - _DAY)):
+            yield from (Gap(rest, gap.amount) for rest in gap.days.without(export.covers))
+        elif not (gap.amount and export.exported_on) or self._due(gap.days.start - _DAY, gap.days.end):
+            yield gap
 
-    @cached_property
-    def _is_open(self) -> Callable[[date], bool]:
-        return business_days(self._settings).is_open
+    def _overlaps(self, day: date) -> bool:
+        """Whether it repeats the last stored rows up to that day. An amended row is no overlap."""
+        last = max((each for each, count in self._before.items() if count and each <= day), default=None)
+        if last is None:
+            return min(self._unchanged, default=date.max) <= day
+        return 10 * self._unchanged[last] >= 9 * self._before[last]
 
-    def _overlap(self) -> date | None:
-        """The day from which it repeats most of the rows of every stored day. One amended row is no overlap."""
-        since = None
-        for day in sorted((day for day, count in self._before.items() if count), reverse=True):
-            if 2 * self._repeated[day] <= self._before[day]:
-                return since
-            since = day
-        return min(self._repeated, default=None)
+    def _is_an_arrival(self) -> bool:
+        export = self._export
+        if not export.covers:
+            return export.lists_transactions and export.is_fresh and not export.is_older
+        return self._end > self._stored_to or bool(export.posted_by_day - self._unchanged)
 
-    def _brought(self, gap: Period) -> set[date]:
-        """The days for which it brings rows in plenty, or, if it comes out of its turn, all that it spans."""
-        covers, known = self._export.covers, self._known
-        days = {day for day in self._new if day in gap and not self._is_unproved(day)}
-        if covers and known and covers.end < known.end and self._new:
-            spanned = Period(min(self._new), covers.end)
-            days |= {day for day in gap.days() if day in spanned and not self._is_thin(day)}
-        return days
+    def _counted(self, gaps: list[Gap]) -> list[Gap]:
+        export, rhythm, last = self._export, self._rhythm, self._last_day()
+        tonight = last if export.history_to else max(last, export.today - timedelta(days=rhythm.lag))
+        own = export.covers.end if export.covers else None
+        if own and own <= self._stored_to and any(own in gap.days for gap in gaps):
+            rhythm.offered += [] if self._is_thin(own) else [own]
+        elif self._end > self._stored_to:
+            rhythm.arrived, rhythm.quiet_on = rhythm.arrived + 1, None
+        elif rhythm.quiet_on != export.today and not (export.is_older and own and own <= rhythm.since):
+            rhythm.arrived, rhythm.quiet_on = rhythm.arrived + 1, export.today
+        if not own and tonight > rhythm.counted_to and not self._due(rhythm.counted_to, tonight):
+            rhythm.rows.setdefault(tonight, 0)
+        lacking = self._due(rhythm.counted_to, tonight) - rhythm.arrived
+        if lacking <= 0 or export.is_older:
+            for day in rhythm.offered:
+                gaps = [rest for gap in gaps for rest in _filled(gap, day)]
+            rhythm.offered = []
+        if lacking <= 0:
+            lag = min(rhythm.lag, (export.today - last).days)
+            self._start_again(last)
+            rhythm.lag, rhythm.counted_to = lag, max(rhythm.counted_to, tonight)
+            # In a backlog, an empty export stands for a night that has yet to be counted.
+            rhythm.arrived = 0 if own else min(-lacking, self._due(tonight, export.today - _DAY))
+        elif self._end > self._stored_to:
+            gaps += self._after_a_miss(last, tonight, lacking)
+        return gaps
 
-    def _from_the_first_sign(self, days: Period) -> Period | None:
-        """A miss shows as silence before the first row, or as a day with far too few."""
-        has_begun = False
-        for day in days.days():
-            has_begun |= bool(self._rows.get(day)) and not self._is_closed(day)
-            if self._is_unproved(day) and (self._is_thin(day) or not has_begun):
-                return Period(day, days.end)
-        return None
+    def _after_a_miss(self, last: date, tonight: date, lacking: int) -> list[Gap]:
+        """An export that ends before its night may be late, or that night's with only late rows."""
+        rhythm, today = self._rhythm, self._export.today
+        if self._due(last, tonight):
+            rhythm.late_by.append((today - last).days)
+            if rhythm.late_by[-_HABIT:] != [(today - last).days] * _HABIT:
+                return []
+            lacking = self._due(rhythm.since, last) - rhythm.arrived
+        may_be_late_rows = (today - last).days > 1 and today - timedelta(days=rhythm.lag) > rhythm.counted_to
+        gaps = self._doubted(last if may_be_late_rows else last - _DAY, lacking) if lacking > 0 else []
+        self._start_again(last)
+        rhythm.since = max([rhythm.since, *(gap.days.end for gap in gaps)])
+        return gaps
 
-    def _is_unproved(self, day: date) -> bool:
-        count = self._rows.get(day)
-        return count != 0 and not self._is_closed(day) and ((count or 0) < _MANY or self._is_thin(day))
+    def _last_day(self) -> date:
+        """An export that is cut after midnight has a few rows of the day on which it arrives."""
+        export, yesterday = self._export, self._export.today - _DAY
+        is_last_nights = self._rhythm.lag == 1 and yesterday in export.posted_by_day and not export.history_to
+        return min(self._end, yesterday) if is_last_nights else self._end
 
-    def _is_closed(self, day: date) -> bool:
-        return not self._is_open(day) and not median_high(self._days_like(day) or [0])
+    def _start_again(self, last: date) -> None:
+        """Today may have more rows to come, unless the export says otherwise."""
+        export, rhythm = self._export, self._rhythm
+        if self._end > self._stored_to:
+            rhythm.lag = (export.today - last).days
+        rhythm.since = max(rhythm.since, last if export.history_to else min(last, export.today - _DAY))
+        rhythm.counted_to = max(rhythm.counted_to, last)
+        rhythm.arrived, rhythm.late_by, rhythm.offered = 0, [], []
+
+    def _is_short(self) -> bool:
+        return self._due(self._rhythm.counted_to, self._last_day()) > self._rhythm.arrived
+
+    def _doubted(self, to: date, lacking: int) -> list[Gap]:
+        return [Gap(Period(self._rhythm.since + _DAY, to), lacking)] if to > self._rhythm.since else []
+
+    def _due(self, after: date, to: date) -> int:
+        return sum(map(self._is_due, Period(after + _DAY, to).days()))
+
+    def _is_due(self, day: date) -> bool:
+        """Unless the bank says, a closed day has an export if one like it has had a row or an export."""
+        said, calendar = self._export.exported_on, self._calendar
+        if isinstance(said, tuple):
+            return get_args(Weekday)[day.weekday()] in said
+        if said or calendar.is_open(day):
+            return calendar.is_open(day)
+        lively = (each for each in self._rhythm.rows if not calendar.is_open(each))
+        return any(day.weekday() in calendar.weekdays or each.weekday() not in calendar.weekdays for each in lively)
 
     def _is_thin(self, day: date) -> bool:
-        usual = median_low([0, 0, *self._days_like(day)])  # it takes three days to make a habit
-        return _MANY * (self._rows.get(day, 0) + 1) <= usual
+        is_open = self._calendar.is_open
+        like = [count for each, count in self._before.items() if is_open(each) == is_open(day)]
+        return len(like) >= _HABIT and _THIN * self._export.posted_by_day[day] < median_low(like)
 
-    def _days_like(self, day: date) -> list[int]:
-        """The rows of the stored days that were as open as this one, and if closed, on its weekday."""
-        if not self._before:
-            return []
-        stored = Period(min(self._before), max(self._before)).days()
-        like = [each for each in stored if each != day and self._is_open(each) == self._is_open(day)]
-        if not self._is_open(day):
-            like = [each for each in like if each.weekday() == day.weekday()] or like
-        return [self._before.get(each, 0) for each in like]
+    @cached_property
+    def _calendar(self) -> Calendar:
+        return business_days(self._settings)
+
+
+def _filled(gap: Gap, day: date) -> list[Gap]:
+    if day not in gap.days:
+        return [gap]
+    rest = [] if gap.amount == 1 else gap.days.without(Period(day, day))
+    return [Gap(days, max(gap.amount - 1, 0)) for days in rest]

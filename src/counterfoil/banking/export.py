@@ -11,10 +11,12 @@ from counterfoil.banking.records import AccountKind, AccountStatus, Branch, Card
 from counterfoil.banking.rows import card_row, minor_of, transaction_row
 from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
+from counterfoil.identity.setting_types import Weekday
 from counterfoil.storage.edits import Fields
 from counterfoil.storage.spool import Spool
 
 Extent = Literal["complete", "changes"]
+ExportDays = Literal["business_days"] | tuple[Weekday, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -68,6 +70,9 @@ class Export:
     extent: Extent | None = None
     history_from: date | None = None
     history_to: date | None = None
+    exported_on: ExportDays | None = None
+    is_fresh: bool = True
+    """False if these are the last import's files, not written since."""
     lists_accounts: bool = False
     """Whether it has a file of them, whose silence could mean something. So too the next two."""
     lists_transactions: bool = False

@@ -8,8 +8,9 @@ from sqlalchemy import Connection, Table, func, select
 
 from counterfoil.banking import tables
 from counterfoil.banking.account_load import AccountLoad
-from counterfoil.banking.coverage import Coverage, Doubt, Missed
+from counterfoil.banking.coverage import Coverage
 from counterfoil.banking.export import Export
+from counterfoil.banking.reconciling import Gap
 from counterfoil.banking.records import IN_USE
 from counterfoil.banking.rows import rate_row
 from counterfoil.banking.tally import Tally
@@ -50,9 +51,10 @@ class LedgerLoad:
             self._tally.stored[kind] = count
 
         stored, edits = history._asdict() if history else None, Edits()
-        coverage = Coverage(self._export, known, history.rhythm if history else {}, accounts.repeated, self._settings)
-        row = self._history(accounts, coverage, [Missed.read(each) for each in history.gaps] if history else [])
-        if arrived or (row and (not stored or news_in(row, stored))):
+        rhythm = history.rhythm if history else {}
+        coverage = Coverage(self._export, known, rhythm, accounts.repeated, accounts.unchanged, self._settings)
+        row = self._history(accounts, coverage, [Gap.read(each) for each in history.gaps] if history else [])
+        if arrived or (self._export.covers and (not stored or news_in(row, stored))):
             row |= {"arrived_at": now, "balances_on": self._export.today}
         row["rhythm"] = coverage.rhythm()
         if stored is None:
@@ -112,9 +114,9 @@ class LedgerLoad:
                 self._tally.changed[table.name] += len(edits)
                 yield edits
 
-    def _history(self, accounts: AccountLoad, coverage: Coverage, gaps: list[Missed]) -> Fields:
+    def _history(self, accounts: AccountLoad, coverage: Coverage, stored: list[Gap]) -> Fields:
         night = accounts.night
-        covers, known = night.covers, night.known
+        covers, known = night.covers or night.known, night.known
         if covers is None:
             return {}
         if known is None:
@@ -124,21 +126,12 @@ class LedgerLoad:
             night.states_start or accounts.reaches_back or min(accounts.repeated, default=date.max) <= known.start
         )
         start = min(covers.start, known.start) if reaches_back or not self._is_snapshot else known.start
-        new = list(coverage.seam(states_figures=accounts.states_figures)) if self._is_snapshot else []
-        is_vouched_for = accounts.states_figures and not night.states_start
-        if self._is_snapshot and start <= covers.end < known.start - _DAY and not is_vouched_for:
-            new.append(Missed(Period(covers.end + _DAY, known.start - _DAY)))
-        gaps = [*coverage.left_of(gaps), *new]
-        unexplained = accounts.unexplained() if any(gap.doubt is Doubt.UNEXPLAINED for gap in gaps) else ()
-
-        def lasts(gap: Missed) -> bool:
-            if gap.doubt is Doubt.UNEXPLAINED:
-                return any(map(gap.days.overlap, unexplained))
-            return gap.doubt is Doubt.UNCOVERED or accounts.lacks_a_figure(gap.days.end)
-
-        gaps = sorted(filter(lasts, gaps))
-        self._tally.missed_days = min((gap.days for gap in new if gap in gaps), default=None)
-        written = [gap.written() for gap in gaps]
+        gaps = coverage.gaps(stored) if self._is_snapshot else []
+        if self._is_snapshot and start <= covers.end < known.start - _DAY and start < known.start:
+            gaps.append(Gap(Period(covers.end + _DAY, known.start - _DAY)))
+        new = (gap.days for gap in gaps if not any(gap.days.overlap(old.days) == gap.days for old in stored))
+        self._tally.missed_days = min(new, default=None)
+        written = sorted(gap.written() for gap in gaps)
         return {"first_day": start, "last_day": max(covers.end, known.end), "gaps": written}
 
     def _in_use(self) -> Iterator[tuple[str, int]]:

@@ -22,7 +22,6 @@ from sqlalchemy import (
 )
 
 from counterfoil.banking.core import Caller, Reason, Refused
-from counterfoil.banking.coverage import gaps_of
 from counterfoil.banking.reconciling import Gap
 from counterfoil.banking.records import Account, Branch, Card, DailyBalance, Holders, Rate, TransactionPage
 from counterfoil.banking.rows import card_of, money_of, transaction_of
@@ -192,7 +191,7 @@ def _account(row: Row[Any]) -> Account:
     if row.kind == "credit_card" and row.credit_limit is None:
         spendable = False
     history = Period(min(max(row.first_day, row.opened or date.min), row.last_day), row.last_day)
-    gaps = map(history.overlap, gaps_of(row.status, row.stated_on, row.gaps, row.missed))
+    gaps = map(history.overlap, (Gap.read(each).days for each in (*row.gaps, *row.missed)))
     return Account(
         id=row.id,
         kind=row.kind,

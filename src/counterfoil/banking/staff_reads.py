@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Row, Select, Table, Text, cast, func, literal, select
 
-from counterfoil.banking.coverage import gaps_of
 from counterfoil.banking.merchants import Merchants
+from counterfoil.banking.reconciling import Gap
 from counterfoil.banking.records import Transaction
 from counterfoil.banking.rows import card_of, transaction_of
 from counterfoil.banking.staff_records import (
@@ -146,12 +146,9 @@ class StaffReads:
         held = select(accounts.c.id).where(accounts.c.bank_id == scope.bank.id, these)
         is_older = accounts.c.opened.is_(None) | (accounts.c.opened < first_day)
         # A missed night gives a great many accounts the same gaps.
-        kinds = held.with_only_columns(accounts.c.status, accounts.c.stated_on, cast(accounts.c.gaps, Text)).distinct()
-        gaps = (
-            days
-            for status, stated_on, own in self.rows(scope, kinds if bank.gaps else kinds.where(HAS_GAPS))
-            for days in gaps_of(status, stated_on, json.loads(own), bank.gaps)
-        )
+        kinds = held.with_only_columns(cast(accounts.c.gaps, Text)).where(HAS_GAPS).distinct()
+        own = (each for [written] in self.rows(scope, kinds) for each in json.loads(written))
+        gaps = (Gap.read(each).days for each in (*own, *bank.gaps))
         return DaysHeld(first_day if self.rows(scope, held.where(is_older).limit(1)) else date.min, joined(gaps))
 
     def _holders(self, scope: Scope, account_ids: Iterable[str]) -> defaultdict[str, str]:

@@ -201,7 +201,7 @@ ledger_histories = Table(
     Column("balances_on", Date, nullable=False),  # when the accounts were last changed by an import
     Column("arrived_at", Instant),
     Column("gaps", JSON, nullable=False, server_default="[]"),  # days that no export covered
-    Column("rhythm", JSON, nullable=False, server_default="{}"),  # see `Coverage.rhythm`
+    Column("rhythm", JSON, nullable=False, server_default="{}"),  # a `Rhythm`
     CheckConstraint("first_day <= last_day", name="in_order"),
 )
 

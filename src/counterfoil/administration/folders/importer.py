@@ -162,6 +162,8 @@ class BankImporter:
             extent=csv.export,
             history_from=csv.history_from,
             history_to=csv.history_to,
+            exported_on=csv.exported_on,
+            is_fresh=repeats.is_fresh,
             lists_accounts=tables["accounts"].sheet.path is not None,
             lists_transactions=tables["transactions"].sheet.path is not None,
             lists_cards=tables["cards"].sheet.path is not None,

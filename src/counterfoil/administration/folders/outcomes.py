@@ -70,8 +70,9 @@ def warn_of(tally: Tally, files: Mapping[str, str], findings: Findings) -> None:
         findings.warn(accounts, None, cause)
     if tally.missed_days:
         cause = (
-            f"No export has covered {_days(tally.missed_days)}, which is a gap. Import those days, "
-            "or if they had no rows, include them in history_from and history_to under [csv]."
+            f"No export is known to have covered {_days(tally.missed_days)}, which is a gap. Import the missed nights, "
+            f"or if none was missed, import this one again with history_from = {tally.missed_days.start} under [csv]. "
+            'If not every day has an export, say which do, with exported_on = "business_days" or ["friday"].'
         )
         findings.warn(transactions, None, cause)
     if tally.later_days:

@@ -21,8 +21,10 @@ class Repeats:
     def __init__(self, connection: Connection, manifest: Manifest, sheets: Sequence[Sheet], today: date) -> None:
         self._connection, self._manifest, self._today = connection, manifest, today
         self._filled = {sheet.name for sheet in sheets if sheet.count}
+        self._has_files = any(sheet.path for sheet in sheets)
         # Under another mapping or other stated days, the same files say something else.
-        digest = hashlib.sha256(manifest.csv.model_dump_json(exclude={"export"}, exclude_defaults=True).encode())
+        mapping = manifest.csv.model_dump_json(exclude={"export", "exported_on"}, exclude_defaults=True)
+        digest = hashlib.sha256(mapping.encode())
         written = 0.0
         for sheet in sheets:
             if sheet.path:
@@ -47,9 +49,17 @@ class Repeats:
             return False
         if self._earlier.erasures < self._erasures:
             return True
-        # A core can truly say the same again, as of a card that is locked twice. It then writes new files.
-        is_written_anew = self._today > self._latest.imported_on and self._written_at > self._latest.written_at
-        return not self.is_the_last_again and not (is_written_anew and "transactions" not in self._filled)
+        return not self.is_the_last_again and not (self._is_written_anew and "transactions" not in self._filled)
+
+    @property
+    def is_fresh(self) -> bool:
+        return not self.is_the_last_again or self._is_written_anew
+
+    @property
+    def _is_written_anew(self) -> bool:
+        """A core can truly say the same again, as of a card that is locked twice. It then writes new files."""
+        latest = self._latest
+        return bool(latest and self._today > latest.imported_on and self._written_at > latest.written_at)
 
     def last_erasure(self) -> date | None:
         if not self._erasures:
@@ -59,7 +69,7 @@ class Repeats:
         return at.astimezone(ZoneInfo(self._manifest.settings.timezone)).date() if at else None
 
     def note(self, *, is_older: bool) -> Iterator[Edits]:
-        if not self._filled or (self._earlier and self.is_the_last_again and self._earlier.erasures == self._erasures):
+        if not self._has_files or (self._earlier and not self.is_fresh and self._earlier.erasures == self._erasures):
             return
         place = 0 if is_older else 1 + (self._latest.place if self._latest else 0)
         row = {"place": place, "written_at": self._written_at, "imported_on": self._today, "erasures": self._erasures}
