@@ -7,7 +7,6 @@ import httpx2
 import pytest
 from fastapi.testclient import TestClient
 
-from counterfoil.administration.metrics import SHARED_FOLDER
 from counterfoil.api.server import create_api
 from counterfoil.api.valkey import valkey_at
 from counterfoil.base.errors import Invalid
@@ -73,14 +72,13 @@ def test_no_sixty_seconds_hold_more_than_the_rate(replica, token, clock):
     assert statuses(2, api, ada) == [200, 429]
 
 
-def test_a_servers_workers_share_one_allowance(replica, token, tmp_path, monkeypatch):
-    monkeypatch.setenv(SHARED_FOLDER, str(tmp_path))
+def test_workers_and_separate_servers_on_one_database_share_one_allowance(replica, token):
     workers, ada = [replica(rate_per_user=3) for _ in range(2)], token()
     assert [get(api, ada).status_code for api in workers * 3] == [200] * 3 + [429] * 3
 
 
-def test_a_worker_whose_folder_is_gone_still_serves_and_still_limits(replica, token, tmp_path, monkeypatch):
-    monkeypatch.setenv(SHARED_FOLDER, str(tmp_path / "gone"))
+def test_a_worker_that_cant_use_its_file_still_serves_and_still_limits(replica, token, tmp_path, monkeypatch):
+    monkeypatch.setattr("counterfoil.api.rates._shared_file", lambda _: tmp_path / "gone" / "rates")
     assert statuses(3, replica(rate_per_user=2), token()) == [200, 200, 429]
 
 

@@ -1,4 +1,4 @@
-"""Counts the requests of the last 60 seconds: among replicas, in Valkey or else PostgreSQL, and among workers."""
+"""Counts the requests of the last 60 seconds: among replicas, in Valkey or else PostgreSQL, and on one machine."""
 
 import hmac
 import logging
@@ -30,9 +30,8 @@ class Rates:
         self._clock = clock
         self._key = keys.derive("rates")
         self._in_memory = RecentRequests()
-        folder = os.environ.get(SHARED_FOLDER)
-        self._of_workers = RecentRequests(Path(folder, "rates.sqlite")) if folder else None
-        self._in_database = None if database.is_sqlite else SharedRequests(database)  # SQLite has no replicas
+        self._on_this_machine = RecentRequests(file) if (file := _shared_file(database)) else None
+        self._in_database = None if database.is_sqlite else SharedRequests(database)
         self._valkey = None
         if settings.valkey_url:
             from counterfoil.api.valkey import ValkeyRequests  # its client is slow to load
@@ -80,10 +79,17 @@ class Rates:
 
     def _wait_here(self, key: str, most: int) -> float:
         now = self._clock.now().timestamp()
-        if self._of_workers and not self._file_breaker.is_resting:
+        if self._on_this_machine and not self._file_breaker.is_resting:
             try:
-                return self._of_workers.admit(key, most, now)
+                return self._on_this_machine.admit(key, most, now)
             except sqlite3.Error as error:
                 self._file_breaker.failed()
-                _log.warning("The temporary folder can't be used (%s), so each worker counts requests alone.", error)
+                _log.warning("The file of rates can't be used (%s), so each worker counts requests alone.", error)
         return self._in_memory.admit(key, most, now)
+
+
+def _shared_file(database: Database) -> Path | None:
+    """Beside a SQLite file, all its servers find it, and no count waits for the database's writer."""
+    if database.is_sqlite:
+        return Path(f"{Path(str(database.engine.url.database)).resolve()}-rates")
+    return Path(folder, "rates.sqlite") if (folder := os.environ.get(SHARED_FOLDER)) else None

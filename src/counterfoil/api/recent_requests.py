@@ -1,4 +1,4 @@
-"""The requests of the last minute, in a scratch SQLite file that one server's workers share."""
+"""The requests of the last minute, in a scratch SQLite file that one machine's workers share."""
 
 import sqlite3
 import threading
