@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -103,6 +104,25 @@ def test_what_is_now_for_staff_is_hidden_in_earlier_versions_too(library, admin,
     library.withdraw(admin, "fees")
     with pytest.raises(NotFound):
         library.clause(visitor, cited.id)
+
+
+@pytest.mark.parametrize("hidden", [{"audience": "staff"}, {"staff_sections": ("Goodwill",)}])
+def test_what_is_made_staffs_is_so_in_a_scheduled_version_and_its_heirs(library, admin, visitor, hidden):
+    scheduled, then = markdown(GOODWILL.replace("$77", "$88"), effective="2099-01-01"), date(2099, 6, 1)
+    library.add(admin, [markdown(GOODWILL, effective="2026-01-01")])
+    (first,) = library.add(admin, [scheduled])
+
+    (closing,) = library.add(admin, [markdown(GOODWILL, effective="2026-03-01", **hidden)])
+    library.add(admin, [markdown(GOODWILL.replace("$77", "$99"), effective="2100-01-01")])
+
+    assert "2099-01-01" in str(closing.version.warnings)
+    assert "$88" in text_of(library.in_force(admin, then))
+    assert "$88" not in text_of([*library.in_force(visitor, then), *library.clauses_of(visitor, first.version)])
+    assert "$99" not in text_of(library.in_force(visitor, date(2100, 1, 1)))
+    assert ("$9" in text_of(library.in_force(visitor, then))) == ("audience" not in hidden)
+    library.add(admin, [replace(scheduled, audience="public", staff_sections=())])
+    library.add(admin, [markdown(GOODWILL.replace("$77", "$78"), effective="2026-04-01")])
+    assert "$88" in text_of(library.in_force(visitor, then))
 
 
 def test_public_history_still_answers_and_dropping_a_staff_section_does_not_open_it(library, admin, visitor):

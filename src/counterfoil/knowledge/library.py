@@ -18,6 +18,7 @@ from counterfoil.knowledge.clauses import Clause, Version
 from counterfoil.knowledge.footers import kept_once
 from counterfoil.knowledge.formats import NoText, ParsedDocument, read_document
 from counterfoil.knowledge.published_documents import PublishedDocuments
+from counterfoil.knowledge.scheduled import closed_with
 from counterfoil.knowledge.uploads import Prepared, Upload, assemble, readers_of
 from counterfoil.knowledge.vectors import VectorStore
 from counterfoil.language.encoders import Encoders
@@ -26,6 +27,10 @@ from counterfoil.storage.revisions import require_unchanged
 from counterfoil.storage.time_limits import unhurried
 
 READERS = min(4, os.cpu_count() or 1)
+_CLOSED_TOO = (
+    "What this keeps for staff is now theirs in the version of {day} too. "
+    "To open it from that day, publish that version again and say who reads it."
+)
 
 Stage = Literal["reading", "embedding"]
 Progress = Callable[[Stage, int, int], None]
@@ -143,14 +148,28 @@ class Library(PublishedDocuments):
             store.take_turn(connection, scope.bank.id)
             before = store.catalogue(connection, scope.bank.id)
             numbers: dict[str, int] = {}
+            own_dates = {(one.version.document, one.version.effective) for one in batch.prepared}
+
+            def insert(version: Version, clauses: Sequence[Clause]) -> Version:
+                document = version.document
+                numbers[document] = numbers.get(document, len(before.history(document))) + 1
+                return self._insert(connection, scope, replace(version, number=numbers[document]), clauses)
+
             for prepared in batch.prepared:
                 settled = prepared.upload.settled_by(before, scope.today)
                 if settled and not self._reads_differently(scope.bank, prepared, settled):
                     publications.append(Publication(settled, is_new=False))
                     continue
-                document = prepared.version.document
-                numbers[document] = numbers.get(document, len(before.history(document))) + 1
-                publications.append(Publication(self._insert(connection, scope, prepared, numbers[document]), True))
+                version = prepared.version
+                file = {"bank_id": scope.bank.id, "digest": version.file_digest, "data": prepared.upload.data}
+                connection.execute(self._database.insert(tables.files).on_conflict_do_nothing(), file)
+                found = closed_with(prepared, before, scope.today, lambda one: self._clauses_of(scope.bank.id, one.id))
+                copies = [each for each in found if (version.document, each[0].effective) not in own_dates]
+                told = (_CLOSED_TOO.format(day=copy.effective) for copy, _ in copies)
+                version = insert(replace(version, warnings=(*version.warnings, *told)), prepared.clauses)
+                publications.append(Publication(version, is_new=True))
+                for copy in copies:
+                    insert(*copy)
             if numbers:
                 self._vector_store.store(scope.bank, batch.vectors)
                 self._banks.touch(scope)
@@ -186,16 +205,14 @@ class Library(PublishedDocuments):
         is_a_page = bool(prepared.upload.url) or prepared.upload.is_always_read
         return is_a_page and not prepared.repeats(version, self._clauses_of(bank.id, version.id))
 
-    def _insert(self, connection: Connection, scope: Scope, prepared: Prepared, number: int) -> Version:
-        version = replace(prepared.version, number=number, published_at=self._clock.now(), published_by=scope.user_id)
-        file = {"bank_id": scope.bank.id, "digest": version.file_digest, "data": prepared.upload.data}
-        connection.execute(self._database.insert(tables.files).on_conflict_do_nothing(), file)
-        store.insert_version(connection, scope.bank.id, version, prepared.clauses)
+    def _insert(self, connection: Connection, scope: Scope, version: Version, clauses: Sequence[Clause]) -> Version:
+        version = replace(version, published_at=self._clock.now(), published_by=scope.user_id)
+        store.insert_version(connection, scope.bank.id, version, clauses)
         self._audit.record(
             scope,
             "document.published",
             version.document,
-            version=number,
+            version=version.number,
             effective=version.effective.isoformat(),
             audience=version.audience,
             file_digest=version.file_digest,

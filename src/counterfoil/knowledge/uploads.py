@@ -141,7 +141,7 @@ def assemble(upload: Upload, parsed: ParsedDocument, version_id: str, catalogue:
     readers = readers_of(catalogue, upload.document, effective, upload.audience, upload.staff_sections)
     clauses = [
         Clause(
-            id=_clause_id(version_id, position),
+            id=clause_id(version_id, position),
             version_id=version_id,
             document=upload.document,
             title=title,
@@ -187,5 +187,5 @@ def assemble(upload: Upload, parsed: ParsedDocument, version_id: str, catalogue:
     return Prepared(upload, replace(version, warnings=(*version.warnings, *warnings)), tuple(kept.clauses))
 
 
-def _clause_id(version_id: str, position: int) -> str:
+def clause_id(version_id: str, position: int) -> str:
     return "cl_" + sha256(f"{version_id}/{position}".encode()).hexdigest()[:24].translate(DIGITS_AS_LETTERS)
