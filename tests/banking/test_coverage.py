@@ -127,11 +127,11 @@ async def test_an_export_that_comes_a_day_late_is_in_doubt_until_the_next_shows_
     assert await night("10-07", [row("10-07", -1)]) == NONE
 
 
-async def test_exports_that_keep_coming_a_day_later_than_before_leave_no_gap(night):
+async def test_exports_that_keep_coming_a_day_later_than_before_leave_a_gap_only_at_the_change(night):
     await night("10-05", [row("10-05", -1)], *BOTH)
     for on, to in (("10-06", "10-07"), ("10-07", "10-08"), ("10-08", "10-09")):
         gaps = await night(to, [row(on, -1)])
-    assert gaps == NONE
+    assert gaps == [[days("10-06", "10-07")]] * 2
 
 
 async def test_an_export_cut_after_midnight_is_still_last_nights(night):

@@ -1,11 +1,12 @@
 """Removes one customer from every table."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from sqlalchemy import Connection, delete, select, update
 
+from counterfoil.administration.erased_names import ErasedNames
 from counterfoil.administration.folders.journal import Journal
 from counterfoil.administration.holdings import Holdings, Rows
 from counterfoil.administration.mentions import Mentions
@@ -32,6 +33,7 @@ from counterfoil.knowledge.unanswered import Unanswered
 from counterfoil.knowledge.wordings import reword_answers
 from counterfoil.services.tables import service_details
 from counterfoil.storage.database import Database
+from counterfoil.storage.edits import make
 from counterfoil.storage.spool import batches
 from counterfoil.storage.time_limits import unhurried
 
@@ -68,8 +70,13 @@ class Erasure:
             for rows in (held, *_in_batches(scope, mentions)):
                 gone.update(self._remove(connection, scope, rows, is_repeat))
             gone["notes_reworded"] = _reword_notes(connection, scope, mentions)
+            names = ErasedNames(connection, scope.bank.id)
+            names.add_customer(user)
             if not self._cores.is_system_of_record(scope.bank):
-                gone[accounts.name] = _drop_copied_accounts(connection, scope, held)
+                gone[accounts.name] = len(dropped := _drop_copied_accounts(connection, scope, held))
+                for account_id in dropped:
+                    names.add_account(account_id)
+            make(self._database, scope.bank.id, names.edits.written())
             self._users.erase(scope, user.id)
             settings = self._banks.get(scope.bank.id).settings
             if {user.email, user.customer_id} & {*settings.pilot}:
@@ -128,7 +135,7 @@ def _require_nothing_open(connection: Connection, rows: Rows) -> None:
         )
 
 
-def _drop_copied_accounts(connection: Connection, scope: Scope, held: Holdings) -> int:
+def _drop_copied_accounts(connection: Connection, scope: Scope, held: Holdings) -> Sequence[str]:
     """A joint account stays for its other holder. So does one with a transfer made here, which is no copy."""
     owned = connection.scalars(
         delete(account_owners).where(held[account_owners]).returning(account_owners.c.account_id)
@@ -138,4 +145,5 @@ def _drop_copied_accounts(connection: Connection, scope: Scope, held: Holdings) 
         for column in (account_owners.c.account_id, transfers.c.from_account_id, transfers.c.to_account_id)
     )
     unused = (accounts.c.id.in_(owned.all()), *(accounts.c.id.not_in(ids) for ids in in_use))
-    return connection.execute(delete(accounts).where(accounts.c.bank_id == scope.bank.id, *unused)).rowcount
+    dropping = delete(accounts).where(accounts.c.bank_id == scope.bank.id, *unused)
+    return connection.scalars(dropping.returning(accounts.c.id)).all()

@@ -42,3 +42,10 @@ exports_seen = Table(
     Column("imported_on", Date, nullable=False),
     Column("erasures", Integer, nullable=False),  # how many people had been erased by then
 )
+
+erased_names = Table(
+    "erased_names",
+    metadata,
+    bank_column(primary_key=True),
+    Column("digest", String, primary_key=True),
+)

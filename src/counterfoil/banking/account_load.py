@@ -77,11 +77,15 @@ class AccountLoad:
             today=export.today,
             covers=export.covers,
             known=known,
-            is_complete=export.extent == "complete",
+            is_complete=export.extent == "complete" and not export.is_behind,
             states_start=export.history_from is not None,
             states_end=export.history_to is not None,
         )
         self._has_fresh_figures = self.reaches_back = False
+        is_later = export.covers and not (known and export.covers.end <= known.end)
+        self._may_be_behind = not (is_later or export.is_latest)
+        self._behind_by = 0
+        """How many more of the figures that moved went back to an earlier balance than didn't."""
         self.repeated = Counter[date]()
         """By day, the listed rows that were stored as posted."""
         self.unchanged = Counter[date]()
@@ -105,6 +109,11 @@ class AccountLoad:
                 yield edits
             for each in large:
                 yield from each.steps(_BATCH)
+        self._tally.is_behind = self._export.is_behind or (
+            self._may_be_behind
+            and not self._tally.later_days
+            and (self._behind_by > 0 or self._export.is_written_earlier)
+        )
 
     def _survey_accounts(self) -> None:
         """A file whose opening balances are all as before may be an old copy, left beside the night's new rows."""
@@ -230,16 +239,15 @@ class AccountLoad:
         stored = {Posting(row.id, row.date, row.amount) for row in found if row.id not in self._export.transactions}
         rows = [*stored.difference(squared.withdrawn), *(row for row in books.listed if row.date > since)]
         spans = not squared.gaps and any(days and days.start <= since for days in (night.known, night.covers))
-        owed = owed_on_statement(listed.unsure_statement.minor, squared.total, rows, spans_a_cycle=spans)
-        if owed is None and listed.statement_balance is None:
-            self._tally.unsure_statements += 1
-        return {} if owed is None else {"statement_balance": owed}
+        owed = owed_on_statement(listed.unsure_statement.minor, squared.total, rows) if spans else None
+        self._tally.unsure_statements += owed is None
+        return {"statement_balance": owed}
 
     def _is_superseded(self, work: _Work) -> bool:
         """Under "changes", an older export still has the last word on an account that no later one lists."""
         if not (self._export.is_older and work.stored):
             return False
-        if self._export.adds_only_rows:
+        if self._export.adds_only_rows or self._export.is_behind:
             return True
         return self._export.extent != "changes" or (work.stored["stated_on"] or date.min) > self.night.end
 
@@ -288,6 +296,10 @@ class AccountLoad:
         squared = square(stated, night)
         if squared.unexplained and work.stored and not self._has_fresh_figures:
             return square(books, night)
+        if self._export.is_behind and work.stored:
+            return square(replace(books, closing=books.total), night) if listed else squared
+        if self._may_be_behind and listed and work.stored:
+            self._behind_by += 1 if self._goes_back(work.id, stated, squared) else -(squared.total != books.total)
         self.reaches_back |= squared.reaches_back
         if squared.is_older and night.known:
             self._tally.later_days = Period(night.end + _DAY, night.known.end)
@@ -297,6 +309,19 @@ class AccountLoad:
         if gap := squared.unexplained:
             self._tally.mismatch(Mismatch(work.id, gap.days, Money(gap.amount, currency)))
         return squared
+
+    def _goes_back(self, account: str, books: Books, squared: Squared) -> bool:
+        """Whether the figure is the stored balance before the last rows that came that it doesn't list."""
+        if not squared.unexplained:
+            listed, left_out = (sum(row.amount for row in rows) for rows in (books.listed, books.left_out))
+            stops_short = books.opening is not None and books.opening + listed + left_out == squared.total
+            lacked = squared.withdrawn or (books.left_out if stops_short else ())
+            has_news = books.new and len(squared.gaps) >= len(books.gaps)
+            return bool(lacked and not has_news and all(row.date == self.night.end for row in lacked))
+        query = _OF_ACCOUNTS.where(_ROWS.status == "posted").order_by(_ROWS.position.desc()).limit(_BATCH)
+        rows = self._connection.execute(query, {"bank": self._bank, "ids": [account]}).all()
+        since = accumulate(row.amount for row in rows if row.id not in self._export.transactions)
+        return bool(books.stated_on) and books.total != squared.total and books.total - squared.total in since
 
     def _first_books(self, listed: NewAccount, books: Books) -> Books:
         night = self.night

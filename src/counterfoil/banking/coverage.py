@@ -22,7 +22,6 @@ from counterfoil.identity.setting_types import Weekday
 
 _DAY = timedelta(days=1)
 _REMEMBERED = timedelta(weeks=8)
-_HABIT = 3
 _THIN = 5
 """An export with under this part of a day's usual rows has only late ones."""
 
@@ -39,8 +38,8 @@ class Rhythm(BaseModel):
     """The exports that came for the days after `counted_to`."""
     quiet_on: date | None = None
     """When the last export came that brought no later day. A second on that day may be the same night's."""
-    late_by: list[int] = []
-    """The lags of those that came later than usual."""
+    late_by: int | None = None
+    """The lag of the last one, if it came later than usual."""
     offered: list[date] = []
     """Days in a gap on which an export ended. It was the missed one, unless it was that night's, with late rows."""
     rows: dict[date, int] = {}
@@ -89,7 +88,7 @@ class Coverage:
                 self._start_again(self._end)
         elif self._is_an_arrival():
             gaps = self._counted(gaps)
-        return [*gaps, *self._doubted(self._end, 1)] if rhythm.late_by or self._is_short() else gaps
+        return [*gaps, *self._doubted(self._end, 1)] if rhythm.late_by is not None or self._is_short() else gaps
 
     def _left_of(self, gap: Gap) -> Iterator[Gap]:
         export = self._export
@@ -142,12 +141,11 @@ class Coverage:
         """An export that ends before its night may be late, or that night's with only late rows."""
         rhythm, today = self._rhythm, self._export.today
         if self._due(last, tonight):
-            rhythm.late_by.append((today - last).days)
-            if rhythm.late_by[-_HABIT:] != [(today - last).days] * _HABIT:
+            before, rhythm.late_by = rhythm.late_by, (today - last).days
+            if before != rhythm.late_by:  # a backlog catches up, and a new habit doesn't
                 return []
-            lacking = self._due(rhythm.since, last) - rhythm.arrived
         may_be_late_rows = (today - last).days > 1 and today - timedelta(days=rhythm.lag) > rhythm.counted_to
-        gaps = self._doubted(last if may_be_late_rows else last - _DAY, lacking) if lacking > 0 else []
+        gaps = self._doubted(last if may_be_late_rows else last - _DAY, lacking)
         self._start_again(last)
         rhythm.since = max([rhythm.since, *(gap.days.end for gap in gaps)])
         return gaps
@@ -165,7 +163,7 @@ class Coverage:
             rhythm.lag = (export.today - last).days
         rhythm.since = max(rhythm.since, last if export.history_to else min(last, export.today - _DAY))
         rhythm.counted_to = max(rhythm.counted_to, last)
-        rhythm.arrived, rhythm.late_by, rhythm.offered = 0, [], []
+        rhythm.arrived, rhythm.late_by, rhythm.offered = 0, None, []
 
     def _is_short(self) -> bool:
         return self._due(self._rhythm.counted_to, self._last_day()) > self._rhythm.arrived
@@ -189,7 +187,7 @@ class Coverage:
     def _is_thin(self, day: date) -> bool:
         is_open = self._calendar.is_open
         like = [count for each, count in self._before.items() if is_open(each) == is_open(day)]
-        return len(like) >= _HABIT and _THIN * self._export.posted_by_day[day] < median_low(like)
+        return len(like) > 2 and _THIN * self._export.posted_by_day[day] < median_low(like)
 
     @cached_property
     def _calendar(self) -> Calendar:

@@ -45,7 +45,7 @@ class NewAccount:
     payment_amount: Money | None = None
     statement_balance: Money | None = None
     unsure_statement: Money | None = None
-    """Its size, where the file doesn't settle whether it is owed. `statement_balance` is then a guess, or None."""
+    """Its size, where the file doesn't settle whether it is owed. `statement_balance` is then None."""
     payoff: Money | None = None
     flags: tuple[str, ...] | None = None
 
@@ -79,6 +79,12 @@ class Export:
     lists_cards: bool = False
     is_older: bool = False
     """A later export is stored, whose word on all but posted rows stands."""
+    is_latest: bool = False
+    """The importer's user says so, whatever its figures or files suggest."""
+    is_written_earlier: bool = False
+    """Its files are older than those of the last import."""
+    is_behind: bool = False
+    """It is older though its dates don't show it, so its figures are at no known day."""
     erased_on: date | None = None
     """The day of the last erasure, if it lists anybody unknown."""
     accounts: Spool[NewAccount] = field(default_factory=Spool)

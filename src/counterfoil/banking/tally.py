@@ -35,6 +35,8 @@ class Tally:
     missed_days: Period | None = None
     later_days: Period | None = None
     """What the records have beyond the end of an export that is older than they are."""
+    is_behind: bool = False
+    """Whether its figures or files show it to be older, where its dates don't."""
     passed_over: int = 0
     """The stored people and cards of which that export says something else."""
 

@@ -90,47 +90,35 @@ async def test_codes_and_check_numbers_survive_a_spreadsheet(write, imported):
     ]
 
 
-@pytest.mark.parametrize("written", [("80.00", "5.00", "-25.00"), ("-80.00", "-5.00", "25.00 CR")])
-async def test_a_statement_in_credit_is_not_told_as_owed(importer, folder, database, clock, written):
-    for name in ("transactions.csv", "cards.csv"):
-        (folder / name).unlink()
-    rows = (f"V{at},C-1001,credit_card,Visa,100{at},0,{figure}\n" for at, figure in enumerate(written))
-    (folder / "accounts.csv").write_text("id,owner,kind,product,number,balance,statement_balance\n" + "".join(rows))
-    importer.import_folder(folder)
-    accounts = await Ledger(database, clock).accounts(ANA)
-    assert [account.statement_balance.minor for account in accounts] == [8000, 500, 0]
-
-
 @pytest.mark.parametrize(
-    ("cards", "owed"),
+    ("cards", "setting", "owed"),
     [
-        (["25,,-25.00"], [0]),
-        (["-25,,-25.00"], [2500]),
-        (["-15,,-25.00", "-120,,80.00"], [0, 8000]),
-        (["-15,,25.00", "-120,,-80.00"], [0, 8000]),
-        (["-7,,-25.00", "-7,,-30.00", "-7,10,80.00"], [0, 0, 8000]),
-        (["25,,25.00", "30,,30.00"], [0, 0]),
-        (["-7,,25.00 CR"], [0]),
-        (["-7,,-25.00"], [None]),
+        (["-7,,-25.00"] * 6 + ["-7,,80.00"], "", [None] * 7),
+        (["-7,,-25.00", "-7,,80.00"], '[csv.accounts]\nowed = "positive"', [0, 8000]),
+        (["-7,,-25.00", "-7,,80.00"], '[csv.accounts]\nowed = "negative"', [2500, 0]),
+        (["-7,,-25.00", "-7,,30.00", "-7,10,80.00"], "", [0, 3000, 8000]),
+        (["-7,,-25.00", "-7,10,-30.00", "-7,10,80.00", "-7,10,90.00"], "", [None, 3000, 8000, 9000]),
+        (["-7,,25.00 CR", "-7,,25.00 DR"], "", [0, 2500]),
+        (["-25,,-25.00"], "", [None]),
+        (["-15,,25.00", "-120,,-80.00"], "[csv]\nhistory_from = 2026-09-01", [0, 8000]),
     ],
 )
-async def test_where_signs_dont_show_it_a_cards_own_records_say_if_its_statement_is_owed(
-    importer, folder, database, clock, cards, owed
+async def test_a_statement_is_told_as_owed_or_not_only_on_evidence(
+    importer, folder, database, clock, cards, setting, owed
 ):
     """Each card is its balance, minimum and statement, and has just had 40 spent on it."""
     (folder / "cards.csv").unlink()
+    append(folder / "bank.toml", setting)
     rows = "".join(f"V{at},C-1001,credit_card,Visa,100{at},{card}\n" for at, card in enumerate(cards))
     (folder / "accounts.csv").write_text(
         f"id,owner,kind,product,number,balance,payment_amount,statement_balance\n{rows}"
     )
     rows = "".join(f"T{at},V{at},2026-10-10,-40,purchase\n" for at in range(len(cards)))
     (folder / "transactions.csv").write_text(f"id,account,date,amount,kind\n{rows}")
-    for _ in range(2):
-        warnings = importer.import_folder(folder).warnings
-        told = [account.statement_balance for account in await Ledger(database, clock).accounts(ANA)]
-        assert [None if each is None else each.minor for each in told] == owed
-        assert ("owed or in credit" in str(warnings)) == (None in owed)
-        (folder / "transactions.csv").write_text("id,account,date,amount,kind\n")
+    warnings = importer.import_folder(folder).warnings
+    told = [account.statement_balance for account in await Ledger(database, clock).accounts(ANA)]
+    assert [None if each is None else each.minor for each in told] == owed
+    assert ('owed = "positive"' in str(warnings)) == (None in owed)
 
 
 async def test_a_credit_unions_shares_and_loans_are_mapped(importer, folder, database, clock):

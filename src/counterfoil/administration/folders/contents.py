@@ -1,14 +1,14 @@
 """Turns the rows of a folder's tables into people and records, and checks what they say of each other."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 
 from babel.numbers import is_currency
 
+from counterfoil.administration.erased_names import ErasedNames
 from counterfoil.administration.folders.cells import Row, Table
 from counterfoil.administration.folders.faults import quoted
 from counterfoil.administration.folders.postings import HAS_A_MINUS, read_transactions
@@ -23,7 +23,6 @@ from counterfoil.storage.spool import Spool
 _ROUNDED_BY_A_SPREADSHEET = regex(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 _MEMBER_AND_SUFFIX = regex(r"\d{3,}(?:[- ]?[SL][- ]?(\d{1,4})|-(\d\d))", re.IGNORECASE)
 _DR_OR_CR = regex(r"(?<![a-z])([dc]r)(?![a-z])", re.IGNORECASE)
-_CLEAR_LEAD = 5
 _YES, _NO = ("y", "yes", "true", "t", "1", "x"), ("n", "no", "false", "f", "0")
 
 Holder = Callable[[str], tuple[str, str] | None]
@@ -49,7 +48,7 @@ def _twin(row: Row, column: str, first_line: int | None) -> None:
     )
 
 
-def read_people(table: Table) -> Iterator[Person]:
+def read_people(table: Table, erased: ErasedNames) -> Iterator[Person]:
     addresses, ids = _Twins("email"), _Twins("customer_id")
     for row in table:
         name, role, born = row.required("name"), row.choice("role"), row.day("birth_date", past=True)
@@ -60,22 +59,22 @@ def read_people(table: Table) -> Iterator[Person]:
             row.fault(str(error))
             table.sheet.is_whole = False
             continue
-        if not is_twin:
+        if erased.keeps_out(person):
+            erased.first_lines.setdefault(table.sheet.file, row.line)
+        elif not is_twin:
             yield person
 
 
-def read_records(tables: Mapping[str, Table], export: Export, holder: Holder, stored_accounts: Iterable[str]) -> None:
+def read_records(
+    tables: Mapping[str, Table], export: Export, holder: Holder, stored_accounts: Iterable[str], erased: ErasedNames
+) -> None:
     """A row may refer to a user or an account that an earlier import brought."""
-    users, accounts = tables["users"].sheet, tables["accounts"].sheet
-    ids, twins = Spool[str](), _Twins("id")
-    owed_sign = _OwedSign(tables["accounts"])
-    for row in tables["accounts"]:
-        twins.finds(row)
-        owners = _owners(row, holder, users.file if users.is_whole else None)
-        export.add_account(account := _account(row, owners, owed_sign))
-        ids.add(account.id, account.id, account.id.casefold())
+    accounts, ids = tables["accounts"].sheet, Spool[str]()
     for id_ in stored_accounts:
         ids.add(id_, id_, id_.casefold())
+    for account in _read_accounts(tables, holder, ids, erased):
+        export.add_account(account)
+        ids.add(account.id, account.id, account.id.casefold())
 
     @lru_cache(maxsize=4096)
     def spelled(name: str) -> str | None:
@@ -84,17 +83,35 @@ def read_records(tables: Mapping[str, Table], export: Export, holder: Holder, st
 
     def find_account(row: Row) -> str:
         name = row.required("account")
-        if name and not spelled(name) and accounts.is_whole:
+        if name and not spelled(name) and accounts.is_whole and not erased.has_account(name):
             row.fault(f"account {quoted(name)} is not in {accounts.file}. Add it there, or mend it here.")
         return spelled(name) or name
 
     for row, transaction in read_transactions(tables["transactions"], find_account):
-        if (first_line := export.add_transaction(transaction, row.line)) and transaction.id:
+        if erased.has_account(transaction.account) and not spelled(transaction.account):
+            erased.first_lines.setdefault(tables["transactions"].sheet.file, row.line)
+        elif (first_line := export.add_transaction(transaction, row.line)) and transaction.id:
             _twin(row, "id", first_line)
-    for row in _checked(tables["cards"], "id"):
-        export.add_card(_card(row, find_account(row)))
+    for card in (_card(row, find_account(row)) for row in _checked(tables["cards"], "id")):
+        if spelled(card.account):
+            export.add_card(card)
     export.branches = [_branch(row) for row in _checked(tables["branches"], "name", "city")]
     export.rates = [_rate(row) for row in _checked(tables["rates"], "currency", "date")]
+
+
+def _read_accounts(
+    tables: Mapping[str, Table], holder: Holder, stored: Container[str], erased: ErasedNames
+) -> Iterator[NewAccount]:
+    users, table = tables["users"].sheet, tables["accounts"]
+    owed_sign = _OwedSign(table)
+    for row in _checked(table, "id"):
+        owners = _owners(row, holder, users.file if users.is_whole else None, erased)
+        account = _account(row, owners or (), owed_sign)
+        if owners is None and account.id not in stored:
+            erased.add_account(account.id)
+            erased.first_lines.setdefault(table.sheet.file, row.line)
+        else:
+            yield account
 
 
 def _checked(table: Table, *key: str) -> Iterator[Row]:
@@ -104,7 +121,8 @@ def _checked(table: Table, *key: str) -> Iterator[Row]:
         yield row
 
 
-def _owners(row: Row, holder: Holder, users_file: str | None) -> tuple[str, ...]:
+def _owners(row: Row, holder: Holder, users_file: str | None, erased: ErasedNames) -> tuple[str, ...] | None:
+    """None if all of them were erased."""
     names = [name.strip() for name in row.text("owner").split("|") if name.strip()]
     if not names:
         row.fault("owner is empty. Give an e-mail address or a customer id.")
@@ -115,9 +133,9 @@ def _owners(row: Row, holder: Holder, users_file: str | None) -> tuple[str, ...]
             owners.append(core_id)
             if role != "customer":
                 row.fault(f"owner {quoted(name)} has the role {role}. Only a customer can hold an account.")
-        elif users_file:
+        elif users_file and not erased.has_holder(name):
             row.fault(f"owner {quoted(name)} is not in {users_file}. Add it there, or mend it here.")
-    return tuple(owners)
+    return None if names and not owners and all(map(erased.has_holder, names)) else tuple(owners)
 
 
 def _account(row: Row, owners: tuple[str, ...], owed_sign: "_OwedSign") -> NewAccount:
@@ -170,28 +188,26 @@ class _OwedSign:
     """How the file writes a statement balance that is owed. One with the other sign is in credit."""
 
     def __init__(self, table: Table) -> None:
-        votes, proofs = Counter[int](), Counter[int]()
-        for _, cells in table.sheet.rows() if table.sheet.has("statement_balance") else ():
-            if re.search("[1-9]", figure := cells["statement_balance"]) and not _DR_OR_CR.search(figure):
-                sign = -1 if HAS_A_MINUS.search(figure) else 1
-                votes[sign] += 1
-                # No minimum is due on a statement in credit.
-                proofs[sign] += bool(re.search("[1-9]", cells.get("payment_amount", "")))
-        lead = proofs[1] - proofs[-1] or (votes[1] - votes[-1] if votes.total() > 1 else 0)
-        self._sign = (lead > 0) - (lead < 0)
-        self._is_sure = proofs[1] != proofs[-1] or abs(lead) >= _CLEAR_LEAD
+        sheet, signs = table.sheet, set[int]()
+        # Beside a direction, figures have no signs of their own.
+        for _, cells in sheet.rows() if sheet.has("statement_balance") and not sheet.has("direction") else ():
+            figure, minimum = cells["statement_balance"], cells.get("payment_amount", "")
+            # No minimum is due on a statement in credit.
+            if re.search("[1-9]", figure) and re.search("[1-9]", minimum) and not _DR_OR_CR.search(figure):
+                signs.add(-1 if HAS_A_MINUS.search(figure) else 1)
+        shown = signs.pop() if len(signs) == 1 else 0
+        self._sign = {"positive": 1, "negative": -1, None: shown}[sheet.options.owed]
 
     def statement(self, row: Row) -> tuple[Money | None, Money | None]:
-        """What is owed, as far as the file shows, and the figure's size if the card's own records should decide."""
+        """What is owed if the file shows it, or else the figure's size, for the card's own records to decide."""
         if not (amount := row.money("statement_balance")):
             return amount, None
         size, nothing = abs(amount), Money(0, row.currency)
         if marked := _DR_OR_CR.search(row.text("statement_balance")):
             return (size if marked[1].lower() == "dr" else nothing), None
-        owed = (size if amount.minor * self._sign > 0 else nothing) if self._sign else None
-        if self._is_sure:
-            return owed, None
-        return (size, None) if _to_pay(row, "payment_amount") else (owed, size)
+        if self._sign:
+            return (size if amount.minor * self._sign > 0 else nothing), None
+        return (size, None) if _to_pay(row, "payment_amount") else (None, size)
 
 
 def _to_pay(row: Row, column: str) -> Money | None:

@@ -11,6 +11,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from counterfoil.administration.erased_names import ErasedNames
 from counterfoil.administration.folders.cells import Table, make_tables
 from counterfoil.administration.folders.contents import read_people, read_records
 from counterfoil.administration.folders.documents import check_rules, prepare_documents
@@ -18,7 +19,13 @@ from counterfoil.administration.folders.faults import Fault, Findings
 from counterfoil.administration.folders.journal import Journal
 from counterfoil.administration.folders.layouts import LAYOUTS, CsvOptions
 from counterfoil.administration.folders.manifest import FILE, Manifest, read_manifest
-from counterfoil.administration.folders.outcomes import REPEATED, SweepingRemoval, refuse_unexplained_silence, warn_of
+from counterfoil.administration.folders.outcomes import (
+    REPEATED,
+    SweepingRemoval,
+    refuse_unexplained_silence,
+    warn_of,
+    warn_of_erased,
+)
 from counterfoil.administration.folders.repeats import RECORDS, Repeats
 from counterfoil.administration.folders.services import ServiceFile, read_services, store_services, warn_of_overlaps
 from counterfoil.administration.folders.sheets import read_sheet, stray_files
@@ -154,7 +161,8 @@ class BankImporter:
             for name in RECORDS:
                 tables[name].sheet.path = None
         people = PeopleLoad(connection, manifest.slug, self._clock.now())
-        plan.add(people.newcomers(read_people(tables["users"])))
+        erased = ErasedNames(connection, manifest.slug)
+        plan.add(people.newcomers(read_people(tables["users"], erased)))
         of_newcomers = Tally(Counter(users=people.added)), len(plan.steps), dict(people.new_roles)
         plan.add(people.changes())
         export = Export(
@@ -168,9 +176,12 @@ class BankImporter:
             lists_transactions=tables["transactions"].sheet.path is not None,
             lists_cards=tables["cards"].sheet.path is not None,
             is_older=is_outdated and not repeats.is_the_last_again,
+            is_latest=is_latest,
+            is_written_earlier=repeats.is_written_earlier and not is_outdated,
             erased_on=repeats.last_erasure() if people.added and not is_latest else None,
         )
-        read_records(tables, export, people.holder, connection.scalars(stored.execution_options(yield_per=1000)))
+        held = connection.scalars(stored.execution_options(yield_per=1000))
+        read_records(tables, export, people.holder, held, erased)
         findings.refuse_if_faulty()
 
         tally, plan.new_roles = plan.tally, people.new_roles
@@ -189,8 +200,8 @@ class BankImporter:
             into.add(ledger.steps(self._clock.now(), partial(progress, "comparing")))
 
         compare(plan)
-        if tally.later_days:  # only comparing can show that an export is an older one
-            export.is_older = True
+        if tally.later_days or tally.is_behind:  # only comparing can show that an export is an older one
+            export.is_older, export.is_behind = True, tally.is_behind
             plan = _Plan() if export.adds_only_rows else plan.cut_back_to(*of_newcomers)
             plan.tally.passed_over = people.changed if csv.export == "changes" else 0
             if export.predates_an_erasure and csv.export != "complete":
@@ -199,10 +210,12 @@ class BankImporter:
             tally = plan.tally
         if not is_outdated:
             plan.add(repeats.note(is_older=export.is_older))
+        plan.add([erased.edits] if erased.edits else [])
         files = {name: table.sheet.file for name, table in tables.items()}
         if csv.export is None:
             refuse_unexplained_silence(tally, files, findings)
         warn_of(tally, files, findings)
+        warn_of_erased(erased.first_lines, findings)
         if (
             people.gained_ids
             and not export.is_older

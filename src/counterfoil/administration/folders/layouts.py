@@ -115,6 +115,8 @@ class FileOptions(Spelling):
     ignore: tuple[str, ...] = ()
     debits: Literal["positive", "negative"] | None = None
     """How an ordinary debit is written, in `money_out` or beside a `direction`."""
+    owed: Literal["positive", "negative"] | None = None
+    """How a `statement_balance` that is owed is written."""
     flags: dict[str, str] = Field(default_factory=dict)
     """For each flag of an account, the file's column that says Y or N."""
 
@@ -154,6 +156,8 @@ class CsvOptions(Spelling):
             raise ValueError(f"{min(both)} stands under both columns and constants. Remove one.")
         if options.flags and "flags" not in layout.columns:
             raise ValueError("only accounts have flags")
+        if options.owed and "statement_balance" not in layout.columns:
+            raise ValueError("owed belongs under [csv.accounts]")
         for column, codes in options.codes.items():
             for code, meaning in codes.items():
                 if isinstance(meaning, BySign) and (info.field_name, column) != ("transactions", "kind"):

@@ -16,6 +16,10 @@ FATES = {
     "holds": "lapsed",
     "services": "removed",
 }
+_ERASED = (
+    "This row is of a customer who was erased, and like any other such was left out. "
+    "If they are a customer again, add them with `counterfoil user add`, and the next export brings their records."
+)
 REPEATED = (
     "These records were imported before, and are older than another export or an erasure, so none was taken again. "
     "If they are what the core says now, import them with --latest."
@@ -65,7 +69,7 @@ def warn_of(tally: Tally, files: Mapping[str, str], findings: Findings) -> None:
     if tally.unsure_statements:
         cause = (
             f"Statement balances that may be owed or in credit are not told ({tally.unsure_statements:,}). "
-            "Give each card's payment_amount, or write DR or CR after the figure."
+            'Say how one that is owed is written, with owed = "positive" or "negative" under [csv.accounts].'
         )
         findings.warn(accounts, None, cause)
     if tally.missed_days:
@@ -82,12 +86,23 @@ def warn_of(tally: Tally, files: Mapping[str, str], findings: Findings) -> None:
             "If it is the latest export, give its last day as history_to under [csv]."
         )
         findings.warn(transactions, None, cause)
+    if tally.is_behind:
+        cause = (
+            "Its balances or its files' times show it to be older than the stored records, so only its posted rows "
+            "were added. If it is what the core says now, import it with --latest."
+        )
+        findings.warn(accounts, None, cause)
     if tally.passed_over:
         cause = (
             f"People and cards that this older export describes otherwise stay as they are ({tally.passed_over:,}). "
             "If its night was missed, list them in the next export."
         )
         findings.warn(transactions, None, cause)
+
+
+def warn_of_erased(first_lines: Mapping[str, int], findings: Findings) -> None:
+    for file, line in first_lines.items():
+        findings.warn(file, line, _ERASED)
 
 
 def _first(tally: Tally, kind: str) -> str:

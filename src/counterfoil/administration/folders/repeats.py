@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, func, select
@@ -15,6 +15,8 @@ from counterfoil.identity.tables import users
 from counterfoil.storage.edits import Edits
 
 RECORDS = ("users", "accounts", "transactions", "cards")
+_ONE_COPYING = timedelta(minutes=1)
+"""Folders that are copied together get their times in any order."""
 
 
 class Repeats:
@@ -50,6 +52,11 @@ class Repeats:
         if self._earlier.erasures < self._erasures:
             return True
         return not self.is_the_last_again and not (self._is_written_anew and "transactions" not in self._filled)
+
+    @property
+    def is_written_earlier(self) -> bool:
+        latest = self._latest if self._has_files and not self.is_the_last_again else None
+        return bool(latest and self._written_at < latest.written_at - _ONE_COPYING)
 
     @property
     def is_fresh(self) -> bool:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from counterfoil.administration.folders.faults import FaultyFolder, Findings, did_you_mean
+from counterfoil.administration.folders.faults import FaultyFolder, Findings, did_you_mean, quoted
 from counterfoil.administration.folders.layouts import LAYOUTS, FileOptions, Layout, plain
+from counterfoil.administration.folders.units import is_of_units, is_plain_money
 from counterfoil.administration.folders.unknown_columns import MOST_VALUES, UnknownColumn, meaning_of
 from counterfoil.base.errors import Invalid
 from counterfoil.base.patterns import regex
@@ -34,6 +35,7 @@ class Sheet:
     path: Path | None = None
     header: Cells = field(default_factory=list)
     header_line: int = 0
+    units_line: int = 0
     places: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """For each of Counterfoil's columns, the cells that make it."""
     count: int = 0
@@ -71,7 +73,9 @@ class Sheet:
         held: list[tuple[int, Cells]] = []  # rows that are a footer if nothing else follows them
         with self.path.open("rb") as file:
             for line, cells in stream_rows(file):
-                if line <= self.header_line or cells == self.header or _RULED_LINE.fullmatch("".join(cells)):
+                if line <= max(self.header_line, self.units_line):
+                    continue
+                if cells == self.header or _RULED_LINE.fullmatch("".join(cells)):
                     continue
                 held.append((line, cells + [""] * (width - len(cells))))
                 if _is_footer(cells, fewest, amounts):
@@ -96,6 +100,7 @@ def read_sheet(folder: Path, name: str, options: FileOptions, currency: str, fin
         if path:
             _find_header(sheet, path, findings)
         if sheet.places:
+            _pass_over_units(sheet, currency, findings)
             _survey(sheet, currency, findings)
     except FaultyFolder:
         raise
@@ -166,6 +171,19 @@ def _header_faults(sheet: Sheet, places: Mapping[str, tuple[int, ...]]) -> Itera
             f"The header lacks {names_lacking}. "
             f"For another name, put {example} under [csv.{sheet.name}.columns] in bank.toml."
         )
+
+
+def _pass_over_units(sheet: Sheet, currency: str, findings: Findings) -> None:
+    line, cells = next(sheet.body(), (0, []))
+    if not (cells and is_of_units(cells, has_figures=bool(sheet.layout.numbers))):
+        return
+    sheet.units_line = line
+    units = (cells[at] for column in sheet.layout.numbers for at in sheet.places.get(column, ()))
+    if unit := next((each for each in units if not is_plain_money(each, currency)), None):
+        cause = f"This row of units has amounts in {quoted(unit)}. Export them in {currency}, and remove the row."
+        findings.fault(sheet.file, line, cause)
+    else:
+        findings.warn(sheet.file, line, "This looks like a row of units, and was left out.")
 
 
 def _survey(sheet: Sheet, currency: str, findings: Findings) -> None:

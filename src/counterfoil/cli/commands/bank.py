@@ -50,7 +50,7 @@ def import_folder(
         bool, typer.Option("--allow-removals", help="Go ahead though more than a tenth of the records would go.")
     ] = False,
     latest: Annotated[
-        bool, typer.Option("--latest", help="Take these records again, though other exports have followed them.")
+        bool, typer.Option("--latest", help="Take these records as the latest, though they seem to be older.")
     ] = False,
 ) -> None:
     """Create or update a bank from its folder. All or nothing; twice changes nothing."""
