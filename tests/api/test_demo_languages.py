@@ -13,7 +13,7 @@ def test_the_demo_offers_its_languages_and_stays_as_it_was_if_their_encoder_cann
     monkeypatch.setattr(Encoders, "embedder", offline)
     refusal = client.post(ASK)
     [bank] = client.get("/api/v1/banks").json()["items"]
-    assert (refusal.status_code, refusal.json()["detail"]) == (503, "The model could not be downloaded.")
+    assert (refusal.status_code, "stays in English" in refusal.json()["detail"]) == (503, True)
     assert (bank["languages"], bank["languages_on_request"]) == (["en"], ["es", "bn"])
 
 

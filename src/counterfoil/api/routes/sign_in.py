@@ -1,3 +1,4 @@
+import logging
 from datetime import date
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from counterfoil.api.authentication import address_of
 from counterfoil.api.bodies import Body
 from counterfoil.api.dependencies import Caller, Services, Token
 from counterfoil.api.routing import api_router
-from counterfoil.base.errors import Invalid
+from counterfoil.base.errors import Invalid, Unavailable
 from counterfoil.base.threads import in_thread
 from counterfoil.identity.bank_settings import DEMO_LANGUAGES, Mode
 from counterfoil.identity.oidc import Redirect
@@ -16,7 +17,9 @@ from counterfoil.identity.passwords import Source
 from counterfoil.identity.permissions import Permission, permissions_of
 from counterfoil.identity.scope import Bank
 from counterfoil.language.own_words import own_words
+from counterfoil.storage.database import DatabaseUnavailable
 
+_log = logging.getLogger(__name__)
 router = api_router(tags=["sign-in"])
 
 Short = Annotated[str, Field(max_length=256)]
@@ -114,9 +117,19 @@ def list_banks(app: Services) -> BankList:
 
 
 @router.post("/banks/{bank}/demo-languages", status_code=204)
-def offer_demo_languages(bank: str, app: Services) -> None:
+async def offer_demo_languages(bank: str, app: Services) -> None:
     """Only under `counterfoil demo`. The first call may download an encoder."""
-    app.offer_demo_languages(bank)
+    try:
+        await in_thread(app.offer_demo_languages, bank)
+    except DatabaseUnavailable:
+        raise
+    except Unavailable as error:
+        _log.error("%s", error)
+        raise Unavailable(
+            "Spanish and Bangla need a larger model, which couldn't be downloaded, so the demo stays in English. "
+            "Check the connection and choose again. The demo's terminal says how to do it offline."
+        ) from None
+    await app.reach_out()
 
 
 @router.post("/sign-in", response_model_exclude_none=True)
