@@ -33,8 +33,6 @@ from counterfoil.cases.queue import CaseQueue
 from counterfoil.cases.tokens import HandOffTokens
 from counterfoil.conversations.conversations import Conversations
 from counterfoil.conversations.feedback import Feedback
-from counterfoil.conversations.receipt import Receipt
-from counterfoil.conversations.reply import Reply
 from counterfoil.conversations.transcripts import Transcripts
 from counterfoil.extensions import load_extensions
 from counterfoil.identity.banks import Banks
@@ -84,7 +82,7 @@ class Answering:
         self.bank_services = BankServices(database, clock, self.knowledge.library)
 
         self.conversations = Conversations(database, clock)
-        self.transcripts = Transcripts(database, clock, self.audit, on_recorded=self._count_turn)
+        self.transcripts = Transcripts(database, clock, self.audit)
         self.feedback = Feedback(database)
 
         self.cases = Cases(database, clock, self.audit, self.jobs)
@@ -139,6 +137,3 @@ class Answering:
     def close(self) -> None:
         self.witness.close()
         self.database.close()
-
-    def _count_turn(self, reply: Reply, receipt: Receipt) -> None:
-        """Only a server has metrics."""

@@ -38,8 +38,6 @@ from counterfoil.base.threads import in_thread
 from counterfoil.cases.contacts import Contacts
 from counterfoil.cases.notices import Notices
 from counterfoil.conversations.proofs import Proofs
-from counterfoil.conversations.receipt import Receipt
-from counterfoil.conversations.reply import Reply
 from counterfoil.conversations.tables import exchanges
 from counterfoil.conversations.traces import Traces
 from counterfoil.identity.audit_trail import AuditTrail
@@ -96,6 +94,7 @@ class App(Answering):
         )
 
         self.metrics = Metrics(database, clock)
+        self.transcripts.on_recorded = self.metrics.count_turn
         self.traces = Traces(database, self.audit)
         self.proofs = Proofs(database, self.traces, keys.signer)
 
@@ -158,9 +157,6 @@ class App(Answering):
     def lacking_their_clauses(self, scope: Scope, documents: Collection[str] | None = None) -> list[str]:
         """Warnings of the fee rules and services that the documents no longer bear out."""
         return [*self.knowledge.rules.warnings(scope, documents), *self.bank_services.warnings(scope, documents)]
-
-    def _count_turn(self, reply: Reply, receipt: Receipt) -> None:
-        self.metrics.count_turn(reply, receipt)
 
     def _executor_for(self, scope: Scope, approval: Approval) -> Executor:
         if RemoteWrites.handles(approval):

@@ -73,14 +73,8 @@ def _of_staff(scope: Scope, client_id: str | None) -> str | None:
 
 
 class Transcripts:
-    def __init__(
-        self,
-        database: Database,
-        clock: Clock,
-        audit: AuditLog,
-        on_recorded: Callable[[Reply, Receipt], None] = lambda reply, receipt: None,
-    ) -> None:
-        self._on_recorded = on_recorded
+    def __init__(self, database: Database, clock: Clock, audit: AuditLog) -> None:
+        self.on_recorded: Callable[[Reply, Receipt], None] = lambda reply, receipt: None
         self._database = database
         self._clock = clock
         self._audit = audit
@@ -112,7 +106,7 @@ class Transcripts:
             if is_kept:
                 self._append(connection, scope, conversation.id, conversation.length, exchange, receipt, client_id)
         if receipt:
-            self._on_recorded(exchange.reply, receipt)
+            self.on_recorded(exchange.reply, receipt)
 
     def add_staff_reply(
         self, scope: Scope, conversation_id: str, masked_text: str, case_id: str, client_id: str | None = None
