@@ -138,3 +138,8 @@ def test_what_staff_write_keeps_all_but_a_cards_number():
 @given(st.lists(st.sampled_from([*(text for text, _ in MASKED), *HARMLESS]), max_size=3).map(". ".join))
 def test_no_secret_survives_beside_other_sentences(text):
     assert not any(secret in mask_typed(text) for secret in ("4821", "Sunshine12", "Acacia", "Kowalski", "03/05"))
+
+
+def test_numbered_units_with_no_name_are_an_address_only_where_one_is_spoken_of():
+    assert mask_typed("block 5082, block 9614") == "block 5082, block 9614"
+    assert mask_typed("my address is flat 4, block 12") == "my address is [address]"

@@ -177,7 +177,8 @@ def _has_a_postcode(stretch: list[_Token], folded: str) -> bool:
 
 
 def _signs(stretch: list[_Token], folded: str, is_the_topic: bool) -> int:
-    if len(stretch) < 2:
+    has_no_name = all(each.is_a_number or _UNIT.fullmatch(each.word) for each in stretch)
+    if len(stretch) < 2 or (has_no_name and not is_the_topic):  # as in "block 5082, block 9614"
         return 0
     lead, written = before(folded, stretch[0].start), folded[stretch[0].start : stretch[-1].end]
     # The first word of each part is a name, whatever else it could be.
