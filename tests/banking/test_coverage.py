@@ -134,10 +134,10 @@ async def test_exports_that_keep_coming_a_day_later_than_before_leave_a_gap_only
     assert gaps == [[days("10-06", "10-07")]] * 2
 
 
-async def test_an_export_cut_after_midnight_is_still_last_nights(night):
+async def test_a_late_row_for_yesterday_in_todays_export_does_not_stand_for_yesterdays(night):
     await night("10-05", [row("10-05", -1)], *BOTH)
-    assert await night("10-06", [row("10-06", -1), row("10-07", -1)]) == NONE
-    assert await night("10-08", [row("10-08", -1)]) == [[days("10-07", "10-07")]] * 2
+    assert await night("10-06", [row("10-06", -1), row("10-07", -1)]) == [[days("10-06", "10-06")]] * 2
+    assert await night("10-07", [row("10-07", -1), row("10-08", -1)]) == [[days("10-06", "10-06")]] * 2
 
 
 async def test_an_export_that_overlaps_the_stored_days_covers_all_since_but_an_amended_row_does_not(night):

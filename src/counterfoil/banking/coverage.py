@@ -111,7 +111,7 @@ class Coverage:
         return self._end > self._stored_to or bool(export.posted_by_day - self._unchanged)
 
     def _counted(self, gaps: list[Gap]) -> list[Gap]:
-        export, rhythm, last = self._export, self._rhythm, self._last_day()
+        export, rhythm, last = self._export, self._rhythm, self._end
         tonight = last if export.history_to else max(last, export.today - timedelta(days=rhythm.lag))
         own = export.covers.end if export.covers else None
         if own and own <= self._stored_to and any(own in gap.days for gap in gaps):
@@ -144,17 +144,12 @@ class Coverage:
             before, rhythm.late_by = rhythm.late_by, (today - last).days
             if before != rhythm.late_by:  # a backlog catches up, and a new habit doesn't
                 return []
-        may_be_late_rows = (today - last).days > 1 and today - timedelta(days=rhythm.lag) > rhythm.counted_to
+        nights_have_passed = today - timedelta(days=rhythm.lag) > rhythm.counted_to
+        may_be_late_rows = nights_have_passed and (today - last).days > min(rhythm.lag, 1)
         gaps = self._doubted(last if may_be_late_rows else last - _DAY, lacking)
         self._start_again(last)
         rhythm.since = max([rhythm.since, *(gap.days.end for gap in gaps)])
         return gaps
-
-    def _last_day(self) -> date:
-        """An export that is cut after midnight has a few rows of the day on which it arrives."""
-        export, yesterday = self._export, self._export.today - _DAY
-        is_last_nights = self._rhythm.lag == 1 and yesterday in export.posted_by_day and not export.history_to
-        return min(self._end, yesterday) if is_last_nights else self._end
 
     def _start_again(self, last: date) -> None:
         """Today may have more rows to come, unless the export says otherwise."""
@@ -166,7 +161,7 @@ class Coverage:
         rhythm.arrived, rhythm.late_by, rhythm.offered = 0, None, []
 
     def _is_short(self) -> bool:
-        return self._due(self._rhythm.counted_to, self._last_day()) > self._rhythm.arrived
+        return self._due(self._rhythm.counted_to, self._end) > self._rhythm.arrived
 
     def _doubted(self, to: date, lacking: int) -> list[Gap]:
         return [Gap(Period(self._rhythm.since + _DAY, to), lacking)] if to > self._rhythm.since else []
