@@ -111,3 +111,13 @@ def test_an_agent_proposes_a_request_and_is_not_given_the_address_back(bank, cha
     assert "Snoring" not in called.result.model_dump_json()
     assert bank.service_details.shown(chat.scope, called.approval).sheet.lines[0].value == ADDRESS
     assert tables_holding(bank, "Snoring") == set()
+
+
+def test_a_correction_after_approval_says_that_the_first_request_can_be_withdrawn(chat):
+    first = chat.approve(address_card(chat))
+
+    reply = send_form(chat, "change-address", new_address="1 Mill Lane")
+
+    assert f"({first.reference}) is waiting for the bank's staff" in reply.text
+    assert "stands until you withdraw it" in reply.text
+    assert reply.approval.id != first.id

@@ -86,8 +86,11 @@ async def take_back(turn: Turn, approval_id: str, *, replaced: bool = False) -> 
         return Answer([Message("I've withdrawn “{request}”.", request=title)], Disposition.CANCELLED, Route.NONE)
     if approval.status not in WENT_THROUGH:
         return Answer([] if replaced else standing(turn, approval), Disposition.CANCELLED, Route.NONE)
-    if not replaced and (case := await _case_of(turn, approval)):
-        return await propose_withdrawal(turn, case)
+    if case := await _case_of(turn, approval):
+        if not replaced:
+            return await propose_withdrawal(turn, case)
+        stands = [Message("That request stands until you withdraw it.")] * case.can_be_withdrawn
+        return Answer([*await progress_of(turn, case), *stands], Disposition.REFUSED, Route.ACTION)
     parts = [*standing(turn, approval), Message("I can't take it back.")]
     if not replaced and approval.status is Status.DONE and (opposite := _opposite(approval)):
         return yes_or_no([*parts, Message("Shall I prepare the opposite change?")], opposite, Route.ACTION)
