@@ -70,6 +70,14 @@ def test_an_answer_to_only_some_of_what_was_asked_resolves_nothing(kestrel, toda
     assert (last.disposition, today()) == ("answered", (0, {"partly_answered": 1}))
 
 
+def test_the_replies_that_fell_short_can_be_found(kestrel, client):
+    talk(kestrel, PRIYA, f"{WIRE} {GOLD}", WIRE)
+
+    found = client.get("/api/v1/traces?partial=true", headers=bearer(kestrel, ADMIN)).json()["items"]
+
+    assert [(each["question"], each["is_partial"]) for each in found] == [(f"{WIRE} {GOLD}", True)]
+
+
 def test_a_report_that_went_into_an_earlier_case_needed_a_person_too(kestrel, today):
     for _ in range(2):
         talk(kestrel, PRIYA, "there is a charge on my account that isn't mine", WIRE)

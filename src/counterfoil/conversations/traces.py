@@ -28,6 +28,8 @@ class TraceFilter:
     start: date | None = None
     end: date | None = None
     """Both ends are included, and are days of the bank's time zone."""
+    partial: bool = False
+    """Only replies that answered less than was asked."""
 
 
 class TraceHeading(Shape):
@@ -40,6 +42,7 @@ class TraceHeading(Shape):
     """None for a visitor."""
     question: str | None
     disposition: Disposition
+    is_partial: bool
     route: Route
     milliseconds: float
     helpful: bool | None
@@ -113,6 +116,8 @@ def _conditions(only: TraceFilter) -> list[ColumnElement[bool]]:
         )
     if only.disposition:
         conditions.append(exchanges.c.disposition == only.disposition)
+    if only.partial:
+        conditions.append(exchanges.c.is_partial)
     if only.helpful is not None:
         conditions.append(exchanges.c.helpful == only.helpful)
     return conditions

@@ -48,7 +48,7 @@ export function Resolution({ days }: { days: Day[] }) {
     <Section title={t("Conversations")}>
       <p>
         {t(
-          "A conversation is resolved if no person had a part in it, and it ended in an answer or a finished change. Staff's conversations and bare greetings aren't counted.",
+          "A conversation is resolved if no person had a part in it, nothing in it was left unanswered, and it ended in an answer or a finished change. Staff's conversations and bare greetings aren't counted.",
         )}
       </p>
       <Totals
@@ -112,7 +112,7 @@ function spansOf(days: Day[]): Day[][] {
 function Examples({ reason, since: start }: { reason: Reason; since: string }) {
   const name = reasonNames()[reason];
   if (reason === "unhelpful") return <a href={addressOf("/traces", { helpful: "false", start })}>{name}</a>;
-  return reason in dispositionNames() ? (
+  return reason in dispositionNames() || reason === "partly_answered" ? (
     <a href={addressOf("/traces", { disposition: reason, start })}>{name}</a>
   ) : (
     name

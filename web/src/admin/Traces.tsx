@@ -25,7 +25,7 @@ function TraceList() {
   const [offset, setOffset] = useOffset();
   const found = useGet("/traces", {
     ...{ reference, user, start, end, clause, offset, limit: PAGE },
-    disposition: disposition as Schema<"Disposition">,
+    ...(disposition === "partly_answered" ? { partial: true } : { disposition: disposition as Schema<"Disposition"> }),
     helpful: helpful ? helpful === "true" : null,
   });
 
@@ -41,7 +41,7 @@ function TraceList() {
         <Field label={t("To")} type="date" {...bind("end")} />
         <Select<string>
           label={t("Outcome")}
-          options={{ "": t("Any"), ...dispositionNames() }}
+          options={{ "": t("Any"), ...dispositionNames(), partly_answered: t("Answered only in part") }}
           {...bind("disposition")}
         />
         <Select<string>
@@ -81,11 +81,11 @@ function TraceList() {
   );
 }
 
-function Outcome({ of: { disposition, helpful } }: { of: Schema<"TraceHeading"> }) {
-  const tone = disposition === "unavailable" ? "bad" : disposition === "not_found" ? "warning" : "plain";
+function Outcome({ of: { disposition, is_partial, helpful } }: { of: Schema<"TraceHeading"> }) {
+  const tone = disposition === "unavailable" ? "bad" : disposition === "not_found" || is_partial ? "warning" : "plain";
   return (
     <Noted note={helpful !== null && (helpful ? t("Helpful") : t("Not helpful"))}>
-      <Badge tone={tone}>{dispositionNames()[disposition]}</Badge>
+      <Badge tone={tone}>{is_partial ? t("Answered only in part") : dispositionNames()[disposition]}</Badge>
     </Noted>
   );
 }

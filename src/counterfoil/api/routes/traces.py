@@ -43,13 +43,14 @@ def find_traces(
     clause: Term = None,
     disposition: Disposition | None = None,
     helpful: bool | None = None,
+    partial: bool = False,
     start: date | None = None,
     end: date | None = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
     offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
 ) -> TracePage:
     """With `clause`, `start` and `end`: who was told this clause between these dates."""
-    only = TraceFilter(reference, user, clause, disposition, helpful, start, end)
+    only = TraceFilter(reference, user, clause, disposition, helpful, start, end, partial)
     found = app.traces.find(scope, only, limit=limit + 1, offset=offset)
     return TracePage(items=found[:limit], more=len(found) > limit)
 
