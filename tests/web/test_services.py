@@ -49,7 +49,7 @@ def test_a_customer_changes_their_address_an_operator_talks_with_them_and_they_s
     case = page.get_by_role("article", name="Change your address")
     expect(case).to_contain_text(re.compile("In progress.*by the church", re.S))
     expect(case).not_to_contain_text("taken over")
-    expect(desk.locator("main")).not_to_contain_text(re.compile("[a-z]_[a-z]"))
+    expect(desk.locator("main")).not_to_contain_text(re.compile(r"[a-z]_[a-z]|\d{4}-\d\d-\d\d"))
     button(desk, "Mark as done").click()
     desk.get_by_label("Message to the customer").fill("Welcome home.")
     desk.mouse.click(5, 5)
@@ -57,6 +57,7 @@ def test_a_customer_changes_their_address_an_operator_talks_with_them_and_they_s
     expect(case).to_contain_text(re.compile("Done.*Welcome home", re.S))
     case.get_by_role("button", name="Open the conversation").click()
     expect(page.locator(".turn").last).to_contain_text(re.compile("Unread“Change your address” .* is done"))
+    expect(page.locator(".approval").last).to_contain_text(re.compile("^Change your addressDone(?!.*isn't done)"))
     expect(button(page, "Talk to a person")).to_be_visible()
 
 

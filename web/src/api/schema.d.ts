@@ -2568,6 +2568,7 @@ export interface components {
             expires_at: string;
             decided_at: string | null;
             review: components["schemas"]["Review"] | null;
+            case_outcome: components["schemas"]["CaseOutcome"] | null;
         };
         RoleChange: {
             role: "admin" | "checker" | "operator";
@@ -2773,6 +2774,7 @@ export interface components {
             user_name: string | null;
             question: string | null;
             disposition: components["schemas"]["Disposition"];
+            is_partial: boolean;
             route: components["schemas"]["Route"];
             milliseconds: number;
             helpful: boolean | null;
@@ -2789,6 +2791,7 @@ export interface components {
             user_name: string | null;
             question: string | null;
             disposition: components["schemas"]["Disposition"];
+            is_partial: boolean;
             route: components["schemas"]["Route"];
             milliseconds: number;
             helpful: boolean | null;
@@ -5872,6 +5875,7 @@ export interface operations {
                 clause?: string | null;
                 disposition?: components["schemas"]["Disposition"] | null;
                 helpful?: boolean | null;
+                partial?: boolean;
                 start?: string | null;
                 end?: string | null;
                 limit?: number;

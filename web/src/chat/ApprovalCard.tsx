@@ -11,6 +11,7 @@ import { Focused } from "../ui/Focused";
 import { Field, Form } from "../ui/forms";
 import { Icon } from "../ui/Icon";
 import { Badge, Failure, Loaded, type Tone, Warnings } from "../ui/states";
+import { endingOf } from "./cases";
 import { RequestReview } from "./RequestReview";
 
 export function isLive({ status }: Approval): boolean {
@@ -28,8 +29,10 @@ interface InChatProps {
 export function ApprovalInChat({ id, turn, onDecided }: InChatProps) {
   const settled = useRef(false);
   const approval = useGet("/approvals/{approval_id}", { approval_id: id }, settled.current ? "settled" : turn);
-  settled.current = !!approval.value && !isLive(approval.value);
-  usePolling(approval.reload, !settled.current && 5);
+  const isAwaited = !approval.value || isLive(approval.value);
+  // Staff end a request with a message, which is a later turn.
+  settled.current = !isAwaited && approval.value?.status !== "submitted";
+  usePolling(approval.reload, isAwaited && 5);
 
   function refresh() {
     approval.reload();
@@ -166,7 +169,7 @@ function Expiry({ at }: { at: string }) {
 }
 
 export function standingOf(
-  { status, review, needs_checker, decider, proposer }: Pick<Approval, "status"> & Partial<Approval>,
+  { status, review, case_outcome, needs_checker, decider, proposer }: Pick<Approval, "status"> & Partial<Approval>,
   ifPending: string,
 ): [Tone, name: string, explanation?: string] {
   const isEnded = status === "void" || status === "rejected";
@@ -185,6 +188,7 @@ export function standingOf(
     case "done":
       return ["good", t("Done"), t("Approved and carried out.")];
     case "submitted":
+      if (case_outcome) return endingOf(case_outcome);
       return ["good", t("Sent to staff"), t("Approved. It isn't done until the bank's staff make the change.")];
     case "failed":
       return ["bad", t("Failed"), t("This could not be carried out. Nothing changed.")];

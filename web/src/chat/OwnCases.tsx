@@ -9,7 +9,7 @@ import { Confirm } from "../ui/Confirm";
 import { Facts } from "../ui/Facts";
 import { Badge, Empty, Failure, Loaded, type Tone, Unread } from "../ui/states";
 import { ApprovalCard } from "./ApprovalCard";
-import { gistOf, paymentOf, subjectOf } from "./cases";
+import { endingOf, gistOf, paymentOf, subjectOf } from "./cases";
 import { ContactForm } from "./ContactForm";
 import { ReplyBody } from "./Messages";
 import { HistoryContext } from "./useHistory";
@@ -97,7 +97,5 @@ function CaseCard({ own, onChange }: { own: Case; onChange: () => void }) {
 
 function standingOf({ status, outcome }: Case): [Tone, string] {
   if (status !== "closed") return ["warning", status === "open" ? t("Waiting for staff") : t("In progress")];
-  if (outcome === "done") return ["good", t("Done")];
-  if (outcome === "declined") return ["bad", t("Declined")];
-  return ["plain", outcome === "withdrawn" ? t("Withdrawn") : t("Closed")];
+  return endingOf(outcome);
 }

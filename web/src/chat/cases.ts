@@ -2,8 +2,12 @@
 import type { Schema } from "../api/types";
 import { day, inWords, money } from "../base/format";
 import { t } from "../base/language";
+import type { Tone } from "../ui/states";
 
 type Case = Schema<"CaseSummary">;
+
+/** How the server marks, in a summary, the words of a later report. */
+const REPORTED_AGAIN = /^(\d{4}-\d\d-\d\d) (\d\d:\d\d \S+):/gm;
 
 export function subjectOf({ title, reason }: Case): string {
   const reasons: Record<string, string> = {
@@ -18,6 +22,12 @@ export function subjectOf({ title, reason }: Case): string {
   return title ?? reasons[reason] ?? inWords(reason);
 }
 
+export function endingOf(outcome: Case["outcome"]): [Tone, string] {
+  if (outcome === "done") return ["good", t("Done")];
+  if (outcome === "declined") return ["bad", t("Declined")];
+  return ["plain", outcome === "withdrawn" ? t("Withdrawn") : t("Closed")];
+}
+
 export function paymentOf({ payment }: Case): string | null {
   if (!payment) return null;
   const { amount, currency, payee, date } = payment;
@@ -26,10 +36,13 @@ export function paymentOf({ payment }: Case): string | null {
 
 /** The customer's last few messages, or what they approved. A request's first line is its title. */
 export function detailsOf({ title, summary }: Case): string {
-  return summary.slice(title?.length).trim();
+  const again = (_: string, date: string, time: string) =>
+    t("Reported again on {date} at {time}:", { date: day(date), time });
+  return summary.slice(title?.length).trim().replace(REPORTED_AGAIN, again);
 }
 
-/** Without the messages that came before the one that opened it, which may be about anything. */
+/** The message that opened it. Those before it may be about anything. */
 export function gistOf(own: Case): string {
-  return own.title ? detailsOf(own) : `“${own.summary.split("\n").at(-1)}”`;
+  const [first = ""] = own.summary.split(REPORTED_AGAIN);
+  return own.title ? detailsOf(own) : `“${first.trim().split("\n").at(-1)}”`;
 }

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { useAction, useGet, useLoad, usePolling } from "../api/hooks";
 import type { Schema } from "../api/types";
-import { inWords, moment } from "../base/format";
+import { day, inWords, moment } from "../base/format";
 import { t } from "../base/language";
 import { useSession } from "../base/session";
 import { useDraft } from "../base/useDraft";
@@ -124,7 +124,10 @@ function Particulars({ file, onChange }: Props) {
             [t("Payment"), paymentOf(file)],
             [t("Transaction"), file.transaction_id],
             [t("Card"), file.card_id],
-            ...Object.entries(file.change).map(([name, value]): [string, string] => [inWords(name), value]),
+            ...Object.entries(file.change).map(([name, value]): [string, string] => [
+              inWords(name),
+              /^\d{4}-\d\d-\d\d$/.test(value) ? day(value) : value,
+            ]),
             [t("Status"), statusName(file)],
             [file.outcome === "duplicate" ? t("Case") : t("Told to the customer"), file.outcome_reason],
             [t("Assigned to"), file.assignee_name ?? t("Nobody")],

@@ -6,15 +6,17 @@ from pydantic import BaseModel, Field
 from counterfoil.api.bodies import Body, Storable
 from counterfoil.api.dependencies import Caller, Services
 from counterfoil.api.routing import api_router
-from counterfoil.approvals.approval import UNSETTLED, Approval
+from counterfoil.approvals.approval import UNSETTLED, Approval, Status
 from counterfoil.approvals.review import Review
 from counterfoil.base.threads import in_thread
+from counterfoil.cases.case import CaseOutcome
 
 router = api_router(prefix="/approvals", tags=["approvals"])
 
 
 class Reviewed(Approval):
     review: Review | None = Field(description="Of a request that is waiting for a checker, as things stand now.")
+    case_outcome: CaseOutcome | None = Field(description="Of a request that went to staff, once its case has ended.")
 
 
 class Approvals(BaseModel):
@@ -66,4 +68,10 @@ def submit_draft(app: Services, scope: Caller, approval_id: str) -> Approval:
 
 def _reviewed(app: Services, scope: Caller, approvals: list[Approval]) -> list[Reviewed]:
     reviews = app.reviews.of(scope, approvals)
-    return [Reviewed(**dict(app.service_details.shown(scope, each)), review=reviews.get(each.id)) for each in approvals]
+
+    def reviewed(approval: Approval) -> Reviewed:
+        case = app.cases.requested(scope, approval.id) if approval.status is Status.SUBMITTED else None
+        shown = app.service_details.shown(scope, approval)
+        return Reviewed(**dict(shown), review=reviews.get(approval.id), case_outcome=case.outcome if case else None)
+
+    return [reviewed(each) for each in approvals]
