@@ -101,6 +101,13 @@ def test_more_shows_the_rows_that_were_left(ask):
     assert [row[0] for row in pages[1]] == ["6 August 2026", "1 August 2026"]
 
 
+@pytest.mark.parametrize("first", ["List my petrol purchases in September", "List all my purchases since 1 August"])
+def test_more_at_the_end_of_a_list_says_so_and_starts_no_other(ask, first):
+    reply = ask("hana", first, "more", "more")
+    says(reply, "There are no more")
+    assert blocks(reply, "Table") == []
+
+
 def test_the_staffs_follow_ups_edit_it_too(rowan):
     chat = Chat(rowan, "operator@example.com", "rowan")
     says(chat.say("How many cards are active?"), "5 cards")

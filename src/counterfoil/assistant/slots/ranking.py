@@ -13,6 +13,7 @@ from counterfoil.queries.subjects import SPANS, Subject
 
 FEW = 5
 _NOT_FOR_A_LIST = ("tell me", "give me", "get me", "let me know", "any", "see", "when", "when's")
+_ONWARD = ("more", "next page", "continue", "keep going")
 _BREAKDOWNS = ("breakdown", "break", "broken down", "break down", "split", "where", "where's")
 _BEFORE_A_GROUP = ("determiner", "number", "distinct", "name", "card", "is.spending", "noun.accounts", "field.expires")
 
@@ -42,7 +43,7 @@ def read_shape(utterance: Utterance, subject: Subject) -> Shape:
         is_taken_off = token.has("removing") and utterance.after(token).has("name")
         is_than = token.text.endswith(" than") and not following.has("amount", "number", "rows")
         if token.has("rest") and is_alone and not following.has("amount"):
-            shape.take(token, rest=True)
+            shape.take(token, rest=True, onward=token.text in _ONWARD)
         elif (token.has("compare", "than") and not is_taken_off) or (token.has("above", "below") and is_than):
             shape.take(token, compare=True)
     return shape
