@@ -37,6 +37,7 @@ def test_every_long_table_goes_on_to_its_end(chat):
     for question, at_least, more in [
         ("Check my account for duplicate transactions", 70, "More"),
         ("Why was I charged a $99 fee?", 35, "show me more please"),
+        ("why was I charged fees in September?", 28, "more"),
         ("why was my card declined", 34, "the rest"),
         ("which branches are in Oxton?", 20, "next page"),
         ("my spending by merchant since September 1", 35, "more"),
@@ -59,3 +60,8 @@ def test_a_follow_up_starts_from_the_top_and_another_question_ends_the_list(chat
     assert rows_of(chat.say("and September?")) == rows_of(first)
     chat.say("what is my balance?")
     assert "Shop" not in chat.say("more").text
+
+
+def test_one_of_a_months_like_fees_is_picked_by_its_date(chat):
+    assert "tell me its date" in chat.say("why was I charged fees in September?").text
+    assert "£1.03" in chat.say("the one on 5 September").text.splitlines()[0]

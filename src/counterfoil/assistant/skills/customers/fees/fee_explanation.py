@@ -64,9 +64,10 @@ async def fee_explanation(turn: Turn) -> Answer:
     if period and not _in([fee], period):
         answer.parts.insert(0, Message("I found no such fee for {period}, so here is the nearest.", period=period))
     others = {(other.label, other.amount): other for other in reversed(fees) if other.label != fee.label}
-    if others:
-        rest = listed(list(others.values()), found.accounts, signed=False)
-        answer.parts += [Aside(part) for part in (Message("If you meant another of these, tell me its amount."), rest)]
+    # Within days that were named, a fee like this one is as likely to be meant.
+    if rest := _in(fees[1:], period) or list(others.values()):
+        which = Message("If you meant another of these, tell me its date or amount.")
+        answer.parts += [Aside(which), Aside(listed(rest, found.accounts, signed=False))]
     return answer
 
 
