@@ -127,3 +127,48 @@ def test_one_message_takes_a_change_back_and_asks_for_another(kestrel):
     first = chat.say("lock my debit card")
     second = chat.say("no don't lock that, move $20 from savings to checking")
     assert (chat.status(first), transfer_of(second)[2]) == ("void", "20.00")
+
+
+MONTHLY = "Move $200 from checking to savings on the 15th of every month"
+WHOLE_REQUESTS = (
+    "set up autopay for my credit card",
+    "credit card autopay",
+    "now pay my credit card",
+    "and pay my credit card",
+    "I want to set up a weekly transfer to savings",
+    "schedule a transfer for Friday",
+    "I'd like to make a transfer from savings",
+    "move $30",
+)
+
+
+@pytest.mark.parametrize("is_approved", [True, False])
+def test_a_whole_new_request_takes_nothing_from_an_earlier_one(kestrel, is_approved):
+    for text in WHOLE_REQUESTS:
+        first = (chat := Chat(kestrel, PRIYA)).say(MONTHLY)
+        status = chat.approve(first).status if is_approved else chat.status(first)
+        reply = chat.say(text)
+        assert (reply.route, reply.disposition) == ("action", "clarify"), text
+        assert "200" not in reply.text
+        assert chat.status(first) == status
+
+
+def test_a_request_that_points_back_keeps_the_earlier_values(kestrel):
+    for text in ("send it to my credit card", "schedule the transfer for the 20th", "do the same for my credit card"):
+        (chat := Chat(kestrel, PRIYA)).say(MONTHLY)
+        assert transfer_of(chat.say(text))[2] == "200.00"
+
+
+def test_asking_for_a_service_once_more_leaves_the_first_request_alone(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    first = [chat.say(text) for text in ("stop check 1042", "$90")][-1]
+    chat.say("I need to stop another check")
+    assert chat.say("1050").approval is None  # it asks for the amount afresh
+    assert chat.status(first) == "pending"
+
+
+def test_more_with_no_list_before_it_is_no_question_for_the_documents(kestrel):
+    for text in ("more", "show more", "the rest", "keep going", "next page"):
+        assert "not sure what you need" in Chat(kestrel, PRIYA).say(text).text
+    (chat := Chat(kestrel, PRIYA)).say("what is my balance")
+    assert "not sure what you need" in chat.say("more").text

@@ -11,9 +11,11 @@ from counterfoil.assistant.understanding.catalogue import DIALOGUE_INTENTS, Cata
 from counterfoil.assistant.understanding.clauses import ASKING, VERBS, opening, sentences
 from counterfoil.assistant.understanding.placing import Placed, kind_of_amount, place, without_the_harmless
 from counterfoil.assistant.understanding.reader import SURE
+from counterfoil.language.timing_phrases import AUTOPAY
 
 _A_FRAGMENT = 0.3
 _OF_A_THING = ("it", "that", "they", "them", "those", "one")
+_DEFINITE = ("the", "this")
 _SHORT = 5  # words
 
 
@@ -73,7 +75,7 @@ class _FollowUp:
         guesses, skill = self.guesses, self.skill
         if guesses.best == "cancel" and guesses.confidence >= SURE and not self.placed.spans:
             return False
-        if self._opens_another_kind_of_request():
+        if self._opens_another_kind_of_request() or self._is_a_whole_request():
             return False
         if SEARCH in self.task.slots and not self.task.question:
             return self.task == self.dialogue.last and self._edits_the_query()
@@ -99,6 +101,20 @@ class _FollowUp:
         leans_back = bool(self.utterance.having("pronoun")) and guesses.best == "policy"
         is_a_sentence = first.has(*ASKING, *VERBS) and not first.has("follow_up")
         return (self.skill.tier is Tier.WRITE and is_an_enquiry) or (is_a_sentence and is_of_another and not leans_back)
+
+    def _is_a_whole_request(self) -> bool:
+        """It says what to do, and nothing in it points back at the card. What it leaves out is asked for afresh."""
+        utterance, filling = self.utterance, self.placed.filling
+        is_of_its_kind = self.guesses.best in (self.skill.family, "fragment")
+        if not (self.task.approval and is_of_its_kind) or _corrects(utterance, self.placed):
+            return False
+        verbs = utterance.having(*VERBS)
+        is_of_that_one = any(utterance.before(verb).text in _DEFINITE for verb in verbs)
+        if is_of_that_one or utterance.having("pronoun") or self.placed.mood != "request":
+            return False
+        names_the_act = verbs or (AUTOPAY.search(utterance.text.lower()) and "target" in filling.names)
+        # "Take from savings" only says where this one's money is to come from.
+        return bool(names_the_act and (filling.names != {"source"} or utterance.having("request")))
 
     def _opens_as_a_follow_up(self) -> bool:
         words = [token for token in self.utterance.tokens if not token.has(PAUSE, STOP, QUOTE)]

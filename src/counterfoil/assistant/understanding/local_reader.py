@@ -71,11 +71,7 @@ class LocalReader:
         for task in dialogue.waiting[-1:]:
             if task.question and (option := picked_option(utterance, task.question.options)):
                 return Reading((Amend(task, Filling(slots={task.question.slot: option.value})),))
-        if (
-            dialogue.more
-            and utterance.having("rest")
-            and all(t.has("rest", "list", "rows") for t in utterance.outside())
-        ):
+        if dialogue.more and _asks_for_more(utterance):
             return Reading(tuple(map(Start, dialogue.more)))
         if not any(map(str.isalnum, utterance.message)):
             return Reading()
@@ -104,8 +100,7 @@ class LocalReader:
         may_be_a_name = guesses.best in ("fragment", OFF_TOPIC) and not dialogue.last
         if may_be_a_name and (named := await Chooser(self.catalogue, utterance, guesses).by_a_name()):
             return Reading((Start(named),), guesses.confidence, is_checked=True)
-        says_more = utterance.outside()[0 if guesses.best == "fragment" else 1 :]
-        if guesses.best in DIALOGUE_INTENTS and guesses.confidence >= SURE and not says_more:
+        if _goes_on_with_nothing(utterance, guesses):
             return Reading((), guesses.confidence)
         requests = await self._requests(await self._read(utterance, guesses), parts)
         if requests[-1].skill.tier is Tier.WRITE and await self._is_retracted(utterance):
@@ -300,6 +295,18 @@ class LocalReader:
         if not placed.spans or (placed.unplaced and not things_in(second.utterance.tokens)):
             return second
         return replace(second, task=placed.task(), skill=first.skill, guesses=first.guesses)
+
+
+def _asks_for_more(utterance: Utterance) -> bool:
+    return bool(utterance.having("rest")) and all(token.has("rest", "list", "rows") for token in utterance.outside())
+
+
+def _goes_on_with_nothing(utterance: Utterance, guesses: Guesses) -> bool:
+    """As "yes" does with no question before it, and "more" with no list."""
+    if _asks_for_more(utterance):
+        return guesses.confidence < LIKELY or guesses.best in (POLICY, OFF_TOPIC, *DIALOGUE_INTENTS)
+    says_more = utterance.outside()[0 if guesses.best == "fragment" else 1 :]
+    return guesses.best in DIALOGUE_INTENTS and guesses.confidence >= SURE and not says_more
 
 
 def _refers_back(request: _Request) -> bool:

@@ -166,12 +166,15 @@ class _FollowUp:
         if is_in_words and not corrects and not names.isdisjoint(self.task.slots):
             return None
         if self.task.approval and not corrects:
-            is_anew = self.guesses.best == self.skill.family and set(keys_of(self.service.title)[:1]) & set(self._keys)
-            if is_anew or not self.is_latest:
+            if self._asks_anew() or not self.is_latest:
                 return None
             if self.utterance.having("also") or self.utterance.tokens[0].has("and"):
                 return Start(self.task.filled(placed.filling).but(earlier={}))
         return Amend(self.task, placed.filling)
+
+    def _asks_anew(self) -> bool:
+        """It is for this service, and has the verb of its title."""
+        return self.guesses.best == self.skill.family and bool(set(keys_of(self.service.title)[:1]) & set(self._keys))
 
     def _names_a_field(self, placed: Placed, asked: Field | None) -> Command | None:
         """As in "the date is wrong" and "what address did I give?"."""
@@ -182,7 +185,8 @@ class _FollowUp:
         wants_another = self.utterance.having("correction", "not") or _CHANGING.intersection(self._keys)
         if named and all(field.is_private for field in named):
             return self._reading_back(is_typed=False)
-        if not named or not wants_another:
+        is_one_more = self.task.approval and self.utterance.having("also") and self._asks_anew()
+        if not named or not wants_another or is_one_more:
             return None
         if named[1:]:
             return self._amend({LOOSE.name: dict.fromkeys(field.name for field in named)})
@@ -242,7 +246,7 @@ class _FollowUp:
         is_restated = self.guesses.best == self.skill.family and not self._others(
             self.catalogue.words[self.skill.family]
         )
-        if asked.type == "text" and not (is_restated and set(keys_of(self.service.title)[:1]) & set(self._keys)):
+        if asked.type == "text" and not (is_restated and self._asks_anew()):
             return await self._answer_in_words(asked, placed)
         if is_restated or (placed.spans and not asked.is_private):
             return Amend(self.task, placed.filling)
