@@ -37,3 +37,33 @@ def test_asking_after_a_request_tells_how_it_stands_and_makes_no_second(kestrel)
     reply = Chat(kestrel, PRIYA).say("have you sent my checks yet?")
     assert case in reply.text
     assert reply.approval is None
+
+
+def test_asking_to_read_a_document_or_the_banks_fees_goes_to_the_documents(kestrel):
+    for text in (
+        "show me the fee schedule",
+        "can I see your fee schedule?",
+        "fee list please",
+        "list your fees",
+        "all your fees",
+        "show me your wire fees",
+        "give me a list of your charges",
+        "email me the terms and conditions",
+        "show me the rules for closing an account",
+        "explain the fee refund policy",
+        "let me read the privacy notice",
+    ):
+        reply = Chat(kestrel, PRIYA).say(text)
+        assert (reply.route, reply.service) == ("policy", None), text
+
+
+def test_asking_for_ones_own_papers_or_fees_is_not_for_the_documents(kestrel):
+    assert Chat(kestrel, PRIYA).say("send me my statement").service == "statement-copy"
+    assert Chat(kestrel, PRIYA).say("please refund one of your fees").service == "fee-refund"
+    for text in ("give me a list of fees I paid", "list of fees in September", "show me my fees"):
+        assert Chat(kestrel, PRIYA).say(text).route == "account", text
+
+
+def test_asking_to_be_told_about_a_service_gets_clauses_before_it_is_offered(kestrel):
+    reply = Chat(kestrel, PRIYA).say("tell me about replacement cards")
+    assert reply.text.index("Fee Schedule") < reply.text.index("Would you like me to start")

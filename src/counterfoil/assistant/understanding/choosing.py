@@ -16,7 +16,7 @@ from counterfoil.assistant.understanding.catalogue import DIALOGUE_INTENTS, OTHE
 from counterfoil.assistant.understanding.clauses import opening
 from counterfoil.assistant.understanding.placing import Placed, place, without_the_harmless
 from counterfoil.assistant.understanding.reader import SURE
-from counterfoil.assistant.understanding.service_requests import Asks, what_it_asks
+from counterfoil.assistant.understanding.service_requests import Asks, asks_for_a_document, what_it_asks
 from counterfoil.assistant.understanding.stand_ins import with_products
 from counterfoil.conversations.reply import Route
 from counterfoil.knowledge.search.question import read_parts, tidy
@@ -115,6 +115,8 @@ class Chooser:
         skills, guesses = self.catalogue.skills, self.guesses
         # Missing a report of fraud costs more than asking whether a message is one.
         skill = skills[DISPUTE] if guesses[DISPUTE] >= _UNSURE else self.catalogue.ranked(guesses)[0]
+        if skill.family in (POLICY, QUERIES, OFF_TOPIC, *REFUSALS) and asks_for_a_document(self.utterance):
+            return (await self._place(skills[POLICY])).task()
         if not self.utterance.scope.can(skill.permission):
             return await self._after_the_documents(self._task(Placed(skill)))
         if self.utterance.saying("what's in", "whats in") and (named := await self.by_a_name()):

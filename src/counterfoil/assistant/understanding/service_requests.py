@@ -21,6 +21,15 @@ _ASKS_HOW_IT_STANDS = regex(
     r"\b(?:(?<!you )(?<!still )(?:have|has|did) (?:you|the bank|my|our)|(?:was|were) (?:my|our)|(?:status|progress) of|"
     r"any (?:news|update|word)|what happened (?:to|with)|still waiting)\b"
 )
+_A_DOCUMENT = regex(
+    r"\b(?:terms|conditions|polic(?:y|ies)|agreements?|rules|tariffs?|disclosures?|privacy notice|(?:fine|small) print|"
+    r"(?:fees?|prices?|charges) (?:schedule|list|sheet|table|guide)|"
+    r"(?:schedule|list|table) of (?:\w+ ){0,2}(?:fees|prices)|your (?:\w+ ){0,2}(?:fees|charges|prices))\b"
+)
+_ASKS_TO_READ = regex(r"^(?:\w+ ){0,4}(?:send|e-?mail|copy|read|explain|look at|download)\b")
+_ASKS_TO_BE_TOLD = regex(r"^(?:\w+ ){0,3}(?:tell me (?:more )?about|explain|(?:information|details) (?:on|about))\b")
+_OF_THEIR_OWN = regex(r"\b(?:my|our|(?:i|we)(?:'ve| have| was| were)? (?:paid|pay|got|had|been|charged))\b")
+_TERSE = 4  # words
 # A service has none of these, but may well change one.
 _OF_NO_SERVICE = {"address", "phone", "most", "largest_sum", "least", "rate"}
 
@@ -52,14 +61,26 @@ def what_it_asks(utterance: Utterance, examples: Sequence[str]) -> Asks:
         return Asks.A_FACT
     if facts and is_a_question and not asks_the_way:
         return Asks.ANOTHER_FACT
+    if asks_for_a_document(utterance) and not any(_A_DOCUMENT.search(each.lower()) for each in examples):
+        return Asks.ANOTHER_FACT
     if _ASKS_HOW_IT_STANDS.search(text) and not asks_the_way and (is_a_question or not utterance.having("request")):
         return Asks.HOW_IT_STANDS
     is_supposed = any(first.has("supposed", "condition") and not first.has("request") for first in firsts)
+    is_a_question |= bool(_ASKS_TO_BE_TOLD.search(text))
     if _ASKS_IF_ALLOWED.search(text) or (not asks_the_way and (is_a_question or is_supposed)):
         return Asks.SOMETHING
     is_told = " " not in text or any(is_a_statement(part.tokens) for part in parts)
     is_wished = asks_the_way or bool(utterance.having("request", "please"))
     return Asks.PERHAPS_FOR_IT if is_told and not is_wished else Asks.FOR_IT
+
+
+def asks_for_a_document(utterance: Utterance) -> bool:
+    """To see what the bank publishes, or its fees as a whole. "The fees I paid" and "my agreement" are their own."""
+    text = tidy(utterance.text, str)
+    if not (named := _A_DOCUMENT.search(text)) or _OF_THEIR_OWN.search(text) or utterance.having("date", "amount"):
+        return False
+    is_only_named = text[: named.start()] in ("", "the ", "all ") and len(text[named.end() :].split()) < _TERSE
+    return bool(is_only_named or utterance.having("list") or _ASKS_TO_READ.search(text))
 
 
 def _facts_asked(text: str) -> set[str]:
