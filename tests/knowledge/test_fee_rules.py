@@ -73,7 +73,7 @@ def test_confirming_restores_the_verdict_for_those_words_only(rules, found, libr
 
 def test_a_rule_whose_figure_has_gone_can_be_mended_but_not_confirmed(rules, found, library, admin):
     publish(library, admin, fee_schedule(fee="$10"))
-    with pytest.raises(Conflict, match=r"does not state 9\.00 \(fee\)"):
+    with pytest.raises(Conflict, match=r"does not state \$9\.00 for the fee"):
         rules.confirm(admin, rules.standings(admin)[0].id, 2)
 
     rules.save(admin, oak_rule(fee="10", effective=JUNE))
@@ -105,7 +105,8 @@ def test_importing_again_undoes_neither_a_mending_nor_a_withdrawal(rules, found,
 def test_an_imported_rule_that_its_section_does_not_bear_out_gives_no_verdict(rules, found, admin):
     (warning,) = rules.import_rules(admin, [oak_rule(fee="30")])
 
-    assert "does not state 30 (fee)" in warning
+    assert "does not state $30.00 for the fee" in warning
+    assert f"in {rules.check(admin, oak_rule()).version.title} of" in warning
     assert found().suspended
 
 
@@ -189,7 +190,7 @@ def test_a_fee_for_each_item_stands_beside_the_monthly_one(rules, found, library
         (each, False)
     ]
     assert found().rule == oak_rule()
-    with pytest.raises(Invalid, match="first free"):
+    with pytest.raises(Invalid, match="5 for the number of free items"):
         rules.save(admin, FeeRule(**written | {"each": {"kinds": ["atm"], "first_free": 5}}))
 
 
@@ -265,4 +266,4 @@ def test_another_products_row_and_another_kind_of_balance_do_not_bear_a_rule_out
 def test_an_imported_figure_in_the_wrong_role_is_warned_of(rules, admin):
     (warning,) = rules.import_rules(admin, [oak_rule(fee="400")])
 
-    assert "400 (fee) stands there for something else" in warning
+    assert "$400.00 for the fee, but that stands there for something else" in warning

@@ -194,7 +194,8 @@ class FeeRuleReads:
             if check.fault:
                 yield Suspension(day, until, check.version, passages, check.fault, can_confirm=False)
             elif not self._is_confirmed(scope, catalogue, stored, check.version):
-                reason = f'The words of "{rule.section}" in {rule.document} are not those it was confirmed against.'
+                title = _title(catalogue, rule)
+                reason = f'The words of "{rule.section}" in {title} are not those it was confirmed against.'
                 yield Suspension(day, until, check.version, passages, reason, can_confirm=True)
 
     def _checks_from(self, scope: Scope, catalogue: Catalogue, rule: FeeRule) -> list[RuleCheck]:
@@ -208,16 +209,17 @@ class FeeRuleReads:
 
     def _check(self, scope: Scope, rule: FeeRule, version: Version | None) -> RuleCheck:
         if not version:
-            return RuleCheck(None, (), (), f"No version of {rule.document} is in force.")
+            title = _title(self._documents.catalogue(scope), rule)
+            return RuleCheck(None, (), (), f"No version of {title} is in force.")
         clauses = self._documents.section(scope, version, rule.section).public_clauses
         figures = tuple(locate_figures(rule, clauses, scope.bank.settings))
-        where = f"{rule.document} of {version.effective}"
+        where = f"{version.title} of {version.effective}"
         fault = None
         if not clauses:
             public = [clause for clause in self._documents.clauses_of(scope, version) if clause.audience == "public"]
             hint = did_you_mean(rule.section, section_names(public))
             fault = f'There is no public section "{rule.section}" in {where}.{hint}'
-        elif missing := [str(figure) for figure in figures if not figure.clauses]:
+        elif missing := [figure.in_words(scope.bank.settings) for figure in figures if not figure.clauses]:
             fault = f'"{rule.section}" in {where} does not state {" or ".join(missing)}.'
         return RuleCheck(version, clauses, figures, fault)
 
@@ -252,6 +254,10 @@ class FeeRuleReads:
 
 def warnings_of(standings: Sequence[RuleStanding], today: date) -> list[str]:
     return [one.warning(pause) for one in standings for pause in one.suspensions if not pause.is_over(today)]
+
+
+def _title(catalogue: Catalogue, rule: FeeRule) -> str:
+    return next((version.title for version in catalogue.timeline(rule.document)[-1:]), rule.document)
 
 
 def _timeline(rules: Sequence[StoredRule]) -> list[StoredRule]:

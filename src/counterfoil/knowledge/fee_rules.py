@@ -47,7 +47,9 @@ class FeeRules(FeeRuleReads):
         if not fold(rule.product) or not fold(rule.product).isprintable():
             raise Invalid(f"{rule.product!r} can't name a product. Write it as the accounts have it.")
         rule = rule.model_copy(update={"effective": first_free_day(rule, self.standings(scope), scope.today)})
-        first, *later = map(_with_roles, self._checks_from(scope, self._documents.catalogue(scope), rule))
+        first, *later = (
+            _with_roles(scope, each) for each in self._checks_from(scope, self._documents.catalogue(scope), rule)
+        )
         fitting = (check.version.effective for check in later if first.fault and check.version and not check.fault)
         fits_from, fault = next(fitting, None), self._unknown_product(scope, rule) or first.fault
         if fits_from:
@@ -99,7 +101,7 @@ class FeeRules(FeeRuleReads):
                     continue
                 checks = self._checks_from(scope, catalogue, rule)
                 check = next((check for check in checks if not check.fault), checks[0])
-                if doubt := misplaced_in(check.figures):
+                if doubt := misplaced_in(check.figures, scope.bank.settings):
                     doubts.append(f'Check the fee rule for {rule.product} against "{rule.section}". {doubt}')
                 rule_id = self._insert(connection, scope, rule, imported=True)
                 self._confirm(connection, scope, rule_id, None if check.fault else check.version)
@@ -188,6 +190,6 @@ class FeeRules(FeeRuleReads):
             self._banks.touch(scope)
 
 
-def _with_roles(check: RuleCheck) -> RuleCheck:
+def _with_roles(scope: Scope, check: RuleCheck) -> RuleCheck:
     """Words can be misread, so a doubt about a role stops a person who is saving, and never a rule in force."""
-    return replace(check, fault=check.fault or misplaced_in(check.figures))
+    return replace(check, fault=check.fault or misplaced_in(check.figures, scope.bank.settings))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from counterfoil.banking.fee_rules import WHOLE_NUMBER_FACTS, FeeRule
+from counterfoil.base.money import Money
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.figure_roles import Role, Stated, stated_in
@@ -22,6 +23,7 @@ _ROLES: dict[str, Role] = {
     "card_purchases": "purchases",
     "age": "age",
 }
+_NAMES = {"first_free": "number of free items", "card_purchases": "number of card purchases"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +38,12 @@ class RuleFigure:
     is_misplaced: bool
     """It is stated, but for something else."""
 
-    def __str__(self) -> str:
-        return f"{self.value:f} ({self.name.replace('_', ' ')})"
+    def in_words(self, settings: BankSettings) -> str:
+        """As "$12.00 for the fee"."""
+        figure = f"{self.value:f}"
+        if self.name != "first_free" and self.name not in WHOLE_NUMBER_FACTS:
+            figure = Money.rounded(self.value, settings.currency).format(settings.locale)
+        return f"{figure} for the {_NAMES.get(self.name, self.name.replace('_', ' '))}"
 
 
 def locate_figures(rule: FeeRule, clauses: Sequence[Clause], settings: BankSettings) -> list[RuleFigure]:
@@ -52,9 +58,11 @@ def locate_figures(rule: FeeRule, clauses: Sequence[Clause], settings: BankSetti
     return figures
 
 
-def misplaced_in(figures: Sequence[RuleFigure]) -> str | None:
+def misplaced_in(figures: Sequence[RuleFigure], settings: BankSettings) -> str | None:
     wrong = [
-        f'{figure} stands there for something else: "{figure.words}".' for figure in figures if figure.is_misplaced
+        f'The rule has {figure.in_words(settings)}, but that stands there for something else: "{figure.words}".'
+        for figure in figures
+        if figure.is_misplaced
     ]
     return " ".join(wrong) or None
 

@@ -60,7 +60,7 @@ def test_a_rule_is_checked_without_being_saved(admin):
     check = admin.post("/rules/check", json=oak_rule(fee="8").model_dump(mode="json")).json()
 
     assert [bool(figure["clauses"]) for figure in check["figures"]] == [False, True, True]
-    assert "does not state 8" in check["fault"]
+    assert "does not state $8.00 for the fee" in check["fault"]
     assert admin.get("/rules").json()["items"] == []
 
 
