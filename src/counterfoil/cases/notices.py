@@ -118,7 +118,7 @@ class Notices:
         if not self._mail:
             raise Unavailable(f"{bank.id} wants its cases by e-mail, but no server is named. Set COUNTERFOIL_SMTP_URL.")
         subject = f"{_HEADLINES[job.payload['event']]} {case.id} ({case.kind.replace('_', '-')})"
-        facts = "\n".join(f"{name.replace('_', ' ')}: {value}" for name, value in _facts(case).items() if value)
+        facts = "\n".join(_in_words(_facts(case) | {"change": "; ".join(_in_words(case.change))}))
         text = f"{subject} at {bank.settings.name}.\n\n{facts}\n\nOpen it in the queue of cases to reply.\n"
         with self._unless_resting(self._mail.host):
             self._mail.send(address, subject, text, job.payload["message"])
@@ -142,6 +142,10 @@ class Notices:
         with self._database.read() as connection:
             found = find_cases(connection, job.bank_id, cases.c.id == job.payload["case"])
         return self._banks.get(job.bank_id), next(iter(found), None)
+
+
+def _in_words(facts: Mapping[str, Any]) -> list[str]:
+    return [f"{name.replace('_', ' ')}: {value}" for name, value in facts.items() if value]
 
 
 def _facts(case: Case) -> dict[str, Any]:
