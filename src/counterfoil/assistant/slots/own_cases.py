@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from counterfoil.approvals.approval import Approval
 from counterfoil.assistant.slots.slot import Found, Slot
 from counterfoil.assistant.slots.tokens import lexicon_for, words_of
 from counterfoil.assistant.slots.utterance import Utterance
@@ -46,6 +47,15 @@ def cases_meant(text: str, cases: Sequence[Case], languages: tuple[str, ...]) ->
     if any(map(any, fits)):
         return [case for case, fit in zip(cases, fits, strict=True) if fit == max(fits)]
     return [] if CaseKind.DISPUTE in named else list(cases)
+
+
+def requests_meant(text: str, requests: Sequence[Approval], languages: tuple[str, ...]) -> list[Approval]:
+    """Of those with no case: the ones that share the most words with it, or else all, if it speaks of requests."""
+    said = _stems(text, languages)
+    fits = [len(said & _stems(f"{each.sheet.title} {each.reference or ''}", languages)) for each in requests]
+    if references_in(text) or not (any(fits) or said & _stems(_KINDS[CaseKind.REQUEST], languages)):
+        return [each for each in requests if each.reference in references_in(text)]
+    return [each for each, fit in zip(requests, fits, strict=True) if fit == max(fits)]
 
 
 def _description(case: Case) -> str:

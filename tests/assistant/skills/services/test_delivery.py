@@ -147,6 +147,7 @@ def test_a_text_value_stays_text_in_the_staffs_email_and_no_export_holds_a_formu
     [message] = mail.received
     assert (message["bcc"], message.get_content_type()) == (None, "text/plain")
     assert "What is it about? =HYPERLINK(1), Bcc: thief <b>[card" in message.get_content()
+    assert "day: 2026-10-20; " in message.get_content()
     assert "HYPERLINK" not in "".join(bank.audit_trail.as_csv(bank.banks.console_scope(None), AuditFilter()))
     assert tables_holding(bank, "4111 1111") == set()
 
@@ -165,3 +166,15 @@ def test_a_request_that_has_no_case_is_still_listed_for_its_customer(bank, chat)
         sent = chat.approve(check_card(chat, "2"))
     check_card(chat, "3")
     assert [each.id for each in bank.proposals.sent_on(chat.scope)] == [sent.id]
+
+
+def test_a_request_that_went_to_the_banks_own_system_can_be_asked_after(bank, chat):
+    answers = [b'{"refused": "declined", "reason": "It was paid."}', b'{"status": "done", "reference": "SP-7"}']
+    with webhook_receiver([200, 200], answers) as hook:
+        send_to(bank, {"webhook": hook.url})
+        refusal_of(chat, check_card(chat))
+        assert "It was paid." in Chat(bank, PRIYA).say("have you stopped my check yet?").text
+        chat.approve(check_card(chat, "7"))
+    for text in ("have you stopped my check yet?", "what is the status of my request?"):
+        assert "SP-7" in Chat(bank, PRIYA).say(text).text
+    assert "SP-7" not in Chat(bank, PRIYA).say("how is my dispute going?").text

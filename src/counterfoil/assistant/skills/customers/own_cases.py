@@ -5,9 +5,10 @@ from zoneinfo import ZoneInfo
 from counterfoil.assistant.replies.answer import Answer, Part, Table, not_found
 from counterfoil.assistant.skills.case_progress import progress_of, propose_withdrawal
 from counterfoil.assistant.skills.customers.people import is_visitor
+from counterfoil.assistant.skills.general.requests import standing
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
-from counterfoil.assistant.slots.own_cases import MATTER, cases_meant, references_in
+from counterfoil.assistant.slots.own_cases import MATTER, cases_meant, references_in, requests_meant
 from counterfoil.assistant.slots.slot import Slot
 from counterfoil.base.threads import in_thread
 from counterfoil.cases.case import Case, CaseKind, CaseOutcome, CaseStatus
@@ -26,11 +27,12 @@ async def case_status(turn: Turn) -> Answer:
     """How the caller's disputes, requests and other cases stand."""
     if is_visitor(turn) and not await in_thread(turn.services.cases.mine, turn.scope):
         return Answer([Message("Please sign in, and I can help with that.")], Disposition.SIGN_IN_REQUIRED)
-    cases = await _meant(turn)
+    sent = await _sent_on(turn)
+    cases = await _meant(turn, may_be_none=bool(sent))
     route = None if any(case.kind is CaseKind.DISPUTE for case in cases) else Route.HUMAN
-    if len(cases) == 1:
-        return Answer(await progress_of(turn, cases[0]), route=route)
-    parts: list[Part] = [Message("This is how your cases stand."), _table_of(turn, cases)]
+    if len(cases) < 2:
+        return Answer([*sent, *(await progress_of(turn, cases[0]) if cases else ())], route=route)
+    parts: list[Part] = [*sent, Message("This is how your cases stand."), _table_of(turn, cases)]
     parts += [standing_of(case) for case in cases if case.outcome is CaseOutcome.DECLINED]
     return Answer(parts, route=route)
 
@@ -52,10 +54,18 @@ async def withdraw_case(turn: Turn) -> Answer:
     return await propose_withdrawal(turn, (still_open or cases)[0])
 
 
-async def _meant(turn: Turn) -> list[Case]:
+async def _sent_on(turn: Turn) -> list[Part]:
+    """How the requests stand that went to a system of the bank's. They have no case."""
+    sent = await in_thread(turn.services.proposals.sent_on, turn.scope)
+    meant = requests_meant(turn.get(MATTER) or "", sent, turn.scope.bank.settings.languages)
+    return [part for approval in meant[:_CASES_SHOWN] for part in standing(turn, approval)]
+
+
+async def _meant(turn: Turn, *, may_be_none: bool = False) -> list[Case]:
     said = turn.get(MATTER) or ""
     own = await in_thread(turn.services.cases.mine, turn.scope, with_duplicates=bool(references_in(said)))
-    if meant := cases_meant(said, turn.evidence.looked_up("cases", own), turn.scope.bank.settings.languages):
+    meant = cases_meant(said, turn.evidence.looked_up("cases", own), turn.scope.bank.settings.languages)
+    if meant or may_be_none:
         return meant
     none = (
         Message("I can't see such a case among yours.") if own else Message("I can't see a case that you opened here.")
