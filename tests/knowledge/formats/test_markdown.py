@@ -87,3 +87,8 @@ def test_prices_typed_one_under_another_keep_their_own_labels(name, page, betwee
     assert [(text.split()[0].strip(":"), text.split()[-1]) for text in found] == [
         (label.split()[0], price) for label, price in prices
     ]
+
+
+def test_two_tables_that_share_their_lines_come_apart():
+    text = "|Service|Fee|Service|Fee|\n|-|-|-|-|\n|Draft|$7|Money order|$4|\n|Wire|$25|||"
+    assert texts(text) == ["Draft: $7", "Wire: $25", "Money order: $4"]

@@ -78,6 +78,26 @@ def read_table(table: Table) -> Iterator[Statement]:
     if not rows:
         return
     _find_header(rows)
+    for part in _side_by_side(rows):
+        yield from _statements(part)
+
+
+def _side_by_side(rows: list[Row]) -> list[list[Row]]:
+    """A header that repeats, as "Service, Fee, Service, Fee" does, is of several tables that only share their lines."""
+    size = len(rows[0].cells)
+    headers = [row.cells for row in rows if row.is_header and all(row.cells) and row.cells[0] != row.cells[-1]]
+    widths = (at for at in range(2, size) if any(cells == cells[:at] * (size // at) for cells in headers))
+    width = next(widths, size)
+
+    def part(row: Row, start: int) -> Row:
+        start = 0 if _is_banner(row.cells) else start
+        return Row(row.cells[start : start + width], row.page, row.is_header)
+
+    parts = ([part(row, start) for row in rows] for start in range(0, size, width))
+    return [[row for row in each if any(row.cells)] for each in parts]
+
+
+def _statements(rows: list[Row]) -> Iterator[Statement]:
     rows = _by_columns(rows) or rows
     place = _Place([""] * len(rows[0].cells))
     for before, row, after in zip([None, *rows], rows, [*rows[1:], None], strict=False):
