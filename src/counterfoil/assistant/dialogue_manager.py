@@ -79,9 +79,6 @@ class DialogueManager:
     def _is_a_change(self, command: Command) -> bool:
         return isinstance(command, Start | Amend) and self.skills[command.task.skill].tier is Tier.WRITE
 
-    def _is_a_refusal(self, task: Task) -> bool:
-        return task.skill == "off_topic" or not self.turn.scope.can(self.skills[task.skill].permission)
-
     def _route_of(self, task: Task) -> Route:
         skill = self.skills.get((task.within or task).skill)
         return skill.route if skill else Route.NONE
@@ -132,12 +129,9 @@ class DialogueManager:
             return replace(about_the_doubt(turn, skill), service=self._service_of(task))
         answer = await answer_of(self.registry, skill, turn)
         is_open = answer.disposition is not Disposition.ANSWERED
-        if task.otherwise and is_open and not (answer.suggestions and self._is_a_refusal(task.otherwise)):
+        if task.otherwise and is_open and not (answer.suggestions and task.otherwise.skill == "off_topic"):
             instead = await self._run(task.otherwise)
-            is_about_a_service = instead.service or task.otherwise.skill == OTHER_SERVICE
-            if answer.suggestions and is_about_a_service:  # the closest clauses may give its terms, or the way to it
-                return replace(instead, parts=[*answer.parts[:-1], *instead.parts], suggestions=answer.suggestions)
-            return instead
+            return _with_the_closest(instead, answer) if answer.suggestions else instead
         self.skills_run.append(skill.name)
         answer.parts[:0] = turn.preface
         if cut_to_page(answer, task.page, turn.length, turn.evidence):
@@ -208,6 +202,16 @@ class DialogueManager:
         return answer
 
 
+def _with_the_closest(answer: Answer, unsure: Answer) -> Answer:
+    """The closest clauses stay, unless the request was met. A case that was opened is told of first."""
+    is_met = answer.disposition in (Disposition.ANSWERED, Disposition.PROPOSED) and not answer.service
+    if is_met or any(isinstance(part, Quote) for part in answer.parts):
+        return answer
+    clauses = unsure.parts[:-1]  # less the way to a person
+    parts = [*answer.parts, *clauses] if answer.case else [*clauses, *answer.parts]
+    return replace(answer, parts=parts, suggestions=unsure.suggestions)
+
+
 def _is_lacking(command: Command) -> bool:
     return isinstance(command, Start) and (command.task.otherwise or command.task).skill == OTHER_SERVICE
 
@@ -239,6 +243,7 @@ def _joined(answers: list[Answer]) -> Answer:
         route=Route.DISPUTE if Route.DISPUTE in routes else route,
         verdict=next((answer.verdict for answer in answers if answer.verdict), None),
         case=next((answer.case for answer in answers if answer.case), None),
+        suggestions=next((answer.suggestions for answer in answers if answer.suggestions), ()),
         asking=in_order[-1].asking,
         offer=in_order[-1].offer,
     )

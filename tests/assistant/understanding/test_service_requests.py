@@ -12,8 +12,8 @@ def test_a_question_about_a_service_gets_its_clause_and_an_offer(kestrel):
 
 
 def test_an_unsure_answer_about_a_service_shows_the_closest_clauses_before_the_offer(kestrel):
-    reply = (chat := Chat(kestrel, PRIYA)).say("Can I close my account without a penalty?")
-    assert reply.text.index("I'm not sure") < reply.text.index("$15") < reply.text.index("Would you like me to start")
+    reply = (chat := Chat(kestrel, PRIYA)).say("Can I close my account while I am in hospital?")
+    assert reply.text.index("I'm not sure") < reply.text.index("$15") < reply.text.index("Close an account")
     assert "Which account?" in chat.say("yes").text
 
 

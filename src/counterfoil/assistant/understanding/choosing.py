@@ -19,7 +19,7 @@ from counterfoil.assistant.understanding.reader import SURE
 from counterfoil.assistant.understanding.service_requests import Asks, asks_for_a_document, what_it_asks
 from counterfoil.assistant.understanding.stand_ins import with_products
 from counterfoil.conversations.reply import Route
-from counterfoil.knowledge.search.question import read_parts, tidy
+from counterfoil.knowledge.search.question import asks_something, read_parts, tidy
 from counterfoil.queries.query import Query
 from counterfoil.queries.subjects import NAME
 
@@ -118,7 +118,8 @@ class Chooser:
         if skill.family in (POLICY, QUERIES, OFF_TOPIC, *REFUSALS) and asks_for_a_document(self.utterance):
             return (await self._place(skills[POLICY])).task()
         if not self.utterance.scope.can(skill.permission):
-            return await self._after_the_documents(self._task(Placed(skill)))
+            is_plain = guesses[skill.family] >= SURE and not (await self._place(skill)).unplaced
+            return await self._after_the_documents(self._task(Placed(skill)), is_plain=is_plain)
         if self.utterance.saying("what's in", "whats in") and (named := await self.by_a_name()):
             return named
         best = await self._place(skill if guesses.of_skill[skill.name] >= LIKELY else self._plainest(skill))
@@ -222,7 +223,7 @@ class Chooser:
         has_a_lead = has_a_lead or (placed.skill.audience == "staff" and bool(self.utterance.having("count")))
         return has_a_lead or _is_of_their_records(self.utterance) or _names_their_payments(placed, self.utterance)
 
-    async def _after_the_documents(self, task: Task) -> Task:
+    async def _after_the_documents(self, task: Task, *, is_plain: bool = True) -> Task:
         """A doubtful task, or one that leads nowhere, runs only if the documents have no answer."""
         skill, scope, guesses = self.catalogue.skills[task.skill], self.utterance.scope, self.guesses
         is_a_guess = guesses[skill.family] < _UNSURE
@@ -230,8 +231,11 @@ class Chooser:
         is_a_dead_end = skill.route is Route.NONE or has_no_accounts or task.is_in_doubt
         bar = _WORTH_A_LOOK if scope.can(skill.permission) else _WORTH_A_GLANCE
         may_be_stated = guesses[POLICY] >= bar or skill.name == OFF_TOPIC or _asks_for_a_value(skill, self.utterance)
-        is_a_question = self.utterance.saying("?") or self.utterance.having("question", "sum")
-        may_be_stated |= bool(is_a_question) and (skill.name == OTHER_SERVICE or (has_no_accounts and task.unsure))
+        may_be_stated |= has_no_accounts and not (is_plain or skill.tier is Tier.WRITE)
+        is_a_question = _is_a_question(self.utterance)
+        is_no_story = opening(self.utterance.tokens).has("question")
+        may_be_stated |= is_a_question and (skill.name == OTHER_SERVICE or (has_no_accounts and task.unsure))
+        may_be_stated |= has_no_accounts and is_no_story and skill.route is Route.DISPUTE
         may_be_stated |= _falls_back_on_the_documents(skill) and (task.is_in_doubt or not scope.can(skill.permission))
         is_settled = _names_a_record(skill, self.utterance) or task.mood in ("negated", "past", "later")
         if is_settled or not (is_a_guess or (is_a_dead_end and may_be_stated)):
@@ -240,7 +244,7 @@ class Chooser:
         is_a_stray = is_a_guess and (guesses.best in DIALOGUE_INTENTS or skill.route is Route.SMALLTALK)
         is_about_a_product = skill.route is Route.ACCOUNT and has_no_accounts and not _is_personal(self.utterance)
         is_a_stray |= is_about_a_product and guesses[POLICY] >= _WORTH_A_LOOK
-        is_a_stray |= task.unsure and (skill.name == OFF_TOPIC or (skill.name in REFUSALS and bool(is_a_question)))
+        is_a_stray |= task.unsure and (skill.name == OFF_TOPIC or (skill.name in REFUSALS and is_a_question))
         return lookup if is_a_stray else lookup.but(otherwise=task)
 
     async def _runner_up(self) -> Task | None:
@@ -278,7 +282,7 @@ def _names_a_record(skill: Skill, utterance: Utterance) -> bool:
     if skill.audience == "staff":
         return bool(utterance.having("digits", "record", "person", "case"))
     if skill.family == QUERIES:
-        return bool(utterance.having("order")) and _is_personal(utterance)
+        return bool(utterance.having("order")) and _is_personal(utterance) and not utterance.saying("can")
     return skill.tier is Tier.WRITE and _names_a_transfer(utterance)
 
 
@@ -290,6 +294,12 @@ def _names_a_transfer(utterance: Utterance) -> bool:
         and bool(utterance.having("amount") and utterance.having("proper"))
         and not utterance.saying("?")
     )
+
+
+def _is_a_question(utterance: Utterance) -> bool:
+    if utterance.saying("?") or utterance.having("question", "sum"):
+        return True
+    return not utterance.having("request") and asks_something(utterance.text)
 
 
 def _is_personal(utterance: Utterance) -> bool:

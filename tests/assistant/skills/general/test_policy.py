@@ -136,3 +136,19 @@ def test_a_report_of_a_loss_gets_the_banks_own_urgent_steps(app, publish, lost, 
     publish(f"# Safety\n\n## Cards\n\n{card}\n\n## The app\n\n{phone}", "safety")
     reply = Chat(app).say(f"My {lost} has been stolen")
     assert (reply.disposition, step in reply.text) == ("handed_off", True)
+
+
+def test_a_visitor_who_may_not_mean_their_own_account_gets_the_closest_clauses_too(kestrel):
+    reply = Chat(kestrel).say("my account dipped below zero over the weekend, will I be stung for it")
+    assert reply.citations or (reply.suggestions and reply.suggestions[0].quote in reply.text)
+
+
+def test_a_visitors_plain_request_is_only_asked_to_sign_in(kestrel):
+    reply = Chat(kestrel).say("what's my balance?")
+    assert (reply.disposition, reply.suggestions) == ("sign_in_required", [])
+
+
+def test_a_visitors_report_with_a_question_in_it_gets_a_case_and_then_the_clauses(kestrel):
+    reply = Chat(kestrel).say("i was charged twice at the garage yesterday will i get the money back")
+    assert reply.case
+    assert reply.text.index(reply.case.id) < reply.text.index((reply.citations or reply.suggestions)[0].quote)

@@ -13,6 +13,7 @@ from counterfoil.assistant.skills.case_progress import progress_of
 from counterfoil.assistant.skills.customers.card_locks import card_name, propose_lock
 from counterfoil.assistant.skills.customers.history import listed, of_that_size, to_the_payee
 from counterfoil.assistant.skills.customers.people import is_visitor, shown
+from counterfoil.assistant.skills.general.policy import closest_in
 from counterfoil.assistant.skills.proposing import can_request
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
@@ -31,6 +32,7 @@ from counterfoil.cases.cases import Opened
 from counterfoil.cases.repeat_reports import Added, about_charges
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
+from counterfoil.knowledge.search.question import asks_something
 from counterfoil.language.messages import Argument, Message
 
 _LOOK_BACK_DAYS = 120
@@ -80,8 +82,8 @@ async def dispute(turn: Turn) -> Answer:
         answer = interruption.answer
     except NotOffered:
         answer = Answer([], Disposition.HANDED_OFF)
-    if turn.task.intent == "lost_card" and opened.is_new:
-        answer.parts += await _urgent_steps(turn)
+    if opened.is_new:
+        answer = await _with_the_rules(turn, answer)
     return replace(answer, case=shown(turn, opened.case))
 
 
@@ -110,14 +112,22 @@ async def _remind_of(turn: Turn, case: Case) -> Answer:
     return Answer(parts, Disposition.HANDED_OFF, case=shown(turn, case))
 
 
-async def _urgent_steps(turn: Turn) -> list[Part]:
-    """The bank's own, if its documents have any."""
-    is_a_device = re.search(r"(?i)\b(?:i?phone|mobile|cell|device|tablet|laptop)\b", turn.get(QUERY) or "")
-    thing = "phone or device" if is_a_device and not turn.get(NAMES_A_CARD) else "card"
-    answerer, question = turn.services.knowledge.answerer, f"What must I do if my {thing} is lost or stolen?"
-    finding = await turn.services.reranking.run(answerer.answer, turn.scope, question)
-    turn.evidence.found(*finding.passages)
-    return [Quote(passage) for passage in finding.passages if passage.clause == finding.passages[0].clause]
+async def _with_the_rules(turn: Turn, answer: Answer) -> Answer:
+    """The bank's own urgent steps for a loss. A visitor, who has no records here, gets what they asked too."""
+    said, answerer = turn.get(QUERY) or "", turn.services.knowledge.answerer
+    questions = [said] if is_visitor(turn) and asks_something(said) else []
+    if turn.task.intent == "lost_card":
+        is_a_device = re.search(r"(?i)\b(?:i?phone|mobile|cell|device|tablet|laptop)\b", said)
+        thing = "phone or device" if is_a_device and not turn.get(NAMES_A_CARD) else "card"
+        questions.append(f"What must I do if my {thing} is lost or stolen?")
+    findings = [await turn.services.reranking.run(answerer.answer, turn.scope, each) for each in questions]
+    if passages := next((finding.passages for finding in findings if finding.passages), ()):
+        turn.evidence.found(*passages)
+        answer.parts += [Quote(passage) for passage in passages if passage.clause == passages[0].clause]
+    elif said in questions and (closest := closest_in(findings[0])):
+        turn.evidence.found(*findings[0].suggestions)
+        return replace(answer, parts=[*answer.parts, *closest], suggestions=findings[0].suggestions)
+    return answer
 
 
 async def _enquiry(turn: Turn) -> Answer:

@@ -21,6 +21,7 @@ from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.knowledge.search.finding import Finding, Searched
+from counterfoil.knowledge.search.question import starts_asking
 from counterfoil.language.messages import Message
 
 PRODUCT: Slot[str] = Slot("product", str)
@@ -186,14 +187,18 @@ def _caveats(turn: Turn, finding: Finding) -> list[Part]:
 
 def _is_close(finding: Finding, instead: str | None) -> bool:
     """Whether its suggestions are of more use than a refusal."""
-    is_on_topic = finding.coverage >= _MOST_OF_ITS_WORDS and instead in ("off_topic", "other_service")
-    return finding.is_near and (is_on_topic or (finding.confidence >= _A_FAIR_CHANCE and instead != "off_topic"))
+    is_on_topic = finding.coverage >= _MOST_OF_ITS_WORDS or finding.confidence >= _A_FAIR_CHANCE
+    is_in_doubt = instead == "off_topic" or (instead == "other_service" and not starts_asking(finding.question))
+    return finding.is_near and (is_on_topic or not is_in_doubt)
 
 
 def _silence(turn: Turn, finding: Finding) -> Answer:
-    suggestions = finding.suggestions
-    parts: list[Part] = [Message("I can't find that in the bank's documents.")]
-    if suggestions and finding.is_near:
-        parts = [Message("I'm not sure that the bank's documents answer that. These clauses come closest:")]
-        parts += (Quote(passage, is_cited=False) for passage in suggestions)
-    return Answer([*parts, turn.helpline()], Disposition.NOT_FOUND, suggestions=suggestions)
+    parts = closest_in(finding) or [Message("I can't find that in the bank's documents.")]
+    return Answer([*parts, turn.helpline()], Disposition.NOT_FOUND, suggestions=finding.suggestions)
+
+
+def closest_in(finding: Finding) -> list[Part]:
+    if not (finding.suggestions and finding.is_near):
+        return []
+    unsure = Message("I'm not sure that the bank's documents answer that. These clauses come closest:")
+    return [unsure, *(Quote(passage, is_cited=False) for passage in finding.suggestions)]
