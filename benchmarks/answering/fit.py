@@ -2,7 +2,7 @@
 
     python -m benchmarks.answering.fit
 
-Each bank is a document, `name.md`, and its questions, `name.jsonl`, as cases of one turn. A clause answers a question
+Each bank is a document and its questions, `name.jsonl`, as cases of one turn. A clause answers a question
 if it holds the words that the case includes. All of it is model-written and model-labelled.
 Each answerable question is asked a second time with its clauses removed, as one more that must be declined.
 """
@@ -63,7 +63,7 @@ class Example:
 
 
 def examples(embedder, reranker) -> Iterator[Example]:
-    for document in sorted(BANKS.glob("*.md")):
+    for document in sorted(path for path in BANKS.iterdir() if path.suffix != ".jsonl"):
         clauses = read_clauses(document)
         vectors = embedder.embed([clause.search_text for clause in clauses])
         whole = Index(clauses, vectors, embedder.knows)

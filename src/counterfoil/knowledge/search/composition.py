@@ -96,7 +96,7 @@ def _silence(rankings: Sequence[Ranking]) -> Finding:
     return Finding(
         suggestions=tuple(_suggestion(entry, rankings[0].question) for entry in candidates[:3]),
         is_near=any(ranking.is_near for ranking in rankings),
-        coverage=max(each.signals.get("covered", 0) for ranking in rankings for each in ranking.candidates[:3]),
+        coverage=max(ranking.coverage for ranking in rankings),
         candidates=_cited(candidates),
         confidence=rankings[0].confidence,
         question=rankings[-1].question.text,
@@ -243,7 +243,7 @@ def _closest(rankings: Sequence[Ranking]) -> list[Entry]:
     ranked = [
         (place, candidate.entry)
         for ranking in rankings
-        for place, candidate in enumerate(ranking.candidates)
+        for place, candidate in enumerate(ranking.closest)
         if candidate.signals["cosine"] > _UNRELATED
     ]
     return list({entry.clause.id: entry for _, entry in sorted(ranked, key=lambda pair: pair[0])}.values())

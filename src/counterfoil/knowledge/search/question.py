@@ -135,6 +135,11 @@ def starts_asking(text: str) -> bool:
     return bool(re.match(_FIRST_OPENING, text))
 
 
+def asks_something(message: str) -> bool:
+    """Anywhere in it, and with or without a question mark."""
+    return "?" in message or bool(re.search(rf"\b{_FIRST_OPENING}", spelled_out(message)))
+
+
 def _start_of_asking(text: str) -> int:
     opening = re.search(rf"(?:^|(?<=[.,!;:] )){_FIRST_OPENING}|\b{_OPENING}", text)
     return opening.start() if opening else 0

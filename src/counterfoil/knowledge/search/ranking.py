@@ -19,11 +19,11 @@ from counterfoil.language.encoders import Embedder, Reranker, Vectors
 
 POOL = 40
 MOST_RERANKED = 8
-SURE = 0.7
+SURE = 0.73
 
-_SURE_AMONG_RIVALS, _UNRIVALLED = 0.8, 0.75  # real documents have more rows that look alike than the invented ones
-_NEAR = 0.35  # cosine
+_NEAR, _NEAR_WITH_A_WORD = 0.35, 0.25  # cosines
 _LIKELY = 0.5
+_IN_DOUBT = 0.2  # added to the weight of the reranker
 _CONTENDS = 0.25  # of the best candidate's share
 _HOPELESS = 0.002  # of the best candidate's share before reranking
 _FAULTS = ("value_lacking", "other_product", "opposite_label", "out_of_tier")
@@ -61,18 +61,32 @@ class Ranking:
 
     @property
     def is_sure(self) -> bool:
-        return self.confidence >= (SURE if self.candidates[0].share >= _UNRIVALLED else _SURE_AMONG_RIVALS)
+        return self.confidence >= SURE
 
     @property
     def is_near(self) -> bool:
         """One sentence of a long clause may answer, while the whole of it means something else."""
         return self.confidence >= _LIKELY or any(
-            each.signals["cosine"] >= _NEAR and each.signals.get("covered", 1) > 0 for each in self.candidates
+            each.signals["cosine"] >= (_NEAR_WITH_A_WORD if each.signals.get("covered") else _NEAR)
+            for each in self.candidates
         )
+
+    @property
+    def coverage(self) -> float:
+        """The most of its words that a leading clause has, of those that are near in meaning too."""
+        near = (each for each in self.candidates[:3] if each.signals["cosine"] >= _NEAR)
+        return max((each.signals.get("covered", 0) for each in near), default=0)
 
     @property
     def contenders(self) -> list[Candidate]:
         return _contenders(self.candidates)
+
+    @property
+    def closest(self) -> list[Candidate]:
+        """Where the signals have left it in doubt, the reranker's own opinion counts for more."""
+        return sorted(
+            self.candidates, key=lambda each: -each.share * math.exp(_IN_DOUBT * each.signals.get("reranked", 0))
+        )
 
     def doubted(self) -> "Ranking":
         return replace(self, confidence=0.0)
@@ -160,12 +174,13 @@ class Ranker:
         if own and own != candidates:
             others = [replace(each, share=0.0) for each in candidates if each not in own]
             candidates = [*_ordered(own, self.weights.order), *others]
-        best = candidates[0]
+        best, contenders = candidates[0], _contenders(candidates)
+        same = [each for each in candidates if each.clause.text == best.clause.text]  # as for several products
         signals = {
             **comparison.of_question(),
             **best.signals,
-            "share": best.share,
-            "contenders_share": sum(candidate.share for candidate in _contenders(candidates)),
+            "share": sum(each.share for each in same),
+            "contenders_share": sum(each.share for each in candidates if each in contenders or each in same),
             "section_share": sum(c.share for c in candidates if c.clause.headings == best.clause.headings),
         }
         confidence = _chance(self.weights.confidence, signals)

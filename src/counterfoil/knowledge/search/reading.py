@@ -31,6 +31,8 @@ def rank_message(ranker: Ranker, message: str, previous: str | None, bank: BankS
 
 
 def understood(message: str, index: Index, bank: BankSettings) -> str:
+    names = "|".join(map(re.escape, [bank.name, *bank.name.split()[:1]]))
+    message = re.sub(rf"(?i)\b(?:{names})['’]s\b", "your", message)
     text = _without_name(tidy(message, index.respell), bank.name)
     if "@international" in read(text).ideas:
         return text

@@ -15,13 +15,16 @@ from counterfoil.language.stems import stem
 
 _SIZE = regex(r"(?i)(\d+)\W{0,2}(?:x|×|by) ?(\d+)")
 _EDITION = regex(r"(?i)\b(?:issue|series|version|edition|tier|level)(?: no\.?)? (\d+)\b")
-_EVERYWHERE_ELSE = regex(r"(?i)\b(?:outside|other|elsewhere|rest of|any|all|abroad|europe|eea|eu|sepa)\b")
+_EVERYWHERE_ELSE = regex(
+    r"(?i)\b(?:outside|other|elsewhere|rest of|any|all|abroad|overseas|foreign|international|europe|eea|eu|sepa)\b"
+)
 _EVERYTHING_ELSE = regex(r"(?i)\b(?:(?:every|any)(?:thing|where) else|(?:all|any|every) other)\b")
 _PROPER_NAME = regex(r"(?<=[\w,] )[A-Z]\w+ ([A-Z]\w+)")
-# "On hotels", "does it cover skiing" and "is skiing covered"; but "for paying my bill" is an act, with many names.
+# "On hotels", "does it cover skiing" and "is skiing covered"; but "for paying my bill" is an act, with many names,
+# and "on my account" or "at the till" is only the setting.
 _SUBJECT = regex(
     r"(?:\b(?:on|at|for(?! \w+ing (?:an?|the|my|it|\d+)\b))|^(?:do|does|will)\b.* (?:cover|include)) "
-    r"(?:(?:an?|the|my) )?(?=([a-z ]+))|^(?:is|are) (?:(?:an?|the|my) )?([a-z ]+) (?=covered|included)"
+    r"(?:an? )?(?=([a-z ]+))|^(?:is|are) (?:(?:an?|the|my) )?([a-z ]+) (?=covered|included)"
 )
 _CHANNELS = {"@online": "digital", "@app": "digital", "@phone": "phone", "@atm": "atm", "@branch": "branch"}
 _IN_OTHER_WORDS = 0.15  # a missed word that is so near the clause in meaning is likely to be in it
@@ -47,7 +50,9 @@ def asks_for_an_unlisted_one(question: Question, entry: Entry, signals: Signals,
 
 
 def _named(members: Mapping[str, str], text: str) -> set[str]:
+    """Not by a word inside another idea's phrase, as in "from my phone" and "call off"."""
     mentions = english().mentions(words_of(text), everyday=True)
+    mentions = [one for one in mentions if not any(set(one.places) < set(other.places) for other in mentions)]
     return {members[mention.idea] for mention in mentions if mention.idea in members}
 
 

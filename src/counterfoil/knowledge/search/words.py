@@ -76,8 +76,8 @@ class Glossary:
         if line.startswith("~"):
             self.ordinary.add(idea)
         for phrases, is_everyday in ((names, False), (everyday, True)):
-            for phrase in filter(None, phrases.split(", ")):
-                parts = [words_of(part) for part in phrase.split(_GAP)]
+            for phrase in filter(None, spelled_out(phrases).split(", ")):
+                parts = [_WORD.findall(part) for part in phrase.split(_GAP)]
                 self.words.update(*parts)
                 stems = [each for words in parts for each in (*map(stem, words), _GAP)][:-1]
                 self._phrases[stems[0]].append((tuple(stems), idea, is_everyday))
