@@ -125,7 +125,7 @@ class Answering:
         engine = ModelEngine(self.model, database, clock) if self.model else None
         self.turn_seconds = settings.turn_timeout or max(_TURN_SECONDS, model.model_timeout if self.model else 0)
         self.assistant = Assistant(
-            self.skills, self.conversations, self.catalogues, embedding, self.turn_seconds, engine
+            database, self.skills, self.conversations, self.catalogues, embedding, self.turn_seconds, engine
         )
 
     def __enter__(self) -> Self:

@@ -44,6 +44,7 @@ from counterfoil.knowledge.search.finding import Finding
 from counterfoil.knowledge.services import Knowledge
 from counterfoil.language.messages import Message
 from counterfoil.language.personal_details import detail_named_in
+from counterfoil.storage.database import Database
 
 LONGEST_CONVERSATION = 500
 
@@ -63,6 +64,7 @@ class _Opening:
 class Assistant:
     def __init__(
         self,
+        database: Database,
         registry: Registry,
         conversations: Conversations,
         catalogues: Catalogues,
@@ -70,6 +72,7 @@ class Assistant:
         turn_seconds: float,
         model: ModelEngine | None = None,
     ) -> None:
+        self._database = database
         self._registry = registry
         self._services = registry.services
         self._conversations = conversations
@@ -130,7 +133,8 @@ class Assistant:
             catalogue = self._catalogues.at_hand(scope, skills.values())
             catalogue = catalogue or await in_thread(self._catalogues.for_scope, scope, skills.values())
             guesser.guess(catalogue.english or catalogue, text.strip())  # most messages are read just as typed
-            conversation, earlier_reply = await in_thread(self._open, scope, conversation_id, client_id)
+            opened = partial(self._open, scope, conversation_id, client_id)
+            conversation, earlier_reply = await self._database.look_up(opened)
             opening = _Opening(conversation, self._services, skills, catalogue, guesser)
             with deadline(self._turn_seconds):  # from here, since there may have been a classifier to train
                 reply = earlier_reply or await self._respond(scope, opening, text, client_id, listener)

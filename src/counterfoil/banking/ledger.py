@@ -1,4 +1,5 @@
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from counterfoil.banking.core import Caller, Capability, CoreBanking, NotOffered
@@ -42,7 +43,7 @@ class Ledger(CoreBanking):
         self.capabilities = frozenset(Capability) - _WRITES if snapshot else frozenset(Capability)
 
     async def accounts(self, caller: Caller) -> Sequence[Account]:
-        return await self._read(caller, LedgerReads.accounts)
+        return await self._database.look_up(partial(self._queried, caller, LedgerReads.accounts))
 
     async def transactions(
         self, caller: Caller, account: str, period: Period | None = None, *, cursor: str | None = None, limit: int = 50
@@ -104,11 +105,11 @@ class Ledger(CoreBanking):
         return await in_thread(work)
 
     async def _read(self, caller: Caller, query: Callable[[LedgerReads], T]) -> T:
-        def work() -> T:
-            with self._database.read() as connection:
-                return query(LedgerReads(connection, caller, snapshot=self.is_snapshot))
+        return await in_thread(self._queried, caller, query)
 
-        return await in_thread(work)
+    def _queried(self, caller: Caller, query: Callable[[LedgerReads], T]) -> T:
+        with self._database.read() as connection:
+            return query(LedgerReads(connection, caller, snapshot=self.is_snapshot))
 
     async def _write(
         self, needs: Capability, caller: Caller, key: str, change: Callable[[LedgerWrite], Outcome]

@@ -2,11 +2,11 @@ import os
 import re
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, StaticPool, Table, create_engine, event, make_url
 from sqlalchemy.dialects import sqlite
@@ -14,10 +14,13 @@ from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from counterfoil.base.errors import Invalid, Unavailable
+from counterfoil.base.threads import in_thread
 from counterfoil.storage.time_limits import CALL_SECONDS, time_limit
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
+
+T = TypeVar("T")
 
 _SQLITE_WAIT_SECONDS = 30
 _GREETING_SECONDS = 3
@@ -52,6 +55,10 @@ class Database:
             return
         with _outages_named(), self._connect() as connection:
             yield connection
+
+    async def look_up(self, work: Callable[[], T]) -> T:
+        """For a read of a few rows by their key. In SQLite that waits for nothing, and a thread would only slow it."""
+        return work() if self.is_sqlite else await in_thread(work)
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
