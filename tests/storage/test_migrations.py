@@ -17,7 +17,7 @@ from counterfoil.identity.scope import Scope
 from counterfoil.identity.tables import users
 from counterfoil.identity.users import find_user
 from counterfoil.storage.database import Database
-from counterfoil.storage.migrations import SchemaIsNewer, migrate, schema_revision
+from counterfoil.storage.migrations import SchemaIsNewer, is_up_to_date, migrate, schema_revision
 from counterfoil.storage.schema import metadata
 from tests.support.people import make_bank
 
@@ -77,3 +77,8 @@ def test_an_upgrade_learns_from_the_audit_log_who_set_up_whom(databases, clock):
         Provenance(),
     ]
     database.close()
+
+
+def test_a_migrated_database_is_known_to_be_up_to_date(database):
+    """It is if the migrations run in the order of their files' names."""
+    assert is_up_to_date(database)
