@@ -145,10 +145,9 @@ transactions = Table(
     _refers("transfer_id", "transfers"),
     CheckConstraint("transfer_id IS NULL OR (status = 'posted' AND amount <> 0)", name="legs_are_posted"),
     Index(None, "bank_id", "account_id", "date", "position"),
-    Index(
-        "ix_transactions_pending", "bank_id", "account_id", "date", sqlite_where=IS_PENDING, postgresql_where=IS_PENDING
-    ),
-    Index("ix_transactions_declined", "bank_id", "date", sqlite_where=_IS_DECLINED, postgresql_where=_IS_DECLINED),
+    # The migrations make these partial in PostgreSQL too. Saying so here would load its dialect at every start.
+    Index("ix_transactions_pending", "bank_id", "account_id", "date", sqlite_where=IS_PENDING),
+    Index("ix_transactions_declined", "bank_id", "date", sqlite_where=_IS_DECLINED),
 )
 
 IS_IMPORTED = transactions.c.transfer_id.is_(None) & (func.substr(transactions.c.id, 1, 4) != f"{REVERSAL}_")

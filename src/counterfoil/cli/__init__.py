@@ -9,6 +9,7 @@ import typer
 
 from counterfoil.base.errors import CounterfoilError
 from counterfoil.cli import commands
+from counterfoil.cli.starting import leaving_at_once
 
 
 def build() -> typer.Typer:
@@ -29,7 +30,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package's notes
     try:
-        build()()
+        with leaving_at_once():
+            build()()
     except CounterfoilError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

@@ -1,6 +1,9 @@
 """What makes a start quick. It changes the whole process, so a program that embeds Counterfoil gets none of it."""
 
+import atexit
 import gc
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -27,3 +30,20 @@ def importing() -> Iterator[None]:
     BaseModel.model_config["defer_build"] = True
     with loading():
         yield
+
+
+@contextmanager
+def leaving_at_once() -> Iterator[None]:
+    """After a success, Python is spared freeing every module. Threads and the exit hooks set inside still finish."""
+
+    def leave() -> None:
+        sys.stdout.flush()
+        os._exit(0)
+
+    atexit.register(leave)
+    try:
+        yield
+    except BaseException as ending:
+        if not isinstance(ending, SystemExit) or ending.code:
+            atexit.unregister(leave)
+        raise

@@ -91,7 +91,8 @@ class Catalogue:
         """Of each family's examples, less the names in them. They are the family's own, so they need no slot."""
         for intent, lines in examples.items():
             family = self._skill_of[intent].family if intent in self._skill_of else intent
-            self.words[family].update(keys_of(_A_NAME.sub(" ", "\n".join(lines))))
+            distinct = set(_A_NAME.sub(" ", "\n".join(lines)).split())
+            self.words[family].update(keys_of(" ".join(distinct)))
         about_banking = (words for family, words in self.words.items() if family not in ("off_topic", "policy"))
         known, rare = sorted(set[str]().union(*about_banking)), self.words["policy"]
         self.vocabulary = Vocabulary(lexicon, known, lambda word: word in rare or is_common(word))

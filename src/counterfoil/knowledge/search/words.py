@@ -25,6 +25,7 @@ _CONTRACTIONS = [
     (regex(r"'(?:s|d|ll|re|ve)\b"), ""),
 ]
 _GAP = "..."
+_WORD_OR_GAP = regex(rf"{_WORD.pattern}|{re.escape(_GAP)}")
 _WIDEST_GAP = 3
 
 
@@ -58,6 +59,7 @@ class Glossary:
         self._phrases: dict[str, list[tuple[tuple[str, ...], str, bool]]] = defaultdict(list)
         for line in _lines("glossary.txt"):
             self._add(line)
+        self.words.discard(_GAP)
         self.stems = frozenset(map(stem, self.words))
         # The same headings and sentences come up for question after question.
         self.terms = lru_cache(8192)(self._terms)
@@ -77,10 +79,10 @@ class Glossary:
             self.ordinary.add(idea)
         for phrases, is_everyday in ((names, False), (everyday, True)):
             for phrase in filter(None, spelled_out(phrases).split(", ")):
-                parts = [_WORD.findall(part) for part in phrase.split(_GAP)]
-                self.words.update(*parts)
-                stems = [each for words in parts for each in (*map(stem, words), _GAP)][:-1]
-                self._phrases[stems[0]].append((tuple(stems), idea, is_everyday))
+                words = _WORD_OR_GAP.findall(phrase)
+                self.words.update(words)
+                stems = tuple(map(stem, words))
+                self._phrases[stems[0]].append((stems, idea, is_everyday))
 
     def mentions(self, words: Sequence[str], *, everyday: bool = False) -> list[Mention]:
         """A name inside a longer one doesn't count: a safe deposit box is no deposit."""
