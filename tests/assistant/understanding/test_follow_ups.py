@@ -132,6 +132,7 @@ def test_one_message_takes_a_change_back_and_asks_for_another(kestrel):
 MONTHLY = "Move $200 from checking to savings on the 15th of every month"
 WHOLE_REQUESTS = (
     "set up autopay for my credit card",
+    "actually set up autopay for my credit card",
     "credit card autopay",
     "now pay my credit card",
     "and pay my credit card",

@@ -106,15 +106,15 @@ class _FollowUp:
         """It says what to do, and nothing in it points back at the card. What it leaves out is asked for afresh."""
         utterance, filling = self.utterance, self.placed.filling
         is_of_its_kind = self.guesses.best in (self.skill.family, "fragment")
-        if not (self.task.approval and is_of_its_kind) or _corrects(utterance, self.placed):
+        is_an_autopay = AUTOPAY.search(utterance.text.lower()) and "target" in filling.names
+        if not (self.task.approval and is_of_its_kind) or (_corrects(utterance, self.placed) and not is_an_autopay):
             return False
         verbs = utterance.having(*VERBS)
         is_of_that_one = any(utterance.before(verb).text in _DEFINITE for verb in verbs)
         if is_of_that_one or utterance.having("pronoun") or self.placed.mood != "request":
             return False
-        names_the_act = verbs or (AUTOPAY.search(utterance.text.lower()) and "target" in filling.names)
         # "Take from savings" only says where this one's money is to come from.
-        return bool(names_the_act and (filling.names != {"source"} or utterance.having("request")))
+        return bool((verbs or is_an_autopay) and (filling.names != {"source"} or utterance.having("request")))
 
     def _opens_as_a_follow_up(self) -> bool:
         words = [token for token in self.utterance.tokens if not token.has(PAUSE, STOP, QUOTE)]
