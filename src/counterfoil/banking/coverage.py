@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from functools import cached_property
+from itertools import pairwise
 from statistics import median_low
 from typing import Any, get_args
 
@@ -24,6 +25,7 @@ _DAY = timedelta(days=1)
 _REMEMBERED = timedelta(weeks=8)
 _THIN = 5
 """An export with under this part of a day's usual rows has only late ones."""
+_SILENCE, _TIMES_LONGER, _ROWS_TO_A_STRAY = timedelta(weeks=2), 5, 20
 
 
 class Rhythm(BaseModel):
@@ -44,6 +46,8 @@ class Rhythm(BaseModel):
     """Days in a gap on which an export ended. It was the missed one, unless it was that night's, with late rows."""
     rows: dict[date, int] = {}
     """By recent day. 0 is a closed day for which an empty export came."""
+    debit_leads: dict[str, int] = {}
+    """As in `Export`."""
 
 
 class Coverage:
@@ -64,6 +68,7 @@ class Coverage:
         self._end = max(self._stored_to, export.covers.end if export.covers else date.min)
         first = {"since": self._stored_to, "counted_to": self._stored_to}
         self._rhythm = Rhythm.model_validate(first | rhythm)
+        self._rhythm.debit_leads |= export.debit_leads
         self._before = dict(self._rhythm.rows)
         for day, count in export.posted_by_day.items():
             self._rhythm.rows[day] = max(count, self._before.get(day, 0) + count - repeated[day])
@@ -187,6 +192,18 @@ class Coverage:
     @cached_property
     def _calendar(self) -> Calendar:
         return business_days(self._settings)
+
+
+def stray_days(export: Export) -> Period | None:
+    """From a few back-dated rows up to the body of the export, if no silence in that comes near the one before it."""
+    rows = export.posted_by_day
+    days, longest, body, total = sorted(rows, reverse=True), _DAY, 0, rows.total()
+    for day, before in () if export.history_from else pairwise(days):
+        body += rows[day]
+        if day - before > max(_SILENCE, _TIMES_LONGER * longest) and body >= _ROWS_TO_A_STRAY * (total - body):
+            return Period(days[-1], day - _DAY)
+        longest = max(longest, day - before)
+    return None
 
 
 def _filled(gap: Gap, day: date) -> list[Gap]:

@@ -87,6 +87,8 @@ class Export:
     """It is older though its dates don't show it, so its figures are at no known day."""
     erased_on: date | None = None
     """The day of the last erasure, if it lists anybody unknown."""
+    debit_leads: dict[str, int] = field(default_factory=dict)
+    """By the column that marks debits, the most by which one export's positive ones led (or trailed) the negative."""
     accounts: Spool[NewAccount] = field(default_factory=Spool)
     transactions: Spool[Fields] = field(default_factory=Spool)
     cards: Spool[Fields] = field(default_factory=Spool)

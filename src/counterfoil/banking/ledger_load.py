@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Table, func, select
 
 from counterfoil.banking import tables
 from counterfoil.banking.account_load import AccountLoad
-from counterfoil.banking.coverage import Coverage
+from counterfoil.banking.coverage import Coverage, stray_days
 from counterfoil.banking.export import Export
 from counterfoil.banking.reconciling import Gap
 from counterfoil.banking.records import IN_USE
@@ -120,7 +120,12 @@ class LedgerLoad:
         if covers is None:
             return {}
         if known is None:
-            return {"first_day": covers.start, "last_day": covers.end}
+            strays = self._tally.stray_days = stray_days(self._export) if self._is_snapshot else None
+            return {
+                "first_day": covers.start,
+                "last_day": covers.end,
+                "gaps": [Gap(strays).written()] if strays else [],
+            }
         # One back-dated row is no sign that the export has all the days since.
         reaches_back = (
             night.states_start or accounts.reaches_back or min(accounts.repeated, default=date.max) <= known.start

@@ -33,6 +33,8 @@ class Tally:
     """Accounts whose balance an earlier release had wrong."""
     unsure_statements: int = 0
     missed_days: Period | None = None
+    stray_days: Period | None = None
+    """Those at the start of a first export that have only back-dated rows."""
     later_days: Period | None = None
     """What the records have beyond the end of an export that is older than they are."""
     is_behind: bool = False

@@ -248,3 +248,31 @@ def test_memory_does_not_grow_with_one_accounts_rows(importer, folder, monkeypat
     monkeypatch.setattr(account_load, "_BATCH", 100)
     peaks = []
     assert peak(3000) - peak(1000) < 2000 * 200
+
+
+def write_rows(folder, days):
+    """Each is so many days after 1 June 2025."""
+    rows = (f"R{n},CHK-1,{date(2025, 6, 1) + timedelta(days=day)},-1,fee" for n, day in enumerate(days))
+    (folder / "transactions.csv").write_text("\n".join(["id,account,date,amount,kind", *rows]))
+
+
+@pytest.mark.parametrize("days", [[-92, *range(30)], [-92, -40, *range(60)], [-92, *[0] * 30]])
+async def test_back_dated_rows_in_the_first_export_leave_a_gap_until_its_days_are_stated(
+    importer, folder, ledger, days
+):
+    write_rows(folder, days)
+    assert "history_from = 2025-03-01" in str(importer.import_folder(folder).warnings)
+    for more in ([], [days[-1] + 1]):
+        write_rows(folder, days + more)
+        importer.import_folder(folder)
+        assert {each.gaps for each in await ledger.accounts(ANA)} == {(Period(date(2025, 3, 1), date(2025, 5, 31)),)}
+    append(folder / "bank.toml", "[csv]\nhistory_from = 2025-03-01")
+    importer.import_folder(folder)
+    assert {each.gaps for each in await ledger.accounts(ANA)} == {()}
+
+
+@pytest.mark.parametrize("days", [[-92, 0, 1, 2], [-60, *range(0, 400, 15)], [-30, 0] * 25, [-10, *range(30)]])
+async def test_a_tiny_banks_sparse_rows_leave_no_gap(importer, folder, ledger, days):
+    write_rows(folder, days)
+    assert "history_from" not in str(importer.import_folder(folder).warnings)
+    assert {each.gaps for each in await ledger.accounts(ANA)} == {()}

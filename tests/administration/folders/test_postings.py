@@ -1,5 +1,6 @@
 import pytest
 
+from counterfoil.administration.folders.faults import FaultyFolder
 from counterfoil.banking.ledger import Ledger
 from counterfoil.banking.merchants import Merchants
 from tests.support.folders import ANA, append, edit, faults_of
@@ -45,6 +46,51 @@ async def test_each_way_of_writing_money_out_and_its_reversal_reads_the_same(wri
 async def test_a_night_with_only_a_reversed_debit_gives_the_money_back(write, imported):
     write("kind,money_out", "refund,-5")
     assert [row.amount.minor for row in await imported()] == [500]
+
+
+@pytest.fixture
+def night(folder, importer, database, clock):
+    """Imports fees written so, and gives what each different figure came to."""
+    dates = iter(range(1, 9))
+
+    async def night(*figures, columns="kind,money_out"):
+        on = next(dates)
+        lines = (f"N{on}-{n},CHK-1,2025-01-0{on},fee,{figure}" for n, figure in enumerate(figures))
+        (folder / "transactions.csv").write_text("\n".join([f"id,account,date,{columns}", *lines]))
+        importer.import_folder(folder)
+        rows = (await Ledger(database, clock).transactions(ANA, "CHK-1")).items
+        return {row.amount.minor for row in rows if row.date.day == on}
+
+    return night
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+async def test_a_night_of_reversals_is_read_as_earlier_exports_wrote_their_debits(night, sign):
+    assert await night(*[5 * sign] * 6) == {-500}
+    assert await night(-2 * sign) == {200}
+    assert await night() == set()
+    assert await night(*[-2 * sign] * 3) == {200}
+    assert await night(-2 * sign, -2 * sign, 3 * sign) == {200, -300}
+    assert await night(-2 * sign, 3 * sign) == {200, -300}
+
+
+@pytest.mark.parametrize(("earlier", "later"), [([5] * 30, [-2] * 25), ([-5], [2])])
+@pytest.mark.parametrize(("debits", "sign"), [("positive", 1), ("negative", -1)])
+async def test_debits_that_may_be_reversals_or_a_new_convention_wait_for_the_setting(
+    night, folder, earlier, later, debits, sign
+):
+    await night(*earlier)
+    with pytest.raises(FaultyFolder, match='debits = "positive" or "negative"'):
+        await night(*later)
+    append(folder / "bank.toml", f'[csv.transactions]\ndebits = "{debits}"')
+    assert await night(*later) == {-100 * later[0] * sign}
+
+
+async def test_a_larger_export_or_other_columns_show_a_new_convention(night):
+    await night(5, 5, 5)
+    assert await night(*[-2] * 20) == {-200}
+    assert await night(3) == {300}
+    assert await night("4,DR", columns="kind,amount,dr_cr") == {-400}
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,7 @@ def read_records(
             row.fault(f"account {quoted(name)} is not in {accounts.file}. Add it there, or mend it here.")
         return spelled(name) or name
 
-    for row, transaction in read_transactions(tables["transactions"], find_account):
+    for row, transaction in read_transactions(tables["transactions"], find_account, export.debit_leads):
         if erased.has_account(transaction.account) and not spelled(transaction.account):
             erased.first_lines.setdefault(tables["transactions"].sheet.file, row.line)
         elif (first_line := export.add_transaction(transaction, row.line)) and transaction.id:

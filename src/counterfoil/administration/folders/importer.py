@@ -33,7 +33,7 @@ from counterfoil.audit.log import AuditLog
 from counterfoil.banking.cores import Cores
 from counterfoil.banking.export import Export
 from counterfoil.banking.ledger_load import LedgerLoad
-from counterfoil.banking.tables import accounts
+from counterfoil.banking.tables import accounts, ledger_histories
 from counterfoil.banking.tally import Tally
 from counterfoil.base.clock import Clock
 from counterfoil.identity.bank_settings import BankSettings
@@ -165,6 +165,7 @@ class BankImporter:
         plan.add(people.newcomers(read_people(tables["users"], erased)))
         of_newcomers = Tally(Counter(users=people.added)), len(plan.steps), dict(people.new_roles)
         plan.add(people.changes())
+        rhythm = connection.scalar(select(ledger_histories.c.rhythm).filter_by(bank_id=manifest.slug)) or {}
         export = Export(
             today=today,
             extent=csv.export,
@@ -179,6 +180,7 @@ class BankImporter:
             is_latest=is_latest,
             is_written_earlier=repeats.is_written_earlier and not is_outdated,
             erased_on=repeats.last_erasure() if people.added and not is_latest else None,
+            debit_leads=rhythm.get("debit_leads", {}),
         )
         held = connection.scalars(stored.execution_options(yield_per=1000))
         read_records(tables, export, people.holder, held, erased)

@@ -79,6 +79,12 @@ def warn_of(tally: Tally, files: Mapping[str, str], findings: Findings) -> None:
             'If not every day has an export, say which do, with exported_on = "business_days" or ["friday"].'
         )
         findings.warn(transactions, None, cause)
+    if tally.stray_days:
+        cause = (
+            f"The few rows of {_days(tally.stray_days)} look back-dated, so those days are a gap. If the export has "
+            f"every row of them, import it again with history_from = {tally.stray_days.start} under [csv]."
+        )
+        findings.warn(transactions, None, cause)
     if tally.later_days:
         cause = (
             f"It is older than the stored records, so the rows of {_days(tally.later_days)} stay and still count, "

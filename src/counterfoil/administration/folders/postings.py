@@ -13,10 +13,15 @@ from counterfoil.base.patterns import regex
 
 _MONEY_OUT = ("purchase", "direct_debit", "atm", "fee")
 HAS_A_MINUS = regex(r"[-−–(]|dr\b", re.IGNORECASE)
+_FEW_REVERSALS, _MANY_DEBITS = 5, 20
+_SAY_HOW = 'Say how an ordinary one is written, with debits = "positive" or "negative" under [csv.transactions].'
 
 
-def read_transactions(table: Table, find_account: Callable[[Row], str]) -> Iterator[tuple[Row, Transaction]]:
-    debit_sign = _debit_sign(table)
+def read_transactions(
+    table: Table, find_account: Callable[[Row], str], debit_leads: dict[str, int]
+) -> Iterator[tuple[Row, Transaction]]:
+    """Adds what the file shows to `debit_leads`."""
+    debit_sign, has_reversals = _debit_sign(table, debit_leads)
     signs, first_line = Counter[int](), None
     for row in table:
         transaction = _transaction(row, find_account(row), _amount(row, table.currency, debit_sign))
@@ -24,7 +29,7 @@ def read_transactions(table: Table, find_account: Callable[[Row], str]) -> Itera
             signs[1 if transaction.amount.minor > 0 else -1] += 1
         first_line = first_line or row.line
         yield row, transaction
-    if signs[1] >= 3 and not signs[-1]:
+    if signs[1] >= 3 and not signs[-1] and not has_reversals:
         cause = (
             "No purchase, fee or withdrawal is negative. "
             "Give money out a minus sign, a column money_out, or a column direction."
@@ -32,11 +37,11 @@ def read_transactions(table: Table, find_account: Callable[[Row], str]) -> Itera
         table.findings.fault(table.sheet.file, first_line, cause)
 
 
-def _debit_sign(table: Table) -> int:
-    """Whether the file writes an ordinary debit as positive or negative. One with the other sign is a reversal."""
-    sheet = table.sheet
-    if sheet.options.debits or not (sheet.has("money_out") or sheet.has("direction")):
-        return -1 if sheet.options.debits == "negative" else 1
+def _debit_sign(table: Table, leads: dict[str, int]) -> tuple[int, bool]:
+    """The sign of an ordinary debit, and whether earlier exports bear out that most of this file's are reversals."""
+    sheet, stated = table.sheet, {"positive": 1, "negative": -1, None: 0}[table.sheet.options.debits]
+    if not (sheet.has("money_out") or sheet.has("direction")):
+        return stated or 1, False
     votes, first_line = Counter[int](), None
     for row in (Row(table, line, cells) for line, cells in sheet.rows()):
         figure = row.text("money_out") or (row.meant("direction") == "debit" and row.text("amount"))
@@ -44,13 +49,20 @@ def _debit_sign(table: Table) -> int:
             is_given_back = row.meant("kind") == "refund"
             votes[-1 if bool(HAS_A_MINUS.search(figure)) != is_given_back else 1] += 1
             first_line = first_line or row.line
-    if votes[1] == votes[-1] > 0:
-        cause = (
-            "As many debits have a minus as have none, so nothing shows which are reversals. "
-            'Say how an ordinary one is written, with debits = "positive" or "negative" under [csv.transactions].'
-        )
+    column = "money_out" if sheet.has("money_out") else "direction"
+    lead, earlier = votes[1] - votes[-1], leads.get(column, 0)
+    sign = stated or (-1 if (earlier or lead) < 0 else 1)
+    if not (stated or earlier or lead) and votes:
+        cause = f"As many debits have a minus as have none, so nothing shows which are reversals. {_SAY_HOW}"
         table.findings.fault(sheet.file, first_line, cause)
-    return -1 if votes[-1] > votes[1] else 1
+    # An earlier minus counts for less, since it may itself have been a reversal.
+    elif not stated and -sign * lead > min(_FEW_REVERSALS, abs(earlier) - (earlier < 0)):
+        if abs(lead) < max(_MANY_DEBITS, 2 * abs(earlier), 10 * votes[sign]):
+            cause = f"Most debits have the opposite sign to those of earlier exports, and may be reversals. {_SAY_HOW}"
+            table.findings.fault(sheet.file, first_line, cause)
+        sign = -sign
+    leads[column] = sign * max(sign * lead, sign * earlier, abs(stated))
+    return sign, sign * lead < 0 < sign * earlier
 
 
 def _amount(row: Row, currency: str, debit_sign: int) -> Money:
