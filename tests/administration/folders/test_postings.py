@@ -34,6 +34,7 @@ def imported(importer, folder, database, clock):
         ("kind,amount,sign", ["9,+", "5,-", "2,-", "2,+"]),
         ("kind,amount,cr_dr", ["9,CR", "-5,DR", "-2,DR", "2,CR"]),
         ("kind,money_in,money_out", ["9,", ",5", ",2", ",(2.00)"]),
+        ("kind,Credit,Debit", ["9,", ",5", ",2", ",-2"]),
         ("kind,money_in,money_out", ["9,0", "0,-5", "0,-2", "0,2"]),
         ("kind,amount,ccy,original_currency", ["9,USD,", "-5,usd,EUR", "-2,,", "2,$,"]),
     ],

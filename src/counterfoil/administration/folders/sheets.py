@@ -145,6 +145,9 @@ def _find_header(sheet: Sheet, path: Path, findings: Findings) -> None:
     known = {plain(name) for names in sources.values() for name in names}
     sheet.header_line, sheet.header = max(top, key=lambda row: len(known.intersection(map(plain, row[1]))))
     header = [plain(cell) for cell in sheet.header]
+    has_amounts = any(plain(column) in header or column in mapped for column in sheet.layout.numbers)
+    if "money_out" in sources and not has_amounts and {"debit", "credit"} <= set(header) - taken:
+        sources |= {"money_out": ("debit",), "money_in": ("credit",)}
     places = {
         column: tuple(header.index(plain(name)) for name in names)
         for column, names in sources.items()

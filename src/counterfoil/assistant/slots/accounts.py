@@ -53,7 +53,8 @@ async def _accounts(utterance: Utterance, named: list[tuple[Token, bool]]) -> Fo
         every, plural = utterance.having("all"), utterance.having("accounts")
         if every and not utterance.outside() and not plural:
             return Found((Mention((), each=True),) if utterance.awaiting == "accounts" else (), [every[0].span])
-        return Found((), [token.span for token in plural]) if plural else None
+        of_each = [t for t in utterance.having("by") if utterance.after(t, "talk", "determiner") in plural]
+        return Found((), [token.span for token in (*plural, *of_each)]) if plural else None
     mentions: list[Mention] = []
     for token in wanted:
         is_plural = utterance.after(token).has("accounts") or token.text.endswith(" accounts")

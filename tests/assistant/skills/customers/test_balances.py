@@ -1,4 +1,4 @@
-from tests.support.apps import Chat
+from tests.support.apps import PRIYA, Chat
 
 
 def test_a_visitor_is_asked_to_sign_in(kestrel):
@@ -8,3 +8,8 @@ def test_a_visitor_is_asked_to_sign_in(kestrel):
 
 def test_a_visitors_question_about_a_products_balance_is_one_for_the_documents(member):
     assert member(None, "what's the maximum balance for Regular Savings").route == "policy"
+
+
+def test_what_is_in_each_account_is_every_balance(kestrel):
+    reply = Chat(kestrel, PRIYA).say("what do I have in each of my accounts")
+    assert (reply.disposition, len(reply.reads) > 1) == ("answered", True)
