@@ -143,3 +143,7 @@ def test_no_secret_survives_beside_other_sentences(text):
 def test_numbered_units_with_no_name_are_an_address_only_where_one_is_spoken_of():
     assert mask_typed("block 5082, block 9614") == "block 5082, block 9614"
     assert mask_typed("my address is flat 4, block 12") == "my address is [address]"
+
+
+def test_a_pin_that_is_only_described_is_masked():
+    assert "4816" not in mask_typed("the number I always type at the till is 4816")

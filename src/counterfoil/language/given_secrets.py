@@ -24,7 +24,7 @@ _LOOSER_NAMES = {
     CVV: r"cid|ccv|(?:digit|number|code)s? (?:on|at|from|by) the (?:back|front|signature)"
     r"|(?:3|three)[ -](?:digit|number)|back of (?:the|my) card|(?<=\d )on the back",
     PIN: r"p\.i\.n|pin(?=\d|n[ou]|code)|(?:secret|atm|(?:4|four|6|six)[ -]digit) (?:number|code)|keypad"
-    r"|punch(?:ed|ing)|key(?:ed|ing)",
+    r"|punch(?:ed|ing)|key(?:ed|ing)|numbers? (?:that )?i (?:\w+ )?(?:put in|type|enter|key|punch)\w*",
     CODE: "".join(f"(?<!{word} )" for word in _PUBLIC_CODES.split())
     + r"code|tan|mfa|token|authenticator|texted|sms|messaged|(?:the|your|a) text|read (?:\w+ )?out"
     r"|(?:the|those|these) (?:\w+ )?(?<!last )(?<!three )(?<!3 )digit",

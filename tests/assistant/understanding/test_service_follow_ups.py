@@ -73,3 +73,9 @@ def test_a_text_field_does_not_swallow_a_report_of_theft(talk):
 
 def test_a_text_field_does_not_swallow_another_service(talk):
     assert talk("set a travel notice|debit|change my address")[-1].service == "change-address"
+
+
+def test_a_number_that_names_a_thing_stays_in_the_answer_and_is_no_amount(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    *_, card = map(chat.say, ("I want a fee refunded", "checking", "the fee for check 1042", "skip"))
+    assert ("the fee for check 1042" in card.text, "$1,042" in card.text) == (True, False)

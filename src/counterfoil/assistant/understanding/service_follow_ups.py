@@ -105,6 +105,8 @@ class _FollowUp:
             return Cancel()
         is_in_words = asked is not None and (asked.type == "text" or asked.is_private)
         placed = await self._place(None if is_in_words else slot)
+        if asked and asked.type == "text" and self._has_only_a_numbered_thing(placed):
+            placed = Placed(self.skill)
         if command := self._changes_an_answer(placed, is_in_words=is_in_words) or self._names_a_field(placed, asked):
             return command
         if self._digresses(asked, placed):
@@ -130,6 +132,15 @@ class _FollowUp:
     def _own_words(self) -> set[str]:
         of_fields = (word for field in self.service.fields for word in (*words_for(field), field.type))
         return {*keys_of(self.service.title), *of_fields, *_CHANGING}
+
+    def _has_only_a_numbered_thing(self, placed: Placed) -> bool:
+        """In an answer such as "the fee for check 1042", the number is no amount."""
+        taken = [token for token in self.utterance.tokens if token.overlaps(placed.spans)]
+        types = {field.type for field in self.service.fields if field.name in placed.filling.names}
+        if types != {"amount"} or len(taken) != 1 or not taken[0].has("number"):
+            return False
+        thing = self.utterance.before(taken[0])
+        return thing.text.isalpha() and not thing.is_glue and thing.key != "amount"
 
     def _passes_over(self, asked: Field) -> bool:
         settings, keys = self.utterance.scope.bank.settings, set(self._keys)
