@@ -140,7 +140,7 @@ class _FollowUp:
         if types != {"amount"} or len(taken) != 1 or not taken[0].has("number"):
             return False
         thing = self.utterance.before(taken[0])
-        return thing.text.isalpha() and not thing.is_glue and thing.key != "amount"
+        return thing.has("cheque") or (thing.text.isalpha() and not thing.is_glue and thing.key != "amount")
 
     def _passes_over(self, asked: Field) -> bool:
         settings, keys = self.utterance.scope.bank.settings, set(self._keys)

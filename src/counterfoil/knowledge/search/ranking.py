@@ -101,7 +101,7 @@ class Ranker:
 
     def rank(self, question: Question) -> Ranking:
         comparison = Comparison(question, self.index)
-        shortlist = self.shortlist(pool := self.pool(comparison))
+        shortlist = self.shortlist(_in_its_own_wording(pool := self.pool(comparison), question))
         self.rerank(question, shortlist)
         return replace(self.judge(comparison, shortlist), pool=pool)
 
@@ -188,6 +188,14 @@ class Ranker:
         if not own or is_unlisted or _lacks_what_was_asked(comparison.question, signals):
             confidence = min(confidence, SURE / 2)
         return Ranking(comparison.question, comparison.products, candidates, signals, confidence)
+
+
+def _in_its_own_wording(pool: list[Candidate], question: Question) -> list[Candidate]:
+    """An approved answer gets one place on the shortlist, which a wording that doesn't fit must not take."""
+    wordings = [each for each in pool if each.clause.is_wording]
+    fitting = [each for each in wordings if not is_for_another_question(each.entry, question)]
+    answers = {each.clause.document for each in fitting}
+    return [each for each in pool if each in fitting or not (each in wordings and each.clause.document in answers)]
 
 
 def _best(scores: Vectors, count: int) -> list[int]:
