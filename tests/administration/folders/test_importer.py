@@ -157,10 +157,10 @@ def test_a_file_as_a_spreadsheet_saves_it_reads_the_same(importer, folder):
     assert importer.import_folder(folder).changes == {}
 
 
-@pytest.mark.parametrize("unit", ["USD", "($)", "", "cents", "USD 000s", "EUR"])
+@pytest.mark.parametrize("unit", ["USD", "($)", "", "-", "cents", "USD 000s", "EUR"])
 def test_a_row_of_units_is_left_out_unless_it_changes_what_amounts_mean(importer, folder, unit):
     edit(folder / "transactions.csv", "description\n", f"description\n,,YYYY-MM-DD,{unit},,,,text\n")
-    if unit in ("USD", "($)", ""):
+    if unit in ("USD", "($)", "", "-"):
         imported = importer.import_folder(folder)
         assert (imported.changes["transactions"], "row of units" in str(imported.warnings)) == (3, True)
     else:

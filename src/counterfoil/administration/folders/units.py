@@ -23,5 +23,5 @@ def is_plain_money(unit: str, currency: str) -> bool:
     """Whether amounts under that unit mean what they say."""
     name = get_currency_name(currency, count=2, locale="en")
     own = currency, name, name.split()[-1], get_currency_symbol(currency, "en"), get_currency_symbol(currency, "en")[-1]
-    said = re.sub(r"(?<=\w)\([\d, ]+\)|^\W?in ", "", unit.casefold()).strip("()[] ")
+    said = re.sub(r"(?<=\w)\([\d, ]+\)|^\W?in ", "", unit.casefold()).strip("()[] -–—")
     return said in (*_TYPES, *map(str.casefold, own))
