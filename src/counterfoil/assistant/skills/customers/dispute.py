@@ -120,13 +120,17 @@ async def _with_the_rules(turn: Turn, answer: Answer) -> Answer:
         is_a_device = re.search(r"(?i)\b(?:i?phone|mobile|cell|device|tablet|laptop)\b", said)
         thing = "phone or device" if is_a_device and not turn.get(NAMES_A_CARD) else "card"
         questions.append(f"What must I do if my {thing} is lost or stolen?")
-    findings = [await turn.services.reranking.run(answerer.answer, turn.scope, each) for each in questions]
-    if passages := next((finding.passages for finding in findings if finding.passages), ()):
-        turn.evidence.found(*passages)
-        answer.parts += [Quote(passage) for passage in passages if passage.clause == passages[0].clause]
-    elif said in questions and (closest := closest_in(findings[0])):
-        turn.evidence.found(*findings[0].suggestions)
-        return replace(answer, parts=[*answer.parts, *closest], suggestions=findings[0].suggestions)
+    unsure = []
+    for question in questions:
+        finding = await turn.services.reranking.run(answerer.answer, turn.scope, question)
+        if passages := finding.passages:
+            turn.evidence.found(*passages)
+            answer.parts += [Quote(passage) for passage in passages if passage.clause == passages[0].clause]
+            return answer
+        unsure.append(finding)
+    if said in questions and (closest := closest_in(unsure[0])):
+        turn.evidence.found(*unsure[0].suggestions)
+        return replace(answer, parts=[*answer.parts, *closest], suggestions=unsure[0].suggestions)
     return answer
 
 
