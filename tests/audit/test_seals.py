@@ -7,6 +7,7 @@ from sqlalchemy import delete, insert, literal_column, select, update
 
 from counterfoil.audit.digests import content_digest
 from counterfoil.audit.log import AuditLog
+from counterfoil.audit.marks import mark_of
 from counterfoil.audit.seals import CannotSeal, Seals
 from counterfoil.audit.signatures import Signer
 from counterfoil.audit.tables import entries
@@ -17,6 +18,12 @@ from tests.support.people import make_bank, make_scope
 
 SIGNER = Signer(b"1" * 32)
 FORGED = {"salt": "s", "actor": "a", "role": "r", "subject": "x", "details": {}}
+
+
+@pytest.fixture
+def database(database):
+    database.audit_keys = (b"a key",)
+    return database
 
 
 @pytest.fixture
@@ -95,6 +102,28 @@ def test_tampering_is_found(database, seals, checkpoint, statements, fault):
     assert fault in " ".join(seals.verify("larch", checkpoint).faults)
 
 
+@pytest.mark.parametrize(
+    ("is_new", "changed", "fault"),
+    [
+        (True, {**FORGED, "digest": content_digest(**FORGED), "mark": None}, "Entry 12 is not as a server"),
+        (True, {**FORGED, "digest": content_digest(**FORGED)}, "Entry 12 is not as a server"),
+        (True, {}, "Entry 12 is a copy of entry 11"),
+        (False, {"action": "note.read"}, "Entry 11 is not as a server"),
+    ],
+)
+def test_an_entry_that_no_server_wrote_is_found(database, log, seals, ada, checkpoint, is_new, changed, fault):
+    log.record(ada, "note.made", "true")
+    with database.read() as connection:
+        true = connection.execute(select(entries).filter_by(id=11)).one()._asdict()
+    del true["id"]
+    run(database, insert(entries).values(true | changed) if is_new else edit(11, **changed))
+    log.record(ada, "note.made", "later")
+    seals.seal_all()
+    found = seals.verify("larch")
+    assert [fault in each for each in found.faults] == [True]
+    assert found.unsealed == bool(changed)
+
+
 def test_only_the_checkpoint_shows_a_rewrite_with_the_real_key(database, seals, checkpoint):
     run(database, delete(entries).where(entries.c.id == 6), delete(seal_rows), update(entries).values(seal=None))
     seals.seal_all()
@@ -121,7 +150,7 @@ def test_retention_spares_the_records_of_erasure(clock, log, seals, ada, checkpo
 
 def test_an_entry_that_commits_late_goes_into_the_next_seal(database, clock, seals, checkpoint):
     late = {"id": 0, "bank_id": "larch", "at": clock.now(), "action": "late", "digest": content_digest(**FORGED)}
-    run(database, insert(entries).values(**late, **FORGED))
+    run(database, insert(entries).values(**late, **FORGED, mark=mark_of(late, database.audit_keys[0])))
     seals.seal_all()
     found = seals.verify("larch", checkpoint)
     assert (found.faults, found.sealed) == ([], 11)

@@ -1,12 +1,17 @@
+import hmac
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import update
 
+from counterfoil.audit.seals import Seals
 from counterfoil.base.errors import Invalid, NotSignedIn
 from counterfoil.base.settings import Settings
 from counterfoil.identity.keys import Keys, WrongSecretKey
 from counterfoil.identity.sign_in import SignIn
+from counterfoil.identity.tables import secret_key
+from tests.support.people import make_bank
 
 OLD, NEW = "the first secret of all", "the secret that follows"
 
@@ -64,3 +69,24 @@ def test_old_tokens_last_while_the_previous_key_is_given(load, database, clock, 
     with pytest.raises(WrongSecretKey):
         load(secret_key=OLD)
     assert after.signer.public_keys == (old.signer.public_key, after.signer.public_key)
+
+
+def test_the_lasting_key_and_unsealed_entries_outlast_a_rotation(load, database, clock):
+    old = load(secret_key=OLD)
+    make_bank(database)
+    load(secret_key=NEW, previous_secret_key=OLD)
+    after = load(secret_key=NEW)
+    assert after.lasting == old.lasting != Keys(NEW).lasting
+    assert Seals(database, clock, after.signer).verify("larch").valid
+
+
+def test_entries_without_a_mark_are_taken_on_trust_only_at_the_upgrade(load, database, clock):
+    keys = load(secret_key=OLD)
+    seals, database.audit_keys = Seals(database, clock, keys.signer), ()
+    make_bank(database)
+    load(secret_key=OLD)
+    assert not seals.verify("larch").valid
+    with database.write() as connection:
+        connection.execute(update(secret_key).values(proof=hmac.digest(keys.derive("proof"), b"[]", "sha256").hex()))
+    load(secret_key=OLD)
+    assert seals.verify("larch").valid

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from sqlalchemy import insert, select
+from sqlalchemy import select
 
 from counterfoil.administration.backup_file import NotABackup, read_records, write_records
 from counterfoil.base.errors import Conflict, NotFound, Unavailable
@@ -53,10 +53,11 @@ def back_up(database: Database, path: Path, settings: Settings) -> int:
         if not (revision := schema_revision(source)):
             raise NotFound("There is nothing to back up. Check COUNTERFOIL_HOME and COUNTERFOIL_DATABASE_URL.")
         migrate(model, to=revision)
-        with model.write() as connection:  # the key is tried on a copy of its proof
-            for row in source.execute(select(secret_key)):
-                connection.execute(insert(secret_key), row._asdict())
-        write_records(path, Keys.load(settings, model), records())
+        row = source.execute(select(secret_key)).first()
+        keys = Keys.given(settings, may_create=not row)
+        if row:
+            keys.tied_to(row, settings)
+        write_records(path, keys, records())
     return count
 
 

@@ -5,6 +5,7 @@ from pydantic_core import to_jsonable_python
 from sqlalchemy import ColumnElement, insert, update
 
 from counterfoil.audit.digests import content_digest
+from counterfoil.audit.marks import mark_of
 from counterfoil.audit.tables import entries
 from counterfoil.base.clock import Clock
 from counterfoil.storage.database import Database
@@ -42,8 +43,11 @@ class AuditLog:
             "details": to_jsonable_python(details, inf_nan_mode="strings", fallback=str),
         }
         entry = {"bank_id": scope.bank_id, "at": self._clock.now(), "action": action, **content}
+        entry["digest"] = content_digest(**content)
+        if keys := self._database.audit_keys:
+            entry["mark"] = mark_of(entry, keys[0])
         with self._database.write() as connection:
-            connection.execute(_APPEND, {**entry, "digest": content_digest(**content)})
+            connection.execute(_APPEND, entry)
 
     def erase_where(self, scope: Actor, which: ColumnElement[bool]) -> int:
         """Blanks these entries, and leaves one that lists them, so that any other blanking shows as tampering."""

@@ -1,6 +1,9 @@
+from itertools import islice
+
 from sqlalchemy import Connection, select, update
 
 from counterfoil.audit.digests import SEAL, batch_digest, digest_of
+from counterfoil.audit.marks import WAITING, is_genuine
 from counterfoil.audit.signatures import Signed, Signer
 from counterfoil.audit.tables import entries, seals
 from counterfoil.audit.verification import Verification, verify_chain
@@ -59,13 +62,13 @@ class Seals:
         return verify_chain(self._database, bank_id, self._signer.public_keys, pinned)
 
     def _seal_batch(self, bank_id: str) -> bool:
-        """Whether more may be waiting."""
-        waiting = select(*entries.c["id", "at", "action", "digest"]).where(
-            entries.c.seal.is_(None), entries.c.bank_id == bank_id
-        )
+        """Whether more may be waiting. A false entry is left unsealed, for `verify` to show."""
+        waiting = WAITING.where(entries.c.bank_id == bank_id).order_by(entries.c.id).execution_options(yield_per=_BATCH)
+        keys = self._database.audit_keys
         with self._database.write() as connection:
             newest = self._newest(connection, bank_id)
-            rows = connection.execute(waiting.order_by(entries.c.id).limit(_BATCH)).all()
+            with connection.execute(waiting) as found:
+                rows = list(islice((row for row in found if is_genuine(row._mapping, keys)), _BATCH))
             if not rows:
                 return False
             number = newest.content["number"] + 1 if newest else 1

@@ -16,6 +16,7 @@ entries = Table(
     Column("details", JSON(none_as_null=True)),
     Column("salt", String),
     Column("digest", String, nullable=False),
+    Column("mark", String),
     # Null until the entry is sealed.
     Column("seal", Integer),
     Index(None, "bank_id", "id"),

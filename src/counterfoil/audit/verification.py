@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Connection, exists, func, select
 
 from counterfoil.audit.digests import SEAL, batch_digest, content_digest, digest_of
 from counterfoil.audit.log import ERASURE
+from counterfoil.audit.marks import is_genuine
 from counterfoil.audit.signatures import BadSignature, Signed
 from counterfoil.audit.tables import entries, seals
 from counterfoil.storage.database import Database
@@ -34,7 +35,8 @@ def verify_chain(
         walk = _Walk(connection, bank_id, public_keys)
         try:
             walk.check_seals(checkpoint)
-            walk.check_unsealed()
+            walk.check_unsealed(database.audit_keys)
+            walk.check_copies()
             walk.check_erasures()
         except (ValueError, TypeError, KeyError):
             walk.found.faults.append("A row holds what Counterfoil never writes, so the check stopped there.")
@@ -71,15 +73,23 @@ class _Walk:
                 "The log was cut short, rewritten, or restored from an older backup."
             )
 
-    def check_unsealed(self) -> None:
+    def check_unsealed(self, audit_keys: Sequence[bytes]) -> None:
         for row in self._connection.execute(self._entries.where(entries.c.seal.is_(None))):
             self.found.unsealed += 1
+            if not is_genuine(row._mapping, audit_keys):
+                self._fault(f"Entry {row.id} is not as a server with this secret key wrote it, and won't be sealed.")
             self._check_content(row)
         has_seal = exists().where(seals.c.bank_id == entries.c.bank_id, seals.c.number == entries.c.seal)
         if stray := self._connection.execute(
             self._entries.where(entries.c.seal.is_not(None), ~has_seal).limit(1)
         ).first():
             self._fault(f"Entry {stray.id} names seal {stray.seal}, which is not in the log.")
+
+    def check_copies(self) -> None:
+        """A copy bears a good mark. No two entries have one salt, so none have one digest."""
+        ids = select(func.min(entries.c.id), func.max(entries.c.id)).where(entries.c.bank_id == self._bank_id)
+        for first, last in self._connection.execute(ids.group_by(entries.c.digest).having(func.count() > 1)):
+            self._fault(f"Entry {last} is a copy of entry {first}.")
 
     def check_erasures(self) -> None:
         """Runs last, so that it sees the record of an erasure that happened during the walk."""

@@ -23,7 +23,7 @@ secret_key = Table(
     Column("id", Integer, primary_key=True, autoincrement=False),
     # The public halves of the signing keys that came before this one, oldest first.
     Column("retired", JSON, nullable=False),
-    # A MAC over `retired`, which only the right secret key gives.
+    # The lasting key, encrypted under the secret key and bound to `retired`.
     Column("proof", String, nullable=False),
     CheckConstraint("id = 1", name="one_row"),
 )

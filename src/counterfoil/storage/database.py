@@ -43,6 +43,8 @@ class Database:
         """With no URL it is a scratch database, for one thread. Its file has no name, so not even a kill leaves it."""
         self.engine = _scratch_engine() if url is None else _create_engine(_parse(url))
         self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self.audit_keys: tuple[bytes, ...] = ()
+        """What marks audit entries as a server's, the present key first. Loading the secret key sets them."""
         self._open = threading.local()
         # SQLite's own wait for the write lock polls with long sleeps; threads of one process queue here instead.
         self._writer = threading.Lock()
