@@ -5,6 +5,7 @@ from datetime import timedelta
 from types import ModuleType
 
 from counterfoil.administration.draft_trials import DraftTrials
+from counterfoil.administration.erased_names import key_stored_names
 from counterfoil.administration.erasure import Erasure
 from counterfoil.administration.folders.importer import BankImporter
 from counterfoil.administration.kept_cases import KeptCases
@@ -90,7 +91,7 @@ class App(Answering):
         self.loader = LedgerLoader(database, clock)
         self.arrivals = Arrivals(database, clock, self.cores)
         self.importer = BankImporter(
-            database, clock, self.knowledge.library, self.knowledge.rules, self.cores, self.encoders
+            database, clock, keys, self.knowledge.library, self.knowledge.rules, self.cores, self.encoders
         )
 
         self.metrics = Metrics(database, clock)
@@ -103,7 +104,8 @@ class App(Answering):
 
         self.contacts = Contacts(database, clock, self.audit, self.jobs, keys)
 
-        erasure = Erasure(database, clock, self.cores, self.knowledge.unanswered)
+        key_stored_names(database, keys)
+        erasure = Erasure(database, clock, keys, self.cores, self.knowledge.unanswered)
         self.personal_data = PersonalData(database, clock, self.contacts, self.service_details, erasure)
         self.rewinding = Rewinding(database, clock, keys, erasure)
         self.retention = Retention(database, clock, self.knowledge.unanswered)

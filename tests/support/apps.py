@@ -19,7 +19,7 @@ _shared = {}
 
 def make_app(database_url, home, *, clock=None, demo=True, model=None, **settings):
     app = App(
-        Settings(database_url=database_url, home=home, secret_key=SECRET_KEY, **{"rate_limit": "off"} | settings),
+        Settings(database_url=database_url, home=home, **{"secret_key": SECRET_KEY, "rate_limit": "off"} | settings),
         demo=demo,
         model=model,
         clock=clock or Clock(TODAY),

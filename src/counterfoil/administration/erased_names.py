@@ -1,18 +1,23 @@
-"""Knows erased customers and their accounts by digests, so that an export which still lists them adds none again."""
+"""Knows erased customers and their accounts by keyed digests, so that an export which lists them adds none again."""
 
 import hashlib
+import hmac
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from counterfoil.administration.tables import erased_names
+from counterfoil.identity.keys import Keys
 from counterfoil.identity.people import Person, User
 from counterfoil.identity.tables import users
+from counterfoil.storage.database import Database
 from counterfoil.storage.edits import Edits, stored_rows
+
+_KEYED = "keyed:"
 
 
 class ErasedNames:
-    def __init__(self, connection: Connection, bank_id: str) -> None:
-        self._connection, self._bank = connection, bank_id
+    def __init__(self, connection: Connection, bank_id: str, keys: Keys) -> None:
+        self._connection, self._bank, self._keys = connection, bank_id, keys
         self._digests = set(connection.scalars(select(erased_names.c.digest).filter_by(bank_id=bank_id)))
         self._left_out: set[str] = set()
         self.first_lines: dict[str, int] = {}
@@ -56,5 +61,20 @@ class ErasedNames:
         return bool(self._digests and name and self._digest(kind, name) in self._digests)
 
     def _digest(self, kind: str, name: str) -> str:
-        """With no key, since it must outlast a rotation."""
-        return hashlib.sha256(f"{self._bank}/{kind}/{name.casefold()}".encode()).hexdigest()
+        return _keyed(hashlib.sha256(f"{self._bank}/{kind}/{name.casefold()}".encode()).hexdigest(), self._keys)
+
+
+def key_stored_names(database: Database, keys: Keys) -> None:
+    """Some were stored as plain digests, against which anybody with the database could test a guess."""
+    with database.read() as connection:
+        plain = connection.execute(select(erased_names).where(~erased_names.c.digest.startswith(_KEYED))).all()
+    if plain:
+        with database.write() as connection:
+            for bank_id, digest in plain:
+                stored = update(erased_names).filter_by(bank_id=bank_id, digest=digest)
+                connection.execute(stored.values(digest=_keyed(digest, keys)))
+        database.drop_old_pages()
+
+
+def _keyed(digest: str, keys: Keys) -> str:
+    return _KEYED + hmac.digest(keys.lasting, digest.encode(), "sha256").hex()

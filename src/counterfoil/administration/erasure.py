@@ -24,6 +24,7 @@ from counterfoil.cases.notices import notices_of
 from counterfoil.cases.tables import case_contacts, case_notes, cases
 from counterfoil.conversations.tables import conversations, exchanges, preferences
 from counterfoil.identity.banks import Banks
+from counterfoil.identity.keys import Keys
 from counterfoil.identity.people import User
 from counterfoil.identity.scope import Scope
 from counterfoil.identity.users import Users
@@ -46,9 +47,10 @@ _IDS_AT_ONCE = 1000
 
 
 class Erasure:
-    def __init__(self, database: Database, clock: Clock, cores: Cores, unanswered: Unanswered) -> None:
+    def __init__(self, database: Database, clock: Clock, keys: Keys, cores: Cores, unanswered: Unanswered) -> None:
         self._database = database
         self._clock = clock
+        self._keys = keys
         self._cores = cores
         self._unanswered = unanswered
         self._audit = AuditLog(database, clock)
@@ -70,7 +72,7 @@ class Erasure:
             for rows in (held, *_in_batches(scope, mentions)):
                 gone.update(self._remove(connection, scope, rows, is_repeat))
             gone["notes_reworded"] = _reword_notes(connection, scope, mentions)
-            names = ErasedNames(connection, scope.bank.id)
+            names = ErasedNames(connection, scope.bank.id, self._keys)
             names.add_customer(user)
             if not self._cores.is_system_of_record(scope.bank):
                 gone[accounts.name] = len(dropped := _drop_copied_accounts(connection, scope, held))

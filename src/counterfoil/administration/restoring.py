@@ -11,6 +11,7 @@ from sqlalchemy.exc import DatabaseError
 
 from counterfoil.administration import witness_file
 from counterfoil.administration.backups import Origin, clear_leftovers, opened
+from counterfoil.administration.erased_names import key_stored_names
 from counterfoil.administration.erasure import Erasure
 from counterfoil.administration.revocations import RESTORED, Revocations, read_revocations
 from counterfoil.administration.rewinding import Rewinding
@@ -63,7 +64,8 @@ def restore(
     with opened(path, settings) as (backup, origin):
         keys, audit, banks = Keys.load(settings, backup), AuditLog(backup, clock), Banks(backup, clock)
         cores, knowledge = Cores(backup, clock, Servers(keys, clock)), Knowledge(backup, clock, Encoders(settings))
-        rewinding = Rewinding(backup, clock, keys, Erasure(backup, clock, cores, knowledge.unanswered))
+        key_stored_names(backup, keys)
+        rewinding = Rewinding(backup, clock, keys, Erasure(backup, clock, keys, cores, knowledge.unanswered))
         sources, restored = _Sources(settings.home, database, origin, replaces), []
         for bank in banks.all():
             with backup.read() as connection:

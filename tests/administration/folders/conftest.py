@@ -9,6 +9,8 @@ from counterfoil.knowledge.fee_rules import FeeRules
 from counterfoil.knowledge.library import Library
 from tests.support.encoders import shared_encoders
 
+KEYS = Keys("a secret for the tests of imports")
+
 
 @pytest.fixture
 def library(database, clock):
@@ -17,12 +19,12 @@ def library(database, clock):
 
 @pytest.fixture
 def cores(database, clock):
-    return Cores(database, clock, Servers(Keys("a secret for the tests of imports"), clock))
+    return Cores(database, clock, Servers(KEYS, clock))
 
 
 @pytest.fixture
 def importer(database, clock, library, cores):
-    return BankImporter(database, clock, library, FeeRules(database, clock, library), cores, shared_encoders())
+    return BankImporter(database, clock, KEYS, library, FeeRules(database, clock, library), cores, shared_encoders())
 
 
 @pytest.fixture

@@ -38,6 +38,7 @@ from counterfoil.banking.tally import Tally
 from counterfoil.base.clock import Clock
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.identity.banks import Banks
+from counterfoil.identity.keys import Keys
 from counterfoil.identity.people_load import PeopleLoad
 from counterfoil.identity.scope import Bank, Scope
 from counterfoil.knowledge.fee_rules import FeeRules
@@ -84,11 +85,19 @@ class _Plan:
 
 class BankImporter:
     def __init__(
-        self, database: Database, clock: Clock, library: Library, rules: FeeRules, cores: Cores, encoders: Encoders
+        self,
+        database: Database,
+        clock: Clock,
+        keys: Keys,
+        library: Library,
+        rules: FeeRules,
+        cores: Cores,
+        encoders: Encoders,
     ) -> None:
         self._encoders = encoders
         self._database = database
         self._clock = clock
+        self._keys = keys
         self._library = library
         self._rules = rules
         self._cores = cores
@@ -161,7 +170,7 @@ class BankImporter:
             for name in RECORDS:
                 tables[name].sheet.path = None
         people = PeopleLoad(connection, manifest.slug, self._clock.now())
-        erased = ErasedNames(connection, manifest.slug)
+        erased = ErasedNames(connection, manifest.slug, self._keys)
         plan.add(people.newcomers(read_people(tables["users"], erased)))
         of_newcomers = Tally(Counter(users=people.added)), len(plan.steps), dict(people.new_roles)
         plan.add(people.changes())
