@@ -50,11 +50,19 @@ def async_client(seconds: float) -> httpx2.AsyncClient:
 
 
 def fetch(
-    method: str, url: str, *, seconds: float, largest: int | None, is_public: bool = False, **request: Any
+    method: str,
+    url: str,
+    *,
+    seconds: float,
+    largest: int | None,
+    is_public: bool = False,
+    is_direct: bool = False,
+    **request: Any,
 ) -> Fetched:
     """One blocking request, which takes `seconds` at most in all. Raises `NoReply` or `BadReply`, which omit the URL.
 
     `largest` bounds the body; with None it is not read. Only what `is_public` may cross a network unencrypted.
+    What `is_direct` goes by no proxy.
     """
     if not is_public:
         require_tls(url)
@@ -69,7 +77,7 @@ def fetch(
     # The client's own time-out starts again at each byte, and leaves out the look-up of the host's name.
     sender = ThreadPoolExecutor(1, "fetch")
     try:
-        with httpx2.Client(**client_options(seconds)) as client:
+        with httpx2.Client(**client_options(seconds), trust_env=not is_direct) as client:
             return sender.submit(send).result(seconds)
     except (TimeoutError, httpx2.TimeoutException):
         raise NoReply(f"no answer in {seconds:.2g} s") from None
@@ -80,6 +88,8 @@ def fetch(
 
 
 def no_connection(error: BaseException) -> NoReply:
+    if isinstance(error, httpx2.ProxyError):
+        return NoReply("the proxy refused to connect to its address")
     is_untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
     return NoReply("its certificate is not trusted" if is_untrusted else f"no connection ({type(error).__name__})")
 

@@ -4,6 +4,8 @@ import gzip
 import shutil
 import ssl
 import subprocess
+from socketserver import StreamRequestHandler, TCPServer
+from threading import Thread
 
 import pytest
 from httpx2 import URL
@@ -89,7 +91,6 @@ def test_an_admin_cannot_name_the_servers_own_network(web, knowledge, admin, mon
 
 def test_a_request_goes_to_the_address_that_was_checked_and_each_is_checked_anew(monkeypatch):
     sent, answers = [], iter([["11.0.0.1"], ["11.0.0.1", "127.0.0.1"]])
-    monkeypatch.setattr("counterfoil.knowledge.websites.visit.getproxies", dict)
     monkeypatch.setattr(addresses, "resolve", lambda host: next(answers))
     monkeypatch.setattr(
         "counterfoil.knowledge.websites.visit.fetch",
@@ -111,7 +112,6 @@ def test_at_the_checked_address_the_certificate_must_be_the_named_hosts(tmp_path
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
     for name in ("https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr("counterfoil.knowledge.websites.visit.getproxies", dict)
     monkeypatch.setattr(addresses, "resolve", lambda host: ["127.0.0.1"])
     monkeypatch.setattr(addresses, "is_public", lambda address: address == "127.0.0.1")
     with website(tls) as web:
@@ -120,6 +120,26 @@ def test_at_the_checked_address_the_certificate_must_be_the_named_hosts(tmp_path
         assert web.headers["host"] == f"bank.example:{web.port}"
         with pytest.raises(Unread, match="not trusted"):
             get(f"https://other.example:{web.port}/checks", may_be_internal=False)
+
+
+def test_a_proxy_is_asked_for_the_address_that_was_checked_unless_the_host_is_exempt(monkeypatch, web):
+    asked = []
+
+    class Proxy(StreamRequestHandler):
+        def handle(self):
+            asked.append(self.rfile.readline().split()[1].decode())
+            self.wfile.write(b"HTTP/1.1 403 Forbidden\r\n\r\n")
+
+    monkeypatch.setattr(addresses, "resolve", lambda host: ["127.0.0.1"])
+    monkeypatch.setattr(addresses, "is_public", lambda address: True)
+    with TCPServer(("127.0.0.1", 0), Proxy) as proxy:
+        monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{proxy.server_address[1]}")
+        Thread(target=proxy.handle_request, daemon=True).start()
+        for exempt, fault in (("other.example", "proxy refused"), ("bank.example", "ConnectError")):
+            monkeypatch.setenv("no_proxy", exempt)
+            with pytest.raises(Unread, match=fault):
+                get(f"https://bank.example:{web.port}/fees", may_be_internal=False, request_seconds=2)
+    assert asked == [f"127.0.0.1:{web.port}"]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass
-from urllib.request import getproxies, proxy_bypass
+from urllib.request import proxy_bypass
 
 from httpx2 import URL
 from protego import Protego
@@ -119,6 +119,7 @@ class Visit:
                     str(target),
                     seconds=self.limits.request_seconds,
                     largest=largest,
+                    is_direct=proxy_bypass(url.host),
                     headers=headers,
                     extensions={"sni_hostname": url.raw_host.decode()},
                 )
@@ -133,7 +134,7 @@ class Visit:
         raise Unread(fault)
 
     def _targets(self, url: URL) -> list[URL]:
-        """The request goes to the very address that was checked, so a second look-up can't lead it elsewhere."""
+        """The request goes to the very address that was checked, so no second look-up, even a proxy's, can move it."""
         if self._may_be_internal:
             return [url]
         try:
@@ -142,6 +143,4 @@ class Visit:
             raise Unread("its host's name can't be found") from None
         if not all(map(addresses.is_public, found)):
             raise Barred(addresses.INTERNAL)
-        if url.scheme == "https" and getproxies().keys() & {"https", "all"} and not proxy_bypass(url.host):
-            return [url]  # a proxy allows hosts by name, and the certificate still has to be that host's
         return [url.copy_with(host=address) for address in sorted(found, key=lambda one: ":" in one)[:3]]
