@@ -51,6 +51,9 @@ def languages(data: Path, english: dict[str, list[str]], results: Results) -> No
         if len(romanised.split()) >= 4:
             results["romanised Bangla caught"].append((check_language(romanised, ["en"]).language is None, romanised))
             results["Bangla script recognised"].append((check_language(bangla, ["en", "bn"]).language == "bn", bangla))
+    for line in Path(__file__).with_name("other_languages.tsv").read_text(encoding="utf-8").splitlines():
+        for text in line.partition("\t")[2].split("|"):  # model-written
+            results["other languages caught"].append((check_language(text, ["en"]).language is None, text))
     for name, texts in english.items():
         results[f"English let through: {name}"] = [(check_language(t, ["en"]).language == "en", t) for t in texts]
         results[f"not doubted: {name}"] = [(not is_doubtful(t), t) for t in texts]

@@ -19,6 +19,10 @@ from counterfoil.language.scripts import LanguageCheck, check_language
         ("quel est le solde de mon compte", None),
         ("Wie hoch ist mein Kontostand?", None),
         ("qual é o saldo da minha conta", None),
+        ("geçen ay ne kadar harcadım", None),
+        ("tôi muốn gặp nhân viên", None),
+        ("ile wydałem w zeszłym miesiącu", None),
+        ("যৌথ", "bn"),
         ("amar card ta hariye geche", None),
     ],
 )
@@ -53,5 +57,16 @@ def test_typos_and_names_are_not_turned_away(text):
     assert check_language(text, ["en"]).language == "en"
 
 
-def test_a_listed_language_with_no_word_list_is_not_turned_away():
-    assert check_language("ile mam na koncie i jak to sprawdzić", ["en", "pl"]).language == "pl"
+def test_a_listed_language_is_known_with_no_list_of_its_words():
+    assert check_language("ile mam na koncie i jak to sprawdzić", ["en", "pl"]) == LanguageCheck("pl", sure=True)
+
+
+def test_two_listed_languages_of_one_script_are_told_apart():
+    asked = ("Сколько денег у меня на счёте?", "Скільки грошей у мене на рахунку?")
+    assert [check_language(text, ["ru", "uk"]).language for text in asked] == ["ru", "uk"]
+
+
+def test_plain_english_loads_no_model(monkeypatch):
+    monkeypatch.delattr("counterfoil.language.scripts._model")
+    for text in ("balance", "what did I spend at costco last month", "move $50 to savings"):
+        assert check_language(text, ["en", "es"]).language == "en"

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["httpx2", "jwt", "phonenumbers"]
+__all__ = ["fasttext", "httpx2", "jwt", "phonenumbers"]
 
 
 class _Deferred:
@@ -15,8 +15,9 @@ class _Deferred:
 
 
 if TYPE_CHECKING:
+    import fasttext
     import httpx2
     import jwt
     import phonenumbers
 else:
-    httpx2, jwt, phonenumbers = map(_Deferred, __all__)
+    fasttext, httpx2, jwt, phonenumbers = map(_Deferred, __all__)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from counterfoil.base.patterns import regex
 from counterfoil.language.calendar_words import MONTHS, WEEKDAYS
-from counterfoil.language.scripts import common_words
 from counterfoil.language.stems import stem
 
 _CALENDAR = regex(f"{MONTHS.pattern}|{WEEKDAYS.pattern}")
@@ -17,12 +16,19 @@ def is_common(folded: str) -> bool:
     return folded in common_words("en") or folded in ("a", "as", "do", "in", "me", "no", "so", "to", "y", "pero")
 
 
-@lru_cache(maxsize=4096)
 def is_ordinary(folded: str) -> bool:
-    if is_common(folded) or folded in common_words("es") or _CALENDAR.fullmatch(folded):
-        return True
+    return is_english(folded) or folded in common_words("es") or bool(_CALENDAR.fullmatch(folded))
+
+
+@lru_cache(maxsize=4096)
+def is_english(folded: str) -> bool:
     parts = re.sub(r"n't$|'(?:s|m|re|ve|ll|d)$", "", folded).split("-")
     return all(is_common(part) or stem(part) in _stems() for part in parts)
+
+
+@cache
+def common_words(language: str) -> frozenset[str]:
+    return frozenset((Path(__file__).with_name("common_words") / f"{language}.txt").read_text(encoding="utf-8").split())
 
 
 @cache
