@@ -79,6 +79,19 @@ MASKED = [
     ("Unit 3/58 May Tree Road", "[address]"),
     ("9 heron close", "[address]"),
     ("Thanks. 5 mill view leeds", "Thanks. [address]"),
+    ("27 market place", "[address]"),
+    ("hi 66 long lane thanks", "hi [address] thanks"),
+    ("sure, 73 victoria parade fitzroy", "sure, [address]"),
+    ("vivo en calle mayor 5", "vivo en [address]"),
+    ("I live on Długa 7/3, Kraków", "I live on [address]"),
+    ("my address is Ленина 5, Москва", "my address is [address]"),
+    ("আমার ঠিকানা বাড়ি ১২, রোড ৫, ধানমন্ডি", "আমার ঠিকানা [address]"),
+    ("> 12 Elm Road\n> Apt 4\n> Leeds", "> [address]"),
+    ("I live at the corner of Oak Street and Fifth Avenue", "I live at the corner of [address]"),
+    ("po box 441 tulsa ok 74101", "[address]"),
+    ("use USS Heron, FPO AP 96601", "use [address]"),
+    ("I paid rent for 21 Baker Street Marylebone", "I paid rent for [address]"),
+    ("refund to 9 Elm Road Leeds", "refund to [address]"),
     ("14 larkspur raod", "[address]"),
     ("12 May Street, Leeds, 3 June", "[address], 3 June"),
     ("dob 3May1980 or 03 05 1980 or 03-May-80", "dob [date of birth] or [date of birth] or [date of birth]"),
@@ -88,6 +101,12 @@ MASKED = [
 HARMLESS = [
     "I paid Pim 1200. Pia sent 1300, my PIP is 1400, my plan is 1500 and the CVS charge is 120",
     "12 month view",
+    "20 car park",
+    "Send it to Maria 200",
+    "how much did I spend at 21 Baker Street Bagels? 10 Mill Road Cafe charged me twice",
+    "the ATM at 12 High Street kept my card",
+    "invoice 4471, Acme Ltd",
+    "Transfer to Jane Hill 200, post it today",
     "I changed my PIN today. 2400 has gone out, and the atm wouldn't give me 1000",
     "my birthday is tomorrow, so show the May 2005 statement and 3 May 50 to Nina",
     "my pin fails. Someone took 2400 from SevenEleven",
@@ -143,6 +162,11 @@ def test_no_secret_survives_beside_other_sentences(text):
 def test_numbered_units_with_no_name_are_an_address_only_where_one_is_spoken_of():
     assert mask_typed("block 5082, block 9614") == "block 5082, block 9614"
     assert mask_typed("my address is flat 4, block 12") == "my address is [address]"
+
+
+def test_a_number_and_a_name_are_an_address_once_one_is_expected():
+    assert mask_typed("88 larkfield oxton", secret_so_far="address") == "[address]"
+    assert mask_typed("300 john smith") == "300 john smith"
 
 
 def test_a_pin_that_is_only_described_is_masked():
