@@ -88,6 +88,18 @@ def test_a_webhook_is_signed_and_sent_again_under_one_id_until_it_answers(bank, 
     assert tables_holding(bank, "Snoring") == set()
 
 
+def test_a_webhook_is_sent_nothing_late_and_staff_take_the_request_over(bank, chat):
+    with webhook_receiver([503]) as hook:
+        send_to(bank, {"webhook": hook.url})
+        assert chat.approve(card := check_card(chat)).status == "unknown"
+        bank.clock.advance(timedelta(hours=1))
+        reconcile(bank)
+    [case] = bank.cases.mine(chat.scope)
+    assert (len(hook.received), chat.status(card)) == (1, "submitted")
+    assert f"never confirmed this ({card.approval.id})" in case.summary
+    assert "now with the bank's staff" in bank.transcripts.own(chat.scope, chat.id)[-1].reply.text
+
+
 def test_many_approvals_at_once_post_once(bank, chat):
     async def at_once(approval):
         tries = (bank.redemption.approve(chat.scope, approval.id, approval.digest) for _ in range(4))

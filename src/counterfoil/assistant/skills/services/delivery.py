@@ -6,7 +6,7 @@ from typing import Any
 
 from counterfoil.approvals.approval import Approval, Status
 from counterfoil.approvals.own_actions import why_refused
-from counterfoil.approvals.redemption import LEFT_ALONE_FOR, Outcome, failed
+from counterfoil.approvals.redemption import LEFT_ALONE_FOR, SENT_WITHIN, Outcome, failed
 from counterfoil.assistant.skills.remote.calls import KEY, OUTCOME, Connection
 from counterfoil.audit.digests import digest_of
 from counterfoil.banking.core import Caller, Reason
@@ -82,10 +82,13 @@ class ServiceDelivery:
             case = await in_thread(self.cases.requested, scope, approval.id)
             return Outcome(Status.SUBMITTED, case.id) if case else None
         if destination.webhook:
-            # A webhook can't be asked, only sent the same id again.
-            is_young = approval.decided_at and self.clock.now() - approval.decided_at < LEFT_ALONE_FOR
+            # A webhook can't be asked, only sent the same id again. Once it is too late for that, a person must look.
+            age = self.clock.now() - (approval.decided_at or self.clock.now())
+            if age > SENT_WITHIN:
+                doubt = f"The bank's own system never confirmed this ({approval.id}). First check whether it has it."
+                return await in_thread(self._queue, scope, approval, doubt)
             values = await self._values(scope, approval)
-            if values is None or (approval.status is Status.EXECUTING and is_young):
+            if values is None or (approval.status is Status.EXECUTING and age < LEFT_ALONE_FOR):
                 raise Unavailable("It may be on its way.")
             return await self._post(scope, approval, destination.webhook, values, is_first=False)
         connection = self._connection(scope, destination)
@@ -129,14 +132,14 @@ class ServiceDelivery:
                 return why_refused(Reason.CLOSED if id_ in usable else Reason.NOT_OWNER)
         return None
 
-    def _queue(self, scope: Scope, approval: Approval) -> Outcome:
+    def _queue(self, scope: Scope, approval: Approval, *notes: str) -> Outcome:
         sheet, warning = approval.sheet, [TAKEOVER_WARNING] * _is_a_takeover_risk(approval)
         lines = (f"{line.label}{'' if line.label.endswith(('?', ':')) else ':'} {line.value}" for line in sheet.lines)
         private = details_of(approval)
         opened = self.cases.request(
             scope,
             approval.action,
-            "\n".join([sheet.title, *warning, *lines]),
+            "\n".join([sheet.title, *notes, *warning, *lines]),
             key=approval.id,
             change={name: str(value) for name, value in approval.payload.items() if value and name not in private},
             conversation_id=approval.conversation_id,
