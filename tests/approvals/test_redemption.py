@@ -179,6 +179,20 @@ def test_an_unknown_outcome_is_looked_up_by_its_key_and_sent_again_only_for_minu
     assert all(words in text for words, text in zip(told, news, strict=True))
 
 
+@pytest.mark.parametrize(("arrived", "status"), [(True, "done"), (False, "failed")])
+def test_a_disabled_approvers_change_is_never_sent_again_but_is_settled(
+    kestrel, priya, moved, clock, approved_in_an_outage, arrived, status
+):
+    card, scope, admin = approved_in_an_outage(arrived=arrived), priya.scope, kestrel.banks.console_scope(None)
+    kestrel.users.disable(admin, scope.user_id)
+    for minutes, expected in ((1, "unknown"), (5, status)):
+        clock.advance(timedelta(minutes=minutes))
+        asyncio.run(kestrel.redemption.reconcile(kestrel.sign_in.scope_for))
+        assert kestrel.proposals.get(scope, card.approval.id).status == expected
+    kestrel.users.enable(admin, scope.user_id)
+    assert moved() == 250 * arrived
+
+
 def test_pressing_approve_again_sends_nothing_late_either(priya, moved, clock, approved_in_an_outage):
     card = approved_in_an_outage(arrived=False)
     clock.advance(timedelta(hours=1))

@@ -93,13 +93,14 @@ class Redemption:
             self._audit.record(scope, action, approval_id)
         return approval
 
-    async def reconcile(self, scope_for: Callable[[str, str], Scope]) -> None:
+    async def reconcile(self, scope_for: Callable[[str, str, bool], Scope]) -> None:
         """Settles, each as its approver, the approvals that a crash or an outage left open."""
         for approval in await in_thread(self._unsettled):
+            is_only_looked_up = bool(approval.decided_at and self._clock.now() > approval.decided_at + SENT_WITHIN)
             try:
-                scope = await in_thread(scope_for, approval.bank_id, str(approval.decider))
+                scope = await in_thread(scope_for, approval.bank_id, str(approval.decider), is_only_looked_up)
             except CounterfoilError:
-                continue  # nothing is sent in the name of a disabled user; it stays unknown, for staff to see
+                continue  # nothing is sent in the name of a disabled user
             await self._carry_out(scope, approval, first_time=False, unattended=True)
 
     def _claim(self, scope: Scope, approval_id: str, digest: str) -> tuple[Approval, bool]:

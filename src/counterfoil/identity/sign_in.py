@@ -153,13 +153,13 @@ class SignIn:
             scope = Scope(bank, claims.user_id, "visitor", self._today(bank))
         return replace(scope, token_id=claims.id, is_agent=claims.is_agent, signed_in_at=claims.signed_in_at)
 
-    def scope_for(self, slug: str | None, who: str | None) -> Scope:
+    def scope_for(self, slug: str | None, who: str | None, even_if_disabled: bool = False) -> Scope:
         """Asks for no proof and ignores the bank's mode: for the command line, jobs and trials. `None` is a visitor."""
         bank = self._banks.only(slug)
         if who is None:
             return Scope(bank, new_id("vis"), "visitor", self._today(bank))
         user = find_user(self._database, bank.id, who)
-        if user.disabled_at:
+        if user.disabled_at and not even_if_disabled:
             raise NotSignedIn(f"The user {who} is disabled. `counterfoil user enable` lets them back in.")
         return replace(user.scope(bank, self._today(bank)), signed_in_at=self._clock.now())
 
