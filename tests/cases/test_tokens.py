@@ -7,6 +7,8 @@ import pytest
 
 from counterfoil.base.errors import NotSignedIn
 from counterfoil.cases.case import CaseStatus
+from counterfoil.cases.tokens import HandOffTokens
+from counterfoil.identity.banks import Banks
 from counterfoil.identity.keys import Keys
 from counterfoil.identity.sign_in import SignIn
 
@@ -42,6 +44,13 @@ def test_voiding_tokens_as_a_restore_does_ends_hand_off_tokens_too(tokens, datab
     SignIn(database, clock, Keys("any key will do here")).void_all_tokens()
     with pytest.raises(NotSignedIn, match="expired"):
         tokens.redeem(token)
+
+
+def test_a_token_lasts_while_its_key_is_the_previous_one(tokens, database, clock, audit, keys, bank, case):
+    rotated = Keys("the secret that follows", previous=keys)
+    assert (
+        HandOffTokens(database, clock, audit, Banks(database, clock), rotated).redeem(tokens.issue(bank, case)) == case
+    )
 
 
 def test_closing_the_case_ends_its_token(tokens, queue, operator, bank, case):

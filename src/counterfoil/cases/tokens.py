@@ -1,5 +1,6 @@
 """A token with which the bank's contact centre picks up one case, so that the customer need not start again."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from counterfoil.audit.log import AuditLog
@@ -22,20 +23,22 @@ class HandOffTokens:
         self._clock = clock
         self._audit = audit
         self._banks = banks
-        self._key = keys.derive("hand-off-tokens")
+        self._keys = [each.derive("hand-off-tokens") for each in (keys, keys.previous) if each]
 
     def issue(self, bank: Bank, case: Case) -> str:
         """It lasts as long as the bank gives its staff to answer, and holds nothing but the case's reference."""
         expiry = due_after(bank.settings, self._clock.now(), bank.settings.hand_off.deadline_hours)
         claims = {"jti": new_id("hand"), "bank": bank.id, "stamp": bank.token_stamp, "sub": case.id, "exp": expiry}
-        return jwt.encode(claims, self._key, "HS256")
+        return jwt.encode(claims, self._keys[0], "HS256")
 
     def redeem(self, token: str) -> Case:
         """Once. A restore forgets which were used, and so voids them all by the bank's stamp."""
-        try:
-            claims = jwt.decode(token, self._key, ["HS256"], options={"verify_exp": False})
-        except (jwt.InvalidTokenError, UnicodeError):
-            raise NotSignedIn("This is not a hand-off token of this installation. Check that it is whole.") from None
+        for key in self._keys:
+            with suppress(jwt.InvalidTokenError, UnicodeError):
+                claims = jwt.decode(token, key, ["HS256"], options={"verify_exp": False})
+                break
+        else:
+            raise NotSignedIn("This is not a hand-off token of this installation. Check that it is whole.")
         now, ends = self._clock.now(), datetime.fromtimestamp(claims["exp"], UTC)
         if ends <= now or claims.get("stamp") != self._banks.get(claims["bank"]).token_stamp:
             raise NotSignedIn("This hand-off token has expired. Staff can still open the case in the queue.")
