@@ -99,12 +99,27 @@ def test_tls_holds_though_the_home_folder_is_hidden(tmp_path, monkeypatch):
         server.remove()
 
 
+def test_a_server_elsewhere_must_have_a_certificate_that_the_system_trusts(monkeypatch):
+    monkeypatch.setattr("counterfoil.storage.postgresql._is_local", lambda host: False)
+    server = Postgres()
+    try:
+        url = server.create_database().replace("127.0.0.1", "localhost")
+        server.offer_tls()
+        with pytest.raises(DatabaseUnavailable, match="sslrootcert=FILE"):
+            answer(url, IS_ENCRYPTED)
+        assert answer(f"{url}?sslmode=require", IS_ENCRYPTED)
+        monkeypatch.setenv("SSL_CERT_FILE", str(server.folder / "data/server.crt"))
+        assert answer(url, IS_ENCRYPTED)
+    finally:
+        server.remove()
+
+
 @pytest.mark.parametrize(
     ("given", "mode"),
     [
-        ({"host": "db.bank.example"}, "require"),
-        ({"host": "localhost,192.0.2.5"}, "require"),
-        ({"host": "localhost", "hostaddr": "192.0.2.5"}, "require"),
+        ({"host": "db.bank.example"}, "verify-full"),
+        ({"host": "localhost,192.0.2.5"}, "verify-full"),
+        ({"host": "localhost", "hostaddr": "192.0.2.5"}, "verify-full"),
         ({"host": "db.bank.example", "sslmode": "disable"}, "disable"),
         ({"host": "::1"}, None),
         ({"host": "/run/postgresql"}, None),

@@ -161,6 +161,8 @@ def _outages_named() -> Iterator[None]:
         cure = "Check its server and its disk."
         if "SSL was required" in cause:
             cure = "Give the server a certificate. On a private network, end its URL with ?sslmode=disable."
+        elif "certificate" in cause:
+            cure = "End its URL with ?sslrootcert=FILE, or with ?sslmode=require to trust any certificate."
         raise DatabaseUnavailable(f"The database can't be used: {cause}. {cure}") from error
     except PoolTimeout as error:
         raise DatabaseUnavailable("Every database connection is busy. Try again in a moment.") from error

@@ -1,6 +1,7 @@
 """Connections to PostgreSQL: encrypted beyond this machine, fit for a pooler, and never waiting without end."""
 
 import os
+import ssl
 import threading
 from contextlib import suppress
 from ipaddress import ip_address
@@ -78,8 +79,11 @@ def with_defaults(given: dict[str, Any]) -> dict[str, Any]:
     defaults: dict[str, Any] = dict(_NOTICE_A_LOST_SERVER)
     if not said("service"):
         if not said("sslmode") and not all(map(_is_local, (said("hostaddr") or said("host")).split(","))):
-            defaults["sslmode"] = "require"  # libpq's own default falls back to plain text without a word
-        if not said("sslcert") and _is_home_hidden():
+            defaults["sslmode"] = "verify-full"  # libpq's own default falls back to plain text without a word
+            if not (said("sslrootcert") or _is_in_home("root.crt")):
+                # To the OpenSSL inside psycopg's wheel, "system" is a folder of the machine that built it.
+                defaults["sslrootcert"] = ssl.get_default_verify_paths().cafile or "system"
+        if not said("sslcert") and _is_in_home("postgresql.crt") is None:
             defaults["sslcert"] = f"{os.devnull}/none"
     return defaults | given
 
@@ -91,12 +95,12 @@ def _is_local(host: str) -> bool:
         return host.lower() in ("", "localhost") or host.startswith(("/", "@"))
 
 
-def _is_home_hidden() -> bool:
-    """As by systemd's ProtectHome. libpq gives TLS up if it can't tell whether a client certificate is there."""
+def _is_in_home(name: str) -> bool | None:
+    """None if that is hidden, as by systemd's ProtectHome. libpq gives TLS up if it can't tell."""
     try:
-        Path("~/.postgresql/postgresql.crt").expanduser().stat()
+        Path("~/.postgresql", name).expanduser().stat()
     except (FileNotFoundError, RuntimeError):
         return False
     except OSError:
-        return True
-    return False
+        return None
+    return True
