@@ -17,8 +17,19 @@ from web.example.host import host
 
 FEE_QUESTION = "Will I be charged the monthly maintenance fee on my checking account this month?"
 LOCK = "Lock Priya Sharma's debit card, as a draft"
-PHONE = {"width": 390, "height": 800}
+PHONE = {"width": 375, "height": 800}
 TRANSFER = "Move $250 from savings to checking"
+WATCH_THE_FOCUS = """
+let held;
+addEventListener("keydown", (event) => (held = event.composedPath()[0]), true);
+addEventListener("pointerdown", () => (held = null), true);
+addEventListener("focusin", (event) => (held &&= event.composedPath()[0]), true);
+setInterval(() => {
+    if (held?.isConnected !== false || document.activeElement !== document.body) return;
+    reportError(new Error(`The keyboard's focus was lost with ${held.outerHTML}`));
+    held = null;
+}, 10);
+"""
 
 
 class Site:
@@ -41,6 +52,7 @@ class Site:
         page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text))
+        page.add_init_script(WATCH_THE_FOCUS)
         if token:
             page.add_init_script(f"sessionStorage.counterfoil ??= JSON.stringify({{ token: '{token}' }})")
         page.goto(url or self.url)
@@ -111,17 +123,17 @@ def say(page, text):
 
 def tab_to(page, target):
     expect(target).to_be_visible()
-    for _ in range(80):
+    for _ in range(120):
         if target.evaluate("element => element.matches(':focus')"):
             return
         page.keyboard.press("Tab")
     pytest.fail(f"Tab never reached {target}")
 
 
-def press(target):
+def press(target, key="Enter"):
     """By keyboard alone, as is `type_in`."""
     tab_to(target.page, target)
-    target.page.keyboard.press("Enter")
+    target.page.keyboard.press(key)
 
 
 def type_in(field, text):

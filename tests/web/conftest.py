@@ -25,7 +25,7 @@ def chromium():
 
 @pytest.fixture
 def site(kestrel, chromium):
-    """Kestrel on a real port. A script's error or a breach of the content security policy fails the test."""
+    """Kestrel on a real port. A script's error, a lost focus or a breach of the security policy fails the test."""
     site = Site(kestrel, chromium)
     yield site
     site.close()

@@ -4,28 +4,15 @@ from playwright.sync_api import expect
 
 from tests.support.apps import ADMIN, PRIYA
 from tests.support.documents import raised_fees
-from tests.web.browsing import button, link
+from tests.web.browsing import PHONE, button, link, press, tab_to
 
 GOLD = "Does the bank sell gold coins?"
 
 
-def reach(target):
-    expect(target).to_be_attached()
-    for _ in range(120):
-        if target.evaluate("(element) => element === document.activeElement"):
-            return target.page.keyboard
-        target.page.keyboard.press("Tab")
-    raise AssertionError(f"Tab never reaches {target}")
-
-
-def press(target, key="Enter"):
-    reach(target).press(key)
-
-
 def write(page, label, text):
-    keyboard = reach(page.get_by_label(label, exact=True))
-    keyboard.press("Control+A")
-    keyboard.insert_text(text)
+    tab_to(page, page.get_by_label(label, exact=True))
+    page.keyboard.press("Control+A")
+    page.keyboard.insert_text(text)
 
 
 def go(page, screen):
@@ -36,7 +23,7 @@ def go(page, screen):
 
 def test_every_page_is_worked_by_keyboard_on_a_phone(site):
     site.tell(PRIYA, GOLD)
-    page = site.signed_in(ADMIN, "/documents", viewport={"width": 390, "height": 800})
+    page = site.signed_in(ADMIN, "/documents", viewport=PHONE)
     dialog = page.get_by_role("dialog")
 
     with page.expect_file_chooser() as chooser:
@@ -63,6 +50,9 @@ def test_every_page_is_worked_by_keyboard_on_a_phone(site):
     press(button(page, "Withdraw"))
     press(button(dialog, "Withdraw"))
     expect(page.get_by_role("row", name=GOLD)).to_contain_text("Withdrawn")
+    press(link(page, "Waiting"))
+    press(button(page, "Dismiss"))
+    expect(page.get_by_text("No questions here.")).to_be_focused()
 
     go(page, "Services")
     press(link(page, "New service"))

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.apps import OPERATOR, PRIYA, change_settings
 from tests.support.service_chats import MOVED, offer_services
-from tests.web.browsing import answered, button, link, say, sign_in
+from tests.web.browsing import answered, button, link, press, say, sign_in
 
 ADDRESS = "<b>Rose</b> Cottage, Little Snoring"
 
@@ -16,7 +16,8 @@ def test_a_customer_changes_their_address_an_operator_talks_with_them_and_they_s
     site.app.clock.advance(timedelta(minutes=11))
     turn = say(page, MOVED)
     turn.get_by_label("Your new address").fill("Rose Cotage\nLittle Snoring")
-    answered(page, button(turn, "Continue").click)
+    answered(page, lambda: press(button(turn, "Continue")))
+    expect(page.locator(".composer textarea")).to_be_focused()
     turn = say(page, "1 November")
     button(turn, "Correct my details").click()
     box = turn.get_by_role("textbox", name="Your new address")
@@ -53,7 +54,7 @@ def test_a_customer_changes_their_address_an_operator_talks_with_them_and_they_s
     button(desk, "Mark as done").click()
     desk.get_by_label("Message to the customer").fill("Welcome home.")
     desk.mouse.click(5, 5)
-    button(desk.get_by_role("dialog"), "Mark as done").click()
+    press(button(desk.get_by_role("dialog"), "Mark as done"))
     expect(case).to_contain_text(re.compile("Done.*Welcome home", re.S))
     case.get_by_role("button", name="Open the conversation").click()
     expect(page.locator(".turn").last).to_contain_text(re.compile("Unread“Change your address” .* is done"))

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.apps import OPERATOR, change_settings
 from tests.support.issuers import BankSite
-from tests.web.browsing import PHONE, TRANSFER, answered, button, press, say, type_in
+from tests.web.browsing import PHONE, TRANSFER, answered, button, press, say, tab_to, type_in
 
 LAUNCHER = "Ask Kestrel Bank"
 
@@ -48,6 +48,9 @@ def test_a_visitor_is_served_in_the_banks_own_style_leaves_details_and_finds_a_p
     expect(page.locator(".turn").last).to_contain_text(re.compile("Unread.*Hello, Noor."))
     expect(page.locator(".unread")).to_have_count(0)
     expect(answered(page, lambda: press(button(page, "Back to the assistant")))).to_contain_text("stays open")
+    tab_to(page, button(page, "Sign out"))
+    expect(button(page, LAUNCHER)).to_be_visible()
+    expect(button(page, "Sign out")).to_be_focused()
 
 
 def test_a_customer_of_the_host_is_served_through_a_refreshed_token_until_they_sign_out(site):

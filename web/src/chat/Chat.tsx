@@ -26,10 +26,12 @@ export function Chat({ initialId, ...events }: ConversationEvents & { initialId:
 
   useEffect(() => keepLatestInView(thread.current), [exchanges.length, inFlight?.question]);
 
+  // On a phone, the focus would raise the keyboard over the reply.
+  const backToTheBox = () => matchMedia("(hover: hover)").matches && input.current?.focus();
+
   function choose(text: string) {
     conversation.send(text);
-    // The chosen button is about to go. On a phone, the focus would raise the keyboard over the reply.
-    if (matchMedia("(hover: hover)").matches) input.current?.focus();
+    backToTheBox();
   }
 
   return (
@@ -52,7 +54,7 @@ export function Chat({ initialId, ...events }: ConversationEvents & { initialId:
                   form={reply.form}
                   conversationId={conversation.id}
                   isFolded={!!reply.approval}
-                  onSent={conversation.catchUp}
+                  onSent={() => conversation.catchUp().then(backToTheBox)}
                 />
               )}
               {reply === contactFor && reply.case && <ContactForm caseId={reply.case.id} />}

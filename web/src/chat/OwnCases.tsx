@@ -1,4 +1,4 @@
-import { useContext, useRef } from "preact/hooks";
+import { useContext } from "preact/hooks";
 import { useGet, usePolling } from "../api/hooks";
 import type { Schema } from "../api/types";
 import { moment } from "../base/format";
@@ -44,17 +44,12 @@ export function OwnCases() {
 function CaseCard({ own, onChange }: { own: Case; onChange: () => void }) {
   const { api, me } = useSession();
   const history = useContext(HistoryContext);
-  const card = useRef<HTMLElement>(null);
   const { id, conversation_id, closed_at, due_at } = own;
   const [tone, standing] = standingOf(own);
-
-  async function withdraw() {
-    await api.post("/cases/{case_id}/withdraw", { case_id: id }).finally(onChange);
-    setTimeout(() => card.current?.focus());
-  }
+  const withdraw = () => api.post("/cases/{case_id}/withdraw", { case_id: id }).finally(onChange);
 
   return (
-    <article class="stub case" aria-label={`${subjectOf(own)} ${id}`} ref={card} tabIndex={-1}>
+    <article class="stub case" aria-label={`${subjectOf(own)} ${id}`}>
       <div class="stub-body stack tight">
         <div class="spread">
           <h2 class="stub-title">{subjectOf(own)}</h2>

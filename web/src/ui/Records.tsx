@@ -28,7 +28,7 @@ export function Records<Row>({ rows, columns, empty }: Props<Row>) {
         </thead>
         <tbody>
           {rows.map((row, at) => (
-            <tr key={at}>
+            <tr key={(row as { id?: unknown }).id ?? at}>
               {columns.map(([heading, cell]) => (
                 <td key={heading} data-label={heading}>
                   <div class={heading ? undefined : "row"}>{cell(row)}</div>

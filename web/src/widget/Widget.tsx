@@ -28,9 +28,20 @@ export function Widget({ guest }: { guest: Guest }) {
 
   useEffect(() => {
     guest.store.set("open", isOpen);
-    if (isOpen !== wasOpen.current) (isOpen ? panel : launcher).current?.focus();
+    if (isOpen !== wasOpen.current || coversThePage(panel.current)) (isOpen ? panel : launcher).current?.focus();
     wasOpen.current = isOpen;
   }, [guest, isOpen]);
+
+  // On a phone the panel covers the host's page, and would hide the control that has the focus.
+  useEffect(() => {
+    function giveWay(event: Event) {
+      if (!coversThePage(panel.current) || event.composedPath().some((each) => each === panel.current)) return;
+      wasOpen.current = false;
+      setOpen(false);
+    }
+    addEventListener("focusin", giveWay);
+    return () => removeEventListener("focusin", giveWay);
+  }, []);
 
   if (!isOpen) {
     return (
@@ -56,6 +67,8 @@ export function Widget({ guest }: { guest: Guest }) {
 }
 
 const REFRESH = "counterfoil:refresh";
+
+const coversThePage = (panel: HTMLElement | null) => panel?.offsetLeft === 0;
 
 /** Only somebody who has a case or a request is identified before they open the panel. */
 function News({ guest }: { guest: Guest }) {

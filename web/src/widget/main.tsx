@@ -3,6 +3,7 @@ import { Api } from "../api/client";
 import { applyBrand } from "../base/brand";
 import { reader, speak } from "../base/language";
 import styles from "../styles/widget.css?inline";
+import { keepFocus } from "../ui/keepFocus";
 import { Guest } from "./guest";
 import { Widget } from "./Widget";
 
@@ -27,6 +28,7 @@ async function start(script: HTMLScriptElement) {
   Object.assign(root, { className: "widget", lang: reader.language });
   root.dataset.theme = options.theme ?? "system";
   applyBrand(root, bank.colour);
+  keepFocus(root);
   render(<Widget guest={new Guest(server, bank, options)} />, root);
 }
 
