@@ -22,7 +22,7 @@ WIDER = {
     "spending": ("purchase", "direct_debit", "refund"),
     "payment": ("purchase", "direct_debit"),
     "any_deposit": ("deposit", "direct_deposit"),
-    "locked": ("locked", "blocked"),
+    "frozen": ("locked", "blocked"),
     "weekend": ("saturday", "sunday"),
     "workday": ("monday", "tuesday", "wednesday", "thursday", "friday"),
 }

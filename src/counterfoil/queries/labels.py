@@ -49,6 +49,7 @@ _CODES = {
     "active": Message("Active"),
     "locked": Message("Locked"),
     "blocked": Message("Blocked by the bank"),
+    "frozen": Message("Locked or blocked"),
     "cancelled": Message("Cancelled"),
     "closed": Message("Closed"),
     "debit": Message("Debit"),

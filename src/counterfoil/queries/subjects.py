@@ -151,7 +151,7 @@ CARDS = Subject(
     Permission.READ_RECORDS,
     {
         "expires": _DATE,
-        "status": _choice(*get_args(CardStatus), locked=("locked", "blocked")),
+        "status": _choice(*get_args(CardStatus), frozen=("locked", "blocked")),
         "kind": _choice(*get_args(CardKind)),
         "validity": _choice("expired", "unexpired"),
         "product": _TEXT,

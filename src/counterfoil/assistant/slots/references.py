@@ -33,11 +33,8 @@ def reference(name: str, about: str, *roles: str, required: bool = True) -> Slot
             spans += sort_spans
         nouns = [t for t in utterance.having("noun") if utterance.after(t, "talk") in named and not t.has("is")]
         # Where a card's status describes it, the skill picks among the cards that it can change anyway.
-        states = [
-            t
-            for t in (*utterance.having("is.active", "is.locked"), *utterance.saying("current"))
-            if utterance.after(t).has("card")
-        ]
+        statuses = utterance.having("is.active", "is.locked", "is.blocked", "is.frozen") + utterance.saying("current")
+        states = [token for token in statuses if utterance.after(token).has("card")]
         return one_of(values, [*spans, *spans_of([*nouns, *named, *states * (name == "card")])])
 
     return Slot(name, str, parse, about, from_asides=True, parameters={name: Annotated[Text, Field(description=about)]})

@@ -53,3 +53,8 @@ def test_staff_sums_and_counts_name_the_days_that_the_records_lack(app, tmp_path
     says(ask("how much did Ines Calder spend on September 15"), "may lack", "can't say")
     says(ask("how much did Ines Calder spend in July"), "start on September 1", "can't say")
     assert "My records" not in ask("how much did Ines Calder spend on September 10").text
+
+
+def test_a_count_of_blocked_cards_leaves_out_the_locked_ones_and_says_so(tell):
+    says(tell("how many cards are blocked?", who="operator"), "0 cards (blocked by the bank)", "leaves out 2 cards")
+    assert "leaves out" not in tell("how many cards are frozen?", who="operator").text

@@ -29,6 +29,7 @@ from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Route
 from counterfoil.language.messages import Message
 from counterfoil.queries.edits import without_refunds
+from counterfoil.queries.labels import word_for
 from counterfoil.queries.ledger import InLedger
 from counterfoil.queries.query import Filter, Query
 from counterfoil.queries.running import Outcome, Source, run
@@ -42,7 +43,7 @@ from counterfoil.queries.subjects import (
     TRANSACTIONS,
     Subject,
 )
-from counterfoil.queries.wording import Wording
+from counterfoil.queries.wording import Wording, counted
 
 _DECLINED = Filter.where("status", "declined")
 _PAGE = 10
@@ -107,10 +108,26 @@ async def _answer(
 
     wording = Wording(subject, turn.scope.bank.settings.currency, whose=whom)
     answer = QueryAnswer(turn, said, wording, table, item, result).answer()
+    if subject is CARDS:
+        answer.parts += await in_thread(_frozen_otherwise, turn, outcome.query, source)
     is_by_payee = query.group == "category" or any(each.tests(*PAYEE_FIELDS) for each in query.filters)
     if isinstance(source, InLedger) and is_by_payee:
         return await in_thread(_with_what_is_left_out, turn, answer, outcome, source)
     return answer
+
+
+def _frozen_otherwise(turn: Turn, query: Query, source: Source[Any]) -> list[Message]:
+    """People say "locked" and "blocked" for either, so an answer about one gives the count of the other."""
+    statuses = query.required("status")
+    others = {"locked", "blocked"}.difference(*(each.values for each in statuses))
+    if len(others) != 1 or any("frozen" in each.values for each in statuses):
+        return []
+    asked = query.without(*statuses).narrowed(Filter.where("status", *others))
+    count = turn.evidence.worked_out("the cards with the other status", run(asked, source).totals.count)
+    note = Message(
+        "That leaves out {cards} ({status}).", cards=counted(CARDS, count), status=word_for(*others, capital=False)
+    )
+    return [note] if count else []
 
 
 def _say_which_days_lack(turn: Turn, outcome: Outcome[Any], last_day: date) -> None:
