@@ -138,12 +138,18 @@ class TimingReader:
     def _read_distances(self) -> None:
         """ "In three days" and "two weeks from Friday". "50 a week from Friday" may as well be a repeat."""
         for match in list(phrases.DISTANCE.finditer(self._text)):
+            if match["count"] in ("a", "an") and self._follows_an_amount(match.start()):
+                continue
             origin = self._dates(match["origin"])[0].period.start if match["origin"] else self._today
             if length := _length(match):
                 self._note(on=moved(origin, **length))
             else:
                 self._note(is_vague=True)
             self._use(*match.span())
+
+    def _follows_an_amount(self, place: int) -> bool:
+        """With or without a word for its currency."""
+        return any(len(self._text[each.end : place].split()) <= 1 for each in find_numerals(self._text[:place]))
 
     def _read_repeat(self, *, is_named: bool) -> Repeat | Literal["unsaid", "other"] | None:
         if not is_named and list(self._take(phrases.OF_SOMETHING_ELSE)):

@@ -13,6 +13,7 @@ _PER = rf"(?:{_EVERY} |(?:once )?(?:a|per) |once {_EVERY} |(?<=/) ?|(?:una vez )
 _WEEK, _MONTH = rf"(?:week|wk|semanas?|সপ্তাহ{BANGLA_ENDING})", rf"(?:month|mth|mo|mes(?:es)?|মাস{BANGLA_ENDING})"
 _WEEKDAY = rf"(?P<weekday>{WEEKDAYS.pattern}|{SHORT_WEEKDAYS.pattern})"
 _ANY_WEEKDAY = rf"(?:{WEEKDAYS.pattern}|{SHORT_WEEKDAYS.pattern})"
+_FROM_THEN = r"(?: after(?: that)?| thereafter)?"
 _MORNING = r"(?: mornings?)?"
 _NUMBER = r"(?:3[01]|[12]\d|0?[1-9])"
 _NTH = rf"(?:{_NUMBER}(?:st|nd|rd|th)|{ORDINALS.pattern})"
@@ -53,7 +54,7 @@ REPEATS = tuple(
         (rf"(?:on )?alternate {_WEEKDAY}s", "fortnightly"),
         (
             rf"(?:once )?{_EVERY} (?:(?:other|second|2nd|alternate) week|(?:2|two|dos|দুই) (?:weeks|wks|{_WEEK})|"
-            rf"(?:14|fourteen) days)|{_PER}fortnight|fortnightly|(?:two|2)[ -]weekly",
+            rf"(?:14|fourteen) days)|{_PER}fortnight|fortnightly|(?:two|2|bi)[ -]?(?:weekly|wkly)",
             "fortnightly",
         ),
         (rf"{_EVERY} (?:7|seven) days", "weekly"),
@@ -62,16 +63,16 @@ REPEATS = tuple(
             rf" (?:of|in) (?:{_EVERY}|the) month|"
             rf"(?:twice|thrice|{_SEVERAL} times) (?:(?:a|per|{_EVERY}) {UNITS.pattern}|weekly|monthly)|"
             rf"{_EVERY} (?:other|second|third|{_SEVERAL}) (?:{UNITS.pattern}|{_ANY_WEEKDAY}s?)|"
-            rf"{_PER}(?:(?:working |business |week ?)?day(?! (?:after|before|of|\d))|quarter|year|weekend|dia|año)|"
-            rf"{_EVERY} (?:morning|night|evening)|(?:bi|semi|half|\w+)-(?:monthly|yearly|annually)|"
+            rf"{_PER}(?:(?:working |business |week ?)?day(?! (?:after|before|of|\d))|quarter(?! of)|year|weekend|"
+            rf"dia|año)|{_EVERY} (?:morning|night|evening)|(?:bi|semi|half|\w+)-(?:monthly|yearly|annually)|"
             r"(?:three|four|[34])[ -]weekly|"
             r"(?:bi|semi) ?monthly|daily(?! (?:\w+ )?limit)|nightly|quarterly|yearly|"
             r"annual(?:ly)?(?! fee)|on weekdays|প্রতিদিন",
             "other",
         ),
         (
-            r"bi[ -]?weekly|quincenal(?:mente)?|a (?:week|fortnight|month)(?= (?:from|"
-            rf"on) (?:{_ANY_WEEKDAY}|today|tomorrow|now){END})",
+            r"quincenal(?:mente)?|"
+            rf"a (?:week|fortnight|month)(?= (?:from|on) (?:{_ANY_WEEKDAY}|today|tomorrow|now){END})",
             "unsaid",
         ),
         (rf"{_DAY_OF} {_EVERY} {_MONTH}", "monthly"),
@@ -79,10 +80,9 @@ REPEATS = tuple(
         (rf"(?:the )?(?P<day>{_NTH})(?: day)? of the month", "of_the_month"),
         (rf"{_EVERY} {_WEEKDAY}s?{_MORNING}", "on_weekdays"),
         (rf"(?P<weekday>{WEEKDAYS.pattern})s", "on_weekdays"),
-        (rf"{_PER}{_WEEK}(?: after(?: that)?| thereafter)?|weekly(?! fee| limit)|semanal(?:mente)?|সাপ্তাহিক", "weekly"),
+        (rf"{_PER}{_WEEK}{_FROM_THEN}|(?:weekly|wkly)(?! fee| limit)|semanal(?:mente)?|সাপ্তাহিক", "weekly"),
         (
-            rf"{_PER}(?:calendar )?{_MONTH}(?: after(?: that)?| thereafter)?|monthly(?! fee| limit)|pcm|"
-            r"mensual(?:mente)?|মাসিক",
+            rf"{_PER}(?:calendar )?{_MONTH}{_FROM_THEN}|(?:monthly|mthly)(?! fee| limit)|pcm|mensual(?:mente)?|মাসিক",
             "monthly",
         ),
         (
@@ -92,10 +92,9 @@ REPEATS = tuple(
         ),
         (
             r"from time to time|again and again|now and (?:then|again)|every so often|regular(?= thing)|"
-            r"standing (?:orders?|instructions?)|re-?occurr?ing|recurr?(?:ing|ent|s)?|repeat(?:ing|ed|"
-            r"edly|s)?|regularly|"
-            rf"(?:regular|automatic|automated|auto)(?=[ -]{_AN_ORDER})|from now on|going forward|ongoing|"
-            r"periodic(?:ally|[oa]s?)?|"
+            r"standing (?:orders?|instructions?)|re-?occurr?ing|recurr?(?:ing|ent|s)?|repeat(?:ing|ed|edly|s)?|regularly|"
+            rf"(?:regular|standing|automatic|automated|auto)(?=[ -]{_AN_ORDER})|from (?:now|then) on|going forward|ongoing|"
+            r"onwards?|thereafter|periodic(?:ally|[oa]s?)?|"
             rf"{_EVERY}(?= pay ?(?:day|check))",
             "recurring",
         ),
@@ -118,7 +117,7 @@ UNTIL = regex(
 )
 
 DISTANCE = _phrase(
-    rf"(?:(?P<ahead>in|en|dentro de) )?(?(ahead)|(?!an? )){_LENGTH}"
+    rf"(?:(?P<ahead>in|en|dentro de) )?{_LENGTH}"
     rf"(?:'?s?'? time| from (?:now|(?P<origin>today|tomorrow|{WEEKDAYS.pattern}))|(?(ahead)|(?!)))"
 )
 DUE_DATE = _phrase(

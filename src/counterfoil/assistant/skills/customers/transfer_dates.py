@@ -57,6 +57,10 @@ def _first_date(turn: Turn, timing: Timing, repeat: Repeat, target: Account) -> 
     start, today = timing.start or Start(), turn.scope.today
     if timing.start is None and timing.repeat == "once" and not turn.task.earlier:
         return today
+    # A debt has a due date to keep to, and a program must say what it means.
+    if timing.start is None and repeat != "once" and turn.conversation_id and not target.is_debt:
+        turn.preface.append(Message("You named no day, so it starts tomorrow. Tell me if you would like another."))
+        return today + _DAY
     days = [] if start.is_vague else list(start.candidates or _days_that_fit(start, repeat, today))
     is_exact = len(days) == 1 and not (start.candidates or start.is_tentative) and start.on in (None, *days)
     if start.is_due_date and not days and (due := turn.books.balance(target).payment_due) and due >= today:
