@@ -13,6 +13,8 @@ from tests.support.rowan_chats import CREDIT, CURRENT, SAVINGS, transfer_of
         "Top up my current account with £40 from savings",
         "My current account needs £40 from savings",
         "Transfer £40 savings -> current",
+        "I want £40 going to my current account from savings",
+        "from acct 1102 to acct 1101, £40",
         "Move £40 to the account ending 1101 from Harvest Saver",
         "Move £40 from savings to my current account, not my credit card",
         "Move £40 from savings to my credit card, sorry, to my current account",
@@ -48,3 +50,26 @@ def test_a_source_that_is_not_theirs_is_not_replaced_either(tell):
 
 def test_an_account_that_is_left_out_is_not_read(tell):
     assert read(tell("Show all my balances except savings")) == {CURRENT, CREDIT}
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        ", not from savings",
+        " but not savings",
+        ", don't use savings",
+        ", leave savings alone",
+        ". I don't want to touch savings",
+    ],
+)
+def test_an_account_that_is_ruled_out_is_not_used_though_it_is_the_only_one_left(tell, aside):
+    assert tell(f"Move £40 to my current account{aside}").approval is None
+
+
+def test_an_account_that_is_ruled_out_leaves_the_side_to_the_others(tell):
+    assert transfer_of(tell("Pay £40 off my credit card, not from savings")) == (CURRENT, CREDIT, "40.00")
+
+
+def test_there_is_the_account_just_spoken_of(tell):
+    reply = tell("What's my savings balance?", "Move £40 from there to my credit card")
+    assert transfer_of(reply) == (SAVINGS, CREDIT, "40.00")

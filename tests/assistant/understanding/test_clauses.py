@@ -11,6 +11,8 @@ PETROL = "How much did I spend on petrol in September?"
     [
         f"My neighbour and I were chatting over the fence about budgets. {PETROL}",
         f"Hi there, hope you're well! {PETROL} Thanks, Hana",
+        f"Quick one, excuse the typos. {PETROL}",
+        f"I ran dry on the motorway once and never again. {PETROL}",
         f"{PETROL} I'm trying to get a bit more organised.",
     ],
 )

@@ -24,7 +24,13 @@ def test_a_question_that_only_shares_a_services_words_gets_no_offer(kestrel):
 
 def test_what_is_only_told_supposed_or_refused_draws_no_card(kestrel):
     assert Chat(kestrel, PRIYA).say("please order checks").approval
-    for text in ("I ordered checks last week", "checks", "I don't want more checks", "what if I order checks?"):
+    for text in (
+        "I ordered checks last week",
+        "checks",
+        "I don't want more checks",
+        "what if I order checks?",
+        "I don't want to run out of checks",
+    ):
         assert Chat(kestrel, PRIYA).say(text).approval is None
     chat = Chat(kestrel, PRIYA)
     chat.say("I'm out of checks")
@@ -37,6 +43,7 @@ def test_asking_after_a_request_tells_how_it_stands_and_makes_no_second(kestrel)
     reply = Chat(kestrel, PRIYA).say("have you sent my checks yet?")
     assert case in reply.text
     assert reply.approval is None
+    assert case not in Chat(kestrel, PRIYA).say("have you got any more checks for me?").text
 
 
 def test_asking_to_read_a_document_or_the_banks_fees_goes_to_the_documents(kestrel):

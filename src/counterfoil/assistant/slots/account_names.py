@@ -31,7 +31,7 @@ class Mention:
     chosen: bool = False
     """Picked from the choices that the assistant offered, so it was open then."""
     other: bool = False
-    """As in "no, the other one": any of `ids` but the one that was just meant."""
+    """As in "no, the other one" and "not from savings": any of `ids` will do, but for one that was just meant."""
     each: bool = False
     """As in "both", in answer to a choice: every account that was offered."""
 

@@ -66,18 +66,24 @@ async def _accounts(utterance: Utterance, named: list[tuple[Token, bool]]) -> Fo
 async def _sides(utterance: Utterance) -> tuple[dict[Side, Token], list[Span]]:
     """The accounts of a transfer, and all the words that were placed with them."""
     accounts, named = await utterance.books.accounts(), [*utterance.having(OWN_ACCOUNT), *_strangers(utterance)]
+    named += _pointed_at(utterance)
     denials = {token: denial for token in named if (denial := operator_before(utterance, token, "instead"))}
     debts = {account.id for account in accounts if account.is_debt}
     sides, unmarked, spans = _marked_sides(utterance, [token for token in named if token not in denials], debts)
+    unmarked = [token for token in unmarked if not operator_before(utterance, token, "keep")]  # "leave savings alone"
+    left = tuple(account.id for account in accounts if not any(account.id in token.value.ids for token in denials))
     for token, side in product(denials, _SIDES):
         # "Wedding, not Bills" takes the side that Bills had. With no other name, that side is open again.
         before = utterance.earlier.get("source" if side == "from" else "target")
         if side not in sides and before and SOURCE.load(before).ids == token.value.ids:
-            others = tuple(account.id for account in accounts if account.id not in token.value.ids)
-            sides[side] = unmarked.pop() if unmarked else replace(token, value=Mention(others))
+            sides[side] = unmarked.pop() if unmarked else replace(token, value=Mention(left, other=True))
     if len(unmarked) == 1 and len(sides) < 2:
         sides["from" if "to" in sides or (not sides and utterance.awaiting == "source") else "to"] = unmarked[0]
+    for token, side in product(denials, _SIDES):
+        if not utterance.earlier.get("source" if side == "from" else "target"):
+            sides.setdefault(side, replace(token, value=Mention(left, other=True)))
     spans += utterance.spans("to_after", "from_after", "is.in", "is.out") if sides else []
+    spans += [word.span for token in sides.values() if (word := _word_that_leads_to(utterance, token)).has("supposed")]
     return sides, [*spans, *spans_of([*denials, *denials.values(), *sides.values()])]
 
 
@@ -113,6 +119,14 @@ def _strangers(utterance: Utterance) -> Iterator[Token]:
         is_a_name = (token.is_strange and is_marked) or (token.has("number") and token.text[3:] and has_its_amount)
         if is_a_name and utterance.before(token, "determiner").text in ("to", "into", "from"):
             yield Token(token.text, *token.span, frozenset({OWN_ACCOUNT}), Mention(()))
+
+
+def _pointed_at(utterance: Utterance) -> Iterator[Token]:
+    """ "From there" and "into it" mean the one account that the turn before was about."""
+    spoken_of = ACCOUNTS.load(utterance.context.get(ACCOUNTS.name) or [])
+    for token in utterance.saying("there", "it", "that", "that one") if len(spoken_of) == 1 else ():
+        if utterance.before(token).text in ("from", "out of", "to", "into") and not utterance.after(token).has("date"):
+            yield replace(token, roles=frozenset({OWN_ACCOUNT}), value=spoken_of[0])
 
 
 def _word_that_leads_to(utterance: Utterance, name: Token) -> Token:

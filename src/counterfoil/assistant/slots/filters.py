@@ -131,7 +131,8 @@ class _Joining:
             if not carried and not (is_its_noun and not gap and phrase.condition.value != "spending"):
                 joiner = "or" if previous and previous.span == phrase.span else _joiner(gap)
                 # "Not rent, fuel" corrects. "Not rent, fuel or bills" leaves all three out.
-                is_the_last = following is None or self.utterance.after(Token("", *phrase.span)).has(STOP)
+                is_the_last = not following or not _is_alike(*(Filter(any_of=p.readings) for p in (phrase, following)))
+                is_the_last |= self.utterance.after(Token("", *phrase.span)).has(STOP)
                 is_a_correction = joiner == "," and last_negation and last_negation.text == "not" and is_the_last
                 latest = self._add(phrase, None if is_a_correction else joiner, negation is not None, latest)
                 last_negation = negation

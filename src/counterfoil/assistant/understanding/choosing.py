@@ -64,7 +64,9 @@ class Chooser:
         likelihood, is_a_change = self.guesses[skill.family], skill.tier is Tier.WRITE
         if skill.name in (POLICY, OFF_TOPIC, *REFUSALS) or task.intent in _OPEN_TO_A_SERVICE:
             return _A_SERVICE
-        if task.unsure or task.is_in_doubt:
+        if is_a_change and not task.is_in_doubt and _names_a_transfer(self.utterance):
+            return None
+        if task.unsure or task.is_in_doubt or task.ignored:
             return _CERTAIN if likelihood >= _CERTAIN and not is_a_change else LIKELY
         if skill.takes_any_words and likelihood < SURE:
             return SURE
@@ -117,6 +119,10 @@ class Chooser:
         skill = skills[DISPUTE] if guesses[DISPUTE] >= _UNSURE else self.catalogue.ranked(guesses)[0]
         if skill.family in (POLICY, QUERIES, OFF_TOPIC, *REFUSALS) and asks_for_a_document(self.utterance):
             return (await self._place(skills[POLICY])).task()
+        is_asked = opening(self.utterance.tokens).has("question", "list", "sum", "count", "supposed", "condition")
+        is_open = skill.name in (POLICY, OFF_TOPIC, OTHER_SERVICE) or guesses[skill.family] < _UNSURE
+        if is_open and not is_asked and _names_a_transfer(self.utterance):
+            skill = skills.get("transfer", skill)
         if not self.utterance.scope.can(skill.permission):
             is_plain = guesses[skill.family] >= SURE and not (await self._place(skill)).unplaced
             return await self._after_the_documents(self._task(Placed(skill)), is_plain=is_plain)
@@ -176,9 +182,6 @@ class Chooser:
         is_lost = is_no_request or any(token in self.utterance.asides for token in best.left)
         if is_lost or (best.skill.route in (Route.DISPUTE, Route.HUMAN) and not is_a_list):
             return None
-        is_asked = opening(self.utterance.tokens).has("question", "sum", "supposed", "condition")
-        if best.skill.name in (POLICY, OFF_TOPIC, OTHER_SERVICE) and not is_asked and _names_a_transfer(self.utterance):
-            return await self._place(self.catalogue.skills["transfer"])
         relatives = [best]
         rivals = (skill for skill in self.catalogue.ranked(self.guesses) if self._is_a_rival(skill, best))
         for skill in dict.fromkeys(map(self._plainest, rivals)):
@@ -214,7 +217,7 @@ class Chooser:
         """A skill that takes any words gives way only to one that is plainly about the caller's records."""
         is_likely = self.guesses[other.family] >= LIKELY
         if placed.skill.tier is Tier.WRITE:
-            is_whole = {"amount", "source", "target"} <= placed.filling.names
+            is_whole = {"source", "target", *["amount"] * (other.name == POLICY)} <= placed.filling.names
             return is_whole or (other.name == OFF_TOPIC and bool(placed.spans))
         if placed.skill.family != QUERIES:
             return False

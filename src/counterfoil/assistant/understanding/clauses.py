@@ -42,7 +42,8 @@ def requests_in(utterance: Utterance) -> list[Utterance]:
     for clause, following in pairwise([*clauses, []]):
         is_later = clause[0].start > asking[0][0].start
         is_talk = _is_a_remark(clause, [*asides, *requests[-1]]) if is_later else _is_a_preamble(clause, following)
-        is_talk = is_talk or clause[0] in small_talk
+        ends_a_story = not (is_later or requests[-1]) and asides and clause[0].has("and") and clause[-1].has(STOP)
+        is_talk = is_talk or clause[0] in small_talk or bool(ends_a_story and not things_in(clause))
         if is_talk and clause not in asking:
             asides += clause
         elif clause in asking and is_later and _starts_another(requests[-1], clause):
@@ -207,6 +208,8 @@ def _is_a_preamble(clause: Clause, following: Clause) -> bool:
     first, things, strange = opening(clause), things_in(clause), _strange(clause)
     if _is_only_a_mood(clause) or first.has("condition") or _excludes(clause) or (first.has("keep") and things):
         return False
+    if _has(clause, "chatting") and not things:
+        return True
     if _has(clause, "pronoun", "same_period") and not (strange or is_a_statement(clause)):
         return False  # "Of that, how much was fuel?"
     is_a_wish = _has(clause, "request") and (_has(clause, "not", "narrowing") or not _has(clause, "subject"))

@@ -7,7 +7,8 @@ from counterfoil.assistant.skills.skill import Skill, Tier
 from counterfoil.assistant.slots.queries import SEARCH, nouns_in
 from counterfoil.assistant.slots.tokens import PAUSE, QUOTE, STOP, Token
 from counterfoil.assistant.slots.utterance import Utterance
-from counterfoil.assistant.understanding.catalogue import DIALOGUE_INTENTS, Catalogue, Guesses
+from counterfoil.assistant.understanding.catalogue import DIALOGUE_INTENTS, REFUSALS, Catalogue, Guesses
+from counterfoil.assistant.understanding.choosing import OFF_TOPIC, POLICY
 from counterfoil.assistant.understanding.clauses import ASKING, VERBS, opening, sentences
 from counterfoil.assistant.understanding.placing import Placed, kind_of_amount, place, without_the_harmless
 from counterfoil.assistant.understanding.reader import SURE
@@ -75,7 +76,11 @@ class _FollowUp:
         guesses, skill = self.guesses, self.skill
         if guesses.best == "cancel" and guesses.confidence >= SURE and not self.placed.spans:
             return False
-        if self._opens_another_kind_of_request() or self._is_a_whole_request():
+        if self._is_a_whole_request():
+            return False
+        if self._only_changes_the_card():
+            return True
+        if self._opens_another_kind_of_request():
             return False
         if SEARCH in self.task.slots and not self.task.question:
             return self.task == self.dialogue.last and self._edits_the_query()
@@ -88,17 +93,29 @@ class _FollowUp:
             return True
         return self._restates() if guesses.best == skill.family else self._is_a_fragment_of_it()
 
+    def _only_changes_the_card(self) -> bool:
+        """The card's slots take every word, which is better evidence than the classifier's, as in a first message."""
+        placed, guesses = self.placed, self.guesses
+        is_placed = placed.spans and not placed.unplaced and placed.mood == "request"
+        if not (is_placed and self.task.approval and self.task == self.dialogue.last):
+            return False
+        takes_any_words = guesses.best in (POLICY, OFF_TOPIC, *REFUSALS)
+        if self.utterance.having("pronoun") and takes_any_words:
+            return True
+        is_vague = guesses.confidence < SURE or guesses.best == OFF_TOPIC
+        return is_vague and guesses.best != self.skill.family and not self._opens_another_kind_of_request()
+
     def _opens_another_kind_of_request(self) -> bool:
         firsts, guesses = [opening(each) for each in sentences(self.utterance)], self.guesses
         if guesses.best == self.skill.family or guesses.best_intent in self.skill.continued_by:
             return False
-        is_of_another = guesses.confidence >= SURE and guesses.best not in (*DIALOGUE_INTENTS, "off_topic")
+        is_of_another = guesses.confidence >= SURE and guesses.best not in (*DIALOGUE_INTENTS, OFF_TOPIC)
         is_an_enquiry = any(
             first.has(*ASKING[1:]) and not first.has("follow_up", "correction", "less", "more") and first.text != "do"
             for first in firsts[: None if is_of_another else 1]
         )
         first = opening(self.utterance.tokens)
-        leans_back = bool(self.utterance.having("pronoun")) and guesses.best == "policy"
+        leans_back = bool(self.utterance.having("pronoun")) and guesses.best == POLICY
         is_a_sentence = first.has(*ASKING, *VERBS) and not first.has("follow_up")
         return (self.skill.tier is Tier.WRITE and is_an_enquiry) or (is_a_sentence and is_of_another and not leans_back)
 
@@ -136,7 +153,7 @@ class _FollowUp:
             is_an_answer = guesses.best in ("yes", "no", "parting") and not (placed.spans and is_unsure)
             return bool(placed.spans or (points_back and is_a_sentence)) and not is_an_answer
         is_marked = is_marked or bool(utterance.having("except")) or guesses.best == "fragment"
-        is_of_no_other = is_unsure or guesses.best in (self.skill.family, "fragment", "off_topic")
+        is_of_no_other = is_unsure or guesses.best in (self.skill.family, "fragment", OFF_TOPIC)
         is_of_another_subject = any(utterance.typed(s) in " ".join(placed.unplaced) for s in utterance.spans("noun"))
         return is_marked and is_of_no_other and not is_of_another_subject
 
@@ -168,7 +185,7 @@ class _FollowUp:
         """The same skill again: is it the same request with a change, or a new one?"""
         task, utterance, spans, names = self.task, self.utterance, self.placed.spans, self.placed.filling.names
         is_latest, corrects = task == self.dialogue.last, _corrects(utterance, self.placed)
-        if task.question or (is_latest and self.skill.family == "policy" and utterance.saying(*_OF_A_THING)):
+        if task.question or (is_latest and self.skill.family == POLICY and utterance.saying(*_OF_A_THING)):
             return True
         is_bare, has_a_verb = not utterance.outside(spans), bool(utterance.having(*VERBS))
         if not task.approval:
@@ -183,7 +200,7 @@ class _FollowUp:
         guesses, task, spans = self.guesses, self.task, self.placed.spans
         is_latest, names = task == self.dialogue.last, self.placed.filling.names
         if not names:
-            is_unread = self.utterance.books.is_down and self.skill.family != "policy"
+            is_unread = self.utterance.books.is_down and self.skill.family != POLICY
             return is_unread and is_latest and guesses.best == "fragment"
         if not spans and not is_latest:
             return False
@@ -192,9 +209,7 @@ class _FollowUp:
         )
         if guesses.best == "fragment" or (spans and is_a_change_to_it):
             return True
-        is_vague = guesses.confidence < SURE or guesses.best == "off_topic"
-        if is_vague and is_latest and task.approval and spans and not self.placed.unplaced:
-            return True
+        is_vague = guesses.confidence < SURE or guesses.best == OFF_TOPIC
         is_terse = len(self.utterance.text.split()) <= _SHORT and guesses.best not in DIALOGUE_INTENTS
         answers = task.question is not None and task.question.slot in names
         return is_vague and ((is_terse and (answers or self._opens_as_a_follow_up())) or (answers and bool(spans)))

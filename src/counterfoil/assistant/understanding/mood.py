@@ -98,6 +98,8 @@ def _by_its_opening(utterance: Utterance, free: Sequence[Token], *, is_staff: bo
     )
     if any(token.has("past") and not (is_a_correction and token.is_glue) for token in free):
         return "past"
+    if utterance.earlier and utterance.tokens[0] not in free and not utterance.saying("?"):
+        return None  # "Friday is better"
     if first.text.startswith("how"):
         return None if first.has("follow_up") else "question"
     is_an_imperative = first.text in ("do", "have") and not utterance.after(first).has("subject", "talk")

@@ -18,8 +18,9 @@ _ASKS_THE_WAY = regex(
 )
 _ASKS_IF_ALLOWED = regex(r"^(?:can|could|may) (?:i|we)\b[^.,]*\b(?:if|without|while|even|still|early|free)\b")
 _ASKS_HOW_IT_STANDS = regex(
-    r"\b(?:(?<!you )(?<!still )(?:have|has|did) (?:you|the bank|my|our)|(?:was|were) (?:my|our)|(?:status|progress) of|"
-    r"any (?:news|update|word)|what happened (?:to|with)|still waiting)\b"
+    r"\b(?:(?<!you )(?<!still )(?:have|has|did) (?:you(?! (?:got )?(?:any|an?)\b)|the bank|my|our)|"
+    r"(?:was|were) (?:my|our)|(?:status|progress) of|any (?:news|update|word)|what happened (?:to|with)|"
+    r"still waiting)\b"
 )
 _A_DOCUMENT = regex(
     r"\b(?:terms|conditions|polic(?:y|ies)|agreements?|rules|tariffs?|disclosures?|privacy notice|(?:fine|small) print|"
@@ -70,7 +71,7 @@ def what_it_asks(utterance: Utterance, examples: Sequence[str]) -> Asks:
     if _ASKS_IF_ALLOWED.search(text) or (not asks_the_way and (is_a_question or is_supposed)):
         return Asks.SOMETHING
     is_told = " " not in text or any(is_a_statement(part.tokens) for part in parts)
-    is_wished = asks_the_way or bool(utterance.having("request", "please"))
+    is_wished = asks_the_way or any(not utterance.before(t).has("not") for t in utterance.having("request", "please"))
     return Asks.PERHAPS_FOR_IT if is_told and not is_wished else Asks.FOR_IT
 
 

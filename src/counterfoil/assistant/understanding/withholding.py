@@ -72,8 +72,9 @@ async def _read_without_it(catalogue: Catalogue, utterance: Utterance, read: Rea
         before = utterance.part(utterance.between(0, span[0] if span else 0))
         if not span or not any(catalogue.words[skill.family].issuperset(t.key.split()) for t in before.outside()):
             continue
-        if any(token.has("request") for token in utterance.between(*span)):
-            continue  # no address has a request in it
+        words = utterance.between(*span)
+        if any(word.has("request") for word in words) or words[-1].has("visiting"):
+            continue  # no address has a request in it, or ends in "branch"
         for start in (span[0], *(mark.start for mark in before.having(PAUSE, STOP)[-1:])):
             reading = await read(message[:start] + message[span[1] :])
             for found in (_skill_of(catalogue, command) for command in reading.commands if reading.is_whole):

@@ -200,7 +200,7 @@ async def _accounts(turn: Turn, *, is_autopay: bool) -> tuple[Account, Account]:
     if named_source and len(named_source.ids) == 1 and len(targets) > 1:
         targets = [account for account in targets if account.id not in named_source.ids]
     debts = [account for account in targets if account.is_debt]
-    if (is_autopay or turn.task.intent == "pay_card") and not named_target:
+    if (is_autopay or turn.task.intent == "pay_card") and (not named_target or named_target.other):
         targets = [account for account in debts if account.kind == "credit_card" and not is_autopay] or debts
         if not targets:
             raise refusal(Message("I can't see a credit card or a loan among your accounts."), turn.helpline())
@@ -210,7 +210,11 @@ async def _accounts(turn: Turn, *, is_autopay: bool) -> tuple[Account, Account]:
 
 
 async def _side(turn: Turn, slot: Slot[Mention], offered: Sequence[Account], question: Message) -> Account:
-    mention = turn.get(slot) or Mention(tuple(account.id for account in offered))
+    mention = turn.get(slot)
+    if mention and mention.other and not (offered := [account for account in offered if account.id in mention.ids]):
+        raise refusal(Message("You have no other account that I can use for this."))
+    if mention is None or mention.other:
+        mention = Mention(tuple(account.id for account in offered))
     account = await resolve(turn, slot, mention, offered, question, lambda choice: choice)
     turn.keep(slot, Mention((account.id,)))
     return account
