@@ -138,7 +138,7 @@ class TimingReader:
     def _read_distances(self) -> None:
         """ "In three days" and "two weeks from Friday". "50 a week from Friday" may as well be a repeat."""
         for match in list(phrases.DISTANCE.finditer(self._text)):
-            if match["count"] in ("a", "an") and self._follows_an_amount(match.start()):
+            if match["count"] in ("a", "an") and not match["ahead"] and self._follows_an_amount(match.start()):
                 continue
             origin = self._dates(match["origin"])[0].period.start if match["origin"] else self._today
             if length := _length(match):
@@ -161,7 +161,8 @@ class TimingReader:
                     self._use(*denial.span())
                     said.add("denied")
                     continue
-                said.add(repeat)
+                is_a_length = match[0].startswith("a ") and not self._follows_an_amount(match.start())  # "wait a week"
+                said.add("unsaid" if is_a_length else repeat)
                 if weekday := match.groupdict().get("weekday"):
                     self._note(weekday=_weekday(weekday))
                 if day := match.groupdict().get("day"):

@@ -9,7 +9,7 @@ from counterfoil.language.folding import BANGLA_ENDING, END, START
 SHORT_WEEKDAYS = Words({"mon": 0, "tue": 1, "weds?": 2, "thur?": 3, "fri": 4, "sat": 5, "sun": 6})
 
 _EVERY = r"(?:every(?: single)?|each|ev'?ry|cada|tod[oa]s l[oa]s|প্রতি|প্রত্যেক)"
-_PER = rf"(?:{_EVERY} |(?:once )?(?:a|per) |once {_EVERY} |(?<=/) ?|(?:una vez )?(?:al|a la|por) )"
+_PER = rf"(?:{_EVERY} |(?:once |(?<!for ))(?:a|per) |once {_EVERY} |(?<=/) ?|(?:una vez )?(?:al|a la|por) )"
 _WEEK, _MONTH = rf"(?:week|wk|semanas?|সপ্তাহ{BANGLA_ENDING})", rf"(?:month|mth|mo|mes(?:es)?|মাস{BANGLA_ENDING})"
 _WEEKDAY = rf"(?P<weekday>{WEEKDAYS.pattern}|{SHORT_WEEKDAYS.pattern})"
 _ANY_WEEKDAY = rf"(?:{WEEKDAYS.pattern}|{SHORT_WEEKDAYS.pattern})"
@@ -92,9 +92,9 @@ REPEATS = tuple(
         ),
         (
             r"from time to time|again and again|now and (?:then|again)|every so often|regular(?= thing)|"
-            r"standing (?:orders?|instructions?)|re-?occurr?ing|recurr?(?:ing|ent|s)?|repeat(?:ing|ed|edly|s)?|regularly|"
-            rf"(?:regular|standing|automatic|automated|auto)(?=[ -]{_AN_ORDER})|from (?:now|then) on|going forward|ongoing|"
-            r"onwards?|thereafter|periodic(?:ally|[oa]s?)?|"
+            r"standing (?:orders?|instructions?)|re-?occurr?ing|recurr?(?:ing|ent|s)?|repeat(?:ing|ed|edly|s)?|"
+            rf"(?:regular|standing|automatic|automated|auto)(?=[ -]{_AN_ORDER})|from (?:now|then) on|going forward|"
+            r"regularly|ongoing|onwards?|thereafter|periodic(?:ally|[oa]s?)?|"
             rf"{_EVERY}(?= pay ?(?:day|check))",
             "recurring",
         ),
@@ -103,8 +103,8 @@ REPEATS = tuple(
 DENIAL = regex(rf"{START}(?:not|instead of|rather than)(?: an?| on)? \Z")
 
 NO_END = _phrase(
-    r"(?:with )?no (?:end|last)(?: date)?|indefinitely|for ?ever|open[ -]ended|"
-    r"(?:until|till) (?:further notice|cancell?ed|i (?:cancel|stop|say)(?: it| so| otherwise| stop)?)|sin fin|শেষ নেই"
+    r"(?:with )?no (?:end|last)(?: date)?|indefinitely|for ?ever|open[ -]ended|sin fin|শেষ নেই|"
+    r"(?:until|till?) (?:further notice|cancell?ed|i (?:cancel|stop|say|tell you)(?: it| so| otherwise|(?: to)? stop)?)"
 )
 SO_MANY_TIMES = _phrase(
     rf"(?:for |stop(?:ping)? after )?{_NOT_MONEY}(?P<count>{_SEVERAL}) (?:times|payments|transfers|instal?lments|veces)"

@@ -164,7 +164,7 @@ def _by_kind(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Toke
 
     for token in utterance.tokens:
         following = utterance.after(token)
-        is_an_adjective = token.text == "current" and not (following.is_glue or following.has("amount"))
+        is_an_adjective = token.text == "current" and not (following.is_glue or following.has("amount", "later"))
         if is_an_adjective and (following.has("in_full", "rate", "is.fee", "group") or _kinds(following)):
             yield replace(token, roles=frozenset({"talk"}))
         elif _kinds(token) and (token.text != "mortgage" or of_kind("loan")):

@@ -12,7 +12,7 @@ from counterfoil.banking.remote.core import RemoteCore
 from counterfoil.banking.remote.core_tools import CoreTools
 from counterfoil.base.errors import Invalid
 from counterfoil.remote.tool_server import ToolServer
-from tests.support.apps import change_settings
+from tests.support.apps import Chat, change_settings
 from tests.support.desks import approve, call, scope_of
 from tests.support.replies import says
 from tests.support.rowan_chats import CREDIT, CURRENT, SAVINGS, chat_of, last_reply, transfer_of
@@ -59,6 +59,12 @@ def when_of(reply):
         (f"{MOVE} every Friday | make it fortnightly", "2026-10-23 fortnightly"),
         (f"{MOVE} every Friday | no, just the once", "2026-10-23 once"),
         (f"{MOVE} monthly", "2026-10-19 monthly"),
+        ("move £50 to savings from current every month", "2026-10-19 monthly"),
+        ("move £50 a week to savings", "2026-10-19 weekly"),
+        (f"{MOVE} in a fortnight", "2026-11-01 once"),
+        (f"{MOVE} in a week", "2026-10-25 once"),
+        (f"{MOVE} every Friday until I cancel it", "2026-10-23 weekly"),
+        (f"{MOVE} each month for a year starting 1 Nov", "2026-11-01 monthly 2027-10-01"),
         (f"{MOVE} monthly | on the 15th", "2026-11-15 monthly"),
         (f"{MOVE} biweekly from 6 November onwards", "2026-11-06 fortnightly"),
         (f"{MOVE} wkly, first one on Friday", "2026-10-23 weekly"),
@@ -79,7 +85,16 @@ def test_the_day_and_the_repeat_are_those_that_were_said(tell, said, when):
 @pytest.mark.parametrize(
     "when",
     [
-        *("next week", "tonight", "on payday", "in a couple of days", "by Friday", "every Sunday"),
+        *(
+            "within a week",
+            "in about a month",
+            "next week",
+            "tonight",
+            "on payday",
+            "in a couple of days",
+            "by Friday",
+            "every Sunday",
+        ),
         *("on 31 November", "on Friday 25 October", "on 10 October", "on 1 October 2026", "on 1 May 2031"),
         *("twice a month", "every three weeks", "on the 1st and 15th of each month", "a week on Friday"),
         *("on the first Monday of every month", "for the trip on Friday", "from time to time", "and again on the 1st"),
@@ -218,3 +233,9 @@ def test_a_remote_core_holds_them_itself_and_one_without_the_tools_says_so(rowan
     ledger.capabilities -= {Capability.SCHEDULES}
     monkeypatch.setattr(rowan.cores, "for_bank", Mock(return_value=remote(ledger)))
     says(last_reply(rowan, f"{MOVE} on Friday"), "only move money now")
+
+
+def test_a_monthly_payment_with_no_day_named_starts_on_the_due_date_and_says_so(alder):
+    reply = Chat(alder, "ines@example.com", "alder").say("pay $40 on my credit card from checking every month")
+    assert when_of(reply) == "2026-11-05 monthly"
+    says(reply, "You named no day")

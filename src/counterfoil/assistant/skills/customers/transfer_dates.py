@@ -57,10 +57,11 @@ def _first_date(turn: Turn, timing: Timing, repeat: Repeat, target: Account) -> 
     start, today = timing.start or Start(), turn.scope.today
     if timing.start is None and timing.repeat == "once" and not turn.task.earlier:
         return today
-    # A debt has a due date to keep to, and a program must say what it means.
-    if timing.start is None and repeat != "once" and turn.conversation_id and not target.is_debt:
-        turn.preface.append(Message("You named no day, so it starts tomorrow. Tell me if you would like another."))
-        return today + _DAY
+    if timing.start is None and repeat != "once" and turn.conversation_id:  # a program must say what it means
+        due = turn.books.balance(target).payment_due if target.is_debt and repeat == "monthly" else None
+        first = turn.evidence.worked_out("the first date", due if due and due > today else today + _DAY)
+        turn.preface.append(Message("You named no day, so it starts on {date}. You can give another.", date=first))
+        return first
     days = [] if start.is_vague else list(start.candidates or _days_that_fit(start, repeat, today))
     is_exact = len(days) == 1 and not (start.candidates or start.is_tentative) and start.on in (None, *days)
     if start.is_due_date and not days and (due := turn.books.balance(target).payment_due) and due >= today:
