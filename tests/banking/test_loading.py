@@ -96,7 +96,7 @@ async def test_a_snapshot_never_claims_the_days_between_two_exports(database, cl
         records = Records(accounts=[new_account("main")], transactions=[row(first, -1), row(last, -1)])
         LedgerLoader(database, clock).load(admin, records, is_snapshot=True)
     [main] = await Ledger(database, clock, snapshot=True).accounts(Caller(admin.bank.id, "ines", admin.today))
-    assert (main.balance, main.history, main.gaps) == (usd(996), days("09-01", "10-10"), (days("09-11", "10-09"),))
+    assert (main.balance, main.history, main.gaps) == (usd(996), days("09-01", "10-10"), (days("09-10", "10-10"),))
 
 
 async def test_a_block_is_the_banks_to_lift_and_a_lock_made_here_outlasts_it(load, ledger, ines):

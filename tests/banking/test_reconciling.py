@@ -182,3 +182,9 @@ async def test_a_hold_lapses_only_with_an_export_that_lists_its_account(load, le
     assert load(accounts=accounts[:1]).removed["holds"] == 1
     held = await ledger.accounts(Caller("larch", "ines", day("10-18")))
     assert [account.pending for account in held] == [usd(0), usd(-5)]
+
+
+async def test_a_late_row_in_a_complete_export_without_balances_withdraws_nothing(load, ledger, ines):
+    load(**FIRST)
+    tally = load(transactions=[row("10-01", -1), row("10-06", -2)], extent="complete")
+    assert (+tally.removed, (await ledger.accounts(ines))[0].balance) == ({}, usd(967))

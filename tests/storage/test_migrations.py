@@ -11,6 +11,7 @@ from sqlalchemy import text
 
 import counterfoil
 from counterfoil.audit.log import AuditLog
+from counterfoil.banking.tables import ledger_histories
 from counterfoil.identity.people import new_user_row
 from counterfoil.identity.provenance import Provenance
 from counterfoil.identity.scope import Scope
@@ -76,6 +77,23 @@ def test_an_upgrade_learns_from_the_audit_log_who_set_up_whom(databases, clock):
         Provenance(invited_by=("deputy", "pat"), appointed_by=("pat",)),
         Provenance(),
     ]
+    database.close()
+
+
+def test_an_upgrade_keeps_the_sign_of_debits_and_the_days_that_were_missed(databases):
+    database = Database(databases.create_database())
+    migrate(database, to="0023")
+    stored = (
+        "INSERT INTO ledger_histories (bank_id, balances_on, gaps, rhythm) VALUES (:bank, '2026-10-07', :gaps, :rhythm)"
+    )
+    rhythm = '{"lag": 1, "debit_leads": {"money_out": -9}}'
+    row = {"bank": make_bank(database).id, "gaps": '[["2026-10-05", "2026-10-06", 2]]', "rhythm": rhythm}
+    with database.write() as connection:
+        connection.execute(text(stored), row)
+    migrate(database)
+    with database.read() as connection:
+        history = connection.execute(ledger_histories.select()).one()
+    assert (history.debit_leads, history.gaps) == ({"money_out": -9}, [["2026-10-05", "2026-10-06", 0]])
     database.close()
 
 

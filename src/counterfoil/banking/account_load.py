@@ -8,12 +8,14 @@ from itertools import accumulate, islice
 
 from sqlalchemy import Connection, bindparam, select
 
+from counterfoil.banking.coverage import Coverage
 from counterfoil.banking.export import Export, NewAccount
 from counterfoil.banking.instalments import Instalments, RowEdit
 from counterfoil.banking.reconciling import Books, Gap, Night, Posting, Squared, by_day, square
 from counterfoil.banking.rows import minor_of
 from counterfoil.banking.statements import LONGEST_CYCLE, owed_on_statement
 from counterfoil.banking.tables import (
+    HAS_GAPS,
     IS_IMPORTED,
     IS_PENDING,
     account_owners,
@@ -50,6 +52,8 @@ class _Work:
     later: Spool[RowEdit] | None = None
     """What would make its step too long."""
     made: int = 0
+    has_a_figure: bool = False
+    """Whether the export states a balance of its own time, against which the rows were checked."""
 
     def edit(self, edits: Edits, row: RowEdit, *, may_wait: bool = True) -> None:
         if may_wait and self.made >= _BATCH:
@@ -62,13 +66,19 @@ class _Work:
 
 class AccountLoad:
     def __init__(
-        self, connection: Connection, bank_id: str, export: Export, known: Period | None, tally: Tally, snapshot: bool
+        self,
+        connection: Connection,
+        bank_id: str,
+        export: Export,
+        known: Period | None,
+        tally: Tally,
+        coverage: Coverage,
     ) -> None:
         self._connection = connection
         self._bank = bank_id
         self._export = export
         self._tally = tally
-        self._is_snapshot = snapshot
+        self._coverage = coverage
         self._touched = Spool[str]()
         self._dropped = Spool[str]()
         self._moved_away = Spool[int]()
@@ -86,9 +96,6 @@ class AccountLoad:
         self._may_be_behind = not (is_later or export.is_latest)
         self._behind_by = 0
         """How many more of the figures that moved went back to an earlier balance than didn't."""
-        self.repeated = Counter[date]()
-        """By day, the listed rows that were stored as posted."""
-        self.unchanged = Counter[date]()
         if known and (self.night.is_older or (self.night.ends_early and export.predates_an_erasure)):
             tally.later_days = Period(self.night.end + _DAY, known.end)
 
@@ -109,11 +116,30 @@ class AccountLoad:
                 yield edits
             for each in large:
                 yield from each.steps(_BATCH)
+        yield from self._unmentioned()
+        self._tally.unproven_days = self._coverage.unspanned
         self._tally.is_behind = self._export.is_behind or (
             self._may_be_behind
             and not self._tally.later_days
             and (self._behind_by > 0 or self._export.is_written_earlier)
         )
+
+    def _unmentioned(self) -> Iterator[Edits]:
+        """That an export says nothing of an account doesn't show that a lost one didn't."""
+        query = select(accounts.c.id, accounts.c.gaps).filter_by(bank_id=self._bank, status="active")
+        query = query if self._coverage.unspanned else query.where(HAS_GAPS)
+        for batch in self._connection.execute(query.execution_options(yield_per=_BATCH)).partitions():
+            edits = Edits()
+            for id_, stored in (row for row in batch if row.id not in self._touched):
+                if (gaps := [gap.written() for gap in self._unproven([*map(Gap.read, stored)])]) != stored:
+                    edits.update(accounts, {"id": id_}, {"gaps": gaps})
+                    self._tally.changed["history"] = 1
+            if edits:
+                yield edits
+
+    def _unproven(self, gaps: Sequence[Gap]) -> list[Gap]:
+        self._tally.unproven_accounts += self._coverage.unspanned is not None
+        return self._coverage.of_account(gaps)
 
     def _survey_accounts(self) -> None:
         """A file whose opening balances are all as before may be an old copy, left beside the night's new rows."""
@@ -141,7 +167,7 @@ class AccountLoad:
             for row in self._connection.execute(query, {"bank": self._bank, "ids": list(batch)}).all():
                 if row.status != "posted":
                     continue
-                self.repeated[row.date] += 1
+                self._coverage.repeated[row.date] += 1
                 if row.account_id != batch[row.id]:
                     self._moved_away.add(row.id, row.amount, row.account_id)
                     self._touched.add(row.account_id, row.account_id)
@@ -212,6 +238,7 @@ class AccountLoad:
         squared = (
             self._closed(work.stored, books) if work.stored and is_dropped else self._squared(work, books, currency)
         )
+        squared = replace(squared, gaps=self._gaps(work, books, squared))
         for posting in squared.withdrawn:
             self._tally.remove("transactions", posting.id)
             work.edit(edits, RowEdit("delete", posting.id, {}, [(posting.date, -posting.amount)]))
@@ -229,6 +256,21 @@ class AccountLoad:
         has_new_rows = self._tally.changed["transactions"] + self._tally.removed["transactions"] > before
         self._load_account(replace(work, listed=None) if is_superseded else work, row, has_new_rows, edits)
         return squared.gaps
+
+    def _gaps(self, work: _Work, books: Books, squared: Squared) -> Sequence[Gap]:
+        """A figure settles the days that awaited one: they add up, or lie in the gap of its mismatch."""
+        coverage, left = self._coverage, {gap.days for gap in squared.gaps}
+        coverage.filled.update(gap.days for gap in books.gaps if gap.amount and gap.days not in left)
+        if work.has_a_figure:
+            coverage.moved += bool(books.new or squared.unexplained)
+            coverage.mismatched += bool(squared.unexplained)
+            return [gap for gap in squared.gaps if not gap.awaits_a_figure]
+        # A figure at no known time may have passed over those days, but has not settled them.
+        gaps = [
+            *(gap for gap in squared.gaps if not gap.awaits_a_figure),
+            *(gap for gap in books.gaps if gap.awaits_a_figure),
+        ]
+        return self._unproven(gaps) if work.stored and work.stored["status"] == "active" else gaps
 
     def _statement(self, listed: NewAccount, books: Books, squared: Squared) -> Fields:
         if not listed.unsure_statement:
@@ -265,8 +307,6 @@ class AccountLoad:
                 # A hold must come and go with the figure, or else the available balance would be wrong.
                 work.edit(edits, edit, may_wait=row["status"] == "posted" and (was_counted or not old))
                 self._tally.changed["transactions"] += 1
-            elif was_counted:
-                self.unchanged[row["date"]] += 1
             moved -= old["amount"] if old and was_counted else 0
             if row["status"] == "posted":
                 moved += row["amount"]
@@ -301,6 +341,7 @@ class AccountLoad:
         if self._may_be_behind and listed and work.stored:
             self._behind_by += 1 if self._goes_back(work.id, stated, squared) else -(squared.total != books.total)
         self.reaches_back |= squared.reaches_back
+        work.has_a_figure = bool(listed and work.stored and self._has_fresh_figures and not squared.is_older)
         if squared.is_older and night.known:
             self._tally.later_days = Period(night.end + _DAY, night.known.end)
         if squared.unexplained and work.stored and self._was_miscounted(work.stored, squared.unexplained):
@@ -327,11 +368,13 @@ class AccountLoad:
         night = self.night
         so_far = sum(row.amount for row in books.listed if row.date <= night.end)
         total = (books.closing or 0) - so_far if books.opening is None else books.opening
-        if not (self._is_snapshot and night.known):
+        known, opened = self._coverage.known, listed.opened or date.min
+        if not known or (opened >= known.end and not total):
             return replace(books, total=total)
         # Earlier exports did not have the account, so its days in them are not known to be quiet.
-        end = night.covers.start - _DAY if night.covers else night.end
-        unseen = night.known.overlap(Period(listed.opened or date.min, end))
+        unspanned = self._coverage.unspanned
+        end = unspanned.end - _DAY if unspanned else night.covers.start - _DAY if night.covers else night.end
+        unseen = Period(known.start, max(known.end, night.end)).overlap(Period(opened, end))
         return replace(books, total=total, gaps=[Gap(unseen)] if unseen else [])
 
     def _was_miscounted(self, stored: Fields, gap: Gap) -> bool:

@@ -11,12 +11,10 @@ from counterfoil.banking.records import AccountKind, AccountStatus, Branch, Card
 from counterfoil.banking.rows import card_row, minor_of, transaction_row
 from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
-from counterfoil.identity.setting_types import Weekday
 from counterfoil.storage.edits import Fields
 from counterfoil.storage.spool import Spool
 
 Extent = Literal["complete", "changes"]
-ExportDays = Literal["business_days"] | tuple[Weekday, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -70,12 +68,8 @@ class Export:
     extent: Extent | None = None
     history_from: date | None = None
     history_to: date | None = None
-    exported_on: ExportDays | None = None
-    is_fresh: bool = True
-    """False if these are the last import's files, not written since."""
     lists_accounts: bool = False
-    """Whether it has a file of them, whose silence could mean something. So too the next two."""
-    lists_transactions: bool = False
+    """Whether it has a file of them, whose silence could mean something. So too the next."""
     lists_cards: bool = False
     is_older: bool = False
     """A later export is stored, whose word on all but posted rows stands."""
@@ -88,7 +82,7 @@ class Export:
     erased_on: date | None = None
     """The day of the last erasure, if it lists anybody unknown."""
     debit_leads: dict[str, int] = field(default_factory=dict)
-    """By the column that marks debits, the most by which one export's positive ones led (or trailed) the negative."""
+    """By the column that marks debits, the settled sign of an ordinary one, times the most rows that bore it out."""
     accounts: Spool[NewAccount] = field(default_factory=Spool)
     transactions: Spool[Fields] = field(default_factory=Spool)
     cards: Spool[Fields] = field(default_factory=Spool)

@@ -28,7 +28,6 @@ class LedgerLoad:
     def __init__(self, connection: Connection, bank: Bank, export: Export, tally: Tally, *, is_snapshot: bool) -> None:
         self._connection = connection
         self._bank = bank.id
-        self._settings = bank.settings
         self._export = export
         self._tally = tally
         self._is_snapshot = is_snapshot
@@ -37,7 +36,8 @@ class LedgerLoad:
         """Each is small, and leaves every account whole: its rows and gaps always add up to its balance."""
         history = self._connection.execute(select(tables.ledger_histories).filter_by(bank_id=self._bank)).first()
         known = Period(history.first_day, history.last_day) if history and history.first_day else None
-        accounts = AccountLoad(self._connection, self._bank, self._export, known, self._tally, self._is_snapshot)
+        coverage = Coverage(self._connection, self._bank, self._export, known if self._is_snapshot else None)
+        accounts = AccountLoad(self._connection, self._bank, self._export, known, self._tally, coverage)
         today = self._export.today
         shown_to = min(history.last_day or history.balances_on, today) if history and self._is_snapshot else today
         yield from accounts.steps(shown_to, progress)
@@ -51,17 +51,16 @@ class LedgerLoad:
             self._tally.stored[kind] = count
 
         stored, edits = history._asdict() if history else None, Edits()
-        rhythm = history.rhythm if history else {}
-        coverage = Coverage(self._export, known, rhythm, accounts.repeated, accounts.unchanged, self._settings)
         row = self._history(accounts, coverage, [Gap.read(each) for each in history.gaps] if history else [])
         if arrived or (self._export.covers and (not stored or news_in(row, stored))):
             row |= {"arrived_at": now, "balances_on": self._export.today}
-        row["rhythm"] = coverage.rhythm()
+        if self._export.debit_leads:
+            row["debit_leads"] = self._export.debit_leads
         if stored is None:
             edits.insert(tables.ledger_histories, {"balances_on": self._export.today, "gaps": []} | row)
         elif news := news_in(row, stored):
             edits.update(tables.ledger_histories, {}, news)
-            self._tally.changed["history"] += not arrived and news.keys() != {"rhythm"}
+            self._tally.changed["history"] += not arrived and news.keys() != {"debit_leads"}
         if edits:
             yield edits
 
@@ -128,10 +127,10 @@ class LedgerLoad:
             }
         # One back-dated row is no sign that the export has all the days since.
         reaches_back = (
-            night.states_start or accounts.reaches_back or min(accounts.repeated, default=date.max) <= known.start
+            night.states_start or accounts.reaches_back or min(coverage.repeated, default=date.max) <= known.start
         )
         start = min(covers.start, known.start) if reaches_back or not self._is_snapshot else known.start
-        gaps = coverage.gaps(stored) if self._is_snapshot else []
+        gaps = coverage.of_bank(stored) if self._is_snapshot else []
         if self._is_snapshot and start <= covers.end < known.start - _DAY and start < known.start:
             gaps.append(Gap(Period(covers.end + _DAY, known.start - _DAY)))
         new = (gap.days for gap in gaps if not any(gap.days.overlap(old.days) == gap.days for old in stored))

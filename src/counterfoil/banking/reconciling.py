@@ -35,14 +35,16 @@ class Gap:
 
     days: Period
     amount: int = 0
+    awaits_a_figure: bool = False
+    """Nothing is known to be missing, and the next stated balance will tell."""
 
     @classmethod
     def read(cls, written: Sequence[str | int]) -> Gap:
-        start, end, amount = written
-        return cls(Period(date.fromisoformat(str(start)), date.fromisoformat(str(end))), int(amount))
+        start, end, amount, *awaits = written
+        return cls(Period(date.fromisoformat(str(start)), date.fromisoformat(str(end))), int(amount), bool(awaits))
 
     def written(self) -> list[str | int]:
-        return [self.days.start.isoformat(), self.days.end.isoformat(), self.amount]
+        return [self.days.start.isoformat(), self.days.end.isoformat(), self.amount, *[True] * self.awaits_a_figure]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -107,11 +109,11 @@ class Squared:
 
 
 def square(books: Books, night: Night) -> Squared:
-    gaps = [gap for gap in books.gaps if gap.amount or not _lies_within(gap.days, night.covers)]
+    gaps = [gap for gap in books.gaps if gap.amount or gap.awaits_a_figure or not _lies_within(gap.days, night.covers)]
     books = replace(books, gaps=gaps)
     inside = [row for row in books.left_out if night.covers and row.date in night.covers]
     if books.opening is None and books.closing is None:
-        return _without_a_figure(books, inside if night.is_complete else [])
+        return _without_a_figure(books, _surely_withdrawn(books, night, inside))
     readings, sure = list(_readings(books, night, inside)), _surely_withdrawn(books, night, inside)
     withdrawals = list(_withdrawals(inside, night))
     if books.stated_on is None:  # a balance that no figure has borne out can't choose between readings
@@ -179,6 +181,8 @@ def _explained(books: Books, night: Night, total: int, difference: int) -> Squar
     earlier = sum(row.amount for row in books.new if night.known and row.date < night.known.start)
     rest, gaps = [row for row in books.new if night.known and row.date >= night.known.start], []
     for gap in books.gaps:
+        if gap.awaits_a_figure:
+            continue
         found, rest = _sum(rest, gap.days), [row for row in rest if row.date not in gap.days]
         difference += found
         if not found or found != gap.amount:
@@ -194,16 +198,19 @@ def _tells_all(night: Night, inside: Sequence[Posting], withdrawn: Sequence[Post
 
 
 def _days_in_doubt(books: Books, night: Night) -> Period:
-    """An export can be cut in the middle of a day, so the days at both edges are in doubt too."""
+    """An export can be cut in the middle of a day, and its first rows may be late ones, so its own days count too."""
     last_sure = books.stated_on or (night.known.end if night.known else None)
+    last_sure = last_sure and min([last_sure, *(gap.days.start for gap in books.gaps if gap.awaits_a_figure)])
     if night.covers is None:
         return Period(min(last_sure or night.today, night.today), night.today)
     start, end = night.covers.start, night.covers.end
     if last_sure is None or night.is_older:
         return night.covers
+    if night.known and end <= night.known.end and not night.states_end:  # it may be tonight's, with only late rows
+        end = night.today
     if last_sure >= start:
         return Period(min(last_sure, end) if books.closing is not None else start, max(last_sure, end))
-    return Period(last_sure, start - _DAY if night.states_start else start)
+    return Period(last_sure, start - _DAY if night.states_start else end)
 
 
 def _lies_within(days: Period, covers: Period | None) -> bool:

@@ -199,8 +199,8 @@ ledger_histories = Table(
     Column("last_day", Date),
     Column("balances_on", Date, nullable=False),  # when the accounts were last changed by an import
     Column("arrived_at", Instant),
-    Column("gaps", JSON, nullable=False, server_default="[]"),  # days that no export covered
-    Column("rhythm", JSON, nullable=False, server_default="{}"),  # a `Rhythm`
+    Column("gaps", JSON, nullable=False, server_default="[]"),  # the days of lost exports
+    Column("debit_leads", JSON, nullable=False, server_default="{}"),  # as in `Export`
     CheckConstraint("first_day <= last_day", name="in_order"),
 )
 

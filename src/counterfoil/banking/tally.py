@@ -33,6 +33,9 @@ class Tally:
     """Accounts whose balance an earlier release had wrong."""
     unsure_statements: int = 0
     missed_days: Period | None = None
+    unproven_accounts: int = 0
+    unproven_days: Period | None = None
+    """Those that the export doesn't span, which became a gap for so many accounts without a balance."""
     stray_days: Period | None = None
     """Those at the start of a first export that have only back-dated rows."""
     later_days: Period | None = None

@@ -34,6 +34,7 @@ def imported(importer, folder, database, clock):
         ("kind,amount,sign", ["9,+", "5,-", "2,-", "2,+"]),
         ("kind,amount,cr_dr", ["9,CR", "-5,DR", "-2,DR", "2,CR"]),
         ("kind,money_in,money_out", ["9,", ",5", ",2", ",(2.00)"]),
+        ("kind,amount,money_in,money_out", ["9,9,", "5,,5", "2,,2", "2,2,"]),
         ("kind,Credit,Debit", ["9,", ",5", ",2", ",-2"]),
         ("kind,money_in,money_out", ["9,0", "0,-5", "0,-2", "0,2"]),
         ("kind,amount,ccy,original_currency", ["9,USD,", "-5,usd,EUR", "-2,,", "2,$,"]),
@@ -87,11 +88,50 @@ async def test_debits_that_may_be_reversals_or_a_new_convention_wait_for_the_set
     assert await night(*later) == {-100 * later[0] * sign}
 
 
-async def test_a_larger_export_or_other_columns_show_a_new_convention(night):
+async def test_no_number_of_rows_changes_the_convention_but_other_columns_have_their_own(night):
     await night(5, 5, 5)
-    assert await night(*[-2] * 20) == {-200}
-    assert await night(3) == {300}
-    assert await night("4,DR", columns="kind,amount,dr_cr") == {-400}
+    with pytest.raises(FaultyFolder, match="opposite sign to those of earlier exports"):
+        await night(*[-2] * 200)
+    assert await night("-4,DR", columns="kind,amount,dr_cr") == {-400}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["fee,,-2", "fee,,-3", "fee,,-4", "purchase,,50"],
+        ["fee,,2", "fee,,3", "fee,,4", "purchase,,-50"],
+        ["fee,,-2", "fee,,2", "fee,,3"],
+    ],
+)
+@pytest.mark.parametrize(("debits", "sign"), [("positive", 1), ("negative", -1)])
+async def test_a_first_file_whose_reversals_nothing_shows_waits_for_the_setting(
+    importer, folder, write, imported, rows, debits, sign
+):
+    write("kind,money_in,money_out", *rows)
+    assert 'debits = "positive" or "negative"' in faults_of(importer, folder)[0].cause
+    append(folder / "bank.toml", f'debits = "{debits}"')
+    assert [row.amount.minor for row in await imported()] == [-100 * sign * int(row.split(",")[2]) for row in rows]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+async def test_refunds_and_the_debits_that_they_undo_settle_the_sign_against_the_majority(write, imported, sign):
+    write("kind,money_out", f"fee,{5 * sign}", f"fee,{-5 * sign}.00", f"refund,{-2 * sign}", f"refund,{-3 * sign}")
+    assert [row.amount.minor for row in await imported()] == [-500, 500, 200, 300]
+
+
+@pytest.mark.parametrize(("credits", "paid_in"), [("positive", -900), ("negative", 900)])
+async def test_credits_with_a_minus_wait_for_the_setting(importer, folder, write, imported, credits, paid_in):
+    write("kind,amount,dr_cr", "fee,5,DR", "deposit,-9,CR")
+    assert 'credits = "positive" or "negative"' in faults_of(importer, folder)[0].cause
+    append(folder / "bank.toml", f'credits = "{credits}"')
+    assert [row.amount.minor for row in await imported()] == [-500, paid_in]
+
+
+def test_a_cards_positive_purchases_do_not_hide_among_other_accounts_negative_ones(importer, folder):
+    append(folder / "accounts.csv", "VISA,C-1001,credit_card,Visa,,9999,active,,-5.00,")
+    rows = [f"T{n},{'CHK-1,-5' if n > 3 else 'VISA,5'},2025-01-02,purchase" for n in range(20)]
+    (folder / "transactions.csv").write_text("\n".join(["id,account,amount,date,kind", *rows]))
+    assert "on credit cards would be money in" in faults_of(importer, folder)[0].cause
 
 
 @pytest.mark.parametrize(
@@ -104,7 +144,6 @@ async def test_a_larger_export_or_other_columns_show_a_new_convention(night):
         ("amount,TXN_STATUS", ["-5,P", "-9,H"], "change what an amount means"),
         ("money_in,Withdrawal", [",5", "9,"], "money_in or money_out"),
         ("amount,dr_cr", ["5,DR", "9,"], "direction is empty"),
-        ("money_out", ["5", "-5"], 'debits = "positive"'),
     ],
 )
 def test_what_could_change_an_amounts_meaning_stops_the_import(importer, folder, write, columns, rows, cause):

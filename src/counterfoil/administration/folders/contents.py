@@ -11,7 +11,8 @@ from babel.numbers import is_currency
 from counterfoil.administration.erased_names import ErasedNames
 from counterfoil.administration.folders.cells import Row, Table
 from counterfoil.administration.folders.faults import quoted
-from counterfoil.administration.folders.postings import HAS_A_MINUS, read_transactions
+from counterfoil.administration.folders.postings import read_transactions
+from counterfoil.administration.folders.signs import HAS_A_MINUS
 from counterfoil.banking.export import Export, NewAccount
 from counterfoil.banking.records import Branch, Card, Rate
 from counterfoil.base.errors import Invalid
@@ -87,7 +88,7 @@ def read_records(
             row.fault(f"account {quoted(name)} is not in {accounts.file}. Add it there, or mend it here.")
         return spelled(name) or name
 
-    for row, transaction in read_transactions(tables["transactions"], find_account, export.debit_leads):
+    for row, transaction in read_transactions(tables["transactions"], find_account, export):
         if erased.has_account(transaction.account) and not spelled(transaction.account):
             erased.first_lines.setdefault(tables["transactions"].sheet.file, row.line)
         elif (first_line := export.add_transaction(transaction, row.line)) and transaction.id:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -36,6 +36,7 @@ from counterfoil.banking.ledger_load import LedgerLoad
 from counterfoil.banking.tables import accounts, ledger_histories
 from counterfoil.banking.tally import Tally
 from counterfoil.base.clock import Clock
+from counterfoil.base.periods import Period
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.identity.banks import Banks
 from counterfoil.identity.keys import Keys
@@ -114,11 +115,15 @@ class BankImporter:
         *,
         dry_run: bool = False,
         is_latest: bool = False,
+        days: Period | None = None,
         may_remove: Callable[[SweepingRemoval], bool] = lambda _: False,
     ) -> Imported:
         """Raises `FaultyFolder` with every fault found. It acts as the console, since the bank may not exist yet."""
         findings, progress = Findings(), progress or (lambda *_: None)
         manifest = read_manifest(folder, findings)
+        if days:
+            stated = {"history_from": days.start, "history_to": days.end}
+            manifest = replace(manifest, csv=manifest.csv.model_copy(update=stated))
         with nullcontext("") if dry_run else self.journal.begin(manifest.slug) as import_id:
             before = self._banks.console_scope(manifest.slug) if self._banks.find(manifest.slug) else None
             bank = Bank(manifest.slug, manifest.settings, before.bank.revision if before else 0)
@@ -174,22 +179,19 @@ class BankImporter:
         plan.add(people.newcomers(read_people(tables["users"], erased)))
         of_newcomers = Tally(Counter(users=people.added)), len(plan.steps), dict(people.new_roles)
         plan.add(people.changes())
-        rhythm = connection.scalar(select(ledger_histories.c.rhythm).filter_by(bank_id=manifest.slug)) or {}
         export = Export(
             today=today,
             extent=csv.export,
             history_from=csv.history_from,
             history_to=csv.history_to,
-            exported_on=csv.exported_on,
-            is_fresh=repeats.is_fresh,
             lists_accounts=tables["accounts"].sheet.path is not None,
-            lists_transactions=tables["transactions"].sheet.path is not None,
             lists_cards=tables["cards"].sheet.path is not None,
             is_older=is_outdated and not repeats.is_the_last_again,
             is_latest=is_latest,
             is_written_earlier=repeats.is_written_earlier and not is_outdated,
             erased_on=repeats.last_erasure() if people.added and not is_latest else None,
-            debit_leads=rhythm.get("debit_leads", {}),
+            debit_leads=connection.scalar(select(ledger_histories.c.debit_leads).filter_by(bank_id=manifest.slug))
+            or {},
         )
         held = connection.scalars(stored.execution_options(yield_per=1000))
         read_records(tables, export, people.holder, held, erased)

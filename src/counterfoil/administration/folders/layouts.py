@@ -14,10 +14,9 @@ from counterfoil.administration.folders.dates import DateOrder
 from counterfoil.administration.folders.faults import did_you_mean
 from counterfoil.administration.folders.numbers import DecimalMark
 from counterfoil.banking import records
-from counterfoil.banking.export import ExportDays, Extent
+from counterfoil.banking.export import Extent
 from counterfoil.identity.bank_settings import Section
 from counterfoil.identity.permissions import ROLES
-from counterfoil.identity.setting_types import Weekday
 
 
 @lru_cache(maxsize=4096)
@@ -115,6 +114,8 @@ class FileOptions(Spelling):
     ignore: tuple[str, ...] = ()
     debits: Literal["positive", "negative"] | None = None
     """How an ordinary debit is written, in `money_out` or beside a `direction`."""
+    credits: Literal["positive", "negative"] | None = None
+    """Likewise, in `money_in`."""
     owed: Literal["positive", "negative"] | None = None
     """How a `statement_balance` that is owed is written."""
     flags: dict[str, str] = Field(default_factory=dict)
@@ -131,7 +132,6 @@ class CsvOptions(Spelling):
     """What it means when a file leaves out a stored record."""
     history_from: date | None = None
     history_to: date | None = None
-    exported_on: ExportDays | None = None
 
     users: FileOptions = FileOptions()
     accounts: FileOptions = FileOptions()
@@ -167,14 +167,6 @@ class CsvOptions(Spelling):
                     if choices and each not in choices:
                         raise ValueError(f"the code {code} means {each!r}, but {column} is one of {', '.join(choices)}")
         return options
-
-    @field_validator("exported_on", mode="before")
-    @classmethod
-    def _names_days(cls, days: object) -> object:
-        are_weekdays = isinstance(days, list | tuple) and days and all(day in get_args(Weekday) for day in days)
-        if days != "business_days" and not are_weekdays:
-            raise ValueError('give "business_days", or a list of days like ["monday", "friday"]')
-        return days
 
     @model_validator(mode="after")
     def _history_runs_forward(self) -> Self:

@@ -74,9 +74,14 @@ def warn_of(tally: Tally, files: Mapping[str, str], findings: Findings) -> None:
         findings.warn(accounts, None, cause)
     if tally.missed_days:
         cause = (
-            f"No export is known to have covered {_days(tally.missed_days)}, which is a gap. Import the missed nights, "
-            f"or if none was missed, import this one again with history_from = {tally.missed_days.start} under [csv]. "
-            'If not every day has an export, say which do, with exported_on = "business_days" or ["friday"].'
+            f"An export of {_days(tally.missed_days)} is missing, so that is a gap. Import it, with --days FIRST LAST."
+        )
+        findings.warn(transactions, None, cause)
+    if tally.unproven_days and tally.unproven_accounts:
+        cause = (
+            f"Nothing shows that no row of {_days(tally.unproven_days)} is missing, so that is a gap for the accounts "
+            f"with no new balance ({tally.unproven_accounts:,}). Export every account's balance, or repeat the last "
+            "export's last day, or state each export's whole days with --days FIRST LAST."
         )
         findings.warn(transactions, None, cause)
     if tally.stray_days:

@@ -4,75 +4,66 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import date
+from functools import lru_cache
 
 from counterfoil.administration.folders.cells import Row, Table
 from counterfoil.administration.folders.faults import quoted
+from counterfoil.administration.folders.signs import Signs, read_signs
+from counterfoil.banking.export import Export
 from counterfoil.banking.records import Transaction
 from counterfoil.base.money import Money
-from counterfoil.base.patterns import regex
 
-_MONEY_OUT = ("purchase", "direct_debit", "atm", "fee")
-HAS_A_MINUS = regex(r"[-−–(]|dr\b", re.IGNORECASE)
-_FEW_REVERSALS, _MANY_DEBITS = 5, 20
-_SAY_HOW = 'Say how an ordinary one is written, with debits = "positive" or "negative" under [csv.transactions].'
+_USUAL_SIGN = dict.fromkeys(("purchase", "direct_debit", "atm", "fee"), -1) | {"deposit": 1, "direct_deposit": 1}
+_FEW_REVERSALS = 2
 
 
 def read_transactions(
-    table: Table, find_account: Callable[[Row], str], debit_leads: dict[str, int]
+    table: Table, find_account: Callable[[Row], str], export: Export
 ) -> Iterator[tuple[Row, Transaction]]:
-    """Adds what the file shows to `debit_leads`."""
-    debit_sign, has_reversals = _debit_sign(table, debit_leads)
-    signs, first_line = Counter[int](), None
+    @lru_cache(maxsize=4096)
+    def is_a_card(account: str) -> bool:
+        return bool((listed := export.accounts.get(account)) and listed.kind == "credit_card")
+
+    signs = read_signs(table, export.debit_leads)
+    # Cards are counted apart, since their processors often write a purchase as a positive amount.
+    contrary, first_lines = Counter[tuple[int, bool]](), dict[tuple[int, bool], int]()
     for row in table:
-        transaction = _transaction(row, find_account(row), _amount(row, table.currency, debit_sign))
-        if transaction.kind in _MONEY_OUT and transaction.amount:
-            signs[1 if transaction.amount.minor > 0 else -1] += 1
-        first_line = first_line or row.line
+        transaction = _transaction(row, find_account(row), _amount(row, table.currency, signs))
+        if (usual := _USUAL_SIGN.get(transaction.kind)) and transaction.amount:
+            group, is_contrary = (usual, is_a_card(transaction.account)), transaction.amount.minor * usual < 0
+            contrary[group] += 1 if is_contrary else -1
+            if is_contrary:
+                first_lines.setdefault(group, row.line)
         yield row, transaction
-    if signs[1] >= 3 and not signs[-1] and not has_reversals:
-        cause = (
-            "No purchase, fee or withdrawal is negative. "
-            "Give money out a minus sign, a column money_out, or a column direction."
-        )
-        table.findings.fault(table.sheet.file, first_line, cause)
+    for (usual, of_cards), line in first_lines.items():
+        if contrary[usual, of_cards] > _FEW_REVERSALS and not (
+            signs.are_credits_settled if usual > 0 else signs.are_debits_settled
+        ):
+            table.findings.fault(table.sheet.file, line, _against_their_kind(usual, of_cards))
 
 
-def _debit_sign(table: Table, leads: dict[str, int]) -> tuple[int, bool]:
-    """The sign of an ordinary debit, and whether earlier exports bear out that most of this file's are reversals."""
-    sheet, stated = table.sheet, {"positive": 1, "negative": -1, None: 0}[table.sheet.options.debits]
-    if not (sheet.has("money_out") or sheet.has("direction")):
-        return stated or 1, False
-    votes, first_line = Counter[int](), None
-    for row in (Row(table, line, cells) for line, cells in sheet.rows()):
-        figure = row.text("money_out") or (row.meant("direction") == "debit" and row.text("amount"))
-        if figure and re.search("[1-9]", figure):
-            is_given_back = row.meant("kind") == "refund"
-            votes[-1 if bool(HAS_A_MINUS.search(figure)) != is_given_back else 1] += 1
-            first_line = first_line or row.line
-    column = "money_out" if sheet.has("money_out") else "direction"
-    lead, earlier = votes[1] - votes[-1], leads.get(column, 0)
-    sign = stated or (-1 if (earlier or lead) < 0 else 1)
-    if not (stated or earlier or lead) and votes:
-        cause = f"As many debits have a minus as have none, so nothing shows which are reversals. {_SAY_HOW}"
-        table.findings.fault(sheet.file, first_line, cause)
-    # An earlier minus counts for less, since it may itself have been a reversal.
-    elif not stated and -sign * lead > min(_FEW_REVERSALS, abs(earlier) - (earlier < 0)):
-        if abs(lead) < max(_MANY_DEBITS, 2 * abs(earlier), 10 * votes[sign]):
-            cause = f"Most debits have the opposite sign to those of earlier exports, and may be reversals. {_SAY_HOW}"
-            table.findings.fault(sheet.file, first_line, cause)
-        sign = -sign
-    leads[column] = sign * max(sign * lead, sign * earlier, abs(stated))
-    return sign, sign * lead < 0 < sign * earlier
+def _against_their_kind(usual: int, of_cards: bool) -> str:
+    rows, way, setting = (
+        ("deposits", "out", 'credits = "positive"')
+        if usual > 0
+        else ("purchases, fees and withdrawals", "in", 'debits = "negative"')
+    )
+    return (
+        f"Most {rows}{' on credit cards' * of_cards} would be money {way}. "
+        "Give only money out a minus sign, or use a column money_out or direction. "
+        f"If they are reversals, put {setting} under [csv.transactions]."
+    )
 
 
-def _amount(row: Row, currency: str, debit_sign: int) -> Money:
+def _amount(row: Row, currency: str, signs: Signs) -> Money:
     zero = Money(0, currency)
-    if not row.text("amount") and (row.text("money_in") or row.text("money_out")):
-        return (row.money("money_in") or zero) - Money((row.money("money_out") or zero).minor * debit_sign, currency)
+    paid_in, paid_out = row.money("money_in"), row.money("money_out")
+    if paid_in or paid_out or (not row.text("amount") and (row.text("money_in") or row.text("money_out"))):
+        return Money((paid_in or zero).minor * signs.credit - (paid_out or zero).minor * signs.debit, currency)
     row.required("amount")
     amount = row.money("amount") or zero
-    if row.has("direction") and amount and row.choice("direction") == "debit":
-        return Money(-amount.minor * debit_sign, currency)
+    if row.has("direction") and amount:
+        return Money(amount.minor * (-signs.debit if row.choice("direction") == "debit" else signs.credit), currency)
     return amount
 
 

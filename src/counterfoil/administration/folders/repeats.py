@@ -25,7 +25,7 @@ class Repeats:
         self._filled = {sheet.name for sheet in sheets if sheet.count}
         self._has_files = any(sheet.path for sheet in sheets)
         # Under another mapping or other stated days, the same files say something else.
-        mapping = manifest.csv.model_dump_json(exclude={"export", "exported_on"}, exclude_defaults=True)
+        mapping = manifest.csv.model_dump_json(exclude={"export"}, exclude_defaults=True)
         digest = hashlib.sha256(mapping.encode())
         written = 0.0
         for sheet in sheets:
@@ -59,7 +59,7 @@ class Repeats:
         return bool(latest and self._written_at < latest.written_at - _ONE_COPYING)
 
     @property
-    def is_fresh(self) -> bool:
+    def _is_fresh(self) -> bool:
         return not self.is_the_last_again or self._is_written_anew
 
     @property
@@ -76,7 +76,7 @@ class Repeats:
         return at.astimezone(ZoneInfo(self._manifest.settings.timezone)).date() if at else None
 
     def note(self, *, is_older: bool) -> Iterator[Edits]:
-        if not self._has_files or (self._earlier and not self.is_fresh and self._earlier.erasures == self._erasures):
+        if not self._has_files or (self._earlier and not self._is_fresh and self._earlier.erasures == self._erasures):
             return
         place = 0 if is_older else 1 + (self._latest.place if self._latest else 0)
         row = {"place": place, "written_at": self._written_at, "imported_on": self._today, "erasures": self._erasures}

@@ -1,11 +1,13 @@
 import shlex
 import sys
 from contextlib import ExitStack
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from counterfoil.base.periods import Period
 from counterfoil.cli.context import BankOption, open_app
 from counterfoil.cli.progress import progress_bar
 
@@ -52,10 +54,16 @@ def import_folder(
     latest: Annotated[
         bool, typer.Option("--latest", help="Take these records as the latest, though they seem to be older.")
     ] = False,
+    days: Annotated[
+        tuple[datetime, datetime] | None,
+        typer.Option(formats=["%Y-%m-%d"], metavar="FIRST LAST", help="The days for which the export has every row."),
+    ] = None,
 ) -> None:
     """Create or update a bank from its folder. All or nothing; twice changes nothing."""
     from counterfoil.administration.folders.outcomes import SweepingRemoval
 
+    if (period := Period(days[0].date(), days[1].date()) if days else None) and period.start > period.end:
+        raise typer.BadParameter("Give the first day, then the last.", param_hint="--days")
     with open_app() as app, ExitStack() as bars:
         progress = bars.enter_context(progress_bar())
 
@@ -66,7 +74,7 @@ def import_folder(
             return typer.confirm(f"{removal.summary} Go ahead?", err=True)
 
         imported = app.importer.import_folder(
-            folder, progress, dry_run=dry_run, is_latest=latest, may_remove=may_remove
+            folder, progress, dry_run=dry_run, is_latest=latest, days=period, may_remove=may_remove
         )
     for warning in imported.warnings:
         typer.echo(f"Warning: {warning}", err=True)
