@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, Table, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, case, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from counterfoil.banking.checks import check_card_change, check_revision, check_transfer, check_transfer_for_later
@@ -120,7 +120,8 @@ class LedgerWrite:
             description=description,
             transfer_id=transfer_id,
         )
-        self._revise(accounts, account.id, total=accounts.c.total + amount)
+        left = accounts.c.payoff - amount
+        self._revise(accounts, account.id, total=accounts.c.total + amount, payoff=case((left < 0, 0), else_=left))
 
     def _done_before(self, request: dict[str, str]) -> Outcome | None:
         query = select(ledger_writes).filter_by(bank_id=self._caller.bank, key=self._key)

@@ -1,5 +1,9 @@
+import re
+from decimal import Decimal
+
 import pytest
 
+from tests.support.apps import Chat
 from tests.support.replies import read, says
 
 
@@ -57,3 +61,14 @@ def test_money_moves_between_numbered_shares(member):
 
 def test_what_was_spent_on_the_car_is_not_asked_of_its_loan(member):
     assert "$0" not in member("ines", "how much did I spend on my car").text
+
+
+def test_a_payment_made_here_lowers_the_payoff(kestrel):
+    chat = Chat(kestrel, "customer08@kestrel.local")
+
+    def payoff():
+        return Decimal(re.search(r"\$([\d,]+\.\d\d)", chat.say("what is my loan payoff").text)[1].replace(",", ""))
+
+    before = payoff()
+    chat.approve(chat.say("pay $100 to my loan from checking"))
+    assert payoff() == before - 100
