@@ -2,6 +2,7 @@ import pytest
 from reportlab.lib import colors
 from reportlab.platypus import FrameBreak, PageBreak, Table
 
+from counterfoil.base.errors import Invalid
 from counterfoil.knowledge.formats import Limits, read_document
 from counterfoil.knowledge.formats.clauses import make_clauses
 from counterfoil.knowledge.formats.pdf import read_pdf
@@ -349,3 +350,15 @@ def test_a_line_that_runs_past_the_column_does_not_cut_the_sentences_above_it():
         "Larch Bank is a trading name of Larch Holdings, whose registered office is at Quay House in Port Ellen.",
     )
     assert " ".join(ending) in [clause.text for clause in clauses(page.pdf())]
+
+
+def test_text_that_runs_from_right_to_left_is_never_quoted_backwards(monkeypatch):
+    hebrew = str.maketrans("QZ", "אב")  # no font at hand has the letters
+    monkeypatch.setattr(
+        "counterfoil.knowledge.formats.pdf.glyphs._character", lambda text, _: text.translate(hebrew)
+    )
+    content = read_pdf(flowed([body(TERMS[0]), body("QZQ ZZQ")]), Limits())
+    assert [clause.text for clause in make_clauses(content.blocks)[0]] == [TERMS[0]]
+    assert "right to left" in content.warnings[0]
+    with pytest.raises(Invalid, match="Word or HTML"):
+        read_pdf(flowed([body("QZQ ZZQ 25 QQ")]), Limits())

@@ -3,6 +3,7 @@
 import io
 import logging
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
@@ -30,9 +31,10 @@ def read_pdf(data: bytes, limits: Limits) -> Content:
         raise Invalid("It is cut off before its end, as when a download stops. Save or download it again.")
     pages = _pages(data, limits)
     unread = [page.number for page in pages if _needs_ocr(page)]
+    backwards = _drop_right_to_left(pages)
     if not any(page.words for page in pages) and not unread:
         raise Invalid("Its pages are blank. Choose the file that holds the text.")
-    warnings = unseen_text([text for page in pages for text in page.unseen])
+    warnings = backwards + unseen_text([text for page in pages for text in page.unseen])
     warnings += unread_pictures(list(_pages_with_pictures([page for page in pages if page.number not in unread])))
     if unread and can_scan():
         scanner = Scanner(limits, len(unread))
@@ -58,6 +60,20 @@ def _pages(data: bytes, limits: Limits) -> list[Page]:
         raise TooLarge(f"It has {len(sheets):,} pages, and the limit is {limits.pages:,}. Split it into parts.")
     resources = PDFResourceManager()
     return [read_page(paint_page(sheet, resources), number) for number, sheet in enumerate(sheets, 1)]
+
+
+def _drop_right_to_left(pages: list[Page]) -> list[str]:
+    """A PDF has such text as it is drawn, so it would be quoted backwards. Gives the warning."""
+    dropped = kept = 0
+    for page in pages:
+        words = [word for word in page.words if {"R", "AL"}.isdisjoint(map(unicodedata.bidirectional, word.text))]
+        dropped += len(page.words) - len(words)
+        kept += sum(word.text[0].isalpha() for word in words)
+        page.words = words
+    cure = "Add it as Word or HTML."
+    if dropped > 4 * kept:
+        raise Invalid(f"It is written from right to left, which can't be put in order from a PDF. {cure}")
+    return [f"Text that runs from right to left was left out. {cure}"] if dropped else []
 
 
 def _is_cut_off(data: bytes) -> bool:
