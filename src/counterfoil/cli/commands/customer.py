@@ -38,4 +38,4 @@ def erase(
     show_counts(gone)
     if keeps_accounts:
         typer.echo("Their accounts and transactions stay, because this ledger is the bank's own books.")
-    typer.echo("Take them out of the bank's folder too, or the next import will add them again.")
+    typer.echo("Imports now skip them. The bank's folder and earlier backups still hold them.")
