@@ -30,6 +30,7 @@ def test_its_none_of_these_is_honoured(served, kestrel, stub):
     "copied",
     [
         "Lockers cost $60 a year",
+        "Lockers cost $60 a year【1】",
         "Lockers cost $60 a year if you hold a Harbor Bond",
         "Lockers cost $60 a month unless you hold a Harbor Bond",
         "Lockers cost $6 a year unless we hold a Harbor Bond",

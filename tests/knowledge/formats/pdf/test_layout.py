@@ -354,9 +354,7 @@ def test_a_line_that_runs_past_the_column_does_not_cut_the_sentences_above_it():
 
 def test_text_that_runs_from_right_to_left_is_never_quoted_backwards(monkeypatch):
     hebrew = str.maketrans("QZ", "אב")  # no font at hand has the letters
-    monkeypatch.setattr(
-        "counterfoil.knowledge.formats.pdf.glyphs._character", lambda text, _: text.translate(hebrew)
-    )
+    monkeypatch.setattr("counterfoil.knowledge.formats.pdf.glyphs._character", lambda text, _: text.translate(hebrew))
     content = read_pdf(flowed([body(TERMS[0]), body("QZQ ZZQ")]), Limits())
     assert [clause.text for clause in make_clauses(content.blocks)[0]] == [TERMS[0]]
     assert "right to left" in content.warnings[0]
