@@ -65,6 +65,7 @@ def test_every_page_is_worked_by_keyboard_on_a_phone(site):
 
     go(page, "Quality")
     press(link(page, "30 days"))
+    expect(page.get_by_text("Replies, by outcome, week by week")).to_be_visible()
     press(link(page, "No answer was found"))
     press(link(page, GOLD))
     expect(page.locator(".steps")).to_be_visible()

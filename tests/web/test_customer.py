@@ -201,6 +201,10 @@ def test_the_demo_takes_up_a_chosen_language_and_then_speaks_the_browsers(site, 
     page = site.signed_in(PRIYA, locale=locale)
     expect(page.locator("html")).to_have_attribute("lang", locale[:2])
     expect(answered(page, page.locator(".starters button").nth(1).click).locator("table")).to_contain_text(category)
+    page.locator(".reply-actions button").first.click()
+    expect(page.locator(".statement").first).to_be_visible()
+    expect(page.locator("dialog")).not_to_contain_text(re.compile(r"\bthe\b"))
+    page.keyboard.press("Escape")
     answered(page, button(page, person).click)
     assert [case["kind"] for case in site.call(PRIYA, "GET", "/cases")["items"]] == ["hand_off"]
 

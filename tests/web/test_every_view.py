@@ -19,6 +19,9 @@ FAULTS = """async () => {
     const faults = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
     const tooWide = [...document.querySelectorAll("html, main, .thread, .dialog-body")]
         .filter((box) => box.scrollWidth > box.clientWidth);
+    const code = document.body.innerText
+        .match(/\\S*[a-z]_[a-z]\\S*|\\/api\\/|\\.toml|counterfoil |: No$|\\bquery\\b/gm) ?? [];
+    faults.push(...code.map((text) => `a developer's text: ${text}`));
     return [...faults, ...tooWide.map((box) => `scrolls sideways: ${box.className || box.tagName}`)];
 }"""
 
@@ -69,8 +72,12 @@ def test_the_customers_views(site, look):
     look(page, "answer")
     look_at_dialog(look, turn.locator(".source").first, "citation")
     look_at_dialog(look, button(turn, "How I got this"), "receipt")
-    say(page, "What did I spend last month, by category?")
+    turn = say(page, "What did I spend last month, by category?")
     look(page, "spending")
+    button(turn, "How I got this").click()
+    expect(page.locator(".statement").last).to_contain_text("From the records that fit your question")
+    expect(page.locator("dialog")).not_to_contain_text("query")
+    page.keyboard.press("Escape")
     say(page, TRANSFER)
     look(page, "approval")
     page.set_viewport_size({"width": 390, "height": 900})
@@ -134,7 +141,16 @@ def test_the_admins_views_of_knowledge(site, look):
 def test_the_admins_views_of_the_service(site, look):
     for text in (FEE_QUESTION, "Does the bank sell gold coins?", "I want to talk to a person"):
         site.tell(PRIYA, text)
-    page = site.signed_in(ADMIN, "/traces")
+    site.tell(OPERATOR, "declines by reason this week")
+    [case] = site.call(OPERATOR, "GET", "/staff/cases")["items"]
+    site.call(OPERATOR, "PUT", f"/staff/cases/{case['id']}/assignee", json={"assignee": CHECKER})
+    page = site.signed_in(ADMIN, "/audit")
+    expect(page.get_by_role("row", name="Case assigned").locator("small")).to_have_text(
+        "Status: open · Assigned to: Chiara Bell"
+    )
+    tool = page.get_by_role("row", name="count declines")
+    expect(tool.locator("small")).to_have_text("Looked through: transactions · Looked for: declined")
+    go(page, "Traces")
     link(page, FEE_QUESTION).click()
     expect(page.locator(".steps")).to_be_visible()
     look(page, "trace")

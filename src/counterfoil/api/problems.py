@@ -83,7 +83,8 @@ def _response(status: int, body: Problem, headers: Mapping[str, str] | None) -> 
 def _in_words(fault: Mapping[str, Any]) -> str:
     """A page shows this to whoever filled in the form, and a program's author can still tell the field by it."""
     place = [str(part + 1) if isinstance(part, int) else part.replace("_", " ") for part in fault["loc"][1:]]
-    plain = _CAUSES.get(fault["type"], "").format_map(fault.get("ctx", {}))
+    is_blank = fault["type"] == "string_too_short" and fault["ctx"]["min_length"] == 1
+    plain = _CAUSES.get("missing" if is_blank else fault["type"], "").format_map(fault.get("ctx", {}))
     cause = plain or fault["msg"].removeprefix("Value error, ").replace("Input should be", "It must be")
     if fault["type"] == "value_error":  # a validator names its fields as a file does
         cause = re.sub(r"(?<![\w'\"])[a-z]+(?:_[a-z]+)+\b", lambda name: name[0].replace("_", " "), cause)

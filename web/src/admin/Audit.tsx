@@ -1,6 +1,6 @@
 import { useGet } from "../api/hooks";
 import type { Schema } from "../api/types";
-import { inWords, pairs } from "../base/format";
+import { inWords, OPAQUE, pairs } from "../base/format";
 import { t } from "../base/language";
 import { useSession } from "../base/session";
 import { addressOf, navigate, useAddress } from "../shell/router";
@@ -11,8 +11,6 @@ import { Page } from "../ui/Page";
 import { Noted, Records, When } from "../ui/Records";
 import { Badge, Loaded } from "../ui/states";
 
-const OPAQUE = /^(?:[a-z]+_|answer-)\w+$/;
-
 export function Audit() {
   const { api, me } = useSession();
   const query = Object.fromEntries(useAddress().searchParams);
@@ -22,6 +20,16 @@ export function Audit() {
   const search = () => navigate(addressOf("/audit", fields));
   const entries = useGet("/audit", { ...only, before: Number(query.before) || null });
   const actions = [...new Set(entries.value?.items.map(({ action }) => inWords(action)))];
+  const labels = detailNames();
+  const caseworkers = [
+    useGet("/users", { role: "operator", limit: 200 }),
+    useGet("/users", { role: "checker", limit: 200 }),
+  ].flatMap(({ value }) => value?.items ?? []);
+
+  function detailsOf({ details }: Schema<"AuditEntry">): string {
+    const assignee = caseworkers.find(({ id }) => id === details?.assignee)?.name;
+    return pairs({ ...details, assignee }, (name) => labels[name]);
+  }
 
   /** What is typed is what is exported, so the page shows that too. */
   async function exported() {
@@ -33,7 +41,9 @@ export function Audit() {
   return (
     <Page
       title={t("Audit log")}
-      lead={t("Who did what, and when. Entries are sealed within seconds, so that a later change shows.")}
+      lead={t(
+        "Who did what, and when. Entries are sealed within seconds, so that a later change shows. The export has every detail.",
+      )}
       actions={
         <Download file={`audit-${me.bank.slug}-${me.today}.csv`} from={exported}>
           {t("Export CSV")}
@@ -59,7 +69,7 @@ export function Audit() {
                   ({ subject, subject_name }) =>
                     subject && (
                       <a href={addressOf("/audit", { q: subject })}>
-                        {subject_name || (OPAQUE.test(subject) ? t("Related entries") : subject)}
+                        {subject_name || (OPAQUE.test(subject) ? t("Related entries") : subject.replaceAll("_", " "))}
                       </a>
                     ),
                 ],
@@ -90,7 +100,33 @@ function actorOf({ actor, actor_name, role }: Schema<"AuditEntry">): string {
   return role === "visitor" ? t("Visitor") : actor === "console" ? t("The server") : "—";
 }
 
-/** Digests and signatures are for the export. */
-function detailsOf({ details }: Schema<"AuditEntry">): string {
-  return pairs(Object.fromEntries(Object.entries(details ?? {}).filter(([name]) => !/digest|signature/.test(name))));
+/** The details that tell a reader something. The export has them all. */
+function detailNames(): Record<string, string> {
+  return {
+    amount: t("Amount"),
+    assignee: t("Assigned to"),
+    audience: t("Audience"),
+    card: t("Card"),
+    change: t("Change"),
+    customer: t("Customer"),
+    document: t("Document"),
+    effective: t("In force from"),
+    fee: t("Fee"),
+    goes_to: t("Goes to"),
+    method: t("Signed in with"),
+    mode: t("Launch mode"),
+    outcome: t("Outcome"),
+    product: t("Product"),
+    reason: t("Reason"),
+    role: t("Role"),
+    settings: t("Settings"),
+    status: t("Status"),
+    strong: t("A strong sign-in"),
+    subject: t("Looked through"),
+    transaction: t("Transaction"),
+    url: t("Address"),
+    value: t("Looked for"),
+    version: t("Version"),
+    versions: t("Version"),
+  };
 }

@@ -1,6 +1,6 @@
 import { useGet } from "../api/hooks";
 import type { Schema } from "../api/types";
-import { count, duration, shortDay } from "../base/format";
+import { count, duration } from "../base/format";
 import { t } from "../base/language";
 import { Chart } from "../ui/Chart";
 import { Page, Section } from "../ui/Page";
@@ -8,6 +8,7 @@ import { Empty, Loaded } from "../ui/states";
 import { useTabs } from "../ui/Tabs";
 import { dispositionNames } from "./names";
 import { Resolution } from "./Resolution";
+import { spansOf } from "./spans";
 import { share, Totals } from "./Totals";
 
 type Day = Schema<"DayOfService">;
@@ -65,7 +66,6 @@ function ReplyTotals({ days }: { days: Day[] }) {
 
 function Charts({ days }: { days: Day[] }) {
   const names = dispositionNames();
-  const labels = days.map(({ day }) => shortDay(day));
 
   /** A measure that was zero throughout has only its total. */
   function chart(
@@ -74,12 +74,13 @@ function Charts({ days }: { days: Day[] }) {
     show: (value: number) => string,
     measures: Record<string, Measure>,
   ) {
+    const { spans, labels, titled } = style === "bar" ? spansOf(days) : spansOf(days, 1);
     const series = Object.entries(measures).map(([name, measure]) => {
-      const values = days.map(measure);
+      const values = spans.map((span) => span.reduce((total, day) => total + measure(day), 0));
       return { name, values, shown: values.map((value) => (Number.isNaN(value) ? "—" : show(value))) };
     });
     if (!series.some(({ values }) => values.some(Boolean))) return null;
-    return <Chart chart={{ title, style, labels, series, stacked: style === "bar" }} />;
+    return <Chart chart={{ title: titled(title), style, labels, series, stacked: style === "bar" }} />;
   }
 
   return (

@@ -1,5 +1,5 @@
 import type { Schema } from "../api/types";
-import { count, shortDay } from "../base/format";
+import { count } from "../base/format";
 import { t } from "../base/language";
 import { addressOf } from "../shell/router";
 import { Chart } from "../ui/Chart";
@@ -7,6 +7,7 @@ import { Section } from "../ui/Page";
 import { Records } from "../ui/Records";
 import { Empty } from "../ui/states";
 import { dispositionNames } from "./names";
+import { spansOf } from "./spans";
 import { share, Totals } from "./Totals";
 
 type Day = Schema<"DayOfConversations">;
@@ -74,8 +75,7 @@ export function Resolution({ days }: { days: Day[] }) {
 }
 
 function OverTime({ days, reasons }: { days: Day[]; reasons: Reason[] }) {
-  const spans = spansOf(days);
-  const labels = spans.map(([first]) => shortDay(first?.day ?? ""));
+  const { spans, labels, titled } = spansOf(days);
   const others = reasons.slice(REASONS_DRAWN);
   const series = (name: string, ...these: Reason[]) => {
     const values = spans.map((span) => ended(span, ...these));
@@ -90,7 +90,6 @@ function OverTime({ days, reasons }: { days: Day[]; reasons: Reason[] }) {
     ...reasons.slice(0, REASONS_DRAWN).map((reason) => series(reasonNames()[reason], reason)),
     ...(others.length ? [series(t("Other"), ...others)] : []),
   ];
-  const titled = (title: string) => (spans.length < days.length ? t("{title}, week by week", { title }) : title);
   return (
     <div class="cards">
       <Chart chart={{ title: titled(t("Per cent resolved")), style: "bar", labels, series: [shares] }} />
@@ -99,14 +98,6 @@ function OverTime({ days, reasons }: { days: Day[]; reasons: Reason[] }) {
       )}
     </div>
   );
-}
-
-/** Days, or over a longer time weeks, counted back from today. */
-function spansOf(days: Day[]): Day[][] {
-  const length = days.length > 7 ? 7 : 1;
-  const spans = [];
-  for (let end = days.length; end > 0; end -= length) spans.unshift(days.slice(Math.max(0, end - length), end));
-  return spans;
 }
 
 function Examples({ reason, since: start }: { reason: Reason; since: string }) {

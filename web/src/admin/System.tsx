@@ -38,7 +38,7 @@ export function System() {
             items.length ? (
               items.map((server) => <Server key={server.name} server={server} />)
             ) : (
-              <Empty>{t("This bank uses only the built-in tools. Its own servers are named in bank.toml.")}</Empty>
+              <Empty>{t("This bank uses only the built-in tools.")}</Empty>
             )
           }
         </Loaded>

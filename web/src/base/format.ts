@@ -50,18 +50,22 @@ export function inWords(name: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-/** Details of no fixed shape, on one line. */
-export function pairs(details: object): string {
-  function written(value: unknown): string {
-    if (Array.isArray(value)) return value.map(written).join(", ");
-    if (typeof value === "boolean") return value ? t("Yes") : t("No");
-    if (value && typeof value === "object") return `(${pairs(value)})`;
-    return String(value).replace(/^[a-z_]+$/, (code) => code.replaceAll("_", " "));
-  }
-  return Object.entries(details)
-    .filter(([, value]) => value !== null && !["", "()"].includes(written(value)))
-    .map(([name, value]) => `${name.replaceAll("_", " ")}: ${written(value)}`)
-    .join(" · ");
+/** An id that the server made, which means nothing to a reader. */
+export const OPAQUE = /^(?:[a-z]+_[a-z]{24}|answer-\w+)$/;
+
+/** Details of no fixed shape, on one line. What has no label is left out, and so is what isn't so. */
+export function pairs(details: object, labelOf: (name: string) => string | undefined = inWords): string {
+  const written = (value: unknown) =>
+    String(value)
+      .replace(/^[a-z_]+$/, (code) => code.replaceAll("_", " "))
+      .replace(/^\d{4}-\d\d-\d\d$/, (date) => day(date));
+  const said = Object.entries(details).flatMap(([name, given]) => {
+    const [label, values] = [labelOf(name), [given].flat().filter((value) => value && !OPAQUE.test(`${value}`))];
+    if (typeof values[0] === "object") return values.map((inner) => pairs(inner, labelOf));
+    if (!label || !values.length) return [];
+    return given === true ? label : `${label}: ${values.map(written).join(", ")}`;
+  });
+  return said.filter(Boolean).join(" · ");
 }
 
 export function linesOf(text: string): string[] {

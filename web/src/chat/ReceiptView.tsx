@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLoad } from "../api/hooks";
 import type { Receipt, Reply } from "../api/types";
 import { duration, moment } from "../base/format";
-import { t } from "../base/language";
+import { reader, t } from "../base/language";
 import { may, useSession } from "../base/session";
 import { Facts } from "../ui/Facts";
 import { Sources } from "./Messages";
@@ -96,11 +96,14 @@ function workingOf({ blocks }: Reply, receipt: Receipt): [statement: string, ori
 function originOf(source: string, { sums, clauses }: Receipt): string {
   const rule = t("From the bank's fee rule");
   const card = t("From the change that I prepared");
+  const query = t("From the records that fit your question, counted or added up");
   const known: Record<string, string> = {
     "your message": t("From what you wrote"),
     "the calendar": t("From today's date"),
     "the bank's settings": t("From the bank's own terms"),
-    "the query": t("From the records that fit your question, counted or added up"),
+    "the query": query,
+    "the posted amounts that the query keeps, added up": query,
+    "the records that the query keeps, counted": query,
     "the fee rule against the records": t("Worked out from the bank's fee rule and your account's records"),
     "the fee rule": rule,
     fee_rule: rule,
@@ -113,7 +116,8 @@ function originOf(source: string, { sums, clauses }: Receipt): string {
     rates: t("From the bank's exchange rates"),
   };
   if (known[source]) return known[source];
-  if (sums.includes(source)) return t("Worked out: {how}", { how: source });
+  // A skill says how in English only.
+  if (sums.includes(source)) return t("Worked out") + (reader.language === "en" ? `: ${source}` : "");
   const isCited = clauses.some(({ title, section }) => source === `${title}, ${section}`);
   return isCited ? t("From {document}", { document: source }) : t("From the bank's records");
 }

@@ -41,9 +41,9 @@ export function ScheduledTransfers({ accounts, revision }: { accounts: readonly 
             <Records
               rows={running}
               columns={[
+                [t("Amount"), howMuch],
                 [t("From account"), (each) => nameOf(each.from_account)],
                 [t("To account"), (each) => nameOf(each.to_account)],
-                [t("Amount"), howMuch],
                 [t("How often"), (each) => <HowOften schedule={each} />],
                 [t("Next date"), ({ next_date }) => next_date && day(next_date)],
                 [

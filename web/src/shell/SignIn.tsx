@@ -50,7 +50,9 @@ export function SignIn({ banks, bank, notice, invitation }: Arrival) {
         ) : bank ? (
           <Ways bank={bank} />
         ) : (
-          <Notice>{t("There is no bank here yet. Add one with “counterfoil bank import”.")}</Notice>
+          <Notice>
+            {t("There is no bank here yet.")} {t("Whoever runs the server can help.")}
+          </Notice>
         )}
       </main>
     </div>

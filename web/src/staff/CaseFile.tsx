@@ -105,7 +105,7 @@ function Particulars({ file, onChange }: Props) {
 
   async function showContact() {
     const { contact } = await api.get("/staff/cases/{case_id}/contact", { case_id });
-    setContact(contact ? inOneLine(contact) : t("None left"));
+    setContact(contact ? inOneLine(contact) : t("None given"));
   }
 
   const button = (name: string, work: () => Promise<unknown>, look?: "quiet") => (

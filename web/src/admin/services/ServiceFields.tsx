@@ -35,7 +35,8 @@ function OneField({ field, onChange }: { field: ServiceField; onChange: (field: 
   const { name, label, type = "text", optional } = field;
   const change = (changes: Partial<ServiceField>) => onChange({ ...field, ...changes });
   const only = field.only?.join() ?? "";
-  const kinds = type === "account" ? accountKinds() : { debit: t("Debit card"), credit: t("Credit card") };
+  const kinds: Record<string, string> =
+    type === "account" ? accountKinds() : { debit: t("Debit card"), credit: t("Credit card") };
   return (
     <div class="stack tight">
       <Field label={t("Question")} required value={label} onChange={(label) => change({ label })} />
@@ -55,7 +56,7 @@ function OneField({ field, onChange }: { field: ServiceField; onChange: (field: 
         {(type === "account" || type === "card") && (
           <Select<string>
             label={t("Only")}
-            options={{ [only]: only, "": t("Any"), ...kinds }}
+            options={{ [only]: field.only?.map((kind) => kinds[kind]).join(", ") ?? "", "": t("Any"), ...kinds }}
             value={only}
             onChange={(chosen) => change({ only: chosen ? chosen.split(",") : [] })}
           />
