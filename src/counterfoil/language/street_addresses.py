@@ -15,7 +15,7 @@ from counterfoil.language.spelt_digits import A_SMALL_NUMBER
 ADDRESS = "address"
 
 _ENOUGH_SIGNS = 4
-_LETTER = r"a-zà-öø-\u1fff"  # of any alphabet, with its vowel signs
+_LETTER = r"a-zß-öø-\u1fff"  # of any alphabet, with its vowel signs
 _START, _END = rf"(?<![{_LETTER}\d_])", rf"(?![{_LETTER}\d_])"
 _STREET = regex(
     r"street|st|road|rd|avenue|ave?|lane|ln|boulevard|blvd|crescent|cres|terrace|gardens|gdns|grove|mews|parkway|pkwy"
@@ -25,16 +25,16 @@ _STREET = regex(
 _STREET_BEFORE_ITS_NUMBER = regex(
     r"calle|avenida|avda|paseo|carrera|rua|rue|chemin|ul|ул|улица|οδός|utca|ut|utja|jalan|viale|piazza|corso|rr|sector"
     r"|p\.?o|postbox|psc|রোড|সড়ক|সেক্টর"
-    rf"|[{_LETTER}]*(?:stra(?:ss|ß)e|straat|gasse|weg|laan|gatan?|gade|vägen|veien|vej|katu|ntie|platz|allee)"
+    rf"|[{_LETTER}]*(?:stra(?:ss|ß)e|str|straat|gasse|weg|laan|gatan?|gade|vägen|veien|vej|katu|ntie|platz|allee)"
 )
 _UNIT = regex(r"flat|apt|apartment|unit|suite|ste|house|room|floor|plot|block|blk|no|h\.no|p\.?o|box|c/o")
 _WAY = regex(
-    r"close|court|way|place|square|sq|circle|hills?|row|walk|green|view|rise|trail|loop|plaza|parade|alley|quay|pike"
+    r"court|place|nagar|colony|square|sq|circle|hills?|row|walk|green|view|rise|trail|loop|plaza|parade|alley|quay|pike"
     r"|ridge|cove|crossing|bend|path|heights|esplanade|wharf|gate|mead|meadows?|fields?|vale|mount|side|croft|circus"
 )
 _PLACE = regex(
     r"park|trace|run|point|end|cottages?|house|farm|lodge|barn|manor|villas?|flats?|apartments?|apt|suite|towers?"
-    rf"|building|block|colony|nagar|yard|{_WAY.pattern}|{_STREET.pattern}|{_STREET_BEFORE_ITS_NUMBER.pattern}"
+    rf"|building|block|close|way|yard|{_WAY.pattern}|{_STREET.pattern}|{_STREET_BEFORE_ITS_NUMBER.pattern}"
 )
 _JOINS_NAMES = regex(r"the|y|de[ls]?|la|du|upon|on|new|[nsew]")
 _TOKEN = regex(
@@ -68,7 +68,7 @@ _COUNTS = regex(
 )
 _SPENDING = regex(r"\b(?:spen[dt]|paid|pay|charge[ds]?|bought|payments?|refund|purchases?|transactions?)\b")
 _LEADS_TO_A_PAYEE = regex(
-    rf"(?:{_SPENDING.pattern}|\bdispute|\bhow much)"
+    rf"(?:{_SPENDING.pattern}|\bdispute|\bhow much|\btotal)"
     r"(?: (?:[$£€]?[\d.,]+|at|(?<!refund )to|from|with|by|the|this|that|was|is))* \Z"
 )
 _OPENS_A_CLAUSE = regex(r"(?:^|[.!?\n,:]|\b(?:hi|hello|ok|okay|yes|yeah|sure|please))\s*\Z")
@@ -140,9 +140,8 @@ def _stretches(tokens: list[_Token], folded: str) -> Iterator[list[_Token]]:
 
 def _are_joined(first: _Token, second: _Token, folded: str) -> bool:
     gap = folded[first.end : second.start]
-    is_abbreviated = (
-        len(first.word) <= 4 and not first.is_a_number and (second.word == "box" or not is_ordinary(second.word))
-    )
+    is_short = (len(first.word) <= 4 and not first.is_a_number) or first.word.endswith("str")
+    is_abbreviated = is_short and (second.word == "box" or not is_ordinary(second.word))
     return bool(
         re.fullmatch(r"[ ,\n]{1,4}| - |,? ?\n[^\w\n]{1,4}", gap) or (is_abbreviated and re.fullmatch(r"\.,? ?", gap))
     )
@@ -150,11 +149,7 @@ def _are_joined(first: _Token, second: _Token, folded: str) -> bool:
 
 def _may_be_part(token: _Token, stretch: list[_Token], following: list[_Token], folded: str) -> bool:
     word, after = token.word, following[0] if following else None
-    leads_to_a_street = False
-    for each in following[:3]:
-        leads_to_a_street = leads_to_a_street or bool(_PLACE.fullmatch(each.word))
-        if leads_to_a_street or is_common(each.word):
-            break
+    leads_to_a_street = _leads_to_a_street(token, following, folded)
     is_a_streets_name = leads_to_a_street and any(each.is_a_number for each in stretch[-3:])
     if token.is_a_time:  # but for "12 May Street"
         return is_a_streets_name or (token.is_a_number and leads_to_a_street)
@@ -165,7 +160,7 @@ def _may_be_part(token: _Token, stretch: list[_Token], following: list[_Token], 
     if after and _links_names(token, stretch, after, folded, is_a_streets_name):
         return True
     if is_common(word) and not (stretch and _PLACE.fullmatch(word)):
-        return bool(is_a_streets_name and stretch[-1].is_a_number and after and _STREET.fullmatch(after.word))
+        return is_a_streets_name and word in ("long", "first")
     if is_a_streets_name or _STREET_BEFORE_ITS_NUMBER.fullmatch(word):
         return True
     if _PLACE.fullmatch(word) and (stretch or not is_ordinary(word)):
@@ -177,6 +172,15 @@ def _may_be_part(token: _Token, stretch: list[_Token], following: list[_Token], 
         return True
     # Whoever gives names their capitals has ended the address by leaving one off.
     return not (is_ordinary(word) or any(each.is_capitalised for each in stretch[-1:]))
+
+
+def _leads_to_a_street(token: _Token, following: list[_Token], folded: str) -> bool:
+    for each in following[:3]:
+        if "," in folded[token.end : each.start] and is_ordinary(each.word):  # as in "2 cards, close one"
+            return False
+        if (is_a_place := bool(_PLACE.fullmatch(each.word))) or is_common(each.word):
+            return is_a_place
+    return False
 
 
 def _links_names(token: _Token, stretch: list[_Token], after: _Token, folded: str, is_a_streets_name: bool) -> bool:
@@ -235,7 +239,8 @@ def _signs(stretch: list[_Token], folded: str, is_the_topic: bool, is_expected: 
     is_set_off = stretch[-1].is_capitalised or stretch[1].is_capitalised or bool(_LEADS_TO_A_PLACE.search(lead))
     is_alone = _OPENS_A_CLAUSE.search(lead) and re.match(r" ?(?:[.!,\n]|$|thank|please)", folded[stretch[-1].end :])
     has_a_name = not all(map(_is_plain, later)) or (len(later) > 1 and bool(_WAY.fullmatch(later[-1])))
-    is_set_off = is_set_off or bool(is_alone and has_a_place and has_a_name and not _A_MEASURE.match(later[0]))
+    is_a_named_way = not _is_plain(later[0]) and any(map(_WAY.fullmatch, later))
+    is_set_off |= bool(is_alone or is_a_named_way) and has_a_place and has_a_name and not _A_MEASURE.match(later[0])
     is_a_shop = bool(_SPENDING.search(lead + folded[stretch[-1].end :][:24]))
     # In another language every word is unknown, so being unknown is not enough.
     if not (has_a_place or any(each.is_capitalised for each in stretch[1:]) or _LETTERED_POSTCODE.search(written)):
