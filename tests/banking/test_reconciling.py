@@ -184,6 +184,12 @@ async def test_a_hold_lapses_only_with_an_export_that_lists_its_account(load, le
     assert [account.pending for account in held] == [usd(0), usd(-5)]
 
 
+async def test_an_account_that_a_complete_export_drops_awaits_no_figure(load):
+    load(**FIRST | {"accounts": [new_account("main"), new_account("pot")]})
+    tally = load(**MISSED, extent="complete")
+    assert (tally.removed["accounts"], tally.unproven_accounts) == (1, 0)
+
+
 async def test_a_late_row_in_a_complete_export_without_balances_withdraws_nothing(load, ledger, ines):
     load(**FIRST)
     tally = load(transactions=[row("10-01", -1), row("10-06", -2)], extent="complete")

@@ -270,7 +270,8 @@ class AccountLoad:
             *(gap for gap in squared.gaps if not gap.awaits_a_figure),
             *(gap for gap in books.gaps if gap.awaits_a_figure),
         ]
-        return self._unproven(gaps) if work.stored and work.stored["status"] == "active" else gaps
+        is_open = work.stored and work.stored["status"] == "active" and work.id not in self._dropped
+        return self._unproven(gaps) if is_open else gaps
 
     def _statement(self, listed: NewAccount, books: Books, squared: Squared) -> Fields:
         if not listed.unsure_statement:

@@ -38,6 +38,24 @@ def test_a_sweeping_removal_is_shown_by_a_dry_run_and_needs_its_flag(tmp_path):
     assert "21 cancelled" in run("bank", "import", "larch", "--allow-removals")
 
 
+@pytest.mark.parametrize(
+    ("days", "warning"),
+    [
+        ([], "Nothing shows that no row of 2025-01-31 to 2025-02-03 is missing"),
+        (["--days", "2025-02-03", "2025-02-03"], "An export of 2025-02-01 to 2025-02-02 is missing"),
+        (["--days", "2025-02-01", "2025-02-03"], None),
+        (["--days", "2025-02-03", "2025-02-01"], "the first day, then the last"),
+    ],
+)
+def test_a_night_without_balances_has_a_gap_unless_its_days_are_stated(tmp_path, days, warning):
+    run("bank", "init", "larch")
+    run("bank", "import", "larch", "--days", "2025-01-01", "2025-01-31")
+    (tmp_path / "larch/accounts.csv").unlink()
+    (tmp_path / "larch/transactions.csv").write_text("id,account,date,amount,kind\nN1,CHK-1,2025-02-03,-5,fee\n")
+    said = CliRunner().invoke(build(), ["bank", "import", "larch", *days], catch_exceptions=False).stderr
+    assert warning in said if warning else "Warning" not in said
+
+
 def test_a_slug_is_created_once_and_must_be_one():
     run("bank", "create", "larch")
     with pytest.raises(Conflict):

@@ -94,7 +94,7 @@ def warn_of(tally: Tally, files: Mapping[str, str], findings: Findings) -> None:
         cause = (
             f"It is older than the stored records, so the rows of {_days(tally.later_days)} stay and still count, "
             "and so does what later exports said. "
-            "If it is the latest export, give its last day as history_to under [csv]."
+            "If it is the latest export, state its days with --days FIRST LAST."
         )
         findings.warn(transactions, None, cause)
     if tally.is_behind:
