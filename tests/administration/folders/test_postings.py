@@ -143,12 +143,25 @@ def test_a_cards_positive_purchases_do_not_hide_among_other_accounts_negative_on
         ("amount,Reversed", ["-5,N", "-9,Y"], "change what an amount means"),
         ("amount,TXN_STATUS", ["-5,P", "-9,H"], "change what an amount means"),
         ("money_in,Withdrawal", [",5", "9,"], "money_in or money_out"),
+        ("amount,SH", ["5,S", "9,H"], "which way the money went"),
+        ("amount,TRAN_IND", ["5,1", "9,2"], "which way the money went"),
+        ("amount,is_credit", ["5,false"], "change what an amount means"),
+        ("amount,posted", ["-5,N"], "change what an amount means"),
+        ("amount,action", ["-5,NORMAL", "-9,REVERSAL"], "change what an amount means"),
+        ("amount,ISO4217", ["-5,840", "-9,392"], "'392' is not USD"),
+        ("amount,sym", ["-5,$", "-9,€"], "another currency"),
+        ("amount,decimals", ["-500,2"], "scale the amounts"),
         ("amount,dr_cr", ["5,DR", "9,"], "direction is empty"),
     ],
 )
 def test_what_could_change_an_amounts_meaning_stops_the_import(importer, folder, write, columns, rows, cause):
     write(columns, *rows, options='constants.kind = "transfer"')
     assert any(cause in fault.cause for fault in faults_of(importer, folder))
+
+
+async def test_columns_with_no_bearing_are_passed_over(write, imported):
+    write("kind,amount,channel,sym,reversed,posted_by", "fee,-5,web,$,N,1042", "deposit,9,branch,$,N,1043")
+    assert [row.amount.minor for row in await imported()] == [-500, 900]
 
 
 async def test_a_doubtful_column_can_be_declared_harmless(write, imported):
@@ -237,6 +250,52 @@ async def test_a_credit_unions_shares_and_loans_are_mapped(importer, folder, dat
     assert (share.id, share.suffix, share.flags, share.payoff) == ("C-1001-10", "10", ("e_statements",), None)
     figures = loan.balance, loan.interest_rate, loan.payoff, loan.payment_due
     assert (*map(str, figures), loan.flags) == ("-9000.00", "5.125", "9031.20", "2026-11-03", ())
+
+
+@pytest.fixture
+def accounts(folder):
+    def write(columns, *rows):
+        for name in ("transactions.csv", "cards.csv"):
+            (folder / name).unlink(missing_ok=True)
+        lines = (f"A{n},C-1001,Plain,100{n},{cells}" for n, cells in enumerate(rows))
+        (folder / "accounts.csv").write_text("\n".join([f"id,owner,product,number,{columns}", *lines]))
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "cause"),
+    [
+        ("kind,balance", ["loan,9000"], "loan would be in credit"),
+        ("kind,balance", ["credit_card,90"] * 3, "credit_card would be in credit"),
+        ("kind,balance,decimals", ["checking,9000,2"], "scale the amounts"),
+    ],
+)
+def test_balances_that_may_mean_something_else_stop_the_import(importer, folder, accounts, columns, rows, cause):
+    accounts(columns, *rows)
+    assert cause in faults_of(importer, folder)[0].cause
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "balances"),
+    [
+        ("kind,balance", ["90", "-80"], [90, -80]),
+        ("kind,balance,direction", ["-90,DR", "80,DR"], [90, -80]),
+        ("kind,balance,direction", ["90,CR", "-80,DR"], [90, -80]),
+    ],
+)
+async def test_an_overpaid_card_is_in_credit(importer, folder, accounts, database, clock, columns, rows, balances):
+    accounts(columns, *(f"credit_card,{row}" for row in rows))
+    importer.import_folder(folder)
+    assert [each.balance.minor // 100 for each in await Ledger(database, clock).accounts(ANA)] == balances
+
+
+def test_a_customer_id_that_was_saved_with_decimals_is_the_same_customer(importer, folder):
+    for file in ("users.csv", "accounts.csv"):
+        (folder / file).write_text((folder / file).read_text().replace("C-1001", "1001"))
+    importer.import_folder(folder)
+    edit(folder / "users.csv", "1001", "1001.0")
+    assert importer.import_folder(folder).changes == {}
 
 
 def test_debit_beside_an_account_may_be_only_its_kind_of_card(importer, folder):

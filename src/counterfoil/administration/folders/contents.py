@@ -1,6 +1,7 @@
 """Turns the rows of a folder's tables into people and records, and checks what they say of each other."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
@@ -11,8 +12,8 @@ from babel.numbers import is_currency
 from counterfoil.administration.erased_names import ErasedNames
 from counterfoil.administration.folders.cells import Row, Table
 from counterfoil.administration.folders.faults import quoted
+from counterfoil.administration.folders.numbers import HAS_A_MINUS
 from counterfoil.administration.folders.postings import read_transactions
-from counterfoil.administration.folders.signs import HAS_A_MINUS
 from counterfoil.banking.export import Export, NewAccount
 from counterfoil.banking.records import Branch, Card, Rate
 from counterfoil.base.errors import Invalid
@@ -24,6 +25,7 @@ from counterfoil.storage.spool import Spool
 _ROUNDED_BY_A_SPREADSHEET = regex(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 _MEMBER_AND_SUFFIX = regex(r"\d{3,}(?:[- ]?[SL][- ]?(\d{1,4})|-(\d\d))", re.IGNORECASE)
 _DR_OR_CR = regex(r"(?<![a-z])([dc]r)(?![a-z])", re.IGNORECASE)
+_FEW_IN_CREDIT = {"loan": 0, "credit_card": 2}
 _YES, _NO = ("y", "yes", "true", "t", "1", "x"), ("n", "no", "false", "f", "0")
 
 Holder = Callable[[str], tuple[str, str] | None]
@@ -55,7 +57,7 @@ def read_people(table: Table, erased: ErasedNames) -> Iterator[Person]:
         name, role, born = row.required("name"), row.choice("role"), row.day("birth_date", past=True)
         is_twin = addresses.finds(row) | ids.finds(row)
         try:
-            person = Person(name, role or "customer", row.text("email"), row.text("customer_id"), born)
+            person = Person(name, role or "customer", row.text("email"), _customer_id(row.text("customer_id")), born)
         except Invalid as error:
             row.fault(str(error))
             table.sheet.is_whole = False
@@ -104,15 +106,32 @@ def _read_accounts(
     tables: Mapping[str, Table], holder: Holder, stored: Container[str], erased: ErasedNames
 ) -> Iterator[NewAccount]:
     users, table = tables["users"].sheet, tables["accounts"]
-    owed_sign = _OwedSign(table)
+    owed_sign, in_credit, first_lines = _OwedSign(table), Counter[str](), dict[str, int]()
     for row in _checked(table, "id"):
         owners = _owners(row, holder, users.file if users.is_whole else None, erased)
         account = _account(row, owners or (), owed_sign)
+        balance = account.balance or account.opening_balance
+        if balance and account.kind in _FEW_IN_CREDIT and account.id not in stored and not row.has("direction"):
+            in_credit[account.kind] += 1 if balance.minor > 0 else -1
+            if balance.minor > 0:
+                first_lines.setdefault(account.kind, row.line)
         if owners is None and account.id not in stored:
             erased.add_account(account.id)
             erased.first_lines.setdefault(table.sheet.file, row.line)
         else:
             yield account
+    for kind, line in first_lines.items():
+        if in_credit[kind] > _FEW_IN_CREDIT[kind]:
+            cause = (
+                f"Most new accounts of the kind {kind} would be in credit. Give what is owed a minus sign, or map a "
+                'column to direction under [csv.accounts], with codes that make it "debit" where a balance is owed.'
+            )
+            table.findings.fault(table.sheet.file, line, cause)
+
+
+def _customer_id(text: str) -> str:
+    """A column of numbers with a blank in it, as beside staff, is often saved with decimals."""
+    return whole if (whole := text.removesuffix(".0")).isdigit() else text
 
 
 def _checked(table: Table, *key: str) -> Iterator[Row]:
@@ -124,7 +143,7 @@ def _checked(table: Table, *key: str) -> Iterator[Row]:
 
 def _owners(row: Row, holder: Holder, users_file: str | None, erased: ErasedNames) -> tuple[str, ...] | None:
     """None if all of them were erased."""
-    names = [name.strip() for name in row.text("owner").split("|") if name.strip()]
+    names = [_customer_id(name.strip()) for name in row.text("owner").split("|") if name.strip()]
     if not names:
         row.fault("owner is empty. Give an e-mail address or a customer id.")
     owners = []
@@ -163,8 +182,8 @@ def _account(row: Row, owners: tuple[str, ...], owed_sign: "_OwedSign") -> NewAc
         number=number,
         suffix=suffix or None,
         currency=row.currency,
-        opening_balance=_balance(row, "opening_balance"),
-        balance=_balance(row, "balance"),
+        opening_balance=owed_sign.balance(row, "opening_balance"),
+        balance=owed_sign.balance(row, "balance"),
         nickname=row.text("nickname") or None,
         status=row.choice("status", "active"),
         opened=row.day("opened", past=True),
@@ -180,13 +199,8 @@ def _account(row: Row, owners: tuple[str, ...], owed_sign: "_OwedSign") -> NewAc
     )
 
 
-def _balance(row: Row, column: str) -> Money | None:
-    balance = row.money(column)
-    return -abs(balance) if balance and row.has("direction") and row.choice("direction") == "debit" else balance
-
-
 class _OwedSign:
-    """How the file writes a statement balance that is owed. One with the other sign is in credit."""
+    """How the file writes a balance that is owed. One with the other sign is in credit."""
 
     def __init__(self, table: Table) -> None:
         sheet, signs = table.sheet, set[int]()
@@ -198,6 +212,17 @@ class _OwedSign:
                 signs.add(-1 if HAS_A_MINUS.search(figure) else 1)
         shown = signs.pop() if len(signs) == 1 else 0
         self._sign = {"positive": 1, "negative": -1, None: shown}[sheet.options.owed]
+        rows = (Row(table, line, cells) for line, cells in (sheet.rows() if sheet.has("direction") else ()))
+        debts = (
+            row.text("balance") or row.text("opening_balance") for row in rows if row.meant("direction") == "debit"
+        )
+        self._are_debts_unsigned = any(re.search("[1-9]", each) and not HAS_A_MINUS.search(each) for each in debts)
+
+    def balance(self, row: Row, column: str) -> Money | None:
+        balance = row.money(column)
+        if not (balance and row.has("direction") and row.choice("direction") == "debit"):
+            return balance
+        return -balance if self._are_debts_unsigned and not _DR_OR_CR.search(row.text(column)) else -abs(balance)
 
     def statement(self, row: Row) -> tuple[Money | None, Money | None]:
         """What is owed if the file shows it, or else the figure's size, for the card's own records to decide."""

@@ -15,6 +15,7 @@ from counterfoil.language.folding import fold
 from counterfoil.language.numerals import read_digits
 
 DecimalMark = Literal[".", ","]
+HAS_A_MINUS = regex(r"[-−–(]|dr\b", re.IGNORECASE)
 
 _DASHES = str.maketrans("−–—‐‑’٫٬", "-----'.,")
 _PLAIN = regex(r"-?\d{1,18}\.\d\d", re.ASCII)

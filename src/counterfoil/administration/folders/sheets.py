@@ -8,6 +8,7 @@ from pathlib import Path
 
 from counterfoil.administration.folders.faults import FaultyFolder, Findings, did_you_mean, quoted
 from counterfoil.administration.folders.layouts import LAYOUTS, FileOptions, Layout, plain
+from counterfoil.administration.folders.numbers import HAS_A_MINUS
 from counterfoil.administration.folders.units import is_of_units, is_plain_money
 from counterfoil.administration.folders.unknown_columns import MOST_VALUES, UnknownColumn, meaning_of
 from counterfoil.base.errors import Invalid
@@ -215,9 +216,10 @@ def _survey(sheet: Sheet, currency: str, findings: Findings) -> None:
                 unknown.values.add(cells[at].casefold())
 
     unused = []
+    has_signs = bool(unknown_columns) and any(map(HAS_A_MINUS.search, sheet.cells_of(("amount",))))
     for at, unknown in unknown_columns.items():
         try:
-            column = meaning_of(unknown, sheet.name, sheet.has, currency)
+            column = meaning_of(unknown, sheet.name, sheet.has, currency, has_signs=has_signs)
         except Invalid as doubt:
             findings.fault(sheet.file, sheet.header_line, str(doubt))
             continue

@@ -10,11 +10,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from counterfoil.administration.folders.cells import Row, Table
+from counterfoil.administration.folders.numbers import HAS_A_MINUS
 from counterfoil.base.errors import Invalid
 from counterfoil.base.money import decimals_of
-from counterfoil.base.patterns import regex
 
-HAS_A_MINUS = regex(r"[-−–(]|dr\b", re.IGNORECASE)
 _SIGNS = {"positive": 1, "negative": -1, None: 0}
 _FEW_REVERSALS = 5
 
