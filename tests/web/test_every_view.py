@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.apps import ADMIN, CHECKER, OPERATOR, PRIYA, STUDENT, change_settings
 from tests.support.documents import raised_fees
+from tests.support.tool_servers import Port
 from tests.web.browsing import FEE_QUESTION, LOCK, TRANSFER, answered, button, link, say, sign_in, upload
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
@@ -20,7 +21,7 @@ FAULTS = """async () => {
     const tooWide = [...document.querySelectorAll("html, main, .thread, .dialog-body")]
         .filter((box) => box.scrollWidth > box.clientWidth);
     const code = document.body.innerText
-        .match(/\\S*[a-z]_[a-z]\\S*|\\/api\\/|\\.toml|counterfoil |: No$|\\bquery\\b/gm) ?? [];
+        .match(/\\S*[a-z]_[a-z]\\S*|\\/api\\/|\\.toml|counterfoil |: No$|\\bquery\\b|[a-z]Error/gm) ?? [];
     faults.push(...code.map((text) => `a developer's text: ${text}`));
     return [...faults, ...tooWide.map((box) => `scrolls sideways: ${box.className || box.tagName}`)];
 }"""
@@ -77,6 +78,9 @@ def test_the_customers_views(site, look):
     button(turn, "How I got this").click()
     expect(page.locator(".statement").last).to_contain_text("From the records that fit your question")
     expect(page.locator("dialog")).not_to_contain_text("query")
+    page.keyboard.press("Escape")
+    button(say(page, "Does the bank sell gold coins?"), "How I got this").click()
+    expect(page.locator("dialog")).to_contain_text("I read the bank's documents")
     page.keyboard.press("Escape")
     say(page, TRANSFER)
     look(page, "approval")
@@ -141,6 +145,7 @@ def test_the_admins_views_of_knowledge(site, look):
 def test_the_admins_views_of_the_service(site, look):
     for text in (FEE_QUESTION, "Does the bank sell gold coins?", "I want to talk to a person"):
         site.tell(PRIYA, text)
+    change_settings(site.app, tool_servers={"cards": {"url": Port().url, "title": "the card system"}})
     site.tell(OPERATOR, "declines by reason this week")
     [case] = site.call(OPERATOR, "GET", "/staff/cases")["items"]
     site.call(OPERATOR, "PUT", f"/staff/cases/{case['id']}/assignee", json={"assignee": CHECKER})

@@ -1,5 +1,5 @@
 import type { Schema } from "../api/types";
-import { inWords } from "../base/format";
+import { forAReader, inWords } from "../base/format";
 import { t } from "../base/language";
 import { addressOf } from "../shell/router";
 import { Facts } from "../ui/Facts";
@@ -44,7 +44,9 @@ export function Models({ model }: { model: Schema<"ModelState"> }) {
           columns={[
             [
               t("Recent faults"),
-              (row) => <Noted note={[row.cause, row.detail].filter(Boolean).join(" · ")}>{inWords(row.kind)}</Noted>,
+              (row) => (
+                <Noted note={row.detail ? forAReader(row.detail) : inWords(row.cause ?? "")}>{inWords(row.kind)}</Noted>
+              ),
             ],
             [t("Reference"), ({ reference }) => <a href={addressOf("/traces", { reply: reference })}>{reference}</a>],
             [t("When"), (row) => <When at={row.at} />],

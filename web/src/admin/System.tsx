@@ -1,6 +1,6 @@
 import { useGet } from "../api/hooks";
 import type { Schema } from "../api/types";
-import { inWords, moment } from "../base/format";
+import { forAReader, inWords, moment } from "../base/format";
 import { t } from "../base/language";
 import { Button } from "../ui/Button";
 import { Facts } from "../ui/Facts";
@@ -59,7 +59,7 @@ function Server({ server }: { server: Schema<"ServerStatus"> }) {
         lines={[
           [t("Address"), <code>{url}</code>],
           [t("Down since"), down_since && moment(down_since)],
-          [t("Last fault"), last_fault && [last_fault, last_fault_at && moment(last_fault_at)].join(" ")],
+          [t("Last fault"), last_fault && [forAReader(last_fault), last_fault_at && moment(last_fault_at)].join(" · ")],
         ]}
       />
       {tools.length > 0 && (
@@ -69,7 +69,7 @@ function Server({ server }: { server: Schema<"ServerStatus"> }) {
             [
               t("Tools"),
               (tool) => (
-                <Noted note={tool.why_off}>
+                <Noted note={tool.why_off && forAReader(tool.why_off)}>
                   <code>{tool.name}</code>
                 </Noted>
               ),

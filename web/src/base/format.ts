@@ -75,10 +75,13 @@ export function linesOf(text: string): string[] {
     .filter(Boolean);
 }
 
-/** The server's own sentences. Its cure may be a route to call or a command to run, which nobody at a page can do. */
+/** The server's own sentences. Its cure may be a route, a command or a file, which nobody at a page can use. */
 export function forAReader(text: string): string {
-  const sentences = text.split(/(?<=[.?]) /).filter((sentence) => !sentence.includes("/api/v1"));
-  const plain = sentences.filter((sentence) => !/`counterfoil |COUNTERFOIL_| --[a-z]/.test(sentence));
+  const sentences = text
+    .replace(/ \([A-Z]\w*(?:Error|Timeout)\)/g, "")
+    .split(/(?<=[.?]) /)
+    .filter((sentence) => !sentence.includes("/api/v1"));
+  const plain = sentences.filter((sentence) => !/`counterfoil |COUNTERFOIL_| --[a-z]|bank\.toml/.test(sentence));
   const help = plain.length < sentences.length || !plain.length ? [t("Whoever runs the server can help.")] : [];
   const dated = plain.join(" ").replace(/(?<= )\d{4}-\d\d-\d\d(?=[.,]?(?: |$))/g, (date) => day(date));
   return [inOwnWords(dated), ...help].join(" ").trim();

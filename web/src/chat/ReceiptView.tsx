@@ -10,13 +10,14 @@ import { Sources } from "./Messages";
 /** The counterfoil, in plain words. */
 export function ReceiptView({ reply, receipt }: { reply: Reply; receipt: Receipt }) {
   const accounts = [...new Set(receipt.reads.map((read) => read.account))];
+  const clauses = [...receipt.clauses, ...reply.suggestions];
   const working = workingOf(reply, receipt);
 
   return (
     <div class="stub">
       <ol class="stub-body receipt">
-        <Part title={t("I read the bank's documents")} shown={receipt.clauses.length}>
-          <Sources citations={receipt.clauses} />
+        <Part title={t("I read the bank's documents")} shown={clauses.length}>
+          <Sources citations={clauses} />
         </Part>
         <Part title={t("I looked at these accounts")} shown={accounts.length}>
           <AccountNames ids={accounts} />

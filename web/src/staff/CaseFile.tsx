@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { useAction, useGet, useLoad, usePolling } from "../api/hooks";
 import type { Schema } from "../api/types";
-import { day, inWords, moment } from "../base/format";
+import { day, forAReader, inWords, moment } from "../base/format";
 import { t } from "../base/language";
 import { useSession } from "../base/session";
 import { useDraft } from "../base/useDraft";
@@ -76,7 +76,7 @@ function FailedNotices({ file, onChange }: Props) {
         {file.failed_notices.map(({ channel, error, next_try_at }, at) => (
           <div key={at}>
             <strong>{channel === "email" ? t("E-mail not delivered") : t("Webhook not delivered")}</strong>
-            <p>{error}</p>
+            <p>{forAReader(error)}</p>
             <small>{next_try_at ? t("Next try: {time}", { time: moment(next_try_at) }) : t("No more tries")}</small>
           </div>
         ))}
