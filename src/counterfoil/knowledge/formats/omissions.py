@@ -9,6 +9,11 @@ def unread_pictures(places: Sequence[str]) -> list[str]:
     return [f"Text in pictures is not read: {_listed(places)}. {cure}"] if places else []
 
 
+def turned_text(places: Sequence[str]) -> list[str]:
+    cure = "If it holds terms, add the document as Word, HTML or Excel."
+    return [f"Text that stands sideways or aslant was left out: {_listed(places)}. {cure}"] if places else []
+
+
 def unread_sheets(names: Sequence[str]) -> list[str]:
     cure = "Check the clauses, or save the page with its sheets and add that folder."
     return [f"Linked style sheets could not be read: {_listed(names)}. {cure}"] if names else []

@@ -1,5 +1,7 @@
 import pytest
 from reportlab.lib import colors
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.platypus import FrameBreak, PageBreak, Table
 
 from counterfoil.base.errors import Invalid
@@ -360,3 +362,41 @@ def test_text_that_runs_from_right_to_left_is_never_quoted_backwards(monkeypatch
     assert "right to left" in content.warnings[0]
     with pytest.raises(Invalid, match="Word or HTML"):
         read_pdf(flowed([body("QZQ ZZQ 25 QQ")]), Limits())
+
+
+def turned(page, x, y, text, angle=90):
+    page.canvas.saveState()
+    page.canvas.translate(x, 842 - y)
+    page.canvas.rotate(angle)
+    page.text(0, 842, text)
+    page.canvas.restoreState()
+
+
+@pytest.mark.parametrize(("angle", "y"), [(90, 140), (270, 105)])
+def test_sideways_headers_name_their_columns_and_a_mark_in_the_margin_is_dropped(angle, y):
+    page = Drawing()
+    page.canvas.grid([60, 160, 210, 260], [842 - y for y in (100, 150, 170, 190)])
+    page.rows([64, 164, 214], 144, [FEES[0][:1], *FEES[1:]], pitch=20)
+    turned(page, 185, y, "Basic", angle)
+    turned(page, 235, y, "Gold", angle)
+    turned(page, 25, 190, "Form 1234, printed in May")
+    content = read_pdf(page.pdf(), Limits())
+    assert ([clause.text for clause in make_clauses(content.blocks)[0]], content.warnings) == (FEE_CLAUSES, [])
+
+
+@pytest.mark.parametrize("angle", [90, 45])
+def test_turned_text_that_is_left_out_is_warned_of(angle):
+    page = Drawing()
+    page.flowable(40, 60, body(TERMS[0]))
+    page.flowable(40, 300, body(TERMS[1]))
+    turned(page, 200, 250, "A bank draft costs £15", angle)
+    assert "sideways or aslant was left out: page 1" in read_pdf(page.pdf(), Limits()).warnings[0]
+
+
+def test_columns_of_vertical_writing_are_read_in_order():
+    columns, page = ["振込の手数料は三百円です。", "残高の照会は無料です。"], Drawing()
+    pdfmetrics.registerFont(UnicodeCIDFont("HeiseiMin-W3", isVertical=True))
+    page.canvas.setFont("HeiseiMin-W3", 12)
+    for place, column in enumerate(columns):
+        page.canvas.drawString(500 - 16 * place, 760, column)
+    assert "".join(texts(page.pdf())).replace(" ", "") == "".join(columns)

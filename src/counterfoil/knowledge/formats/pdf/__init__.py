@@ -15,7 +15,7 @@ from pdfminer.pdfparser import PDFParser
 from counterfoil.base.errors import Invalid, TooLarge
 from counterfoil.knowledge.formats.blocks import Content
 from counterfoil.knowledge.formats.limits import Limits
-from counterfoil.knowledge.formats.omissions import unread_pictures, unseen_text
+from counterfoil.knowledge.formats.omissions import turned_text, unread_pictures, unseen_text
 from counterfoil.knowledge.formats.pdf.glyphs import UNREADABLE, read_page
 from counterfoil.knowledge.formats.pdf.layout import read_layout
 from counterfoil.knowledge.formats.pdf.page import Page
@@ -36,6 +36,7 @@ def read_pdf(data: bytes, limits: Limits) -> Content:
         raise Invalid("Its pages are blank. Choose the file that holds the text.")
     warnings = backwards + unseen_text([text for page in pages for text in page.unseen])
     warnings += unread_pictures(list(_pages_with_pictures([page for page in pages if page.number not in unread])))
+    warnings += turned_text([f"page {page.number}" for page in pages if page.has_turned_text])
     if unread and can_scan():
         scanner = Scanner(limits, len(unread))
         pages = [scanner.read_pdf_page(data, page.number) if page.number in unread else page for page in pages]

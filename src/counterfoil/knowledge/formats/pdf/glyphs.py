@@ -13,7 +13,8 @@ from pdfminer.layout import LTChar, LTCurve
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import STRUCK
 from counterfoil.knowledge.formats.pdf.drawn_marks import Shape, drawn_signs, struck_by
-from counterfoil.knowledge.formats.pdf.page import Box, Page, Style, Word, side_by_side
+from counterfoil.knowledge.formats.pdf.grids import cell_around
+from counterfoil.knowledge.formats.pdf.page import Box, Page, Phrase, Style, Word, into_lines, side_by_side
 from counterfoil.knowledge.formats.pdf.painting import Paint, Painting, colour_of
 from counterfoil.knowledge.formats.pdf.visibility import seen_on
 from counterfoil.knowledge.formats.symbols import as_drawn
@@ -27,6 +28,7 @@ _PICTURE_FONT = regex(r"dings|dingbats|sorts|marlett", re.IGNORECASE)
 _THICKEST_RULE = 3.0
 _WHITE = (1.0, 1.0, 1.0)
 _BAND = 8
+_MARGIN, _LARGE = 40, 18
 
 _Place = Callable[[tuple[float, float, float, float]], Box]
 
@@ -42,7 +44,6 @@ class _Glyph:
 def read_page(painting: Painting, number: int) -> Page:
     seen = seen_on(painting)
     turns = [_turn(paint) for paint in seen.glyphs]
-    # Text that runs another way than most of the page is a watermark or a printer's mark.
     turn = next(iter(Counter(turns).most_common(1)), (0, 0))[0] or 0
     place = _placer(painting, turn)
     box = place((0, 0, painting.width, painting.height))
@@ -58,13 +59,41 @@ def read_page(painting: Painting, number: int) -> Page:
     may_be_a_scan = sum(one.width * one.height for one in pictures) > box.width * box.height / 20 or len(curves) > 200
     panels = [shape.box for shape in shapes if shape.box.width > 60 and shape.box.height > 20]
     has_images = may_be_a_scan or (bool(pictures) and not words)
-    return Page(number, box, words, rules, has_images, pictures, seen.unseen, panels)
+    page = Page(number, box, words, rules, has_images, pictures, seen.unseen, panels)
+    if words and (turned := [paint for paint, own in zip(seen.glyphs, turns, strict=True) if own != turn]):
+        _read_turned(turned, page, painting, place)
+    return page
+
+
+def _read_turned(paints: list[Paint], page: Page, painting: Painting, place: _Place) -> None:
+    """Text that runs another way than most of the page is read where it has a cell to itself, as a header may.
+
+    In the margin it is a printer's mark, and in large type a watermark.
+    """
+    body = Box(_MARGIN, _MARGIN, page.box.right - _MARGIN, page.box.bottom - _MARGIN)
+    cells: dict[Box | None, list[Paint]] = defaultdict(list)
+    for paint in paints:
+        box = place(paint.box)
+        if body.holds(box):
+            cells[None if _turn(paint) is None else cell_around(box, page.rules)].append(paint)
+    for cell, own in cells.items():
+        upright = _placer(painting, _turn(own[0]) or 0)
+        words = [w for w in _words(_printed_once([_glyph(paint, upright) for paint in own])) if w.box.height < _LARGE]
+        if cell is None or any(cell.holds(word.box) for word in page.words):
+            page.has_turned_text |= bool(words)
+        elif words:
+            text = " ".join(Phrase(line.words).text for line in into_lines(Phrase([word]) for word in words))
+            half = words[0].style.size / 2
+            page.words.append(
+                Word(text, Box(cell.x - half, cell.y - half, cell.x + half, cell.y + half), words[0].style)
+            )
 
 
 def _turn(paint: Paint) -> int | None:
     """Quarter turns anticlockwise, or None for slanting text."""
     assert isinstance(paint.part, LTChar)
     along, up = paint.part.matrix[:2]
+    along, up = (up, -along) if paint.runs_down else (along, up)
     if abs(up) <= 0.05 * abs(along):
         return 0 if along > 0 else 2
     if abs(along) <= 0.05 * abs(up):

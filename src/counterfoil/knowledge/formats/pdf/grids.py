@@ -56,6 +56,14 @@ def find_grids(rules: list[Box], phrases: list[Phrase]) -> tuple[list[Grid], lis
     return grids, phrases
 
 
+def cell_around(box: Box, rules: list[Box]) -> Box | None:
+    """The nearest rule on each side, if there are four."""
+    xs = sorted(rule.left for rule in rules if not rule.width and rule.top <= box.y <= rule.bottom)
+    ys = sorted(rule.top for rule in rules if not rule.height and rule.left <= box.x <= rule.right)
+    x, y = bisect_right(xs, box.x), bisect_right(ys, box.y)
+    return Box(xs[x - 1], ys[y - 1], xs[x], ys[y]) if 0 < x < len(xs) and 0 < y < len(ys) else None
+
+
 def _flipped(box: Box) -> Box:
     return Box(box.top, box.left, box.bottom, box.right)
 

@@ -134,6 +134,8 @@ class Page:
     """Each run of text that is covered or invisible."""
     panels: list[Box] = field(default_factory=list)
     """Shapes large enough to hold a few lines."""
+    has_turned_text: bool = False
+    """Some that stands sideways or aslant among the rest was not read."""
 
 
 def usual_style(words: Iterable[Word]) -> Style:

@@ -42,6 +42,8 @@ class Paint:
     is_picture: bool = False
     is_outlined: bool = False
     clip: Box = _EVERYWHERE
+    runs_down: bool = False
+    """Its font stacks upright letters in columns, as Japanese may."""
 
 
 @dataclass(slots=True)
@@ -124,12 +126,11 @@ class _Canvas(PDFLayoutAnalyzer):
         mode, state = textstate.render % 4, self.state
         colour = colour_of(graphicstate.ncolor, ncs) if mode == 0 else None
         is_drawn = mode != 3 and (mode != 0 or state.opacity * state.group_opacity > 0.02)
+        runs_down = bool(textstate.font and textstate.font.is_vertical())
+        manner = {"is_drawn": is_drawn, "is_outlined": mode == 2, "runs_down": runs_down}
         for glyph in self._taken():
             if isinstance(glyph, LTChar) and not any(self.marked_off):
-                paint = Paint(
-                    Box(*glyph.bbox), glyph, colour, is_drawn=is_drawn, is_outlined=mode == 2, clip=state.clip
-                )
-                self.painting.paints.append(paint)
+                self.painting.paints.append(Paint(Box(*glyph.bbox), glyph, colour, clip=state.clip, **manner))
 
     def render_char(
         self,
