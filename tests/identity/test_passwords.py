@@ -72,6 +72,11 @@ def test_a_stranger_locks_out_only_their_own_network(sign_in):
     assert sign_in.with_password("larch", EMAIL, PASSWORD, Source("192.0.2.1"))
 
 
+def test_an_unnamed_proxys_word_gives_no_more_guesses_than_all_strangers_have(sign_in):
+    claims = [Source("127.0.0.1", forwarded_for=f"192.0.2.{number}") for number in range(MOST_FROM_STRANGERS + 9)]
+    assert guesses_heard(sign_in, *claims) == MOST_FROM_STRANGERS + FEWEST_ATTEMPTS
+
+
 def test_guesses_from_many_networks_shrink_each_ones_tries_and_keep_out_nobody_else(sign_in):
     token = sign_in.with_password("larch", EMAIL, PASSWORD)
     known = Source("192.0.2.1", sign_in.device_for(token))

@@ -1,6 +1,8 @@
 """Who is calling, and whether they are within their rate limit."""
 
+from contextlib import suppress
 from dataclasses import replace
+from ipaddress import ip_address
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -64,6 +66,14 @@ class Authentication:
 
 def address_of(scope: Scope) -> str:
     return str(scope["client"][0]) if scope.get("client") else ""
+
+
+def forwarded_for(scope: Scope) -> str:
+    """The address that a proxy on the bank's own network added, whether or not the settings name that proxy."""
+    with suppress(ValueError):
+        if not ip_address(address_of(scope)).is_global:
+            return ",".join(Headers(scope=scope).getlist("x-forwarded-for")).rpartition(",")[2].strip()
+    return ""
 
 
 def caller_of(scope: Scope) -> Caller:

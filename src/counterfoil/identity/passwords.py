@@ -43,6 +43,8 @@ class Source:
     address: str = ""
     device: str = ""
     is_signed_in: bool = False
+    forwarded_for: str = ""
+    """Whom a proxy at `address` says that it speaks for. Nobody has vouched for that proxy."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,10 +157,12 @@ class Passwords:
         if is_known and stored:
             return take({"known browsers": MOST_ATTEMPTS})
         network = f"network {network_of(source.address)}"
+        # Everybody behind a proxy has its address. Its word parts their tries, but adds none to the strangers' sum.
+        caller = f"{network} for {network_of(source.forwarded_for)}" if source.forwarded_for else network
         try:
-            return take({network: MOST_ATTEMPTS, "strangers": MOST_FROM_STRANGERS})
+            return take({caller: MOST_ATTEMPTS, "strangers": MOST_FROM_STRANGERS})
         except RateLimited:
-            return take({network: FEWEST_ATTEMPTS})
+            return take({caller: FEWEST_ATTEMPTS, network: FEWEST_ATTEMPTS})
 
     def _digest(self, *parts: str | None) -> str:
         return hmac.digest(self._key, canonical(parts), "sha256").hex()

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Request, Response
 from pydantic import BaseModel, Field
 
-from counterfoil.api.authentication import address_of
+from counterfoil.api.authentication import address_of, forwarded_for
 from counterfoil.api.bodies import Body
 from counterfoil.api.dependencies import Caller, Services, Token
 from counterfoil.api.routing import api_router
@@ -138,7 +138,8 @@ async def sign_in(body: Credentials, app: Services, request: Request) -> SignedI
         case None, None, None:
             token = await in_thread(app.sign_in.visitor, body.bank)
         case str(email), str(password), None:
-            source, pool = Source(address_of(request.scope), body.device or ""), app.sign_in.passwords.thread_pool
+            source = Source(address_of(request.scope), body.device or "", forwarded_for=forwarded_for(request.scope))
+            pool = app.sign_in.passwords.thread_pool
             return await _with_device(
                 app, await pool.run(app.sign_in.with_password, body.bank, email, password, source)
             )
