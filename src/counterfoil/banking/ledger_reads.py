@@ -191,7 +191,13 @@ def _account(row: Row[Any]) -> Account:
     if row.kind == "credit_card" and row.credit_limit is None:
         spendable = False
     history = Period(min(max(row.first_day, row.opened or date.min), row.last_day), row.last_day)
-    gaps = map(history.overlap, (Gap.read(each).days for each in (*row.gaps, *row.missed)))
+    own, missed = ([Gap.read(each) for each in gaps] for gaps in (row.gaps, row.missed))
+    unsettled = [gap for gap in own if gap.awaits_a_figure]
+    unsettled += [gap for gap in missed if row.stated_on and row.stated_on < gap.days.end]
+
+    def days_of(gaps: list[Gap]) -> tuple[Period, ...]:
+        return joined(filter(None, (history.overlap(gap.days) for gap in gaps)))
+
     return Account(
         id=row.id,
         kind=row.kind,
@@ -206,7 +212,8 @@ def _account(row: Row[Any]) -> Account:
         credit_limit=money_of(row.credit_limit, row.currency),
         statement_day=row.statement_day,
         history=history,
-        gaps=joined(filter(None, gaps)),
+        gaps=days_of(own + missed),
+        balance_may_lack=days_of(unsettled),
         suffix=row.suffix,
         joint=row.holders > 1,
         interest_rate=None if row.interest_rate is None else Decimal(row.interest_rate),

@@ -34,7 +34,9 @@ class Account:
     history: Period
     """The days for which the core has every transaction, but for `gaps`. A snapshot's ends before today."""
     gaps: tuple[Period, ...] = ()
-    """Days within `history` on which transactions may be missing. The balance is right all the same."""
+    """Days within `history` on which transactions may be missing."""
+    balance_may_lack: tuple[Period, ...] = ()
+    """Those of `gaps` that no stated balance has followed. The balance holds the others' transactions all the same."""
     suffix: str | None = None
     """What tells it from the member's other shares and loans, as in "share 10"."""
     joint: bool = False

@@ -4,6 +4,7 @@ from sqlalchemy import update
 from counterfoil.banking.tables import accounts
 from tests.support.apps import Chat
 from tests.support.folders import edit
+from tests.support.ledgers import days
 from tests.support.replies import says
 
 
@@ -65,6 +66,29 @@ def test_days_that_the_records_lack_are_never_taken_for_quiet(after_missed_night
     forecast = after_missed_nights("how many free withdrawals do I have left")
     says(forecast, "may lack transactions for October 6")
     assert forecast.verdict is None
+
+
+@pytest.mark.parametrize("stated", [None, days("10-14", "10-14")])
+def test_a_balance_names_the_days_that_it_may_lack_until_the_core_states_it_again(app, tmp_path, stated):
+    folder = tmp_path / "elm"
+
+    def night(row, balance=None, days=None):
+        (folder / "transactions.csv").write_text(f"id,account,date,amount,kind\n{row}")
+        (folder / "accounts.csv").write_text(
+            f"id,owner,kind,product,number,balance\nA,a@x.example,checking,P,1,{balance}"
+        )
+        if balance is None:
+            (folder / "accounts.csv").unlink()
+        app.importer.import_folder(folder, days=days)
+        chat = Chat(app, "a@x.example", "elm")
+        return ["may lack" in chat.say(each).text for each in ("what's my balance", "how much can I spend right now")]
+
+    folder.mkdir()
+    (folder / "bank.toml").write_text('slug = "elm"\nname = "Elm"')
+    (folder / "users.csv").write_text("email,name,role\na@x.example,Ada,customer")
+    assert night("T1,A,2026-10-09,-1,fee", 99) == [False, False]
+    assert night("T3,A,2026-10-14,-1,fee", days=stated) == [True, True]
+    assert night("T4,A,2026-10-15,-1,fee", 90) == [False, False]
 
 
 def test_an_account_in_another_currency_is_left_out_of_a_sum_and_named(app, alder_folder):

@@ -6,7 +6,7 @@ from pydantic import Field
 from counterfoil.assistant.replies.answer import Answer, Aside, Part
 from counterfoil.assistant.skills.accounts import accounts_to_read, named, open_accounts
 from counterfoil.assistant.skills.customers.fees.standing import balance_chart
-from counterfoil.assistant.skills.customers.history import if_dated, if_gapped
+from counterfoil.assistant.skills.customers.history import if_balances_lag, if_gapped
 from counterfoil.assistant.skills.results import Cash, Id, Result
 from counterfoil.assistant.skills.skill import Arguments, Tier, skill
 from counterfoil.assistant.skills.tool import Call, tool
@@ -88,7 +88,8 @@ async def balances(turn: Turn) -> Answer:
         Balance(account=a.id, name=a.name, balance=a.balance, available=a.available, as_of=a.history.end)
         for a in accounts
     ]
-    return Answer([*parts, *if_dated(turn, accounts)], result=Balances(items=items))
+    parts += [part for part in if_balances_lag(turn, accounts) if part not in parts]
+    return Answer(parts, result=Balances(items=items))
 
 
 async def _daily(turn: Turn, account: Account, period: Period) -> Sequence[DailyBalance]:

@@ -1,6 +1,6 @@
 from counterfoil.assistant.replies.answer import Answer, Part
 from counterfoil.assistant.skills.accounts import accounts_to_read, named, open_accounts
-from counterfoil.assistant.skills.customers.history import if_dated
+from counterfoil.assistant.skills.customers.history import if_balances_lag
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.accounts import ACCOUNTS
@@ -32,7 +32,7 @@ async def credit_available(turn: Turn) -> Answer:
                 if fits
                 else Message("The amount you name is more than that.")
             )
-    return Answer([*parts, *if_dated(turn, accounts)])
+    return Answer([*parts, *if_balances_lag(turn, accounts)])
 
 
 def _room_on(account: Account) -> list[Part]:

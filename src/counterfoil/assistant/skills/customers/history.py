@@ -15,7 +15,7 @@ from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.payments import PAYEE
 from counterfoil.banking.activity import covered, gaps_in
 from counterfoil.banking.records import Account, Transaction, TransactionStatus
-from counterfoil.base.periods import Period
+from counterfoil.base.periods import Period, joined
 from counterfoil.conversations.receipt import PARTLY_ANSWERED
 from counterfoil.conversations.reply import Disposition
 from counterfoil.language.messages import Argument, Listing, Message
@@ -89,6 +89,11 @@ def starting(first_day: date) -> Message:
 
 def if_gapped(turn: Turn, accounts: Sequence[Account], period: Period) -> list[Message]:
     return if_lacking(turn, gaps_in(accounts, period))
+
+
+def if_balances_lag(turn: Turn, accounts: Sequence[Account]) -> list[Message]:
+    gaps = joined(days for account in accounts for days in account.balance_may_lack)
+    return [*(if_lacking(turn, gaps) if gaps else ()), *if_dated(turn, accounts)]
 
 
 def if_lacking(turn: Turn, gaps: tuple[Period, ...]) -> list[Message]:
