@@ -9,7 +9,7 @@ from tests.support.folders import ANA, append, edit, faults_of
 @pytest.fixture
 def write(folder):
     def write(columns, *rows, options=""):
-        lines = (f"T{n},CHK-1,2025-01-0{n},{cells}" for n, cells in enumerate(rows, 1))
+        lines = (f"T{n},CHK-1,2025-01-{n:02},{cells}" for n, cells in enumerate(rows, 1))
         (folder / "transactions.csv").write_text("\n".join([f"id,account,date,{columns}", *lines]))
         append(folder / "bank.toml", f"[csv.transactions]\n{options}")
 
@@ -125,6 +125,18 @@ async def test_credits_with_a_minus_wait_for_the_setting(importer, folder, write
     assert 'credits = "positive" or "negative"' in faults_of(importer, folder)[0].cause
     append(folder / "bank.toml", f'credits = "{credits}"')
     assert [row.amount.minor for row in await imported()] == [-500, paid_in]
+
+
+async def test_a_rare_minus_among_unsigned_debits_is_a_reversal_of_an_earlier_one(write, imported):
+    write("kind,money_out", "fee,-7", *["purchase,5"] * 10)
+    assert [row.amount.minor for row in await imported()] == [700, *[-500] * 10]
+
+
+async def test_a_few_positive_debits_stop_a_first_export_and_are_reversals_in_a_later_one(night):
+    with pytest.raises(FaultyFolder, match="would be money in"):
+        await night(5, columns="kind,amount")
+    await night(-5, columns="kind,amount")
+    assert await night(5, columns="kind,amount") == {500}
 
 
 def test_a_cards_positive_purchases_do_not_hide_among_other_accounts_negative_ones(importer, folder):

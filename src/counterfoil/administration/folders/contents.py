@@ -75,6 +75,7 @@ def read_records(
     accounts, ids = tables["accounts"].sheet, Spool[str]()
     for id_ in stored_accounts:
         ids.add(id_, id_, id_.casefold())
+    is_first = not ids
     for account in _read_accounts(tables, holder, ids, erased):
         export.add_account(account)
         ids.add(account.id, account.id, account.id.casefold())
@@ -90,7 +91,7 @@ def read_records(
             row.fault(f"account {quoted(name)} is not in {accounts.file}. Add it there, or mend it here.")
         return spelled(name) or name
 
-    for row, transaction in read_transactions(tables["transactions"], find_account, export):
+    for row, transaction in read_transactions(tables["transactions"], find_account, export, is_first=is_first):
         if erased.has_account(transaction.account) and not spelled(transaction.account):
             erased.first_lines.setdefault(tables["transactions"].sheet.file, row.line)
         elif (first_line := export.add_transaction(transaction, row.line)) and transaction.id:

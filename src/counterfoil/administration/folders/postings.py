@@ -18,7 +18,7 @@ _FEW_REVERSALS = 2
 
 
 def read_transactions(
-    table: Table, find_account: Callable[[Row], str], export: Export
+    table: Table, find_account: Callable[[Row], str], export: Export, *, is_first: bool
 ) -> Iterator[tuple[Row, Transaction]]:
     @lru_cache(maxsize=4096)
     def is_a_card(account: str) -> bool:
@@ -35,8 +35,9 @@ def read_transactions(
             if is_contrary:
                 first_lines.setdefault(group, row.line)
         yield row, transaction
+    few = 0 if is_first else _FEW_REVERSALS  # only a later night can be of a few reversals alone
     for (usual, of_cards), line in first_lines.items():
-        if contrary[usual, of_cards] > _FEW_REVERSALS and not (
+        if contrary[usual, of_cards] > few and not (
             signs.are_credits_settled if usual > 0 else signs.are_debits_settled
         ):
             table.findings.fault(table.sheet.file, line, _against_their_kind(usual, of_cards))

@@ -15,7 +15,7 @@ from counterfoil.base.errors import Invalid
 from counterfoil.base.money import decimals_of
 
 _SIGNS = {"positive": 1, "negative": -1, None: 0}
-_FEW_REVERSALS = 5
+_FEW_REVERSALS, _DEBITS_TO_A_REVERSAL = 5, 10
 
 
 class Signs(NamedTuple):
@@ -53,13 +53,15 @@ def read_signs(table: Table, leads: dict[str, int]) -> Signs:
     column = "money_out" if sheet.has("money_out") else "direction"
     lead, earlier = votes["debit", 1] - votes["debit", -1], leads.get(column, 0)
     sign = debit or (-1 if (earlier or lead) < 0 else 1)
+    # In any long history some reversal is of a part, or of a debit from before it.
+    is_plain = votes["debit", 1] >= _DEBITS_TO_A_REVERSAL * votes["debit", -1]
     if not debit and earlier:
         # An earlier minus counts for less, since it may itself have been a reversal.
         if -sign * lead > min(_FEW_REVERSALS, abs(earlier) - (earlier < 0)):
             doubt(
                 "debit", -sign, "Most debits have the opposite sign to those of earlier exports, and may be reversals."
             )
-    elif not debit and votes["debit", -sign] and not _all_undo_a_debit(table, -sign, is_a_tie=not lead):
+    elif not (debit or is_plain) and votes["debit", -sign] and not _all_undo_a_debit(table, -sign, is_a_tie=not lead):
         doubt("debit", -sign, "Debits have both signs, and nothing shows which are reversals.")
     leads[column] = sign * max(sign * lead, sign * earlier, abs(debit))
     return Signs(sign, credit or 1, True, True)
