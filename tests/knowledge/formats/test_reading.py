@@ -1,6 +1,7 @@
 import io
 import zipfile
 
+import docx
 import pypdfium2
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
@@ -117,3 +118,29 @@ def test_a_crooked_scan_is_read_with_a_warning():
         "Stop payment: Basic $30.00; Gold Free",
     ]
     assert "OCR" in document.warnings[0]
+
+
+def headed(name, head):
+    terms = ["A refund of $75 needs no manager.", "A wire of $9,000 is held."]
+    if name.endswith(".pdf"):
+        page = Drawing()
+        for term in terms:
+            page.text(60, 30, head)
+            page.text(60, 200, term)
+            page.canvas.showPage()
+        return page.pdf()
+    document = docx.Document()
+    document.sections[0].footer.paragraphs[0].text = head
+    for term in terms:
+        document.add_paragraph(term)
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.docx"])
+@pytest.mark.parametrize(
+    ("head", "is_for_staff"), [("Larch [staff]", True), ("FOR INTERNAL USE ONLY", True), ("Internal transfers", False)]
+)
+def test_a_running_head_that_marks_a_file_for_staff_keeps_all_of_it_from_customers(name, head, is_for_staff):
+    read = read_document(name, headed(name, head))
+    assert ([clause.staff_only for clause in read.clauses], len(read.warnings)) == ([is_for_staff] * 2, is_for_staff)

@@ -91,6 +91,8 @@ class Content:
     """The blocks again, with those markers."""
     footer: list[Block] = field(default_factory=list)
     unread_sheets: list[str] = field(default_factory=list)
+    running_heads: list[str] = field(default_factory=list)
+    """What is printed at the top or foot of each page. It is never quoted."""
 
 
 def cell_text(blocks: Iterable[Block]) -> str:

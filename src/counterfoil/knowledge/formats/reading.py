@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from counterfoil.base.errors import Invalid, TooLarge
@@ -47,6 +47,7 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".pages": ".docx", ".xls": ".xlsx", ".ods": ".xlsx"}
 _WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNORECASE)
 _AMOUNT = rf"(?:[A-Z]{{0,2}}{SIGN}\d[\d.,]*\d?|\d+[.,]\d\d%?|\d+%)"
+_WHOLLY_FOR_STAFF = regex(rf"{STAFF_MARKER.pattern}|\b(?:internal|staff)(?: use)?[ -]only\b", re.IGNORECASE)
 _AMOUNTS_IN_A_ROW = regex(rf"(?<!\S){_AMOUNT}(?<![.,]) {_AMOUNT}(?!\S)")
 
 
@@ -67,6 +68,9 @@ def read_file(name: str, data: bytes, limits: Limits, sheets: Sheets) -> ParsedD
     footer = facts_among(make_clauses(content.footer)[0])
     title = content.title or _opening_heading(content) or path.stem
     warnings = content.warnings + _unclear_columns(clauses)
+    if mark := _WHOLLY_FOR_STAFF.search("\n".join(content.running_heads)):
+        clauses = [replace(clause, staff_only=True) for clause in clauses]
+        warnings.append(f'Its header or footer says "{mark[0].strip()}", so all of it is kept for staff.')
     return ParsedDocument(title, clauses, warnings, outline, footer, content.unread_sheets)
 
 

@@ -73,6 +73,12 @@ def read_word(data: bytes, limits: Limits) -> Content:
         document.element.body, document.styles.element, numbering, is_on_white=not backdrops and not has_header_art
     )
     content = Content(unbroken(reader.blocks(document.element.body)))
+    content.running_heads = [
+        "".join(text.text or "" for text in paragraph.iter(f"{W}t"))
+        for link in relations
+        if link.reltype.endswith(("/header", "/footer"))
+        for paragraph in parse_xml(link.target_part.blob).iter(f"{W}p")
+    ]
     for kind in ("footnote", "endnote"):
         for note in parse_xml(parts[f"{kind}s"].blob) if f"{kind}s" in parts else ():
             text = cell_text(reader.blocks(note))

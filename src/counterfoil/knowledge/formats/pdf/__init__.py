@@ -47,7 +47,7 @@ def read_pdf(data: bytes, limits: Limits) -> Content:
         pages = [page for page in pages if page.number not in unread or not _is_garbled(page)]
         numbers = ", ".join(map(str, unread))
         warnings.append(f"These pages have little or no text that can be read: {numbers}. For scans, {INSTALL_OCR}.")
-    return Content(read_layout(pages), warnings=warnings)
+    return read_layout(pages, warnings)
 
 
 def _pages(data: bytes, limits: Limits) -> list[Page]:

@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from counterfoil.base.patterns import regex
-from counterfoil.knowledge.formats.blocks import MARKER, Block, Footnote, Heading, ListItem, Paragraph, Row, Table
+from counterfoil.knowledge.formats.blocks import (
+    MARKER,
+    Block,
+    Content,
+    Footnote,
+    Heading,
+    ListItem,
+    Paragraph,
+    Row,
+    Table,
+)
 from counterfoil.knowledge.formats.footnotes import as_footnote, plain
 from counterfoil.knowledge.formats.pdf import aligned
 from counterfoil.knowledge.formats.pdf.columns import Item, into_columns
@@ -32,11 +42,13 @@ from counterfoil.knowledge.formats.wording import (
 _PAGE_NUMBER = regex(r"\d{1,3}")
 
 
-def read_layout(pages: list[Page]) -> list[Block]:
-    phrases = without_headers_and_footers(pages, [find_phrases(page) for page in pages])
+def read_layout(pages: list[Page], warnings: list[str]) -> Content:
+    printed = [find_phrases(page) for page in pages]
+    phrases = without_headers_and_footers(pages, printed)
     everything = [phrase for found in phrases for phrase in found]
     if not everything:
-        return []
+        return Content([], warnings=warnings)
+    heads = {phrase.text for found in printed for phrase in found} - {phrase.text for phrase in everything}
     markers = frozenset(label for phrase in everything for label in MARKER.findall(phrase.text))
     typography = Typography(usual_style(word for phrase in everything for word in phrase.words), markers)
     blocks: list[Block] = []
@@ -48,7 +60,8 @@ def read_layout(pages: list[Page]) -> list[Block]:
         if not _lists_contents([block for column in read for block in column], len(pages)):
             for column in read:
                 _append(blocks, column)
-    return _with_headers_carried(_with_subtitles_placed(blocks), typography)
+    blocks = _with_headers_carried(_with_subtitles_placed(blocks), typography)
+    return Content(blocks, warnings=warnings, running_heads=sorted(heads))
 
 
 def _column(items: list[Item], page: Page, typography: Typography) -> Iterator[Block]:

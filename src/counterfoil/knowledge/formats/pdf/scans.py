@@ -41,7 +41,7 @@ def read_image(data: bytes, limits: Limits) -> Content:
     scanner = Scanner(limits, getattr(image, "n_frames", 1))
     frames = enumerate(ImageSequence.Iterator(image), 1)
     pages = [scanner.read(ImageOps.exif_transpose(frame), number) for number, frame in frames]
-    return Content(read_layout(pages), warnings=[scan_warning([page.number for page in pages])])
+    return read_layout(pages, [scan_warning([page.number for page in pages])])
 
 
 class Scanner:
