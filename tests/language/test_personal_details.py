@@ -99,8 +99,16 @@ MASKED = [
     ("dob 3May1980 or 03 05 1980 or 03-May-80", "dob [date of birth] or [date of birth] or [date of birth]"),
     ("born 3 May 2000, so 1980.05.03 is wrong", "born [date of birth], so [date of birth] is wrong"),
     ("জন্ম তারিখ ৩রা মে ১৯৮০", "জন্ম তারিখ [date of birth]"),
+    ("the code they sent is K7X9Q2", "the code they sent is [password]"),
+    ("my phone banking code word is walnut", "my phone banking code word is [password]"),
+    ("my app secret is marigold. mi clave es ballena", "my app secret is [password]. mi clave es [password]"),
+    ("b'day is 3rd of march 87", "b'day is [date of birth]"),
+    ("I'm at twelve Acacia Avenue", "I'm at [address]"),
 ]
 HARMLESS = [
+    "my passcode is blocked and my login is not working",
+    "the promo code is SAVE20",
+    "is there one on Main Street? I want one way to see two statements",
     "I paid Pim 1200. Pia sent 1300, my PIP is 1400, my plan is 1500 and the CVS charge is 120",
     "12 month view",
     "20 car park",

@@ -16,7 +16,7 @@ _FIGURES = regex(rf"{START}(?<![$£€])(?<!\d[/.,-])\d(?: ?\d){{4,7}}(?![/.,-]?
 # After "3 May" these may be an amount, so the parser leaves them.
 _LEFT_OVER = regex(rf",? (2000|\d\d)(?![:/.-]\d){END}")
 _MAY_HOLD_A_YEAR = regex(r"(?:19|20)\d\d|['a-z]\d\d|[/.-] ?\w+ ?[/.-] ?\d\d")
-_NAMES = rf"{START}(?:d\.?o\.?b|birth ?(?:date|day)?|b-?day|b(?=\.)|born|nacimiento|naci|cumpleaños|জন্ম\S*){END}"
+_NAMES = rf"{START}(?:d\.?o\.?b|birth ?(?:date|day)?|b['-]?day|b(?=\.)|born|nacimiento|naci|cumpleaños|জন্ম\S*){END}"
 _BIRTH = regex(_NAMES)
 _BESIDE_ITS_NAME = regex(
     rf"{_NAMES}(?:\W{{0,3}}(?:is|was|on|the|it|that|s|el|es|date|should|be|as|to|from|wrong|তারিখ)){{0,6}}\W{{0,4}}\Z"

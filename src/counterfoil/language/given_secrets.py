@@ -30,7 +30,9 @@ _LOOSER_NAMES = {
     r"|(?:the|those|these) (?:\w+ )?(?<!last )(?<!three )(?<!3 )digit",
     PASSWORD: r"pa?s+ ?wo?r?d?|p/?w|my pass|credential|(?:log|sign)(?:ged|ging|ed|ing)?[ -]?[io]n"
     r"|memorable \w+|(?:security|secret) (?:answer|question|word|phrase)|maiden name|first (?:pet|school)"
-    r"|lock(?:ed|s) (?:me )?out",
+    r"|lock(?:ed|s) (?:me )?out|pass ?key|(?:code|safe) ?word"
+    # What is mostly digits, or no secret at all, is a password where its owner states it in letters.
+    r"|(?:my|mi) (?:\w+ ){0,2}(?:secret|clave|login|(?:access |pass ?)code)(?=(?: is| es| ?[:=]) [a-z])",
 }
 _NAMES = {
     kind: regex(rf"{START}(?:{names}|{_LOOSER_NAMES[kind]})s?(?![a-z])") for kind, names in NAMES_OF_SECRETS.items()
@@ -99,7 +101,8 @@ def find_secrets(
         start, end = word.span("quoted" if word["quoted"] else "it")
         written = text[start:end]
         if len(written) > 4 and looks_like_a_password(written) and re.search(r"[^\W\d_].*[^\W\d_]", written):
-            is_doubted = PASSWORD in kinds and not is_ordinary(fold(written))
+            is_a_lettered_code = kinds and re.search(r"\d", written) and _BEFORE_A_VALUE.search(before(folded, start))
+            is_doubted = (PASSWORD in kinds or is_a_lettered_code) and not is_ordinary(fold(written))
             if (is_doubted or _SURELY_A_PASSWORD.fullmatch(written)) and not _NO_PASSWORD.fullmatch(written):
                 yield Identifier(PASSWORD, start, end)
         if (named or secret_so_far == PASSWORD) and (last := _end_of_plain_password(word, folded, named)):

@@ -98,7 +98,7 @@ def speaks_of_an_address(folded: str) -> bool:
 
 def find_addresses(text: str, folded: str, is_expected: bool) -> list[Identifier]:
     is_the_topic = is_expected or bool(_TOPIC.search(folded))
-    if not (is_the_topic or re.search(r"[\d,]", folded)):
+    if not (is_the_topic or re.search(r"[\d,]", folded) or re.search(rf"\b(?:{A_SMALL_NUMBER}) ", folded)):
         return []
     tokens = [_Token(word[0], *word.span(), text[word.start()].isupper()) for word in _TOKEN.finditer(folded)]
     stretches = list(_stretches(tokens, folded))
