@@ -30,7 +30,7 @@ def fold(text: str) -> str:
 
 
 def bare(text: str) -> str:
-    """For a search: without case, accents or signs, so that "cafe" finds "Café" and "$1,200" finds 1200.00."""
+    """For a search: without case, accents or signs, so that "cafe" finds "Café"."""
     return re.sub(r"[^\w ]", "", unicodedata.normalize("NFKD", fold(text).casefold()))
 
 

@@ -56,3 +56,13 @@ def test_a_raw_descriptor_stays_beside_its_merchant(get):
     read = {row["description"]: (row["merchant"], row["category"]) for row in rows if row["kind"] == "purchase"}
     assert read["SQ *EMBER COFFEE COLUMBUS OH"] == ("Ember Coffee", "coffee")
     assert {*read.values()} <= {(shop, category) for shop, category, _ in SHOPS}
+
+
+def test_a_search_finds_an_amount_whole_and_not_as_digits_of_another(get):
+    def found(q):
+        return {row["amount"] for row in get(PRIYA, "/CHK-01/transactions", q=q, limit=200).json()["items"]}
+
+    assert found("$2,350") == found("alder 2350.00") == found("−$2,350.00") == {"-2350.00"}
+    assert found("$23.50") == found("$2.35") == found("$235") == set()
+    assert {amount.lstrip("-").split(".")[0] for amount in found("$6")} == {"6"}
+    assert found("0447") == found("milepost 0447") != set()

@@ -1,6 +1,7 @@
 import datetime as dt
 from typing import Annotated
 
+from babel.numbers import get_decimal_symbol
 from fastapi import Query
 from pydantic import BaseModel, Field
 
@@ -22,7 +23,8 @@ from counterfoil.base.errors import Invalid, NotFound
 from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
 from counterfoil.identity.permissions import Permission
-from counterfoil.language.folding import bare
+from counterfoil.language.folding import bare, fold
+from counterfoil.language.numerals import find_numerals
 
 router = api_router(prefix="/accounts", tags=["accounts"])
 
@@ -184,18 +186,24 @@ async def list_transactions(
     if start and end and start > end:
         raise Invalid("The first date is after the last. Swap them.")
     period = Period(start or dt.date.min, end or scope.today) if start or end else None
-    words, found = [bare(word) for word in q.split()], list[TransactionView]()
+    words, locale, found = q.split(), scope.bank.settings.locale, list[TransactionView]()
     for _ in range(_PAGES_SEARCHED if words else 1):
         page = await bank.transactions(caller, account_id, period, cursor=cursor, limit=200 if words else limit)
-        found += [TransactionView.of(row) for row in page.items if not words or _has_all(row, words)]
+        found += [TransactionView.of(row) for row in page.items if all(_has(row, word, locale) for word in words)]
         if not (cursor := page.next_cursor) or len(found) >= limit:
             break
     return Transactions(items=found, next_cursor=cursor)
 
 
-def _has_all(row: Transaction, words: list[str]) -> bool:
-    text = bare(f"{row.merchant or ''} {row.description} {row.category or ''} {row.check_number or ''} {row.amount}")
-    return all(word in text for word in words)
+def _has(row: Transaction, word: str, locale: str) -> bool:
+    """A number is found whole: "$6.49" is not in 64.96, and "$64" is any sum of 64 and some cents."""
+    text = bare(f"{row.merchant or ''} {row.description} {row.category or ''} {row.check_number or ''}")
+    if any(map(str.isalpha, word)) or not (numerals := find_numerals(fold(word), get_decimal_symbol(locale))):
+        return bare(word) in text
+    amount, number = abs(row.amount.decimal), numerals[0].value
+    is_rough = number.as_tuple().exponent == 0
+    is_a_reference = word.lstrip("#").isdigit() or len(numerals) > 1
+    return number == (int(amount) if is_rough else amount) or (is_a_reference and bare(word) in text)
 
 
 async def _core_of(app: Services, scope: Caller, account_id: str) -> tuple[core.CoreBanking, core.Caller]:
