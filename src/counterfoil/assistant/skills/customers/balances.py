@@ -143,5 +143,5 @@ def _balance(account: Account) -> list[Part]:
     if account.pending:
         parts.append(Message("Transactions of {pending} are still pending.", pending=account.pending))
     if account.available is not None and account.available != balance and account.kind != "loan":
-        parts.append(Aside(Message("You have {available} available.", available=account.available)))
+        parts.append(Aside(Message("Your {account} has {amount} available.", account=name, amount=account.available)))
     return parts
