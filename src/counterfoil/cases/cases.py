@@ -138,14 +138,18 @@ class Cases:
         change: Mapping[str, str],
         conversation_id: str | None = None,
     ) -> Opened:
-        """Asks staff to make an approved change. The same key, which is the approval's id, gives the same case."""
+        """Asks staff to make an approved change. The same key, which is the approval's id, gives the same case.
+
+        `summary` is the approved card, whose typed values are masked already. Masking it would hide the bank's words.
+        """
         if not scope.can(Permission.WORK_CASES):
             scope.require(Permission.ACT_ON_OWN_ACCOUNTS)
         with self._one_at_a_time(scope) as connection:
             if known := find_cases(connection, scope.bank.id, cases.c.request_key == key):
                 return Opened(known[0], is_new=False)
-            case = self._draft(scope, CaseKind.REQUEST, action, summary, conversation_id)
-            return self._open(connection, scope, replace(case, change=dict(change), card_id=change.get("card")), key)
+            case = self._draft(scope, CaseKind.REQUEST, action, "", conversation_id)
+            case = replace(case, summary=summary[:LONGEST_SUMMARY], change=dict(change), card_id=change.get("card"))
+            return self._open(connection, scope, case, key)
 
     def requested(self, scope: Scope, key: str) -> Case | None:
         with self._database.read() as connection:

@@ -103,7 +103,8 @@ def find_secrets(
         if len(written) > 4 and looks_like_a_password(written) and re.search(r"[^\W\d_].*[^\W\d_]", written):
             is_a_lettered_code = kinds and re.search(r"\d", written) and _BEFORE_A_VALUE.search(before(folded, start))
             is_doubted = (PASSWORD in kinds or is_a_lettered_code) and not is_ordinary(fold(written))
-            if (is_doubted or _SURELY_A_PASSWORD.fullmatch(written)) and not _NO_PASSWORD.fullmatch(written):
+            is_sure = any(map(_SURELY_A_PASSWORD.fullmatch, written.split()))  # a quoted sentence has all four too
+            if (is_doubted or is_sure) and not _NO_PASSWORD.fullmatch(written):
                 yield Identifier(PASSWORD, start, end)
         if (named or secret_so_far == PASSWORD) and (last := _end_of_plain_password(word, folded, named)):
             yield Identifier(PASSWORD, start, last)

@@ -190,3 +190,13 @@ def test_a_request_that_went_to_the_banks_own_system_can_be_asked_after(bank, ch
     for text in ("have you stopped my check yet?", "what is the status of my request?"):
         assert "SP-7" in Chat(bank, PRIYA).say(text).text
     assert "SP-7" not in Chat(bank, PRIYA).say("how is my dispute going?").text
+
+
+def test_staff_read_the_card_as_it_was_approved_though_the_banks_words_name_a_secret(bank):
+    offer_services(bank, stop_check={"title": "Stop a check without your PIN"})
+    publish(bank, stop="28, at 12 Harbor Street", wire=45)
+    chat = Chat(bank, PRIYA)
+    card = check_card(chat)
+    summary = bank.cases.get(chat.scope, chat.approve(card).reference).summary
+    assert "$28, at 12 Harbor Street" in summary
+    assert "number? 1042" in summary
