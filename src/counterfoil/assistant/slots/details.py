@@ -19,7 +19,9 @@ Detail: TypeAlias = Literal["payment", "statement", "rate", "payoff"]
 def _some_of(table: str, kind: Any, about: str) -> Slot[Any]:
     async def parse(utterance: Utterance) -> Found[tuple[str, ...]] | None:
         named = utterance.lexicon.found_in(" ".join(token.text for token in _unnamed(utterance)), table)
-        return Found(tuple(sorted(named)), utterance.spans(table)) if named else None
+        # A payoff is all that is owed. Beside another term, "owe" asks for something more.
+        spans = utterance.spans(table, *["owed"] * (set(named) == {"payoff"}))
+        return Found(tuple(sorted(named)), spans) if named else None
 
     return Slot(f"{table}s", kind, parse, about)
 
@@ -51,6 +53,8 @@ async def _checks(utterance: Utterance) -> Found[tuple[str, ...]] | None:
     tokens = _check_numbers(utterance)
     if not tokens and "checks" in utterance.earlier:
         tokens = [token for token in utterance.tokens if token.text.isdigit()]
+        if not tokens and SIZE.parse and await SIZE.parse(utterance):
+            return Found(())  # another check, known by its amount
     spans = [*spans_of(tokens), *utterance.spans("numbered")]
     return Found(tuple(token.text.lstrip("#") for token in tokens), spans) if tokens else None
 
@@ -59,6 +63,12 @@ async def _size_of_a_check(utterance: Utterance) -> Found[Condition] | None:
     numbers = await utterance.once(_checks)
     rest = utterance.part(token for token in utterance.tokens if not (numbers and token.overlaps(numbers.spans)))
     return await SIZE.parse(rest) if SIZE.parse else None
+
+
+async def _number_or_size(utterance: Utterance) -> Found[str] | None:
+    size = await utterance.once(_size_of_a_check)
+    written = " ".join(utterance.text[start:end] for start, end in size.spans) if size else ""
+    return Found(written.lstrip("0") if written.isdigit() else "") if size else None  # "" ends an earlier one
 
 
 async def _question(utterance: Utterance) -> Found[str]:
@@ -73,5 +83,6 @@ CHECKS: Slot[tuple[str, ...]] = Slot(
     "checks", tuple[Annotated[str, Field(pattern=r"^\d{1,20}$")], ...], _checks, "The checks' numbers."
 )
 CHECK_SIZE = replace(SIZE, parse=_size_of_a_check)
+NUMBER_OR_SIZE: Slot[str] = Slot("number_or_size", str, _number_or_size, "A bare figure.", open_ended=True)
 QUESTION: Slot[str] = Slot(QUERY.name, str, _question, open_ended=True)
 """For the documents, where the records have nothing. Unlike `QUERY`, it places no word."""

@@ -16,6 +16,7 @@ from tests.support.replies import read, says
         ("what rate am I on for the vehicle loan", "INES-AUTO", ["6.15% a year"]),
         ("what's my rate on share 1", "INES-SAVE", ["1.25% a year"]),
         ("how much to pay off my loan", "INES-AUTO", ["$8,231.55"]),
+        ("how much do I owe to pay off my loan", "INES-AUTO", ["$8,231.55"]),
         ("what is the payoff on loan 20", "INES-AUTO", ["$8,231.55"]),
     ],
 )

@@ -18,7 +18,7 @@ from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.cards import CARD
-from counterfoil.assistant.slots.details import CHECK_SIZE, CHECKS
+from counterfoil.assistant.slots.details import CHECK_SIZE, CHECKS, NUMBER_OR_SIZE
 from counterfoil.assistant.slots.payments import PAYEE, SIZE
 from counterfoil.assistant.slots.values import PERIOD, QUERY
 from counterfoil.banking.activity import is_check, number_of_check
@@ -30,13 +30,15 @@ from counterfoil.language.messages import Argument, Message
 _FEW = 5
 
 
-@skill(Route.ACCOUNT, CHECKS, CHECK_SIZE, ACCOUNTS, PERIOD, permission=Permission.READ_OWN_ACCOUNTS)
+@skill(Route.ACCOUNT, CHECKS, CHECK_SIZE, NUMBER_OR_SIZE, ACCOUNTS, PERIOD, permission=Permission.READ_OWN_ACCOUNTS)
 @with_sources
 async def check_status(turn: Turn) -> Answer:
     """Whether a check has cleared, by its number or its amount. With neither, the latest checks."""
     usual = await open_accounts(turn, ["checking", "savings", "other"])
     found = await history(turn, await accounts_to_read(turn, usual), turn.get(PERIOD) or SEARCHED_DAYS)
     checks, size, numbers = list(filter(is_check, found.rows)), turn.get(SIZE), turn.get(CHECKS)
+    if not numbers and (either := turn.get(NUMBER_OR_SIZE)) and either in map(number_of_check, checks):
+        numbers = (either,)
     parts: list[Part] = []
     for number in numbers or ():
         rows = [row for row in reversed(checks) if number_of_check(row) == number.lstrip("0")]
