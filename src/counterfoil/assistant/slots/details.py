@@ -1,19 +1,20 @@
 """Which of an account's terms, which of a card's limits, or which check a message asks about."""
 
 from dataclasses import replace
+from itertools import groupby
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field
 
 from counterfoil.assistant.slots.payments import SIZE
 from counterfoil.assistant.slots.slot import Found, Slot
-from counterfoil.assistant.slots.tokens import Token, spans_of
+from counterfoil.assistant.slots.tokens import PAUSE, STOP, Token, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import QUERY
 from counterfoil.banking.staff_writes import LimitKind
 from counterfoil.queries.query import Condition
 
-Detail: TypeAlias = Literal["payment", "statement", "rate", "payoff"]
+Detail: TypeAlias = Literal["balance", "payment", "statement", "rate", "payoff"]
 
 
 def _some_of(table: str, kind: Any, about: str) -> Slot[Any]:
@@ -21,7 +22,8 @@ def _some_of(table: str, kind: Any, about: str) -> Slot[Any]:
         named = utterance.lexicon.found_in(" ".join(token.text for token in _unnamed(utterance)), table)
         # A payoff is all that is owed. Beside another term, "owe" asks for something more.
         spans = utterance.spans(table, *["owed"] * (set(named) == {"payoff"}))
-        return Found(tuple(sorted(named)), spans) if named else None
+        beside = spans_of(_balance_beside_a_term(utterance) if table == "detail" else ())
+        return Found((*["balance"] * bool(beside), *sorted(named)), [*spans, *beside]) if named else None
 
     return Slot(f"{table}s", kind, parse, about)
 
@@ -31,10 +33,20 @@ def _unnamed(utterance: Utterance) -> list[Token]:
     return [token for token in utterance.tokens if not token.has("proper")]
 
 
+def _balance_beside_a_term(utterance: Utterance) -> list[Token]:
+    """As in "my balance and when it's due", but not "my statement balance"."""
+    parts = [list(part) for _, part in groupby(_unnamed(utterance), lambda token: token.has("and", PAUSE, STOP))]
+    without = [part for part in parts if not any(token.has("detail") for token in part)]
+    asked = [token for part in without for token in part if token.has("field.balance", "owed")]
+    return asked if len(without) < len(parts) else []
+
+
 async def _payoff_missed(utterance: Utterance) -> Found[None] | None:
     spans = spans_of(token for token in _unnamed(utterance) if token.has("detail.payoff", "detail.statement"))
     if any(token.text.endswith("pay") for token in utterance.tokens):
         spans += spans_of(utterance.saying("off"))
+    if _balance_beside_a_term(utterance):
+        spans += utterance.spans("detail")
     return Found(None, missed=spans) if spans else None
 
 

@@ -26,6 +26,18 @@ def test_an_accounts_own_terms_are_stated(member, question, account, facts):
     assert (read(reply), "8,200" in reply.text) == ({account}, False)
 
 
+@pytest.mark.parametrize(
+    ("question", "term"),
+    [
+        ("what's my vehicle loan balance and due date", "October 28, 2026"),
+        ("how much do I owe on my loan and when is it due", "October 28, 2026"),
+        ("what's my loan balance and rate", "6.15%"),
+    ],
+)
+def test_a_balance_and_a_term_are_both_told(member, question, term):
+    says(member("ines", question), "$8,200.00", term)
+
+
 def test_a_follow_up_keeps_the_account(member):
     reply = member("ines", "what's the rate on my vehicle loan", "and the payoff?")
     assert ("$8,231.55" in reply.text, "6.15" in reply.text) == (True, False)

@@ -4,7 +4,8 @@ from typing import get_args
 
 from counterfoil.assistant.replies.answer import Answer, Part
 from counterfoil.assistant.skills.accounts import accounts_to_read, named, open_accounts
-from counterfoil.assistant.skills.customers.history import if_dated
+from counterfoil.assistant.skills.customers.balances import stated_balance
+from counterfoil.assistant.skills.customers.history import if_balances_lag, if_dated
 from counterfoil.assistant.skills.customers.lacking import from_the_documents
 from counterfoil.assistant.skills.skill import Tier, skill
 from counterfoil.assistant.skills.turn import Turn
@@ -26,7 +27,8 @@ _KINDS: dict[Detail, tuple[AccountKind, ...]] = {
 @skill(Route.ACCOUNT, ACCOUNTS, DETAILS, QUESTION, permission=Permission.READ_OWN_ACCOUNTS)
 async def account_details(turn: Turn) -> Answer:
     """An account's due date, minimum payment or instalment, statement balance, interest rate or payoff."""
-    asked = turn.get(DETAILS)
+    with_balance = "balance" in (turn.get(DETAILS) or ())
+    asked = [detail for detail in turn.get(DETAILS) or () if detail in _KINDS]
     usual = await open_accounts(turn, {kind for detail in asked or _KINDS for kind in _KINDS[detail]})
     usual = [account for account in usual if account.is_debt or account.interest_rate is not None] or usual
     mentions = turn.get(ACCOUNTS)
@@ -36,15 +38,16 @@ async def account_details(turn: Turn) -> Answer:
     parts: list[Part] = []
     lacks: list[Part] = []
     for account in accounts:
+        parts += stated_balance(account) if with_balance else []
         fitting = [detail for detail in asked or _KINDS if account.kind in _KINDS[detail]]
-        terms = [term for detail in fitting or asked or () for term in _terms(turn, account, detail)]
+        terms = [term for detail in fitting or asked for term in _terms(turn, account, detail)]
         parts += [said for _, said in terms if said]
         if lacking := [name for name, said in terms if not said]:
             what = Listing(lacking, either=True)
             lacks.append(Message("My records have no {what} for your {account}.", what=what, account=named(account)))
     if parts:
-        return Answer([*parts, *lacks, *if_dated(turn, accounts)])
-    if "payoff" in (asked or ()):
+        return Answer([*parts, *lacks, *(if_balances_lag if with_balance else if_dated)(turn, accounts)])
+    if "payoff" in asked:
         not_the_balance = Message("The balance is not the payoff, which adds any interest and fees up to the day.")
         return Answer([*lacks, not_the_balance, turn.helpline()], Disposition.NOT_FOUND)
     return await from_the_documents(turn, lacks)

@@ -79,7 +79,7 @@ async def balances(turn: Turn) -> Answer:
             parts += await _course(turn, account, period or Period.month_of(turn.scope.today))
     elif period and period.end < turn.scope.today:
         parts += [await _balance_then(turn, account, period.end) for account in accounts]
-    parts += [part for account in accounts for part in _balance(account)]
+    parts += [part for account in accounts for part in stated_balance(account)]
     held = [account.balance for account in accounts if not account.is_debt]
     if len(held) > 1 and len({balance.currency for balance in held}) == 1:
         together = turn.evidence.worked_out("the balances added up, without cards and loans", sum(held[1:], held[0]))
@@ -132,7 +132,7 @@ async def _balance_then(turn: Turn, account: Account, day: date) -> Message:
     )
 
 
-def _balance(account: Account) -> list[Part]:
+def stated_balance(account: Account) -> list[Part]:
     name, balance = named(account), account.balance
     if account.is_debt and balance.minor <= 0:
         parts: list[Part] = [Message("You owe {balance} on your {account}.", account=name, balance=-balance)]
