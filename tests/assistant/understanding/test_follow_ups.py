@@ -173,3 +173,10 @@ def test_more_with_no_list_before_it_is_no_question_for_the_documents(kestrel):
         assert "not sure what you need" in Chat(kestrel, PRIYA).say(text).text
     (chat := Chat(kestrel, PRIYA)).say("what is my balance")
     assert "not sure what you need" in chat.say("more").text
+
+
+@pytest.mark.parametrize("ranking", ["top merchants last month", "biggest categories in September"])
+def test_a_ranking_with_its_own_dates_is_a_new_question(kestrel, ranking):
+    chat = Chat(kestrel, PRIYA)
+    chat.say("show my recent transactions")
+    assert chat.say(ranking).text in Chat(kestrel, PRIYA).say(ranking).text

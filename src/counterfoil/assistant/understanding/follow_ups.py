@@ -17,6 +17,8 @@ from counterfoil.language.timing_phrases import AUTOPAY
 _A_FRAGMENT = 0.3
 _OF_A_THING = ("it", "that", "they", "them", "those", "one")
 _DEFINITE = ("the", "this")
+_RECORDS = ("transactions", "is.spending", "is.payment", "is.purchase")
+_OF_SPENDING = ("group.merchant", "group.category")
 _SHORT = 5  # words
 
 
@@ -167,10 +169,8 @@ class _FollowUp:
     def _stands_alone(self, is_a_sentence: bool) -> bool:
         """It says both what it wants to know and of which records."""
         utterance = self.utterance
-        is_of_rows = any(token.text.startswith("transaction") for token in utterance.tokens)
-        has_a_subject = (
-            is_of_rows or nouns_in(utterance) or utterance.having("is.spending", "is.payment", "is.purchase")
-        )
+        is_a_ranking = all(map(utterance.having, ("order", "date"))) and utterance.having(*_OF_SPENDING)
+        has_a_subject = is_a_ranking or nouns_in(utterance) or utterance.having(*_RECORDS)
         if not (is_a_sentence or has_a_subject):
             return False
         names_a_sort = any(token.is_strange or token.has("is", "own_account") for token in utterance.tokens)
