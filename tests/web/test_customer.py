@@ -198,13 +198,16 @@ def test_the_demo_takes_up_a_chosen_language_and_then_speaks_the_browsers(site, 
     door = site.visit()
     door.get_by_label("Language").select_option(locale[:2])
     expect(door.locator("html")).to_have_attribute("lang", locale[:2], timeout=300_000)  # it may train a classifier
-    page = site.signed_in(PRIYA, locale=locale)
+    page = site.signed_in(PRIYA, locale=locale, viewport=PHONE)
     expect(page.locator("html")).to_have_attribute("lang", locale[:2])
+    assert page.locator(".small-print").bounding_box()["height"] < 80
+    latest_transactions = page.locator(".starters button").last.inner_text()
     expect(answered(page, page.locator(".starters button").nth(1).click).locator("table")).to_contain_text(category)
     page.locator(".reply-actions button").first.click()
     expect(page.locator(".statement").first).to_be_visible()
     expect(page.locator("dialog")).not_to_contain_text(re.compile(r"\bthe\b"))
     page.keyboard.press("Escape")
+    expect(say(page, latest_transactions).locator("tbody tr").first).to_contain_text(re.compile(r"1[78] .*2026"))
     answered(page, button(page, person).click)
     assert [case["kind"] for case in site.call(PRIYA, "GET", "/cases")["items"]] == ["hand_off"]
 

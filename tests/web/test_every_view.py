@@ -13,7 +13,7 @@ from tests.web.browsing import FEE_QUESTION, LOCK, TRANSFER, answered, button, l
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
 FOLDER = os.environ.get("SCREENSHOTS")
-LOOKS = [(1440, "dark"), (390, "light")] * bool(FOLDER) + [(390, "dark"), (1440, "light")]
+LOOKS = [(1440, "dark"), (375, "light")] * bool(FOLDER) + [(375, "dark"), (1440, "light")]
 FAULTS = """async () => {
     const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
     const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
@@ -22,6 +22,9 @@ FAULTS = """async () => {
         .filter((box) => box.scrollWidth > box.clientWidth);
     const code = document.body.innerText
         .match(/\\S*[a-z]_[a-z]\\S*|\\/api\\/|\\.toml|counterfoil |: No$|\\bquery\\b|[a-z]Error/gm) ?? [];
+    const squeezed = [...document.querySelectorAll(".notice > div:not(.row), .small-print > :first-child")]
+        .filter((words) => words.offsetHeight && words.offsetWidth < 150);
+    faults.push(...squeezed.map((words) => `squeezed by its button: ${words.innerText}`));
     faults.push(...code.map((text) => `a developer's text: ${text}`));
     return [...faults, ...tooWide.map((box) => `scrolls sideways: ${box.className || box.tagName}`)];
 }"""
@@ -84,7 +87,7 @@ def test_the_customers_views(site, look):
     page.keyboard.press("Escape")
     say(page, TRANSFER)
     look(page, "approval")
-    page.set_viewport_size({"width": 390, "height": 900})
+    page.set_viewport_size({"width": 375, "height": 900})
     look_at_dialog(look, button(page, "Menu"), "menu")
     say(page, "There is a charge on my account that isn't mine")
     look(go(page, "Your cases"), "your-cases")

@@ -5,58 +5,59 @@ from playwright.sync_api import expect
 
 from tests.support.apps import OPERATOR, PRIYA, change_settings
 from tests.support.service_chats import MOVED, offer_services
-from tests.web.browsing import answered, button, link, press, say, sign_in
+from tests.web.browsing import PHONE, answered, button, link, press, say, sign_in, type_in
 
 ADDRESS = "<b>Rose</b> Cottage, Little Snoring"
 
 
 def test_a_customer_changes_their_address_an_operator_talks_with_them_and_they_see_it_done(site):
+    """On phones, by keyboard."""
     offer_services(site.app)
-    page = site.signed_in(PRIYA)
+    page = site.signed_in(PRIYA, viewport=PHONE)
     site.app.clock.advance(timedelta(minutes=11))
     turn = say(page, MOVED)
-    turn.get_by_label("Your new address").fill("Rose Cotage\nLittle Snoring")
+    type_in(turn.get_by_label("Your new address"), "Rose Cotage\nLittle Snoring")
     answered(page, lambda: press(button(turn, "Continue")))
     expect(page.locator(".composer textarea")).to_be_focused()
     turn = say(page, "1 November")
-    button(turn, "Correct my details").click()
+    press(button(turn, "Correct my details"))
     box = turn.get_by_role("textbox", name="Your new address")
     expect(box).to_have_value("Rose Cotage, Little Snoring")
-    box.fill(ADDRESS)
-    card = answered(page, button(turn, "Continue").click).locator(".approval")
+    type_in(box, ADDRESS)
+    card = answered(page, lambda: press(button(turn, "Continue"))).locator(".approval")
     expect(card).to_contain_text(ADDRESS)
 
-    button(card, "Approve").click()
+    press(button(card, "Approve"))
     expect(button(card, "Sign in again")).to_be_visible()
-    button(card, "Sign in again").click()
+    press(button(card, "Sign in again"))
     sign_in(page, PRIYA)
-    button(card, "Approve").click()
+    press(button(card, "Approve"))
     expect(card).to_contain_text("Sent to staff")
     assert "Snoring" not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
 
-    desk = site.signed_in(OPERATOR)
-    link(desk, "Cases").click()
-    desk.get_by_role("link", name=card.locator("code").inner_text()).click()
+    desk = site.signed_in(OPERATOR, "/cases", viewport=PHONE)
+    press(desk.get_by_role("link", name=card.locator("code").inner_text()))
     expect(desk.get_by_text(ADDRESS)).to_be_visible()
     expect(desk.get_by_text("never by the new one")).to_be_visible()
-    desk.get_by_label("Reply to the customer").fill("Is the cottage the one by the church?")
-    button(desk, "Send reply").click()
+    type_in(desk.get_by_label("Reply to the customer"), "Is the cottage the one by the church?")
+    press(button(desk, "Send reply"))
     expect(page.locator(".reply.person")).to_contain_text("by the church")
     expect(say(page, "Yes, that one")).to_have_text("Yes, that oneSent to the bank's staff")
     expect(desk.locator(".question").last).to_have_text("Yes, that one")
     expect(desk.get_by_role("listitem").filter(has_text="Change your address").last).to_contain_text("Sent to staff")
 
-    link(page, "Your cases").click()
+    press(button(page, "Menu"))
+    press(link(page, "Your cases"))
     case = page.get_by_role("article", name="Change your address")
     expect(case).to_contain_text(re.compile("In progress.*by the church", re.S))
     expect(case).not_to_contain_text("taken over")
     expect(desk.locator("main")).not_to_contain_text(re.compile(r"[a-z]_[a-z]|\d{4}-\d\d-\d\d"))
-    button(desk, "Mark as done").click()
-    desk.get_by_label("Message to the customer").fill("Welcome home.")
+    press(button(desk, "Mark as done"))
+    type_in(desk.get_by_label("Message to the customer"), "Welcome home.")
     desk.mouse.click(5, 5)
     press(button(desk.get_by_role("dialog"), "Mark as done"))
     expect(case).to_contain_text(re.compile("Done.*Welcome home", re.S))
-    case.get_by_role("button", name="Open the conversation").click()
+    press(case.get_by_role("button", name="Open the conversation"))
     expect(page.locator(".turn").last).to_contain_text(re.compile("Unread“Change your address” .* is done"))
     expect(page.locator(".approval").last).to_contain_text(re.compile("^Change your addressDone(?!.*isn't done)"))
     expect(button(page, "Talk to a person")).to_be_visible()
