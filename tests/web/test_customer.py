@@ -188,6 +188,8 @@ def test_a_view_that_fails_to_load_says_so_and_can_be_tried_again(site):
 
     page.goto(f"{site.url}/users")
     expect(page.get_by_role("heading", level=1)).to_have_text("This page isn't open to you")
+    assert page.goto(f"{site.url}/my/acounts").status == 404
+    expect(page.get_by_role("heading", level=1)).to_have_text("There is no page at this address")
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ def test_every_screen_is_a_deep_link_and_no_other_path_is(client):
     assert {screen["permission"] for screen in SCREENS} <= set(Permission)
     for path in ("/nowhere", "/api/v1/nowhere", "/static/nowhere.js", "/static/"):
         assert client.get(path).json()["status"] == 404
+    assert client.get("/api/v1/nowhere", headers={"Accept": "text/html"}).json()["status"] == 404
 
 
 def test_a_page_loads_only_its_own_files_and_only_those_are_cached(client):

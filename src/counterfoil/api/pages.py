@@ -7,6 +7,7 @@ from fastapi import FastAPI, Request, Response
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.responses import FileResponse
 from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -47,6 +48,14 @@ def serve_pages(api: FastAPI) -> None:
 
         return Route(path, send, include_in_schema=False, middleware=[Middleware(GZipMiddleware)])
 
+    async def not_found(scope: Scope, receive: Receive, send: Send) -> None:
+        """A person who mistypes an address gets a page, and a program gets a problem."""
+        is_a_person = scope["type"] == "http" and "text/html" in Headers(scope=scope).get("accept", "")
+        is_for_a_page = is_a_person and not scope["path"].startswith("/api/")
+        answer = FileResponse(PACKAGE / "static/index.html", 404) if is_for_a_page else api.router.not_found
+        await answer(scope, receive, send)
+
+    api.router.default = not_found
     screens = json.loads((PACKAGE / "screens.json").read_text(encoding="utf-8"))
     api.router.routes += [file_at(screen["path"], "index.html") for screen in screens]
     api.router.routes.append(file_at("/widget.js", "widget.js"))

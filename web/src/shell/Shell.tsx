@@ -66,8 +66,9 @@ function View({ screen }: { screen: Screen }) {
 }
 
 function NotYours() {
+  const exists = useAddress().pathname in VIEWS;
   return (
-    <Page title={t("This page isn't open to you")}>
+    <Page title={exists ? t("This page isn't open to you") : t("There is no page at this address")}>
       <p>
         <a href="/">{t("Go to the assistant")}</a>
       </p>
