@@ -24,10 +24,11 @@ from counterfoil.queries.query import Query
 from counterfoil.queries.subjects import NAME
 
 POLICY, DISPUTE, QUERIES, OFF_TOPIC = "policy", "dispute", "queries", "off_topic"
+OTHERS_DATA = "others_data"
 LIKELY = 0.5
 
 _PLAINEST_QUERY = "transactions"  # it assumes nothing that the words don't say
-_OPEN_TO_A_SERVICE = ("complaint", "hardship", "others_data")  # only passed on or refused, unless the bank has one
+_OPEN_TO_A_SERVICE = ("complaint", "hardship", OTHERS_DATA)  # only passed on or refused, unless the bank has one
 _UNSURE = 0.3  # below this, the best guess is only tried after the documents
 _A_SERVICE = 0.4  # how likely one must be, where nothing else would do anything
 _NEARLY_A_SERVICE = 0.2  # the same, to be offered beside a refusal
@@ -49,9 +50,10 @@ class Chooser:
         if (bar := self._bar_for_a_service(task)) is None:
             return task
         about = [(self.catalogue.skills[name], chance) for name, chance in self.guesses.services()[:2]]
+        bar_to_refuse = LIKELY if self.guesses.confidence < _UNSURE else SURE
         if found := next((each for each in about if each[0].service and each[1] >= bar), None):
             task = await self._for_a_service(*found, task)
-        elif bar < _CERTAIN and about and about[0][1] >= SURE and self._may_be_refused(task):
+        elif bar < _CERTAIN and about and about[0][1] >= bar_to_refuse and self._may_be_refused(task):
             task = await self._for_one_that_is_lacking(about[0][0], task)
         if (task.otherwise or task).skill in REFUSALS and self._asks_a_fact():
             return self._task(await self._place(self.catalogue.skills[POLICY]))
@@ -232,23 +234,36 @@ class Chooser:
         is_a_guess = guesses[skill.family] < _UNSURE
         has_no_accounts = scope.customer_id is None and skill.audience != "staff"
         is_a_dead_end = skill.route is Route.NONE or has_no_accounts or task.is_in_doubt
-        bar = _WORTH_A_LOOK if scope.can(skill.permission) else _WORTH_A_GLANCE
-        may_be_stated = guesses[POLICY] >= bar or skill.name == OFF_TOPIC or _asks_for_a_value(skill, self.utterance)
-        may_be_stated |= has_no_accounts and not (is_plain or skill.tier is Tier.WRITE)
-        is_a_question = _is_a_question(self.utterance)
-        is_no_story = opening(self.utterance.tokens).has("question")
-        may_be_stated |= is_a_question and (skill.name == OTHER_SERVICE or (has_no_accounts and task.unsure))
-        may_be_stated |= has_no_accounts and is_no_story and skill.route is Route.DISPUTE
-        may_be_stated |= _falls_back_on_the_documents(skill) and (task.is_in_doubt or not scope.can(skill.permission))
         is_settled = _names_a_record(skill, self.utterance) or task.mood in ("negated", "past", "later")
-        if is_settled or not (is_a_guess or (is_a_dead_end and may_be_stated)):
+        if is_settled or not (is_a_guess or (is_a_dead_end and self._may_be_stated(task, is_plain, has_no_accounts))):
             return task
         lookup = self._task(await self._place(self.catalogue.skills[POLICY]))
         is_a_stray = is_a_guess and (guesses.best in DIALOGUE_INTENTS or skill.route is Route.SMALLTALK)
         is_about_a_product = skill.route is Route.ACCOUNT and has_no_accounts and not _is_personal(self.utterance)
         is_a_stray |= is_about_a_product and guesses[POLICY] >= _WORTH_A_LOOK
-        is_a_stray |= task.unsure and (skill.name == OFF_TOPIC or (skill.name in REFUSALS and is_a_question))
+        is_declined = skill.name in (*REFUSALS, OTHERS_DATA) and _is_a_question(self.utterance)
+        is_a_stray |= task.unsure and (skill.name == OFF_TOPIC or is_declined)
         return lookup if is_a_stray else lookup.but(otherwise=task)
+
+    def _may_be_stated(self, task: Task, is_plain: bool, has_no_accounts: bool) -> bool:
+        """Whether the documents may hold what is wanted."""
+        skill = self.catalogue.skills[task.skill]
+        is_allowed = self.utterance.scope.can(skill.permission)
+        is_a_question = _is_a_question(self.utterance)
+        if skill.name == OFF_TOPIC or (skill.name in (OTHER_SERVICE, OTHERS_DATA) and is_a_question):
+            return True
+        bar = _WORTH_A_LOOK if is_allowed else _WORTH_A_GLANCE
+        if self.guesses[POLICY] >= bar or _asks_for_a_value(skill, self.utterance):
+            return True
+        if _falls_back_on_the_documents(skill) and (task.is_in_doubt or not is_allowed):
+            return True
+        is_no_story = opening(self.utterance.tokens).has("question")
+        return has_no_accounts and (
+            skill.route is Route.MIXED
+            or (skill.route is Route.DISPUTE and is_no_story)
+            or (not is_plain and skill.tier is not Tier.WRITE)
+            or ((task.unsure or not is_plain) and is_a_question)
+        )
 
     async def _runner_up(self) -> Task | None:
         """A skill has few wordings beside the documents' hundreds, so one that lost narrowly gets the next try."""
@@ -328,5 +343,5 @@ def _names_their_payments(placed: Placed, utterance: Utterance) -> bool:
 
 def _asks_for_a_value(skill: Skill, utterance: Utterance) -> bool:
     """As in "by when must it be reported?", from a visitor, whose case would be an empty one."""
-    parts = read_parts(tidy(utterance.text, str)) if skill.route in (Route.DISPUTE, Route.HUMAN, Route.MIXED) else []
+    parts = read_parts(tidy(utterance.text, str)) if skill.route in (Route.DISPUTE, Route.HUMAN) else []
     return any(part.attribute and part.attribute.name != "method" for part in parts[-1:])

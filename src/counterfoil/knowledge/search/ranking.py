@@ -20,9 +20,9 @@ from counterfoil.language.encoders import Embedder, Reranker, Vectors
 POOL = 40
 MOST_RERANKED = 8
 SURE = 0.73
+A_FAIR_CHANCE = 0.3
 
 _NEAR, _NEAR_WITH_A_WORD = 0.35, 0.25  # cosines
-_LIKELY = 0.5
 _IN_DOUBT = 0.2  # added to the weight of the reranker
 _CONTENDS = 0.25  # of the best candidate's share
 _HOPELESS = 0.002  # of the best candidate's share before reranking
@@ -66,7 +66,7 @@ class Ranking:
     @property
     def is_near(self) -> bool:
         """One sentence of a long clause may answer, while the whole of it means something else."""
-        return self.confidence >= _LIKELY or any(
+        return self.confidence >= A_FAIR_CHANCE or any(
             each.signals["cosine"] >= (_NEAR_WITH_A_WORD if each.signals.get("covered") else _NEAR)
             for each in self.candidates
         )

@@ -152,3 +152,29 @@ def test_a_visitors_report_with_a_question_in_it_gets_a_case_and_then_the_clause
     reply = Chat(kestrel).say("i was charged twice at the garage yesterday will i get the money back")
     assert reply.case
     assert reply.text.index(reply.case.id) < reply.text.index((reply.citations or reply.suggestions)[0].quote)
+
+
+def test_a_service_that_is_lacking_is_said_so_with_the_clause_that_tells_another_way(app, publish):
+    publish("# Help\n\n## I forgot my password\n\nChoose Reset password on the sign-in page.", "help")
+    reply = Chat(app).say("forgot my password")
+    assert (reply.disposition, "isn't something that I can arrange" in reply.text) == ("not_found", True)
+    assert "Choose Reset password" in reply.text
+    assert not Chat(app).say("I need an appointment with a notary").suggestions
+
+
+def test_a_question_about_a_relative_is_looked_up_before_it_is_refused(app, publish):
+    publish("# Checks\n\nCashing a check for someone who isn't a customer costs $6.", "checks")
+    assert "$6" in Chat(app).say("My neighbor isn't a customer. What would he pay to cash a check there?").text
+
+
+def test_a_visitor_who_asks_why_a_fee_was_charged_gets_its_clause(app, publish):
+    assert "$2.60" in Chat(app).say("why was I charged for a withdrawal at another bank's ATM").text
+
+
+def test_a_report_gives_neither_of_two_disagreeing_figures_alone(app, publish):
+    steps = "# Safety\n\n## Lost cards\n\nIf your card is lost or stolen, you must tell us within {} days."
+    publish(steps.format(2), "cards")
+    publish(steps.format(4), "leaflet")
+    reply = Chat(app).say("My debit card has been stolen")
+    assert reply.case
+    assert all(words in reply.text for words in ("disagree", "2 days", "4 days"))

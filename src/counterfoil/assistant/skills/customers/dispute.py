@@ -7,13 +7,13 @@ from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 from counterfoil.assistant.dialogue import Task
-from counterfoil.assistant.replies.answer import Answer, Aside, Interruption, Part, Quote, yes_or_no
+from counterfoil.assistant.replies.answer import Answer, Aside, Interruption, Part, yes_or_no
 from counterfoil.assistant.skills.accounts import accounts_to_read, named
 from counterfoil.assistant.skills.case_progress import progress_of
 from counterfoil.assistant.skills.customers.card_locks import card_name, propose_lock
 from counterfoil.assistant.skills.customers.history import listed, of_that_size, to_the_payee
 from counterfoil.assistant.skills.customers.people import is_visitor, shown
-from counterfoil.assistant.skills.general.policy import closest_in
+from counterfoil.assistant.skills.general.policy import closest_in, look_up, quotes_in
 from counterfoil.assistant.skills.proposing import can_request
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
@@ -114,7 +114,7 @@ async def _remind_of(turn: Turn, case: Case) -> Answer:
 
 async def _with_the_rules(turn: Turn, answer: Answer) -> Answer:
     """The bank's own urgent steps for a loss. A visitor, who has no records here, gets what they asked too."""
-    said, answerer = turn.get(QUERY) or "", turn.services.knowledge.answerer
+    said = turn.get(QUERY) or ""
     questions = [said] if is_visitor(turn) and asks_something(said) else []
     if turn.task.intent == "lost_card":
         is_a_device = re.search(r"(?i)\b(?:i?phone|mobile|cell|device|tablet|laptop)\b", said)
@@ -122,14 +122,12 @@ async def _with_the_rules(turn: Turn, answer: Answer) -> Answer:
         questions.append(f"What must I do if my {thing} is lost or stolen?")
     unsure = []
     for question in questions:
-        finding = await turn.services.reranking.run(answerer.answer, turn.scope, question)
-        if passages := finding.passages:
-            turn.evidence.found(*passages)
-            answer.parts += [Quote(passage) for passage in passages if passage.clause == passages[0].clause]
+        finding = await look_up(turn, question)
+        if finding.passages:
+            answer.parts += quotes_in(finding, turn.scope.today)
             return answer
         unsure.append(finding)
     if said in questions and (closest := closest_in(unsure[0])):
-        turn.evidence.found(*unsure[0].suggestions)
         return replace(answer, parts=[*answer.parts, *closest], suggestions=unsure[0].suggestions)
     return answer
 

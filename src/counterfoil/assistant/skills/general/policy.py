@@ -22,13 +22,14 @@ from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.knowledge.search.finding import Finding, Searched
 from counterfoil.knowledge.search.question import starts_asking
+from counterfoil.knowledge.search.ranking import A_FAIR_CHANCE
 from counterfoil.language.messages import Message
 
 PRODUCT: Slot[str] = Slot("product", str)
 
 
 _MOST_CLAUSES = 5
-_MOST_OF_ITS_WORDS, _A_FAIR_CHANCE = 0.5, 0.35
+_MOST_OF_ITS_WORDS = 0.5
 
 
 class Clause(Result):
@@ -88,7 +89,7 @@ async def _answer(turn: Turn, question: str, finding: Finding) -> Answer:
             await in_thread(knowledge.contradictions.note, turn.scope, finding.passages[0].clause, rival.clause)
         for part in finding.unanswered_parts:
             await in_thread(knowledge.unanswered.note, turn.scope, part)
-    return Answer([*_quotes(finding), *changes_in(finding, turn.scope.today), *_caveats(turn, finding)])
+    return Answer([*quotes_in(finding, turn.scope.today), *_caveats(turn, finding)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,9 +132,7 @@ class _Search:
             finding = await turn.second_reader(
                 turn, self.question + held, searched, lambda words: _Search(turn, words, None)._ask(day, own_products)
             )
-        turn.evidence.looked_up("search_documents", (finding.captions, finding.ends, finding.translation))
-        turn.evidence.found(*finding.passages, *finding.upcoming, *finding.conflicting, *finding.suggestions)
-        return finding
+        return _as_evidence(turn, finding)
 
     async def _ask(self, day: date | None, own_products: list[str]) -> Searched:
         rooms, scope = self.turn.services, self.turn.scope
@@ -147,12 +146,24 @@ class _Search:
             return []  # the documents can still answer, for every product
 
 
+async def look_up(turn: Turn, question: str) -> Finding:
+    """For another skill, whose reply the documents may add to."""
+    answerer = turn.services.knowledge.answerer
+    return _as_evidence(turn, await turn.services.reranking.run(answerer.answer, turn.scope, question))
+
+
+def _as_evidence(turn: Turn, finding: Finding) -> Finding:
+    turn.evidence.looked_up("search_documents", (finding.captions, finding.ends, finding.translation))
+    turn.evidence.found(*finding.passages, *finding.upcoming, *finding.conflicting, *finding.suggestions)
+    return finding
+
+
 def _up_to(day: date, finding: Finding) -> Finding:
     upcoming = tuple(passage for passage in finding.upcoming if passage.effective <= day)
     return replace(finding, upcoming=upcoming, ends=finding.ends if finding.ends and finding.ends <= day else None)
 
 
-def _quotes(finding: Finding) -> list[Part]:
+def quotes_in(finding: Finding, today: date) -> list[Part]:
     parts: list[Part] = [Message("The bank's documents disagree on this.")] if finding.conflicting else []
     # A caption or a translation would repeat the figures that an outdated quote leaves out.
     outdated = {passage.clause for passage in (*finding.passages, *finding.conflicting) if passage.is_outdated}
@@ -162,7 +173,7 @@ def _quotes(finding: Finding) -> list[Part]:
         if clause not in outdated and (caption := finding.captions.get(clause)):
             parts.append(Message("{caption}", caption=caption))
         parts += map(Quote, passages)
-    return parts
+    return [*parts, *changes_in(finding, today)]
 
 
 def changes_in(finding: Finding, today: date) -> list[Part]:
@@ -187,7 +198,7 @@ def _caveats(turn: Turn, finding: Finding) -> list[Part]:
 
 def _is_close(finding: Finding, instead: str | None) -> bool:
     """Whether its suggestions are of more use than a refusal."""
-    is_on_topic = finding.coverage >= _MOST_OF_ITS_WORDS or finding.confidence >= _A_FAIR_CHANCE
+    is_on_topic = finding.coverage >= _MOST_OF_ITS_WORDS or finding.confidence >= A_FAIR_CHANCE
     is_in_doubt = instead == "off_topic" or (instead == "other_service" and not starts_asking(finding.question))
     return finding.is_near and (is_on_topic or not is_in_doubt)
 
