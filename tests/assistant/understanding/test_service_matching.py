@@ -35,6 +35,7 @@ def test_a_service_is_recognised_in_words_that_its_examples_lack(kestrel):
         "my chequebook is nearly empty": "order-checks",
         "where do I go to set up a time with a banker?": "appointment",
         "shut this account down, my PIN is 4821": "close-account",
+        "Send me more checks for the shop. Pin 4821.": "order-checks",
         "stop check 1042": "stop-check",
     }
     assert {text: Chat(kestrel, PRIYA).say(text).service for text in wanted} == wanted
@@ -172,3 +173,8 @@ def test_a_report_is_never_refused_as_a_service_that_the_bank_lacks(kestrel, tex
 
 def test_a_plain_question_on_a_payment_is_not_taken_for_one_on_a_service(kestrel):
     assert Chat(kestrel, PRIYA).say("did my rent go out yet").route == "account"
+
+
+def test_a_near_service_is_offered_beside_one_that_is_lacking_though_the_documents_were_tried(kestrel):
+    reply = Chat(kestrel, PRIYA).say("Can I set up an appointment with a notary?")
+    assert "Would you like me to start" in reply.text

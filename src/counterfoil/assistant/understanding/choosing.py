@@ -31,7 +31,7 @@ _PLAINEST_QUERY = "transactions"  # it assumes nothing that the words don't say
 _OPEN_TO_A_SERVICE = ("complaint", "hardship", OTHERS_DATA)  # only passed on or refused, unless the bank has one
 _UNSURE = 0.3  # below this, the best guess is only tried after the documents
 _A_SERVICE = 0.4  # how likely one must be, where nothing else would do anything
-_NEARLY_A_SERVICE = 0.2  # the same, to be offered beside a refusal
+_NEARLY_A_SERVICE = 0.05  # the same, to be offered beside a refusal
 _CLOSE_SECOND, _CERTAIN = 0.2, 0.9
 _WORTH_A_LOOK = 0.12  # how likely a policy question must be for the documents to be tried before a dead end
 _WORTH_A_GLANCE = 0.02  # the same, where the other course is to ask a visitor to sign in
@@ -58,6 +58,8 @@ class Chooser:
         if (task.otherwise or task).skill in REFUSALS and self._asks_a_fact():
             return self._task(await self._place(self.catalogue.skills[POLICY]))
         nearly = (its.name for its, chance in about if its.service and chance >= _NEARLY_A_SERVICE)
+        if task.otherwise and task.otherwise.skill in REFUSALS:
+            return task.but(otherwise=task.otherwise.but(suggests=task.suggests or next(nearly, None)))
         return task.but(suggests=next(nearly, None)) if task.skill in REFUSALS else task
 
     def _bar_for_a_service(self, task: Task) -> float | None:

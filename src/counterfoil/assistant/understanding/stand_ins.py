@@ -13,7 +13,8 @@ _RECORDS = {"in.cards": "card 1234", "in.accounts": "account 1234", "in.transact
 _BY_NAME = r"\b(?i:this is|my name is|i'm|i am)(?: [A-Z][a-z]+){1,2}\b(?: (?:from|at|with)(?: [A-Z][\w']+){1,3})?"
 _AN_INTRODUCTION = regex(
     rf"(?:\band )?(?:{_BY_NAME}|\b(?i:my name is|my name's) \w+(?: [A-Z]\w+)?|"
-    r"\b(?i:my|the)(?! new| old)(?: \w+){1,3} is \[[^\]]*\]|(?<=, )(?i:account|member)(?: number)? \[[^\]]*\])"
+    r"\b(?i:my|the)(?! new| old)(?: \w+){1,3} is \[[^\]]*\]|"
+    r"(?:^|(?<=[,.] ))(?:\w+:? ){1,3}(?<!\bto )\[(?:PIN|date of birth|national id|account ending \d+)\])"
     r"(?:[,.]| and\b)?"
 )
 _OPENS_WITH_A_NAME = regex(rf"(?:\w+,? ){{0,2}}{_BY_NAME}(?:[,.]| and\b|$)")
@@ -33,6 +34,9 @@ async def gist_of(utterance: Utterance) -> str:
         elif not token.value and token.text.isalpha() and token.text != utterance.typed(token.span).casefold():
             plain[token] = token.text if utterance.typed(token.span).isascii() else utterance.typed(token.span)
     text = _with(utterance, plain)
+    is_a_part = utterance.text.strip() != utterance.message.strip()
+    if is_a_part and _AN_INTRODUCTION.fullmatch(text.strip()):
+        return "hello"
     return _without_who_they_are(text) if utterance.having("request") or _OPENS_WITH_A_NAME.match(text) else text
 
 

@@ -21,7 +21,7 @@ from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.knowledge.search.finding import Finding, Searched
-from counterfoil.knowledge.search.question import starts_asking
+from counterfoil.knowledge.search.question import asks_something, starts_asking
 from counterfoil.knowledge.search.ranking import A_FAIR_CHANCE
 from counterfoil.language.messages import Message
 
@@ -198,7 +198,8 @@ def _caveats(turn: Turn, finding: Finding) -> list[Part]:
 
 def _is_close(finding: Finding, instead: str | None) -> bool:
     """Whether its suggestions are of more use than a refusal."""
-    is_on_topic = finding.coverage >= _MOST_OF_ITS_WORDS or finding.confidence >= A_FAIR_CHANCE
+    may_be_answered = finding.confidence >= A_FAIR_CHANCE and asks_something(finding.question)
+    is_on_topic = finding.coverage >= _MOST_OF_ITS_WORDS or may_be_answered
     is_in_doubt = instead == "off_topic" or (instead == "other_service" and not starts_asking(finding.question))
     return finding.is_near and (is_on_topic or not is_in_doubt)
 
