@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.support.apps import ADMIN, PRIYA
 from tests.support.documents import markdown, raised_fees
 from tests.support.websites import html, website
-from tests.web.browsing import FEE_QUESTION, button, link, say, upload
+from tests.web.browsing import FEE_QUESTION, PHONE, button, link, say, upload
 
 WIRE_QUESTION = "How much is an outgoing international wire?"
 
@@ -106,7 +106,7 @@ def test_an_unanswered_question_gets_an_approved_answer_which_is_edited_and_with
 def test_next_years_fee_gets_a_rule_of_its_own_and_todays_verdict_stays(site):
     console, library = site.app.banks.console_scope(None), site.app.knowledge.library
     library.add(console, [markdown(raised_fees(), "fee-schedule", "2027-01-01")])
-    page = site.signed_in(ADMIN, "/rules")
+    page = site.signed_in(ADMIN, "/rules", viewport=PHONE)
     fee = page.get_by_label("Fee", exact=True)
     link(page, "Everyday Checking").last.click()
     page.get_by_label("Document").select_option("")
@@ -116,6 +116,7 @@ def test_next_years_fee_gets_a_rule_of_its_own_and_todays_verdict_stays(site):
     fee.fill("$500")
     expect(page.get_by_role("row", name="Fee: 500")).to_contain_text("Stands for something else")
     fee.fill("$14")
+    assert page.get_by_text("so start the rule on that day").bounding_box()["width"] > 200, "squeezed by its button"
     button(page, "Start on Jan 1, 2027").click()
     expect(page.get_by_text("Every figure stands in the section.")).to_be_visible()
 

@@ -22,9 +22,6 @@ FAULTS = """async () => {
         .filter((box) => box.scrollWidth > box.clientWidth);
     const code = document.body.innerText
         .match(/\\S*[a-z]_[a-z]\\S*|\\/api\\/|\\.toml|counterfoil |: No$|\\bquery\\b|[a-z]Error/gm) ?? [];
-    const squeezed = [...document.querySelectorAll(".notice > div:not(.row), .small-print > :first-child")]
-        .filter((words) => words.offsetHeight && words.offsetWidth < 150);
-    faults.push(...squeezed.map((words) => `squeezed by its button: ${words.innerText}`));
     faults.push(...code.map((text) => `a developer's text: ${text}`));
     return [...faults, ...tooWide.map((box) => `scrolls sideways: ${box.className || box.tagName}`)];
 }"""
