@@ -34,6 +34,12 @@ def new_user_row(bank_id: str, now: datetime, **known: object) -> dict[str, Any]
     return dict.fromkeys(users.c.keys()) | made | {"dropped": False} | known
 
 
+class InvalidDetail(Invalid):
+    def __init__(self, field: str, cause: str) -> None:
+        super().__init__(cause)
+        self.field = field
+
+
 @dataclass(frozen=True, slots=True)
 class Person:
     name: str
@@ -49,12 +55,14 @@ class Person:
         if self.role not in USER_ROLES:
             raise Invalid(f"{self.role!r} is not a role. Use one of: {', '.join(USER_ROLES)}.")
         if not self.email and not self.customer_id:
-            raise Invalid("A user needs an e-mail address or a customer id.")
-        for text in (self.name, self.email or "", self.customer_id or ""):
-            if not is_plain(text):
-                raise Invalid(f"A name, address or id must be plain text of at most {_LONGEST_TEXT} characters.")
+            raise InvalidDetail("email", "A user needs an e-mail address or a customer id.")
+        for field in ("name", "email", "customer_id"):
+            if not is_plain(getattr(self, field) or ""):
+                raise InvalidDetail(
+                    field, f"A name, address or id must be plain text of at most {_LONGEST_TEXT} characters."
+                )
         if self.email and not _EMAIL.fullmatch(self.email):
-            raise Invalid(f"{self.email!r} is not an e-mail address.")
+            raise InvalidDetail("email", f"{self.email!r} is not an e-mail address.")
 
     def new_row(self, bank_id: str, now: datetime) -> dict[str, Any]:
         return new_user_row(bank_id, now, **{field.name: getattr(self, field.name) for field in fields(self)})

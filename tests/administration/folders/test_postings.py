@@ -163,7 +163,7 @@ def test_a_cards_positive_purchases_do_not_hide_among_other_accounts_negative_on
         ("amount,ISO4217", ["-5,840", "-9,392"], "'392' is not USD"),
         ("amount,sym", ["-5,$", "-9,€"], "another currency"),
         ("amount,decimals", ["-500,2"], "scale the amounts"),
-        ("amount,dr_cr", ["5,DR", "9,"], "direction is empty"),
+        ("amount,dr_cr", ["5,DR", "9,"], "dr_cr is empty"),
     ],
 )
 def test_what_could_change_an_amounts_meaning_stops_the_import(importer, folder, write, columns, rows, cause):
@@ -314,3 +314,20 @@ def test_debit_beside_an_account_may_be_only_its_kind_of_card(importer, folder):
     edit(folder / "accounts.csv", "credit_limit", "type")
     edit(folder / "accounts.csv", "820.00,", "820.00,Debit")
     assert "which balances are owed" in faults_of(importer, folder)[0].cause
+
+
+@pytest.mark.parametrize(
+    ("columns", "row", "options", "start"),
+    [
+        ("kind,amount,debit_credit_code", "fee,5,4", "", "debit_credit_code '4' is none of"),
+        ("kind,AMT", "fee,five", 'columns.amount = "amt"', "AMT 'five'"),
+        ("kind,Credit,Debit", "fee,,five", "", "Debit 'five'"),
+        ("kind,Credit,Debit", "fee,,", "", "Debit is empty"),
+        ("kind,amount,CCY", "fee,-5,KRW", "", "CCY 'KRW'"),
+        ("kind,amount,SIC", "fee,-5,x", 'columns.mcc = "SIC"', "SIC 'x'"),
+        ("amount,T1,T2", "-5,a,b", 'columns.kind = ["T1", "T2"]', "T1 + T2 'a b'"),
+    ],
+)
+def test_a_cells_fault_names_its_column_as_the_file_does(importer, folder, write, columns, row, options, start):
+    write(columns, row, options=options)
+    assert [fault.cause[: len(start)] for fault in faults_of(importer, folder)] == [start]

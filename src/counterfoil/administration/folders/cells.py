@@ -80,8 +80,9 @@ class Row:
         self.line = line
         self.currency, self.flag_columns = table.currency, table.flag_columns
 
-    def fault(self, cause: str) -> None:
-        self._table.findings.fault(self._table.sheet.file, self.line, cause)
+    def refuse(self, column: str, cause: str) -> None:
+        sheet = self._table.sheet
+        self._table.findings.fault(sheet.file, self.line, f"{sheet.spelling(column)} {cause}")
 
     def has(self, column: str) -> bool:
         return column in self._cells
@@ -100,7 +101,7 @@ class Row:
 
     def required(self, column: str) -> str:
         if not (text := self.text(column)):
-            self.fault(f"{column} is empty. Fill it in.")
+            self.refuse(column, "is empty. Fill it in.")
         return text
 
     def meant(self, column: str, *, is_money_in: bool = False) -> str | None:
@@ -116,24 +117,26 @@ class Row:
             return found
         if not (text := self.text(column)):
             return default or self.required(column)
-        self.fault(
-            f"{column} {quoted(text)} is none of {', '.join(self._table.sheet.layout.choices[column])}. "
-            f"Mend it, or say what it means under [csv.{self._table.name}.codes.{column}] in bank.toml."
+        self.refuse(
+            column,
+            f"{quoted(text)} is none of {', '.join(self._table.sheet.layout.choices[column])}. "
+            f"Mend it, or say what it means under [csv.{self._table.name}.codes.{column}] in bank.toml.",
         )
         return None
 
     def check_currency(self) -> None:
         if (named := self.text("currency")) and not self._table.numbers.is_own_currency(named):
-            self.fault(
-                f"currency {quoted(named)} is not {self.currency}, in which this bank's accounts are kept. "
+            self.refuse(
+                "currency",
+                f"{quoted(named)} is not {self.currency}, in which this bank's accounts are kept. "
                 f"Export the amount in {self.currency}, or leave the row out. If it is a code for {self.currency}, "
-                f"say so under [csv.{self._table.name}.codes.currency] in bank.toml."
+                f"say so under [csv.{self._table.name}.codes.currency] in bank.toml.",
             )
 
     def percent(self, column: str) -> Decimal | None:
         rate = self._parsed(column, lambda text: self._table.numbers.read(text.strip("% "), three_decimals_usual=True))
         if rate is not None and not -100 < rate < 1000:
-            self.fault(f"{column} {rate} is not a rate. Give percent a year, like 4.75.")
+            self.refuse(column, f"{rate} is not a rate. Give percent a year, like 4.75.")
         return rate
 
     def money(self, column: str) -> Money | None:
@@ -143,7 +146,7 @@ class Row:
 
     def limit(self, column: str) -> Money | None:
         if (limit := self.money(column)) and limit.minor < 0:
-            self.fault(f"{column} is negative. Write a limit without a sign.")
+            self.refuse(column, "is negative. Write a limit without a sign.")
         return limit
 
     def number(self, column: str, *, three_decimals_usual: bool) -> Decimal | None:
@@ -161,5 +164,5 @@ class Row:
         try:
             return parse(text) if (text := self.text(column)) else None
         except Invalid as error:
-            self.fault(f"{column} {error}")
+            self.refuse(column, str(error))
             return None

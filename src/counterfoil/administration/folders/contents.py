@@ -16,10 +16,9 @@ from counterfoil.administration.folders.numbers import HAS_A_MINUS
 from counterfoil.administration.folders.postings import read_transactions
 from counterfoil.banking.export import Export, NewAccount
 from counterfoil.banking.records import Branch, Card, Rate
-from counterfoil.base.errors import Invalid
 from counterfoil.base.money import Money
 from counterfoil.base.patterns import regex
-from counterfoil.identity.people import Person
+from counterfoil.identity.people import InvalidDetail, Person
 from counterfoil.storage.spool import Spool
 
 _ROUNDED_BY_A_SPREADSHEET = regex(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
@@ -46,8 +45,8 @@ class _Twins:
 
 
 def _twin(row: Row, column: str, first_line: int | None) -> None:
-    row.fault(
-        f"{column} {quoted(row.text(column))} stands on line {first_line} too. Remove one row, or tell them apart."
+    row.refuse(
+        column, f"{quoted(row.text(column))} stands on line {first_line} too. Remove one row, or tell them apart."
     )
 
 
@@ -58,8 +57,8 @@ def read_people(table: Table, erased: ErasedNames) -> Iterator[Person]:
         is_twin = addresses.finds(row) | ids.finds(row)
         try:
             person = Person(name, role or "customer", row.text("email"), _customer_id(row.text("customer_id")), born)
-        except Invalid as error:
-            row.fault(str(error))
+        except InvalidDetail as error:
+            row.refuse(error.field if row.has(error.field) else "customer_id", f"is not valid. {error}")
             table.sheet.is_whole = False
             continue
         if erased.keeps_out(person):
@@ -88,7 +87,7 @@ def read_records(
     def find_account(row: Row) -> str:
         name = row.required("account")
         if name and not spelled(name) and accounts.is_whole and not erased.has_account(name):
-            row.fault(f"account {quoted(name)} is not in {accounts.file}. Add it there, or mend it here.")
+            row.refuse("account", f"{quoted(name)} is not in {accounts.file}. Add it there, or mend it here.")
         return spelled(name) or name
 
     for row, transaction in read_transactions(tables["transactions"], find_account, export, is_first=is_first):
@@ -146,22 +145,22 @@ def _owners(row: Row, holder: Holder, users_file: str | None, erased: ErasedName
     """None if all of them were erased."""
     names = [_customer_id(name.strip()) for name in row.text("owner").split("|") if name.strip()]
     if not names:
-        row.fault("owner is empty. Give an e-mail address or a customer id.")
+        row.refuse("owner", "is empty. Give an e-mail address or a customer id.")
     owners = []
     for name in names:
         if found := holder(name):
             role, core_id = found
             owners.append(core_id)
             if role != "customer":
-                row.fault(f"owner {quoted(name)} has the role {role}. Only a customer can hold an account.")
+                row.refuse("owner", f"{quoted(name)} has the role {role}. Only a customer can hold an account.")
         elif users_file and not erased.has_holder(name):
-            row.fault(f"owner {quoted(name)} is not in {users_file}. Add it there, or mend it here.")
+            row.refuse("owner", f"{quoted(name)} is not in {users_file}. Add it there, or mend it here.")
     return None if names and not owners and all(map(erased.has_holder, names)) else tuple(owners)
 
 
 def _account(row: Row, owners: tuple[str, ...], owed_sign: "_OwedSign") -> NewAccount:
     if _ROUNDED_BY_A_SPREADSHEET.fullmatch(number := row.required("number")):
-        row.fault(f"number {quoted(number)} has lost its last digits in a spreadsheet. Format the column as text.")
+        row.refuse("number", f"{quoted(number)} has lost its last digits in a spreadsheet. Format the column as text.")
     number, suffix = row.digits("number"), row.digits("suffix")
     if parts := _MEMBER_AND_SUFFIX.fullmatch(number):
         suffix = suffix or parts[1] or parts[2]
@@ -170,7 +169,7 @@ def _account(row: Row, owners: tuple[str, ...], owed_sign: "_OwedSign") -> NewAc
     day = row.digits("statement_day")
     statement_day = int(day) if re.fullmatch(r"\d\d?", day) else 0
     if day and not 1 <= statement_day <= 31:
-        row.fault(f"statement_day {quoted(day)} is not a day of the month. Give one from 1 to 31.")
+        row.refuse("statement_day", f"{quoted(day)} is not a day of the month. Give one from 1 to 31.")
     if not row.text("opening_balance"):
         row.required("balance" if row.has("balance") else "opening_balance")
     row.check_currency()
@@ -250,7 +249,7 @@ def _flags(row: Row) -> tuple[str, ...] | None:
         if (said := row.text(column)).casefold() in _YES:
             flags.add(flag.casefold())
         elif said and said.casefold() not in _NO:
-            row.fault(f"The flag {flag} is {quoted(said)}. Give Y or N.")
+            row.refuse(column, f"{quoted(said)} is neither yes nor no. Give Y or N.")
     return tuple(flags)
 
 
@@ -258,7 +257,7 @@ def _card(row: Row, account: str) -> Card:
     # A spreadsheet drops leading zeros. The cell is never quoted back, since it may be a whole card number.
     last4 = re.fullmatch(r"[*xX•. -]*(\d{1,4})(?:\.0)?", row.text("last4"), re.ASCII)
     if not last4:
-        row.fault("last4 is not the card's last four digits. Give just those, never the whole number.")
+        row.refuse("last4", "is not the card's last four digits. Give just those, never the whole number.")
     row.check_currency()
     return Card(
         id=row.required("id"),
@@ -281,8 +280,8 @@ def _branch(row: Row) -> Branch:
 def _rate(row: Row) -> Rate:
     currency, rate = row.required("currency").upper(), row.number("rate", three_decimals_usual=True)
     if currency and not is_currency(currency):
-        row.fault(f"currency {quoted(currency)} is not a currency's code. Use its three letters, like EUR.")
+        row.refuse("currency", f"{quoted(currency)} is not a currency's code. Use its three letters, like EUR.")
     if row.required("rate") and rate is not None and rate <= 0:
-        row.fault("rate must be more than zero.")
+        row.refuse("rate", "must be more than zero.")
     row.required("date")
     return Rate(currency=currency, rate=rate or Decimal(), date=row.day("date") or date.min)

@@ -61,7 +61,7 @@ def _amount(row: Row, currency: str, signs: Signs) -> Money:
     paid_in, paid_out = row.money("money_in"), row.money("money_out")
     if paid_in or paid_out or (not row.text("amount") and (row.text("money_in") or row.text("money_out"))):
         return Money((paid_in or zero).minor * signs.credit - (paid_out or zero).minor * signs.debit, currency)
-    row.required("amount")
+    row.required(next(filter(row.has, ("amount", "money_out", "money_in"))))
     amount = row.money("amount") or zero
     if row.has("direction") and amount:
         return Money(amount.minor * (-signs.debit if row.choice("direction") == "debit" else signs.credit), currency)
@@ -75,7 +75,7 @@ def _transaction(row: Row, account: str, amount: Money) -> Transaction:
     if re.fullmatch(r"\d{4}", category) and not mcc:
         category, mcc = "", category
     if mcc and not re.fullmatch(r"\d{1,4}", mcc):
-        row.fault(f"mcc {quoted(mcc)} is not a merchant category code. Give its four digits, or leave it empty.")
+        row.refuse("mcc", f"{quoted(mcc)} is not a merchant category code. Give its four digits, or leave it empty.")
     return Transaction(
         id=row.required("id"),
         account=account,

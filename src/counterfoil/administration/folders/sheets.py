@@ -50,6 +50,10 @@ class Sheet:
     def has(self, column: str) -> bool:
         return column in self.places or column in self.options.constants
 
+    def spelling(self, column: str) -> str:
+        """What the file calls one of Counterfoil's columns."""
+        return " + ".join(" ".join(self.header[at].split()) for at in self.places.get(column, ())) or column
+
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row's line, and its cells under Counterfoil's column names."""
         single = [(column, places[0]) for column, places in self.places.items() if len(places) == 1]
@@ -162,8 +166,8 @@ def _find_header(sheet: Sheet, path: Path, findings: Findings) -> None:
 
 def _header_faults(sheet: Sheet, places: Mapping[str, tuple[int, ...]]) -> Iterator[str]:
     header, options = [plain(cell) for cell in sheet.header], sheet.options
-    for column in {column for column, found in places.items() for at in found if header.count(header[at]) > 1}:
-        yield f"The column {column} stands twice. Remove one."
+    for name in {sheet.header[at] for found in places.values() for at in found if header.count(header[at]) > 1}:
+        yield f"The column {name} stands twice. Remove one."
     for column, names in options.sources.items():
         for name in (name for name in names if plain(name) not in header):
             yield f"There is no column {name}, which bank.toml names for {column}.{did_you_mean(name, sheet.header)}"
