@@ -96,3 +96,19 @@ def test_a_case_stays_open_for_one_report_when_another_moves_out_of_it(cases, qu
     assert report("One", transaction_id="T2", added=one.added).is_new
     case = cases.get(customer, first.id)
     assert (case.status, "Other" in case.summary) == (CaseStatus.OPEN, True)
+
+
+def test_a_case_that_a_new_report_reopens_is_due_anew_until_the_report_moves_out(
+    cases, queue, customer, operator, clock
+):
+    first = cases.open_dispute(customer, "duplicate_charge", "Twice", conversation_id="con_a", transaction_id="T1").case
+    closed = queue.set_status(operator, first.id, CaseStatus.CLOSED).case
+    clock.advance(timedelta(days=28))
+    again = cases.open_dispute(customer, "unrecognised_charge", "Not mine", conversation_id="con_b")
+    [waiting] = queue.page(operator).items
+    assert (waiting.case.id, waiting.overdue) == (first.id, False)
+    assert (waiting.case.noticed_at, (waiting.case.due_at - first.due_at).days) == (first.noticed_at, 28)
+    cases.open_dispute(
+        customer, "unrecognised_charge", "", conversation_id="con_b", transaction_id="T2", added=again.added
+    )
+    assert cases.get(customer, first.id) == closed

@@ -17,6 +17,7 @@ from counterfoil.cases.case import (
     change_case,
     lock_case,
 )
+from counterfoil.cases.deadlines import due_after
 from counterfoil.identity.scope import Scope
 
 _TIME_TO_POST = timedelta(days=7)  # a hold that was reported may get a later date when it is posted
@@ -35,6 +36,7 @@ class Added:
     outcome: CaseOutcome | None
     words: tuple[str, ...] = ()
     text: str = ""
+    due_at: datetime | None = None
 
 
 def about_charges(own: Iterable[Case]) -> list[Case]:
@@ -61,14 +63,16 @@ def likeliest(earlier: list[Case], fitting: Collection[str], added: Added | None
 def add_words(
     connection: Connection, scope: Scope, case_id: str, words: str, now: datetime, added: Added | None
 ) -> tuple[Case, Added]:
-    """In the summary, which is what a notice and a hand-off token carry. A closed case opens again."""
+    """In the summary, which is what a notice and a hand-off token carry. A closed case opens, and is due anew."""
     case = lock_case(connection, scope.bank.id, case_id)
     if not added or added.case != case.id:
-        added = Added(case.id, now, len(case.summary), case.closed_at, case.outcome)
+        added = Added(case.id, now, len(case.summary), case.closed_at, case.outcome, due_at=case.due_at)
     if words in added.words and not case.closed_at:
         return case, added
-    line = f"\n{now.astimezone(ZoneInfo(scope.bank.settings.timezone)):%Y-%m-%d %H:%M %Z}: {words}"
-    reopened = _NO_ENDING if case.closed_at else {}
+    settings = scope.bank.settings
+    line = f"\n{now.astimezone(ZoneInfo(settings.timezone)):%Y-%m-%d %H:%M %Z}: {words}"
+    due_at = due_after(settings, now, settings.hand_off.dispute_deadline_hours)
+    reopened = _NO_ENDING | {"due_at": due_at} if case.closed_at else {}
     case = change_case(
         connection, scope.bank.id, case.id, summary=case.summary + line, heard=case.heard + 1, **reopened
     )
@@ -83,5 +87,6 @@ def take_words_back(connection: Connection, scope: Scope, added: Added) -> bool:
     before = {"summary": case.summary[: added.start], "heard": max(case.seen, case.heard - len(added.words))}
     if added.closed_at and case.status is CaseStatus.OPEN:
         before |= {"status": CaseStatus.CLOSED, "closed_at": added.closed_at, "outcome": added.outcome}
+        before["due_at"] = added.due_at or case.due_at
     change_case(connection, scope.bank.id, case.id, **before)
     return True
