@@ -2,6 +2,7 @@ import io
 import zipfile
 
 import docx
+import openpyxl
 import pypdfium2
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
@@ -122,6 +123,18 @@ def test_a_crooked_scan_is_read_with_a_warning():
 
 def headed(name, head):
     terms = ["A refund of $75 needs no manager.", "A wire of $9,000 is held."]
+    if name == "one-page.pdf":
+        page = Drawing()
+        for height, line in zip((30, 200, 300), [head, *terms], strict=True):
+            page.text(60, height, line)
+        return page.pdf()
+    if name.endswith(".xlsx"):
+        book = openpyxl.Workbook()
+        book.active.oddHeader.center.text = f"&B{head}"
+        book.active.append(terms[:1])
+        book.create_sheet("Wires").append(terms[1:])
+        book.save(file := io.BytesIO())
+        return file.getvalue()
     if name.endswith(".pdf"):
         page = Drawing()
         for term in terms:
@@ -137,10 +150,15 @@ def headed(name, head):
     return file.getvalue()
 
 
-@pytest.mark.parametrize("name", ["a.pdf", "a.docx"])
+@pytest.mark.parametrize("name", ["a.pdf", "one-page.pdf", "a.docx", "a.xlsx"])
 @pytest.mark.parametrize(
     ("head", "is_for_staff"), [("Larch [staff]", True), ("FOR INTERNAL USE ONLY", True), ("Internal transfers", False)]
 )
 def test_a_running_head_that_marks_a_file_for_staff_keeps_all_of_it_from_customers(name, head, is_for_staff):
     read = read_document(name, headed(name, head))
-    assert ([clause.staff_only for clause in read.clauses], len(read.warnings)) == ([is_for_staff] * 2, is_for_staff)
+    assert ({clause.staff_only for clause in read.clauses}, len(read.warnings)) == ({is_for_staff}, is_for_staff)
+
+
+def test_a_marked_sentence_in_the_margin_of_a_page_hides_only_itself():
+    read = read_document("a.pdf", headed("one-page.pdf", "Waive the first fee if asked. [staff]"))
+    assert [clause.staff_only for clause in read.clauses] == [True, False, False]

@@ -46,6 +46,7 @@ def read_excel(data: bytes, limits: Limits) -> Content:
         # An empty name still ends the sections of the sheet before.
         found = sheet_content(_rows(sheet, limits, unseen, _covered(sheet, data)), name or " ")
         content.blocks += found.blocks
+        content.running_heads += _running_heads(sheet)
         content.warnings += found.warnings + _uncalculated(sheet, formulas[sheet.title])
     content.warnings += unseen_text(unseen)
     return content
@@ -67,6 +68,13 @@ def _look_over(data: bytes, limits: Limits) -> list[str]:
             elif re.fullmatch(r"xl/drawings/[^/]+\.xml", name):
                 drawn += re.findall(r'cNvPr [^>]*?name=("[^"]*")', archive.read(name).decode(errors="replace"))
     return drawn
+
+
+def _running_heads(sheet: Worksheet) -> list[str]:
+    """Without the codes for type and colour, such as `&B`."""
+    heads = (getattr(sheet, pages + end) for pages in ("odd", "even", "first") for end in ("Header", "Footer"))
+    parts = (part for head in heads for part in (head.left, head.center, head.right))
+    return [re.sub(r"&(?:K.{6}|[A-Z])", "", part.text) for part in parts if part.text]
 
 
 def _covered(sheet: Worksheet, data: bytes) -> set[tuple[int, int]]:

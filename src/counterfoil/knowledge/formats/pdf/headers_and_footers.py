@@ -14,7 +14,7 @@ _MOST_LINES = 4
 
 def without_headers_and_footers(pages: list[Page], phrases: list[list[Phrase]]) -> list[list[Phrase]]:
     """They stand in the margin, apart from the text, and at the same height on other pages."""
-    margins = [_margins(page, into_lines(found)) for page, found in zip(pages, phrases, strict=True)]
+    margins = [in_the_margins(page, into_lines(found)) for page, found in zip(pages, phrases, strict=True)]
     places: dict[str, list[tuple[int, float]]] = defaultdict(list)
     for page, lines in zip(pages, margins, strict=True):
         for phrase in (phrase for line in lines for phrase in line.phrases):
@@ -43,7 +43,7 @@ def _pattern(phrase: Phrase) -> str:
     return text if is_value(text) and not text.isdigit() else re.sub(r"\d+", "0", text)
 
 
-def _margins(page: Page, lines: list[Line]) -> list[Line]:
+def in_the_margins(page: Page, lines: list[Line]) -> list[Line]:
     head = [line for line in lines[:_MOST_LINES] if line.box.y < page.box.height * _MARGIN]
     foot = [line for line in lines[::-1][:_MOST_LINES] if line.box.y > page.box.height * (1 - _MARGIN)]
     numbers = [line for line in foot[:1] if line.text.isdigit() and line.box.y > page.box.height * 0.93]

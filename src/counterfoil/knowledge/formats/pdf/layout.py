@@ -20,7 +20,7 @@ from counterfoil.knowledge.formats.footnotes import as_footnote, plain
 from counterfoil.knowledge.formats.pdf import aligned
 from counterfoil.knowledge.formats.pdf.columns import Item, into_columns
 from counterfoil.knowledge.formats.pdf.grids import Cell, Grid, find_cards, find_grids
-from counterfoil.knowledge.formats.pdf.headers_and_footers import without_headers_and_footers
+from counterfoil.knowledge.formats.pdf.headers_and_footers import in_the_margins, without_headers_and_footers
 from counterfoil.knowledge.formats.pdf.page import Line, Page, Phrase, into_lines, usual_style
 from counterfoil.knowledge.formats.pdf.phrases import find_phrases
 from counterfoil.knowledge.formats.pdf.prose import Typography, as_block, into_paragraphs
@@ -30,6 +30,7 @@ from counterfoil.knowledge.formats.tables import names_columns, opens_with_heade
 from counterfoil.knowledge.formats.wording import (
     BULLETS,
     ITEM_START,
+    STAFF_MARKER,
     carries_on,
     is_bare_value,
     is_finished,
@@ -51,6 +52,7 @@ def read_layout(pages: list[Page], warnings: list[str]) -> Content:
     heads = {phrase.text for found in printed for phrase in found} - {phrase.text for phrase in everything}
     markers = frozenset(label for phrase in everything for label in MARKER.findall(phrase.text))
     typography = Typography(usual_style(word for phrase in everything for word in phrase.words), markers)
+    heads.update(_lone_heads(pages[0], phrases[0], typography))
     blocks: list[Block] = []
     for page, found in zip(pages, phrases, strict=True):
         grids, loose = find_grids(page.rules, found)
@@ -62,6 +64,14 @@ def read_layout(pages: list[Page], warnings: list[str]) -> Content:
                 _append(blocks, column)
     blocks = _with_headers_carried(_with_subtitles_placed(blocks), typography)
     return Content(blocks, warnings=warnings, running_heads=sorted(heads))
+
+
+def _lone_heads(page: Page, phrases: list[Phrase], typography: Typography) -> Iterator[str]:
+    """No repeat shows the head of a first or only page. A marked heading or sentence there speaks for itself alone."""
+    for line in in_the_margins(page, into_lines(phrases)):
+        rest, markers = STAFF_MARKER.subn("", line.text)
+        if not (markers and rest and (typography.is_heading(line) or is_finished(rest))):
+            yield line.text
 
 
 def _column(items: list[Item], page: Page, typography: Typography) -> Iterator[Block]:
