@@ -105,8 +105,14 @@ MASKED = [
     ("my app secret is marigold. mi clave es ballena", "my app secret is [password]. mi clave es [password]"),
     ("b'day is 3rd of march 87", "b'day is [date of birth]"),
     ("I'm at twelve Acacia Avenue", "I'm at [address]"),
+    ("just bought 74 Kingfisher Close and moved in", "just bought [address] and moved in"),
+    ("my PO Box is 4410 Denver. PO box: 12", "my PO Box is [address]. PO box: [address]"),
+    ("I sign in with bluewhale", "I sign in with [password]"),
 ]
 HARMLESS = [
+    "I bought 2 Cedar Point tickets, and my PO box is 40 dollars a year",
+    "I sign in with my email, or I log in using Google",
+    "I entered my PIN and it didn't give me the 1000 I asked for",
     "my passcode is blocked and my login is not working",
     "the promo code is SAVE20",
     "is there one on Main Street? I want one way to see two statements",

@@ -30,7 +30,7 @@ _LOOSER_NAMES = {
     r"|(?:the|those|these) (?:\w+ )?(?<!last )(?<!three )(?<!3 )digit",
     PASSWORD: r"pa?s+ ?wo?r?d?|p/?w|my pass|credential|(?:log|sign)(?:ged|ging|ed|ing)?[ -]?[io]n"
     r"|memorable \w+|(?:security|secret) (?:answer|question|word|phrase)|maiden name|first (?:pet|school)"
-    r"|lock(?:ed|s) (?:me )?out|pass ?key|(?:code|safe) ?word"
+    r"|lock(?:ed|s) (?:me )?out|pass ?key|(?:code|safe) ?word|i (?:log|sign)[ -]?[io]n (?:with|using)"
     # What is mostly digits, or no secret at all, is a password where its owner states it in letters.
     r"|(?:my|mi) (?:\w+ ){0,2}(?:secret|clave|login|(?:access |pass ?)code)(?=(?: is| es| ?[:=]) [a-z])",
 }
@@ -48,7 +48,7 @@ _SOMETHING_ELSE_BEFORE = regex(
     r"|\b(?:(?P<card>card|visa)|(?:(?:un|b)?lock|(?:un)?freeze|cancel|replace) (?:\w+ ){0,3}card"
     r"|account|acct|savings|checking|call|dial|move[ds]?|transfer\w*|send|pay|paid|spen[dt]|withdr[ae]w\w*"
     r"|(?<!'t )take|took|t(?:ake|ook|aking) out|get(?: out)?|my|need|deposit\w*|charged?|payment|purchase"
-    r"|(?:atm|machine) (?:only |\w+n'?t )?g[ai]ve|asked for|owe|borrow"
+    r"|(?:atm|machine) (?:only |\w+n'?t )?g[ai]ve|(?:\w+n'?t|never) g[ai]ve me|asked for|owe|borrow"
     rf"|receive|over|under|than|{MONTHS.pattern}|rs\.?|tk\.?|usd|gbp|eur)(?: (?:of|me|the|about|around))*"
     r"|[a-z]{2}-)[ #:]*\Z"
 )

@@ -74,6 +74,7 @@ _LEADS_TO_A_PAYEE = regex(
 _OPENS_A_CLAUSE = regex(r"(?:^|[.!?\n,:]|\b(?:hi|hello|ok|okay|yes|yeah|sure|please))\s*\Z")
 _A_MEASURE = regex(r"(?:day|week|month|year|time|hour|point|dollar|pound|euro)s?\b")
 _A_MAILBOX = regex(r"\b(?:p\.? ?o\.? ?box #?\d|[adf]po,? a[aep]\b)")
+_NAMES_A_MAILBOX = regex(r"\bp\.? ?o\.? ?box(?: number| is|:)+ \Z")
 _LOOKS_FOR_A_BRANCH = regex(r"\b(?:branch\w*|atms?|near\w*|closest)\b")
 _IS_THE_BANKS = regex(r"\b(?:branch|atm) (?:at|on) \Z")
 _A_ZIP_CODE = regex(r"\b(?:zip|post ?code|(?:zip|postal) code)\W*(?:is )?\Z")
@@ -214,12 +215,14 @@ def _has_a_postcode(stretch: list[_Token], folded: str) -> bool:
 
 
 def _signs(stretch: list[_Token], folded: str, is_the_topic: bool, is_expected: bool) -> int:
-    if _A_MAILBOX.search(folded, stretch[0].start, stretch[-1].end):
+    lead, written = before(folded, stretch[0].start), folded[stretch[0].start : stretch[-1].end]
+    rest = folded[stretch[-1].end :][:24]
+    is_a_box = stretch[0].is_a_number and _NAMES_A_MAILBOX.search(lead) and not _A_MEASURE.match(rest, 1)
+    if is_a_box or _A_MAILBOX.search(written):
         return _ENOUGH_SIGNS
     has_no_name = all(each.is_a_number or _UNIT.fullmatch(each.word) for each in stretch)
     if len(stretch) < 2 or (has_no_name and not is_the_topic):  # as in "block 5082, block 9614"
         return 0
-    lead, written = before(folded, stretch[0].start), folded[stretch[0].start : stretch[-1].end]
     # The first word of each part is a name, whatever else it could be.
     later = [each.word for each in stretch[1:]]
     has_a_street = any(map(_STREET.fullmatch, later)) or any(
@@ -241,7 +244,9 @@ def _signs(stretch: list[_Token], folded: str, is_the_topic: bool, is_expected: 
     has_a_name = not all(map(_is_plain, later)) or (len(later) > 1 and bool(_WAY.fullmatch(later[-1])))
     is_a_named_way = not _is_plain(later[0]) and any(map(_WAY.fullmatch, later))
     is_set_off |= bool(is_alone or is_a_named_way) and has_a_place and has_a_name and not _A_MEASURE.match(later[0])
-    is_a_shop = bool(_SPENDING.search(lead + folded[stretch[-1].end :][:24]))
+    # One buys at a shop. What is itself bought is a house, unless goods follow its name.
+    is_bought = lead.endswith("bought ") and has_a_place and all(map(is_common, re.findall(r"^ (\w+)", rest)))
+    is_a_shop = bool(_SPENDING.search(lead + rest)) and not is_bought
     # In another language every word is unknown, so being unknown is not enough.
     if not (has_a_place or any(each.is_capitalised for each in stretch[1:]) or _LETTERED_POSTCODE.search(written)):
         return _ENOUGH_SIGNS * (is_said and is_numbered)
