@@ -37,3 +37,16 @@ def test_unanswered_messages_become_a_service_that_is_tried_saved_and_deleted(si
     button(page.get_by_role("dialog"), "Delete").click()
     expect(page.get_by_role("row", name="Get a new PIN")).to_have_count(0)
     assert site.tell(PRIYA, "I need a different PIN")["service"] is None
+
+
+def test_saving_a_service_whose_examples_overlap_anothers_warns_of_both(site):
+    listed = site.call(ADMIN, "GET", "/services")
+    assert listed["warnings"] == []
+    other = listed["items"][0]["service"]
+    page = site.signed_in(ADMIN, "/services?new")
+    page.get_by_label("Title").fill("A twin")
+    page.get_by_label("How customers ask for it").fill("\n".join(other["examples"]))
+    button(page, "Save service").click()
+    warning = page.get_by_role("status").filter(has_text="overlap")
+    expect(warning).to_contain_text("A twin")
+    expect(warning).to_contain_text(other["title"])

@@ -49,9 +49,11 @@ class ServiceTrials:
             for message in messages
         ]
         services = [skill.service for skill in skills.values() if skill.service]
-        embedder = self._encoders.embedder(scope.bank.settings.languages)
-        overlaps = await in_thread(lambda: list(overlaps_among(services, embedder)))
-        return ServiceTrial(tried, [str(overlap) for overlap in overlaps if service.name in overlap.names])
+        return ServiceTrial(tried, await in_thread(lambda: self.overlaps(scope, services, of=service)))
+
+    def overlaps(self, scope: Scope, services: Sequence[Service], of: Service | None = None) -> list[str]:
+        found = overlaps_among(services, self._encoders.embedder(scope.bank.settings.languages))
+        return [each.warning(lambda one: f'"{one.title}"') for each in found if of in (None, *each.services)]
 
 
 def _outcome(service: Service, message: str, tasks: Sequence[Task], skills: dict[str, Skill]) -> TriedMessage:

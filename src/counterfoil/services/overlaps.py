@@ -1,6 +1,6 @@
 """Services whose examples ask for the same thing, so that a customer's words could start either."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -15,13 +15,14 @@ _SEVERAL = 3
 
 @dataclass(frozen=True, slots=True)
 class Overlap:
-    names: tuple[str, str]
+    services: tuple[Service, Service]
     examples: tuple[str, str]
     """The most alike."""
 
-    def __str__(self) -> str:
+    def warning(self, name_of: Callable[[Service], str]) -> str:
+        one, other = map(name_of, self.services)
         return (
-            f'The examples of {self.names[0]} and {self.names[1]} overlap, as "{self.examples[0]}" and '
+            f'The examples of {one} and {other} overlap, as "{self.examples[0]}" and '
             f'"{self.examples[1]}" do. Give each examples that say how it differs, or make them one service.'
         )
 
@@ -33,7 +34,7 @@ def overlaps_among(services: Sequence[Service], embedder: Embedder) -> Iterator[
         cosines = ones @ others.T
         if cosines.max() >= _THE_SAME or _strays(ones, others) + _strays(others, ones) >= _SEVERAL:
             row, column = np.unravel_index(cosines.argmax(), cosines.shape)
-            yield Overlap((one.name, other.name), (one.examples[row], other.examples[column]))
+            yield Overlap((one, other), (one.examples[row], other.examples[column]))
 
 
 def _strays(own: Vectors, others: Vectors) -> int:

@@ -2727,6 +2727,7 @@ export interface components {
         StoredServices: {
             items: components["schemas"]["StoredService"][];
             destinations: string[];
+            warnings: string[];
         };
         Suspension: {
             since: string;

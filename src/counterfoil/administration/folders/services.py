@@ -53,7 +53,7 @@ def warn_of_overlaps(
     services = {each.name: each for each in (*(one.service for one in read), *(one.service for one in written))}
     if read and len(services) > 1:
         for overlap in overlaps_among(list(services.values()), encoders.embedder(settings.languages)):
-            findings.warn(files.get(overlap.names[0], FOLDER), None, str(overlap))
+            findings.warn(files.get(overlap.services[0].name, FOLDER), None, overlap.warning(lambda each: each.name))
 
 
 def store_services(

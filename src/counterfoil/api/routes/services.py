@@ -20,6 +20,7 @@ router = api_router(prefix="/services", tags=["services"])
 class StoredServices:
     items: list[StoredService]
     destinations: list[str]
+    warnings: list[str]
 
 
 class ServiceChange(Body):
@@ -38,7 +39,10 @@ class ServiceMessages(Body):
 @router.get("")
 def list_services(app: Services, scope: Caller) -> StoredServices:
     scope.require(Permission.MANAGE_BANK)
-    return StoredServices(app.bank_services.all(scope), [STAFF, *scope.bank.settings.destinations])
+    stored = app.bank_services.all(scope)
+    overlaps = app.service_trials.overlaps(scope, [each.service for each in stored])
+    warnings = app.bank_services.warnings(scope) + overlaps
+    return StoredServices(stored, [STAFF, *scope.bank.settings.destinations], warnings)
 
 
 @router.post("")

@@ -7,7 +7,7 @@ import { Confirm } from "../../ui/Confirm";
 import { Icon } from "../../ui/Icon";
 import { Page } from "../../ui/Page";
 import { Noted, Records } from "../../ui/Records";
-import { Empty, Loaded } from "../../ui/states";
+import { Empty, Loaded, Warnings } from "../../ui/states";
 import { destinationName } from "./draft";
 import { ServiceEditor } from "./ServiceEditor";
 
@@ -46,6 +46,7 @@ export function Services() {
         </a>
       }
     >
+      <Warnings texts={services.value?.warnings ?? []} />
       <Loaded from={services}>{({ items }) => <ServiceList items={items} onChange={services.reload} />}</Loaded>
     </Page>
   );
