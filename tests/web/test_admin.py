@@ -1,8 +1,9 @@
 import re
+from datetime import date
 
 from playwright.sync_api import expect
 
-from tests.support.apps import ADMIN, PRIYA
+from tests.support.apps import ADMIN, PRIYA, change_settings
 from tests.support.documents import markdown, raised_fees
 from tests.support.websites import html, website
 from tests.web.browsing import FEE_QUESTION, PHONE, button, link, say, upload
@@ -218,3 +219,17 @@ def test_new_staff_choose_their_own_password_and_can_be_disabled(site):
     button(page.get_by_role("row", name="Noor Haddad"), "Disable").click()
     button(page.get_by_role("dialog"), "Disable").click()
     expect(page.get_by_role("row", name="Noor Haddad")).to_contain_text("Disabled")
+
+
+def test_a_page_that_stays_open_warns_once_the_records_are_late(site):
+    change_settings(site.app, core="snapshot")
+    page = site.signed_in(ADMIN, "/system")
+    page.clock.install()
+    page.reload()
+    expect(page.get_by_text("Last arrived")).to_be_visible()
+    expect(page.get_by_text("The records are late")).to_have_count(0)
+    site.app.clock.pinned_today = date(2026, 10, 25)
+    page.clock.fast_forward("01:01")
+    expect(page.get_by_text("The records are late, and run to Oct 18, 2026.")).to_be_visible()
+    button(page, "Check again").click()
+    expect(page.get_by_text("Late", exact=True)).to_be_visible()

@@ -2,7 +2,7 @@ import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -244,3 +244,11 @@ def test_a_scheduled_transfer_shows_its_missed_payment_and_is_cancelled_on_the_a
     button(page.get_by_role("row", name="Every week"), "Cancel").click()
     button(page.get_by_role("dialog"), "Approve").click()
     expect(page.get_by_role("row", name="Every week")).to_have_count(0)
+
+
+def test_the_accounts_page_says_that_a_due_date_has_passed_and_that_a_payoff_is_the_last_recorded(site):
+    site.app.clock.pinned_today = date(2026, 11, 11)
+    page = site.signed_in("customer08@kestrel.local", "/accounts")
+    page.get_by_role("button", name="Auto Loan").click()
+    expect(page.locator("main")).to_contain_text("Payment dueNov 10, 2026 (passed)")
+    expect(page.locator("main")).to_contain_text("Payoff$30,430.80, as last recorded")

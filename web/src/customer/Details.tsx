@@ -1,6 +1,7 @@
 import type { Account, Schema } from "../api/types";
 import { day, money } from "../base/format";
 import { t } from "../base/language";
+import { useSession } from "../base/session";
 import { Facts } from "../ui/Facts";
 import { Section } from "../ui/Page";
 import { Notice } from "../ui/states";
@@ -12,19 +13,22 @@ interface Props {
 }
 
 export function Details({ account, cards = [], bank }: Props) {
+  const { me } = useSession();
   if (account.status === "closed") return null;
   const { kind, currency, interest_rate, payment_due } = account;
   const amount = (figure: string | null) => figure && money(figure, currency);
   const isCard = kind === "credit_card";
   const isDebt = isCard || kind === "loan";
   const lacking = t("Not in our records");
+  const dated = (date: string) => (date < me.today ? t("{date} (passed)", { date: day(date) }) : day(date));
+  const payoff = account.payoff && t("{amount}, as last recorded", { amount: money(account.payoff, currency) });
   const lines: [string, string | null | false][] = [
     [kind === "loan" ? t("Loan number") : t("Share"), account.suffix],
     [t("Interest rate"), interest_rate ? `${interest_rate}%` : isDebt && lacking],
-    [t("Payment due"), payment_due ? day(payment_due) : isDebt && lacking],
+    [t("Payment due"), payment_due ? dated(payment_due) : isDebt && lacking],
     [isCard ? t("Minimum payment") : t("Instalment"), amount(account.payment_amount) ?? (isDebt && lacking)],
     [t("Statement balance"), amount(account.statement_balance) ?? (isCard && lacking)],
-    [t("Payoff"), amount(account.payoff) ?? (kind === "loan" && lacking)],
+    [t("Payoff"), payoff ?? (kind === "loan" && lacking)],
     [t("Credit limit"), amount(account.credit_limit)],
     [t("Routing number"), !isDebt && bank.routing_number],
     [t("Sort code"), !isDebt && bank.sort_code],
@@ -44,7 +48,7 @@ export function Details({ account, cards = [], bank }: Props) {
             <Facts
               lines={[
                 [t("Status"), statusOf(card)],
-                [t("Expires"), card.expires && day(card.expires)],
+                [t("Expires"), card.expires && dated(card.expires)],
                 [t("Daily purchase limit"), amount(card.purchase_limit)],
                 [t("Daily cash limit"), amount(card.cash_limit)],
               ]}

@@ -52,7 +52,7 @@ export function Shell() {
           </Dialog>
         )}
         <main id="main" ref={main} tabIndex={-1}>
-          {may(me, "manage_bank") && <TrialWarnings />}
+          {may(me, "manage_bank") && <BankWarnings />}
           {screen ? <View screen={screen} /> : <NotYours />}
         </main>
       </div>
@@ -76,8 +76,10 @@ function NotYours() {
   );
 }
 
-function TrialWarnings() {
-  const warnings = useGet("/warnings").value?.items ?? [];
+function BankWarnings() {
+  const loaded = useGet("/warnings");
+  usePolling(loaded.reload, 60); // records become late, and arrive, while a page stays open
+  const warnings = loaded.value?.items ?? [];
   return warnings.length ? (
     <div class="banner">
       <Warnings texts={warnings} />
