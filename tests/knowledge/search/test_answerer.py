@@ -241,3 +241,24 @@ def test_a_known_word_with_a_prefix_is_no_slip(publish, ask):
 def test_a_likely_clause_is_near_though_most_of_it_means_something_else():
     best = Candidate(None, {"cosine": 0.2, "covered": 1})
     assert [Ranking(None, frozenset(), [best], {}, chance).is_near for chance in (0.1, 0.6)] == [False, True]
+
+
+def test_a_bound_or_a_term_in_words_picks_its_tier(publish, ask):
+    tiers = "| Balance | Rate |\n|---|---|\n| Up to $40,000 | 4.1% |\n| $40,000.01 to $90,000 | 2.2% |"
+    terms = "| Term | Rate |\n|---|---|\n| 6 months | 3.3% |\n| 12 months | 3.9% |"
+    publish(f"# Rates\n\n## Saver\n\n{tiers}\n\n## Certificates\n\n{terms}", "rates")
+    assert "2.2%" in ask("What is the Saver rate on a balance above 40k?").candidates[0].quote
+    assert "3.9%" in ask("What is the rate on a certificate for a year?").candidates[0].quote
+
+
+def test_a_clause_that_shares_only_a_word_is_still_suggested(publish, ask):
+    publish("# Notes\n\nWithout your tax file number we withhold 45% of your interest.\n\nWe open at nine.", "notes")
+    finding = ask("what if i dont give you my tfn")
+    assert "45%" in quoted(finding.passages or finding.suggestions)
+
+
+def test_an_answer_to_a_question_that_is_only_alike_keeps_its_place_among_the_closest(publish, ask):
+    others = "".join(f"\n\nA {kind} loan is repaid monthly." for kind in ("car", "boat", "home", "study"))
+    faq = "## Must I save before I borrow?\n\nNo. You can apply for a loan on the day you join."
+    publish(f"# Help\n\n{faq}\n\n## Loans{others}", "help")
+    assert "day you join" in quoted(ask("I only joined last week. Can I apply for a holiday loan yet?").suggestions)

@@ -244,7 +244,7 @@ def _closest(rankings: Sequence[Ranking]) -> list[Entry]:
         (place, candidate.entry)
         for ranking in rankings
         for place, candidate in enumerate(ranking.closest)
-        if candidate.signals["cosine"] > _UNRELATED
+        if candidate.signals["cosine"] > _UNRELATED or candidate.signals.get("covered")
     ]
     return list({entry.clause.id: entry for _, entry in sorted(ranked, key=lambda pair: pair[0])}.values())
 

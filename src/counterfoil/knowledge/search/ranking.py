@@ -20,11 +20,11 @@ from counterfoil.language.encoders import Embedder, Reranker, Vectors
 POOL = 40
 MOST_RERANKED = 8
 SURE = 0.73
-A_FAIR_CHANCE = 0.3
 
 _NEAR, _NEAR_WITH_A_WORD = 0.35, 0.25  # cosines
+_MAY_ANSWER = 0.3
 _IN_DOUBT = 0.2  # added to the weight of the reranker
-_CONTENDS = 0.25  # of the best candidate's share
+_CONTENDS = 0.1  # of the best candidate's share
 _HOPELESS = 0.002  # of the best candidate's share before reranking
 _FAULTS = ("value_lacking", "other_product", "opposite_label", "out_of_tier")
 _DISQUALIFYING = ("value_lacking", "bound_lacking", "other_product", "other_tier", "opposite_label", "kind_missed")
@@ -36,6 +36,8 @@ class Candidate:
     signals: Signals
     share: float = 0.0
     """The chance that it is the best of the candidates."""
+    odds: float = 0.0
+    """Its score, in log-odds. One that may not be stated has no share, and may still be the closest."""
 
     @property
     def clause(self) -> Clause:
@@ -66,7 +68,7 @@ class Ranking:
     @property
     def is_near(self) -> bool:
         """One sentence of a long clause may answer, while the whole of it means something else."""
-        return self.confidence >= A_FAIR_CHANCE or any(
+        return self.confidence >= _MAY_ANSWER or any(
             each.signals["cosine"] >= (_NEAR_WITH_A_WORD if each.signals.get("covered") else _NEAR)
             for each in self.candidates
         )
@@ -84,9 +86,7 @@ class Ranking:
     @property
     def closest(self) -> list[Candidate]:
         """Where the signals have left it in doubt, the reranker's own opinion counts for more."""
-        return sorted(
-            self.candidates, key=lambda each: -each.share * math.exp(_IN_DOUBT * each.signals.get("reranked", 0))
-        )
+        return sorted(self.candidates, key=lambda each: -each.odds - _IN_DOUBT * each.signals.get("reranked", 0))
 
     def doubted(self) -> "Ranking":
         return replace(self, confidence=0.0)
@@ -204,9 +204,10 @@ def _best(scores: Vectors, count: int) -> list[int]:
 
 
 def _ordered(candidates: list[Candidate], weights: dict[str, float]) -> list[Candidate]:
-    odds = np.exp([weigh(weights, candidate.signals) for candidate in candidates])
-    for candidate, share in zip(candidates, odds / odds.sum(), strict=True):
-        candidate.share = float(share)
+    scores = [weigh(weights, candidate.signals) for candidate in candidates]
+    odds = np.exp(scores)
+    for candidate, score, share in zip(candidates, scores, odds / odds.sum(), strict=True):
+        candidate.odds, candidate.share = score, float(share)
     return sorted(candidates, key=lambda candidate: -candidate.share)
 
 

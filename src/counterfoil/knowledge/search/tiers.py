@@ -18,6 +18,8 @@ _FIGURE = rf"#([\d.]+)#\)?(?:[ -](?:business |working |calendar )?({'|'.join(_DA
 _REPEATED = regex(r"(#[\d.]+#) \(\1\)")  # "sixty (60) days"
 _AT_MOST = r"up to(?: and including)?|less than|under|below|within|not exceeding|(?:no|not) more than|[<≤]=?"
 _AT_LEAST = r"above|over|more than|greater than|longer than|older than|exceeding|after|at least|[>≥]=?"
+_BOUNDED = regex(rf"(?:(?:(above|over|more than|beyond)|(under|below|less than)) {_SIGN})?{_FIGURE}")
+_A_TERM = regex(r"(?<=\bfor )a (year|month|week)\b")
 _TIER = regex(
     rf"{_FIGURE} ?(?:-|to|(?:and|but) (?={_AT_MOST})) ?(?:(?:{_AT_MOST}) ?)?{_SIGN}{_FIGURE}"
     rf"|(?:{_AT_MOST}) ?{_SIGN}{_FIGURE}|{_FIGURE} (?:or|and) (?:less|below|under)"
@@ -42,7 +44,11 @@ class Tier:
 def quantities_in(text: str) -> list[Quantity]:
     """A number in words counts only with a unit of time, since "one" and "two" seldom name a tier."""
     in_digits = re.findall(_FIGURE, _marked(text, words=False))
-    return [_quantity(*figure) for figure in re.findall(_FIGURE, _marked(text)) if figure[1] or figure in in_digits]
+    return [
+        _quantity(value, unit, past=bool(above) - bool(below))
+        for above, below, value, unit in _BOUNDED.findall(_A_TERM.sub(r"#1# \1", _marked(text)))
+        if unit or (value, unit) in in_digits
+    ]
 
 
 def fit(quantities: list[Quantity], text: str) -> int:
@@ -89,5 +95,6 @@ def _marked(text: str, *, words: bool = True) -> str:
     return _REPEATED.sub(r"\1", folded)
 
 
-def _quantity(value: str, unit: str) -> Quantity:
-    return Quantity(float(value) * _DAYS.get(unit, 1), bool(unit))
+def _quantity(value: str, unit: str, past: int = 0) -> Quantity:
+    """ "Above 500" is one past it, and so in the next tier."""
+    return Quantity(float(value) * _DAYS.get(unit, 1) + past, bool(unit))

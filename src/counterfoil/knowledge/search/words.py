@@ -22,6 +22,7 @@ _CONTRACTIONS = [
     (regex(r"\bi'?ve\b"), "i have"),
     (regex(r"\bu\b(?!\.)"), "you"),
     (regex(r"\bur\b"), "your"),
+    (regex(r"\be(?=statement|banking|transfer|bill|wallet)"), "e "),
     (regex(r"'(?:s|d|ll|re|ve)\b"), ""),
 ]
 _GAP = "..."
