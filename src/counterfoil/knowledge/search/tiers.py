@@ -95,6 +95,6 @@ def _marked(text: str, *, words: bool = True) -> str:
     return _REPEATED.sub(r"\1", folded)
 
 
-def _quantity(value: str, unit: str, past: int = 0) -> Quantity:
+def _quantity(value: str, unit: str, *, past: int = 0) -> Quantity:
     """ "Above 500" is one past it, and so in the next tier."""
     return Quantity(float(value) * _DAYS.get(unit, 1) + past, bool(unit))

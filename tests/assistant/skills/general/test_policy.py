@@ -178,3 +178,9 @@ def test_a_report_gives_neither_of_two_disagreeing_figures_alone(app, publish):
     reply = Chat(app).say("My debit card has been stolen")
     assert reply.case
     assert all(words in reply.text for words in ("disagree", "2 days", "4 days"))
+
+
+def test_a_visitor_in_hardship_is_handed_over_and_told_what_they_asked(app, publish):
+    publish("# Loans\n\n## Hardship\n\nIf you can't afford your repayments, call 1-800-555-0188.", "loans")
+    reply = Chat(app).say("I lost my job and can't afford my repayments. Is there someone I can call?")
+    assert (reply.disposition, "555-0188" in reply.text) == ("handed_off", True)

@@ -5,14 +5,13 @@ from dataclasses import replace
 from counterfoil.assistant.dialogue import Task
 from counterfoil.assistant.replies.answer import Answer, yes_or_no
 from counterfoil.assistant.screening.screen import refusal_for
-from counterfoil.assistant.skills.general.policy import look_up, quotes_in
+from counterfoil.assistant.skills.general.policy import with_clauses
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.values import QUERY
 from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
-from counterfoil.knowledge.search.finding import Finding
 from counterfoil.language.messages import Message
 
 
@@ -53,14 +52,13 @@ async def others_data(turn: Turn) -> Answer:
 @skill(Route.NONE, QUERY)
 async def other_service(turn: Turn) -> Answer:
     """Says that the bank has no such service here, as it may be for a new PIN or a letter, and offers a person."""
-    finding = Finding()
+    lacking = Answer([Message("That isn't something that I can arrange for you here.")], Disposition.NOT_FOUND)
     if turn.conversation_id and (asked := turn.get(QUERY)):
         await in_thread(turn.services.knowledge.unanswered.note, turn.scope, asked)
         if not turn.evidence.clauses:  # else the documents were tried first
-            finding = await look_up(turn, asked)
-    lacking = Message("That isn't something that I can arrange for you here.")
-    parts, clauses = [lacking, *quotes_in(finding, turn.scope.today)], finding.passages[:3]
+            lacking = await with_clauses(turn, lacking, asked)
     if not turn.scope.can(Permission.OPEN_CASES) or "person" in turn.scope.bank.settings.skills_off:
-        return Answer([*parts, turn.helpline()], Disposition.NOT_FOUND, suggestions=clauses)
-    offer = yes_or_no([*parts, Message("Shall I pass this to a person?")], Task(skill="person", intent="person"))
-    return replace(offer, disposition=Disposition.NOT_FOUND, suggestions=clauses)
+        return replace(lacking, parts=[*lacking.parts, turn.helpline()])
+    to_a_person = Task(skill="person", intent="person")
+    offer = yes_or_no([*lacking.parts, Message("Shall I pass this to a person?")], to_a_person)
+    return replace(offer, disposition=Disposition.NOT_FOUND, suggestions=lacking.suggestions)

@@ -12,8 +12,8 @@ from counterfoil.assistant.skills.accounts import accounts_to_read, named
 from counterfoil.assistant.skills.case_progress import progress_of
 from counterfoil.assistant.skills.customers.card_locks import card_name, propose_lock
 from counterfoil.assistant.skills.customers.history import listed, of_that_size, to_the_payee
-from counterfoil.assistant.skills.customers.people import is_visitor, shown
-from counterfoil.assistant.skills.general.policy import closest_in, look_up, quotes_in
+from counterfoil.assistant.skills.customers.people import is_visitor, shown, with_clauses_for_a_visitor
+from counterfoil.assistant.skills.general.policy import with_clauses
 from counterfoil.assistant.skills.proposing import can_request
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
@@ -32,7 +32,6 @@ from counterfoil.cases.cases import Opened
 from counterfoil.cases.repeat_reports import Added, about_charges
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
-from counterfoil.knowledge.search.question import asks_something
 from counterfoil.language.messages import Argument, Message
 
 _LOOK_BACK_DAYS = 120
@@ -113,23 +112,12 @@ async def _remind_of(turn: Turn, case: Case) -> Answer:
 
 
 async def _with_the_rules(turn: Turn, answer: Answer) -> Answer:
-    """The bank's own urgent steps for a loss. A visitor, who has no records here, gets what they asked too."""
-    said = turn.get(QUERY) or ""
-    questions = [said] if is_visitor(turn) and asks_something(said) else []
+    """The bank's own urgent steps for a loss come first."""
     if turn.task.intent == "lost_card":
-        is_a_device = re.search(r"(?i)\b(?:i?phone|mobile|cell|device|tablet|laptop)\b", said)
+        is_a_device = re.search(r"(?i)\b(?:i?phone|mobile|cell|device|tablet|laptop)\b", turn.get(QUERY) or "")
         thing = "phone or device" if is_a_device and not turn.get(NAMES_A_CARD) else "card"
-        questions.append(f"What must I do if my {thing} is lost or stolen?")
-    unsure = []
-    for question in questions:
-        finding = await look_up(turn, question)
-        if finding.passages:
-            answer.parts += quotes_in(finding, turn.scope.today)
-            return answer
-        unsure.append(finding)
-    if said in questions and (closest := closest_in(unsure[0])):
-        return replace(answer, parts=[*answer.parts, *closest], suggestions=unsure[0].suggestions)
-    return answer
+        answer = await with_clauses(turn, answer, f"What must I do if my {thing} is lost or stolen?")
+    return await with_clauses_for_a_visitor(turn, answer)
 
 
 async def _enquiry(turn: Turn) -> Answer:

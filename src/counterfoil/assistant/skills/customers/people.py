@@ -1,6 +1,7 @@
 """Handing over to a person."""
 
 from counterfoil.assistant.replies.answer import Answer, Part
+from counterfoil.assistant.skills.general.policy import with_clauses
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.values import QUERY
@@ -8,6 +9,7 @@ from counterfoil.base.threads import in_thread
 from counterfoil.cases.case import Case
 from counterfoil.conversations.reply import Disposition, OpenedCase, Route
 from counterfoil.identity.permissions import Permission
+from counterfoil.knowledge.search.question import asks_something
 from counterfoil.language.messages import Message
 
 _QUESTIONS_IN_SUMMARY = 4
@@ -35,7 +37,14 @@ async def person(turn: Turn) -> Answer:
         parts.append(Message("So that they can reach you, leave your details in the contact form, not in this chat."))
     if number := turn.scope.bank.settings.helpline:
         parts.append(Message("To speak to somebody, call {helpline} and give them that reference.", helpline=number))
-    return Answer(parts, Disposition.HANDED_OFF, case=shown(turn, case))
+    answer = Answer(parts, Disposition.HANDED_OFF, case=shown(turn, case))
+    return answer if reason == "person" else await with_clauses_for_a_visitor(turn, answer)
+
+
+async def with_clauses_for_a_visitor(turn: Turn, answer: Answer) -> Answer:
+    """A visitor has no records here, so only the documents can speak to what they report."""
+    said = turn.get(QUERY) or ""
+    return await with_clauses(turn, answer, said, or_the_closest=asks_something(said)) if is_visitor(turn) else answer
 
 
 async def _summary_of(turn: Turn) -> str:

@@ -21,15 +21,14 @@ from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.knowledge.search.finding import Finding, Searched
-from counterfoil.knowledge.search.question import asks_something, starts_asking
-from counterfoil.knowledge.search.ranking import A_FAIR_CHANCE
+from counterfoil.knowledge.search.question import asks_something
 from counterfoil.language.messages import Message
 
 PRODUCT: Slot[str] = Slot("product", str)
 
 
 _MOST_CLAUSES = 5
-_MOST_OF_ITS_WORDS = 0.5
+_MOST_OF_ITS_WORDS, _A_FAIR_CHANCE = 0.5, 0.42
 
 
 class Clause(Result):
@@ -89,7 +88,7 @@ async def _answer(turn: Turn, question: str, finding: Finding) -> Answer:
             await in_thread(knowledge.contradictions.note, turn.scope, finding.passages[0].clause, rival.clause)
         for part in finding.unanswered_parts:
             await in_thread(knowledge.unanswered.note, turn.scope, part)
-    return Answer([*quotes_in(finding, turn.scope.today), *_caveats(turn, finding)])
+    return Answer([*_quotes(finding, turn.scope.today), *_caveats(turn, finding)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,10 +145,15 @@ class _Search:
             return []  # the documents can still answer, for every product
 
 
-async def look_up(turn: Turn, question: str) -> Finding:
-    """For another skill, whose reply the documents may add to."""
+async def with_clauses(turn: Turn, answer: Answer, question: str, *, or_the_closest: bool = False) -> Answer:
+    """Another skill's reply, and what the documents say to the question."""
     answerer = turn.services.knowledge.answerer
-    return _as_evidence(turn, await turn.services.reranking.run(answerer.answer, turn.scope, question))
+    finding = _as_evidence(turn, await turn.services.reranking.run(answerer.answer, turn.scope, question))
+    closest = list(finding.passages or finding.suggestions * (or_the_closest and finding.is_near))
+    if not closest or closest[0].clause in {passage.clause for passage in answer.suggestions}:
+        return answer
+    parts = _quotes(finding, turn.scope.today) or _closest_in(finding)
+    return replace(answer, parts=[*answer.parts, *parts], suggestions=[*answer.suggestions[:1], *closest][:3])
 
 
 def _as_evidence(turn: Turn, finding: Finding) -> Finding:
@@ -163,7 +167,7 @@ def _up_to(day: date, finding: Finding) -> Finding:
     return replace(finding, upcoming=upcoming, ends=finding.ends if finding.ends and finding.ends <= day else None)
 
 
-def quotes_in(finding: Finding, today: date) -> list[Part]:
+def _quotes(finding: Finding, today: date) -> list[Part]:
     parts: list[Part] = [Message("The bank's documents disagree on this.")] if finding.conflicting else []
     # A caption or a translation would repeat the figures that an outdated quote leaves out.
     outdated = {passage.clause for passage in (*finding.passages, *finding.conflicting) if passage.is_outdated}
@@ -198,18 +202,17 @@ def _caveats(turn: Turn, finding: Finding) -> list[Part]:
 
 def _is_close(finding: Finding, instead: str | None) -> bool:
     """Whether its suggestions are of more use than a refusal."""
-    may_be_answered = finding.confidence >= A_FAIR_CHANCE and asks_something(finding.question)
-    is_on_topic = finding.coverage >= _MOST_OF_ITS_WORDS or may_be_answered
-    is_in_doubt = instead == "off_topic" or (instead == "other_service" and not starts_asking(finding.question))
+    is_on_topic = finding.coverage >= _MOST_OF_ITS_WORDS or finding.confidence >= _A_FAIR_CHANCE
+    is_in_doubt = instead == "off_topic" or (instead == "other_service" and not asks_something(finding.question))
     return finding.is_near and (is_on_topic or not is_in_doubt)
 
 
 def _silence(turn: Turn, finding: Finding) -> Answer:
-    parts = closest_in(finding) or [Message("I can't find that in the bank's documents.")]
+    parts = _closest_in(finding) or [Message("I can't find that in the bank's documents.")]
     return Answer([*parts, turn.helpline()], Disposition.NOT_FOUND, suggestions=finding.suggestions)
 
 
-def closest_in(finding: Finding) -> list[Part]:
+def _closest_in(finding: Finding) -> list[Part]:
     if not (finding.suggestions and finding.is_near):
         return []
     unsure = Message("I'm not sure that the bank's documents answer that. These clauses come closest:")
