@@ -299,3 +299,8 @@ def test_a_box_costs_only_the_text_that_it_could_reach():
     lines = "".join(f"<p>Item {n} costs ${n}0.</p>" for n in range(1, 7))
     assert texts(f"<div>{lines}</div><div>{box}</div>") == [f"Item {n} costs ${n}0." for n in range(4, 7)]
     assert len(texts(f"<div style='position:relative'>{box}<div style='position:relative'>{lines}</div></div>")) == 6
+
+
+def test_a_unit_in_the_next_cell_stays_with_its_figure():
+    page = """<table><tr><td>Research<td>$31.00<td>per hour<tr><td>Fax<td>$2.00<td>Ask at the desk</table>"""
+    assert [text for _, text, _ in read(page)] == ["Research: $31.00 per hour", "Fax: $2.00; Ask at the desk"]

@@ -49,7 +49,11 @@ class Statement:
     def values(self) -> str:
         if len(self.cells) == 2 and _PLAIN_PRICE.fullmatch(plain(self.cells[1][0])):
             return self.cells[1][1]
-        return "; ".join(_named(column, value) for column, value in self.cells[1:])
+        text = ""
+        for column, value in self.cells[1:]:
+            goes_on = not column and value[:1].islower() and text[-1:].isdigit()  # as "per day" does after "$8.00"
+            text += (" " if goes_on else "; " if text else "") + _named(column, value)
+        return text
 
 
 def names_columns(cells: list[str]) -> bool:
