@@ -40,6 +40,8 @@ def values(text, locale="en_US", currency="USD"):
         ("twenty-five", "25"),
         ("five grand", "5000"),
         ("a grand", "1000"),
+        ("two grand and a half", "2500"),
+        ("a thousand and a half", "1500"),
         ("half a million", "500000"),
         ("two and a half thousand", "2500"),
         ("a hundred and fifty quid", "150"),

@@ -31,6 +31,7 @@ _SCALES = (
     | dict.fromkeys(("bn", "billion"), 10**9)
 )
 _SCALE = regex(rf"( and a half)?(?: ?|-)(?<! (?=(?:m|l|cr){END}))({'|'.join(_SCALES)}){END}")
+_AND_A_HALF = regex(rf" and a half{END}(?! of)")
 _DIGITS = regex(
     r"(?<![\d.,])[1-9]\d{0,2}(?: \d{3}){1,4}(?:[.,]\d{1,3})?(?![.,]?\d)|\d+(?:[.,']\d+)*|(?<![\w.,])\.\d\d?(?![.,]?\d)"
 )
@@ -89,6 +90,9 @@ def _scaled(numeral: Numeral, folded: str) -> tuple[Numeral, int]:
         whole = value.to_integral_value()
         alternatives = tuple(other * scale for other in numeral.alternatives)
         numeral = Numeral(whole if whole == value else value, numeral.start, word.end(), alternatives)
+    unit = _SCALES.get(folded[numeral.start : numeral.end].split()[-1], scale)
+    if unit >= 1000 and (half := _AND_A_HALF.match(folded, numeral.end)):
+        numeral = replace(numeral, value=numeral.value + unit // 2, end=half.end())
     return numeral, scale
 
 

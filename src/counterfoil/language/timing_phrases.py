@@ -54,10 +54,11 @@ REPEATS = tuple(
         (rf"(?:on )?alternate {_WEEKDAY}s", "fortnightly"),
         (
             rf"(?:once )?{_EVERY} (?:(?:other|second|2nd|alternate) week|(?:2|two|dos|দুই) (?:weeks|wks|{_WEEK})|"
-            rf"(?:14|fourteen) days)|{_PER}fortnight|fortnightly|(?:two|2|bi)[ -]?(?:weekly|wkly)",
+            rf"(?:14|fourteen) days){_FROM_THEN}|{_PER}fortnight{_FROM_THEN}|"
+            r"fortnightly|(?:two|2|bi)[ -]?(?:weekly|wkly)",
             "fortnightly",
         ),
-        (rf"{_EVERY} (?:7|seven) days", "weekly"),
+        (rf"{_EVERY} (?:7|seven) days{_FROM_THEN}", "weekly"),
         (
             rf"(?:the |{_EVERY} )?(?:{_NTH}|last|final) (?:{_ANY_WEEKDAY}|(?:working|business|banking|week) ?day)"
             rf" (?:of|in) (?:{_EVERY}|the) month|"

@@ -79,3 +79,16 @@ def test_a_figure_that_is_set_aside_is_not_meant(totara, words):
 )
 def test_a_row_on_the_bound_is_counted_only_where_the_words_keep_it(ask, words, count):
     says(ask("hana", f"How many purchases did I make {words}?"), f"{count} transactions")
+
+
+@pytest.mark.parametrize(
+    "question", ["petrol in August versus petrol in September", "did my petrol go up or down from August to September"]
+)
+def test_two_months_are_compared_however_they_are_joined(ask, question):
+    says(ask("hana", question), "$55.00 more for September 2026 than for August 2026")
+
+
+def test_or_joins_conditions_on_different_fields(ask, tell):
+    says(ask("hana", "list September purchases that were either petrol or over $300"), "Merino House", "Gull Fuel")
+    says(tell("cards that are locked or expire in 2027", who="operator"), "locked or expiring in 2027")
+    says(tell("cards neither locked nor expiring in 2027", who="operator"), "not locked, not expiring in 2027")

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.replies import says
 from tests.support.utterances import tagged, typed
 
 
@@ -48,3 +49,17 @@ def test_a_slip_is_mended_but_a_real_word_is_left(totara):
 
 def test_a_banknote_is_an_amount(totara):
     assert [token.value.value for token in tagged(totara, "move a tenner").having("amount")] == [10]
+
+
+@pytest.mark.parametrize("opening", ["I don't know", "I can't recall", "I forget", "Two quick questions."])
+def test_a_lead_in_to_a_question_changes_nothing(ask, opening):
+    says(ask("hana", f"{opening} how much I spent on petrol in September"), "you spent $115.00 on petrol")
+
+
+@pytest.mark.parametrize("message", ["I haven't been paid", "my salary didn't come"])
+def test_pay_that_is_missed_is_looked_for(ask, message):
+    says(ask("hana", message), "Rimu Design")
+
+
+def test_wanting_to_check_payments_asks_for_more_than_the_pending_ones(ask):
+    says(ask("hana", "I'd like to check my September transactions"), "Motu Station")

@@ -69,3 +69,11 @@ def test_what_a_question_leaves_out_is_never_read_as_a_second_request(ask):
     reply = ask("hana", "What did I spend in September, apart from what I paid for my brother?")
     assert reply.disposition == "clarify"
     assert "$" not in reply.text
+
+
+@pytest.mark.parametrize(
+    ("remark", "is_proposed"),
+    [("I can't find it", True), ("I'm trying not to use it", True), ("Actually I'd rather not", False)],
+)
+def test_a_denial_after_a_change_may_be_its_reason_or_take_it_back(tell, remark, is_proposed):
+    assert bool(tell(f"Lock my debit card. {remark}").approval) is is_proposed

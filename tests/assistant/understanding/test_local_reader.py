@@ -97,3 +97,12 @@ def test_a_question_in_a_later_sentence_is_no_correction_of_the_card(kestrel):
     reply = chat.say("that can wait. what is my credit card balance?")
     assert (reply.route, reply.approval) == ("account", None)
     assert kestrel.proposals.get(chat.scope, card.id).status == "pending"
+
+
+def test_a_slip_in_the_word_for_a_card_is_mended_for_the_classifier(tell):
+    assert tell("my cadr is missing").disposition == tell("my card is missing").disposition
+    assert tell("my cadr is missing").route == "dispute"
+
+
+def test_a_plain_wish_for_a_chargeback_outweighs_a_story_that_sounds_like_a_question(tell):
+    assert tell("Bought boots at Alder Row, never came, they won't refund. I want a chargeback.").route == "dispute"

@@ -42,3 +42,15 @@ def test_a_change_with_a_word_left_over_draws_no_card(tell):
     reply = tell("Lock my debit card partly")
     says(reply, "partly")
     assert reply.approval is None
+
+
+@pytest.mark.parametrize("words", ["when I was away", "while I was on my own", "for myself", "with the guys"])
+def test_a_circumstance_in_small_words_is_not_dropped(ask, words):
+    reply = ask("hana", f"How much did I spend on petrol in September {words}?")
+    assert (reply.disposition, "$" in reply.text) == ("clarify", False), reply.text
+
+
+@pytest.mark.parametrize("question", ["the most I can spend on petrol", "what I have to pay for petrol this month"])
+def test_what_may_or_must_be_paid_is_not_answered_with_what_was(ask, question):
+    assert "Gull Fuel" not in (text := ask("hana", f"Tell me {question}").text)
+    assert not any(words in text for words in ("you spent", "I found", "I picked out")), text

@@ -74,3 +74,8 @@ def test_asking_for_ones_own_papers_or_fees_is_not_for_the_documents(kestrel):
 def test_asking_to_be_told_about_a_service_gets_clauses_before_it_is_offered(kestrel):
     reply = Chat(kestrel, PRIYA).say("tell me about replacement cards")
     assert reply.text.index("Fee Schedule") < reply.text.index("Would you like me to start")
+
+
+def test_a_branchs_address_is_not_ones_own(kestrel):
+    assert Chat(kestrel, PRIYA).say("I need the address and phone number of your nearest office").service is None
+    assert Chat(kestrel, PRIYA).say("I need to update the address on your system").service

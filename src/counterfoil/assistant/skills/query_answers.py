@@ -88,10 +88,12 @@ class QueryAnswer:
         """ "For May 2026, I found 3 transactions (purchases and over £50)." """
         query = self.outcome.query
         is_in_period = [each for each in query.required("date") if len(each.any_of) == 1] if self.period else []
-        phrases = self.wording.query(query, *leaving_out, *is_in_period)
+        is_spent = SPENDING in leaving_out
+        ungrouped = query.but(group=None, order=None) if is_spent and query.group else query
+        phrases = self.wording.query(ungrouped, *leaving_out, *is_in_period)
         which = Listing(phrases, only_commas=True)
         said = Message("{what} ({which})", what=found, which=which) if phrases else found
-        if SPENDING in leaving_out and phrases:  # they read on from an amount: "on fuel", "over 50"
+        if is_spent and phrases:  # they read on from an amount: "on fuel", "over 50"
             said = Message("{what} {which}", what=found, which=which)
         if self.period:
             return Message("For {period}, {said}.", period=self.period, said=said)
@@ -131,7 +133,8 @@ class QueryAnswer:
         if query.aggregate == "sum" and SPENDING in query.filters and self.period:
             refunds = Message("That is after {amount} of refunds.", amount=self._money(totals.came_in))
             spent = self._headline(Message("you spent {amount}", amount=self._size(totals)), SPENDING)
-            return [spent, refunds] if totals.came_in else [spent]
+            split = Message("Here it is by {group}.", group=label_of(query.group or "", capital=False))
+            return [spent, *[refunds] * bool(totals.came_in), *[split] * bool(self.outcome.groups)]
         if query.aggregate == "sum" and not totals.summed:
             return [self._found(), Message("That comes to {amount}.", amount=self._money(0))]
         # A sum over a few records, such as one customer's accounts, says which they are.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product, takewhile
+from itertools import product
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -12,7 +12,7 @@ from counterfoil.assistant.slots.filters import OWN, read_filters
 from counterfoil.assistant.slots.operators import operator_before
 from counterfoil.assistant.slots.queries import own_transactions
 from counterfoil.assistant.slots.slot import Found, Parser, Slot
-from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, spans_of
+from counterfoil.assistant.slots.tokens import Span, Token, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import Text
 from counterfoil.queries.subjects import OWN_TRANSACTIONS
@@ -154,9 +154,7 @@ def _marked_side(utterance: Utterance, token: Token, *, is_debt: bool) -> Side |
     if marker.has("to") or marker.text.endswith((" into", " to")) or is_topped_up:
         return "to"
     # "Savings is where it should come from"
-    rest = takewhile(
-        lambda t: not t.has(PAUSE, STOP, "and", "not"), utterance.between(token.end, len(utterance.message))
-    )
+    rest = utterance.clause_from(token.end, "and", "not")
     last = [word for each in rest for word in ([OWN_ACCOUNT] if each.has(OWN_ACCOUNT) else each.text.split())][2:][-1:]
     return "from" if last == ["from"] else "to" if last and last[0] in ("to", "in", "into", "go") else None
 

@@ -14,7 +14,7 @@ from pydantic.fields import FieldInfo
 from counterfoil.assistant.slots import values
 from counterfoil.assistant.slots.operators import operator_before
 from counterfoil.assistant.slots.slot import Found, Slot, one_of
-from counterfoil.assistant.slots.tokens import Token, keys_of, spans_of, words_of
+from counterfoil.assistant.slots.tokens import CHUNK, Token, keys_of, spans_of, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.base.patterns import regex
 from counterfoil.base.periods import Period
@@ -22,7 +22,6 @@ from counterfoil.language.messages import Argument, Message
 from counterfoil.queries.labels import label_of, word_for
 
 _QUOTED = regex(r"[\"“]([^\"”]+)[\"”]|(?<!\w)['‘](.+)['’](?!\w)")
-_CHUNK = regex(r"\w+(?:[-/.]\w+)*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +142,7 @@ async def _whole_number(name: str, utterance: Utterance) -> Found[int] | None:
 async def _code(name: str, pattern: str | re.Pattern[str] | None, utterance: Utterance) -> Found[str] | None:
     """What fits the schema's pattern, or else has a digit, or words in quotes. Anything, if it was just asked for."""
     text, dated = utterance.text, [token.span for token in utterance.having("date")]
-    chunks = [Token(match[0], *match.span()) for match in _CHUNK.finditer(text)]
+    chunks = [Token(match[0], *match.span()) for match in CHUNK.finditer(text)]
     if pattern:
         chunks = [chunk for chunk in chunks if re.search(pattern, chunk.text)]
     else:

@@ -23,7 +23,12 @@ def _some_of(table: str, kind: Any, about: str) -> Slot[Any]:
         # A payoff is all that is owed. Beside another term, "owe" asks for something more.
         spans = utterance.spans(table, *["owed"] * (set(named) == {"payoff"}))
         beside = spans_of(_balance_beside_a_term(utterance) if table == "detail" else ())
-        return Found((*["balance"] * bool(beside), *sorted(named)), [*spans, *beside]) if named else None
+        now = [token for token in utterance.having("date") if utterance.scope.today in token.value.period]
+        spans += [] if utterance.having("past") else spans_of(now)  # the terms are today's
+        if table == "limit":  # "the most I can spend", "can I take out 600?"
+            spans += utterance.spans("order.largest", *["amount"] * bool(utterance.having("modal")))
+        terms = (*["balance"] * bool(beside), *sorted(named))
+        return Found(terms or None, [*spans, *beside]) if spans or terms else None
 
     return Slot(f"{table}s", kind, parse, about)
 

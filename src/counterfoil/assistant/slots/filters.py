@@ -7,7 +7,7 @@ from itertools import pairwise
 from counterfoil.assistant.slots import operators
 from counterfoil.assistant.slots.account_names import OWN_ACCOUNT
 from counterfoil.assistant.slots.operators import Phrase
-from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token
+from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, cut
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.base.periods import Period
 from counterfoil.queries.query import VAGUE_KINDS, Condition, Filter
@@ -76,20 +76,17 @@ def _conditions(utterance: Utterance, token: Token, subject: Subject) -> Iterato
     following = utterance.after(token, "rows")
     values = [(name, value) for name, each in subject.fields.items() for value in token.of("is")
               if name != "fee" and value in (*each.values, *each.wider)]  # fmt: skip
-    is_of_a_fee = (
-        following.has("is.fee") or following.key.startswith("charge") or token.text.endswith((" fee", "charge"))
-    )
+    is_a_fee = following.has("is.fee") or following.key.startswith("charge") or token.text.endswith((" fee", "charge"))
+    is_a_verb = token.has("removing") and (following.has("name") or utterance.having("out"))
     if token.has("name") and NAME in subject.fields:
         yield Condition(field=NAME, value=token.value)
-    elif "fee" in subject.fields and token.has("fee") and is_of_a_fee:
+    elif "fee" in subject.fields and token.has("fee") and is_a_fee:
         yield Condition(field="fee", value=token.of("fee")[0])
     elif token.has(OWN_ACCOUNT) and (token.value.certain or token.has("card") or not values):
         yield Condition(field=OWN, value=str(token.start))
     elif token.has("product") and "product" in subject.fields:
         yield from (Condition(field="product", value=name) for name in token.value.get(subject.name, ()))
-    elif (token.has("removing") and (following.has("name") or utterance.having("out"))) or (
-        token.has("income") and utterance.having("is.interest")
-    ):
+    elif is_a_verb or (token.has("income") and utterance.having("is.interest")):
         return
     elif values:
         yield Condition(field=values[0][0], value=values[0][1])
@@ -119,10 +116,16 @@ class _Joining:
         latest: Filter | None = None
         carried: Token | None = None
         last_negation: Token | None = None
+        again: list[Token] = []
         for phrase, following in pairwise([*phrases, None]):
             assert phrase is not None
-            gap = self.utterance.between(previous.end if previous else 0, phrase.start)
+            gap = [t for t in self.utterance.between(previous.end if previous else 0, phrase.start) if t not in again]
             negation = carried or self._negation(phrase, gap)
+            is_said_again = phrase.condition.field == NAME and Filter(any_of=phrase.readings) in self.found.kept
+            if is_said_again and following and not negation:
+                again += self.utterance.between(*phrase.span)  # "fuel in May against fuel in June"
+                self.found.spans.append(phrase.span)
+                continue
             touches_the_next = following and self._only_small_words(phrase.end, following.start)
             carried = negation if following and touches_the_next and _passes_on_its_not(phrase, following) else None
             self.found.spans += [phrase.span, *([negation.span] if negation else [])]
@@ -136,6 +139,8 @@ class _Joining:
                 is_a_correction = joiner == "," and last_negation and last_negation.text == "not" and is_the_last
                 latest = self._add(phrase, None if is_a_correction else joiner, negation is not None, latest)
                 last_negation = negation
+                if previous and gap and gap[0].has("or") and latest and not (latest.any_of[1:] or latest.negated):
+                    self.found.missed.append(gap[0].span)  # or else it would be read as "and"
             previous = phrase
 
     def _only_small_words(self, start: int, end: int) -> bool:
@@ -168,7 +173,7 @@ class _Joining:
         utterance = self.utterance
         if not verb.has("removing") or utterance.after(verb, "determiner").start < phrase.start:
             return verb.has("removing") and following.has("out")
-        rest = utterance.between(phrase.end, len(utterance.message))
+        rest = utterance.between(phrase.end)
         has_a_particle = any(token.text.startswith(("out", "off", "away")) for token in rest)
         needs_one = verb.text in ("take", "leave", "leaving", "knock")
         return following.has("out") or (phrase.condition.field == NAME and (has_a_particle or not needs_one))
@@ -215,7 +220,7 @@ class _Joining:
 
 def _joiner(gap: Sequence[Token]) -> str | None:
     """What joins two values, if nothing but small words stands beside it."""
-    if not all(token.is_glue or token.has("than", "compare", "rows", "card", "noun") for token in gap):
+    if not all(token.is_glue or token.has("than", "compare", "rows", "card", "noun", "field") for token in gap):
         return None
     if any(token.has("but") for token in gap):
         return None
@@ -277,14 +282,7 @@ def _related_from(utterance: Utterance, subject: Subject, taken: Sequence[Span])
 
 
 def _pieces(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    piece: list[Token] = []
-    for token in tokens:
-        if token.has("and", "but") and any(each.has("noun", "is") for each in piece):
-            yield piece
-            piece = []
-        piece.append(token)
-    if piece:
-        yield piece
+    return cut(tokens, lambda piece, token: token.has("and", "but") and any(each.has("noun", "is") for each in piece))
 
 
 def _relation(utterance: Utterance, subject: Subject, found: Filters) -> None:

@@ -75,7 +75,7 @@ async def _only_a_branch(utterance: Utterance) -> Found[bool] | None:
 def _pointed_at(utterance: Utterance, telling: list[Token]) -> Iterator[Token]:
     for token in utterance.tokens:
         if token.text in ("in", "near", "around", "to", "at", "about", "what about", "how about"):
-            yield from takewhile(telling.__contains__, utterance.between(token.end, len(utterance.message)))
+            yield from takewhile(telling.__contains__, utterance.between(token.end))
         elif token.text == "branch" and utterance.before(token) in telling:
             yield utterance.before(token)
 

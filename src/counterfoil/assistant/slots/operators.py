@@ -64,8 +64,8 @@ def dates(utterance: Utterance, field: str, *, earlier: Period | None = None, ah
     today, locale, tokens = utterance.scope.today, utterance.scope.bank.settings.locale, utterance.having("date")
     to_come = {each.start: each for each in find_dates(utterance.text, today, locale, "ahead")} if ahead else {}
     mentions = {token: to_come.get(token.start, token.value) for token in tokens}
-    months = [token for token in tokens if not _lacks_its_month(token) and _is_a_month(mentions[token].period)]
-    month = mentions[months[0]].period if months else earlier
+    named = (mentions[token].period for token in tokens if not _lacks_its_month(token))
+    month = next((period for period in named if period == Period.month_of(period.start)), earlier)
     for token in tokens:
         mention: PeriodMention = mentions[token]
         if month and _lacks_its_month(token) and month.start < today:
@@ -73,15 +73,17 @@ def dates(utterance: Utterance, field: str, *, earlier: Period | None = None, ah
         periods = (mention.period, *mention.alternatives)
         if earlier and token.text.endswith("previous month"):
             periods = (_beside(earlier, "month_back"),)
-        yield _with_its_operator(utterance, token, field, periods)
+        ends = [Period.month_of(day) for day in (mention.period.start, mention.period.end)]
+        is_of_months = ends[0] != ends[1] and mention.period == Period(ends[0].start, ends[1].end)
+        is_a_range = token.text.startswith(("from", "between")) or utterance.before(token).has("between")
+        if is_of_months and is_a_range and utterance.having("compare") and not (tokens[1:] or utterance.having("than")):
+            yield from (Phrase((Condition.during(field, end),), *token.span) for end in ends)  # "up from May to June"
+        else:
+            yield _with_its_operator(utterance, token, field, periods)
     for token in utterance.tokens:
         for step in token.of("step"):
             if counted_from := mentions[tokens[0]].period if tokens else earlier:
                 yield Phrase((Condition.during(field, _beside(counted_from, step)),), *token.span)
-
-
-def _is_a_month(period: Period) -> bool:
-    return period == Period.month_of(period.start)
 
 
 def _lacks_its_month(token: Token) -> bool:
@@ -98,9 +100,8 @@ def _beside(period: Period, step: str) -> Period:
 
 def _with_its_operator(utterance: Utterance, token: Token, field: str, periods: tuple[Period, ...]) -> Phrase:
     edge = operator_before(utterance, token, "period_start", "period_end")
-    if (verb := utterance.after(token)).has("ended", "began") and utterance.before(token).has(
-        "since", "after", "before"
-    ):
+    verb = utterance.after(token)
+    if verb.has("ended", "began") and utterance.before(token).has("since", "after", "before"):
         roles = frozenset({"period_end" if verb.has("ended") else "period_start"})
         edge, token = replace(token, roles=roles), replace(token, end=verb.end)
     operator = operator_before(utterance, edge or token, "before", "after", "until", "since")

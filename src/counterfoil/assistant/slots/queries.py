@@ -12,7 +12,7 @@ from counterfoil.assistant.slots.payee_names import with_payees
 from counterfoil.assistant.slots.ranking import Shape, read_shape
 from counterfoil.assistant.slots.slot import Found, Slot
 from counterfoil.assistant.slots.tagging import VALUES
-from counterfoil.assistant.slots.tokens import Span, Token, spans_of, words_of
+from counterfoil.assistant.slots.tokens import STOP, Span, Token, spans_of, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.base.errors import Invalid
 from counterfoil.language.amounts import Amount
@@ -26,6 +26,8 @@ SEARCH = "search"
 _NOT_THE_QUERYS = (
     "digits", "record", "person", OWN_ACCOUNT, "supposed", "relayed", "reported", "condition", "copula", "not"
 )  # fmt: skip
+_CIRCUMSTANCES = (["when"], ["whenever"], ["while"], ["where"])
+_INTO = ("to", "into", "off", "onto", "toward", "towards", "pay", "paid")
 _OUT = Filter.where("direction", "out")
 
 
@@ -135,6 +137,7 @@ async def _query(usual: Query, utterance: Utterance) -> Found[Query] | None:
     query = edited(start, edit, utterance.scope.today, shown=shown.rows, more=shown.more)
     spans = [*found.shape.spans, *found.filters.spans, *_its_own_words(found.utterance, subject)]
     missed = [*found.shape.missed, *found.filters.missed, *_left_over(found.utterance, spans), *_idle_exclusions(found)]
+    missed += _beyond_the_records(found.utterance, found.filters.spans) if subject is OWN_TRANSACTIONS else ()
     if found.accounts[1:] and (found.shape.edit.compare or found.filters.compared):
         query = query.but(compare=True)
     try:
@@ -154,9 +157,7 @@ def _edit(found: Parsed, subject: Subject, *, is_first: bool) -> Edit:
         kept, included = [each for each in kept if each.negated], [*included, *(e for e in kept if not e.negated)]
     is_about_all = bool(utterance.saying("everything", "overall", "all categories")) and not kept and not edit.rest
     dropped = (*[subject.date or ""] * bool(utterance.having("ever")), *[NAME] * is_about_all)
-    narrows = bool(
-        utterance.having("narrowing") or (utterance.having("pronoun") and not utterance.having("correction"))
-    )
+    narrows = bool(utterance.having("narrowing", *["pronoun"] * (not utterance.having("correction"))))
     compare = (edit.compare or found.filters.compared) and not found.accounts[1:]
     edit = replace(edit, filters=tuple(kept), included=tuple(included))
     return replace(edit, narrows=narrows, dropped=dropped, compare=compare)
@@ -177,7 +178,7 @@ def _without_the_vague(filters: list[Filter]) -> list[Filter]:
 
 
 def _by_the_account(found: Parsed, filters: list[Filter]) -> list[Filter]:
-    """ "Into savings" is money in, and "on my debit card" is no direct debit."""
+    """ "Into savings" and "pay my card" are money in, and "on my debit card" is no direct debit."""
     named = [token for token, is_left_out in found.accounts if not is_left_out]
     sides = {found.utterance.before(token, "determiner").text.rpartition(" ")[2]: token for token in named}
     if len(named) == 2 and sides.keys() & {"from", "of"} and (target := sides.get("to") or sides.get("into")):
@@ -186,7 +187,8 @@ def _by_the_account(found: Parsed, filters: list[Filter]) -> list[Filter]:
     if len(named) != 1 or any(each.field == "direction" for each in filters):
         return filters
     marker, vague = found.utterance.before(named[0], "determiner").text, [each for each in filters if each.is_vague]
-    if marker in ("to", "into", "off", "onto", "towards") and not found.utterance.having("narrowing"):
+    is_paid = marker.rpartition(" ")[2] in _INTO or found.utterance.after(named[0]).text == "payment"
+    if is_paid and not found.utterance.having("narrowing"):
         return [*(each for each in filters if each not in vague), Filter.where("direction", "in")]
     if (marker == "out of" and not vague) or (marker == "from" and Filter.where("kind", "transfer") in filters):
         return [*filters, _OUT]
@@ -225,10 +227,8 @@ def _its_own_words(utterance: Utterance, subject: Subject) -> list[Span]:
         roles += ["move", "income"]
         if references or any(token.has("rows") or not token.has("card") for token in utterance.having("rows", "is")):
             roles += ["card", *["noun.customers"] * (subject is not OWN_TRANSACTIONS)]
-    own = [
-        *utterance.having(*roles),
-        *(noun for noun in nouns_in(utterance) if utterance.after(noun, "talk") in references),
-    ]
+    own = utterance.having(*roles)
+    own += (noun for noun in nouns_in(utterance) if utterance.after(noun, "talk") in references)
     if subject.noun not in ("transactions", "cases"):
         own += filter(utterance.is_today, utterance.tokens)
     return [token.span for token in own if not token.has("not", "except")]
@@ -255,6 +255,23 @@ def _left_over(utterance: Utterance, spans: Sequence[Span]) -> list[Span]:
     """An example can't vouch for a word that means something to a query, or that stands where a name would."""
     left = (token for token in utterance.outside(spans) if not token.has(*_NOT_THE_QUERYS))
     return [token.span for token in left if token.roles or utterance.before(token, "determiner").has("at")]
+
+
+def _beyond_the_records(utterance: Utterance, filters: Sequence[Span]) -> Iterator[Span]:
+    """Small words alone can ask what no record holds: "when I was away", "for myself", "the most I can spend"."""
+    for token in utterance.tokens:
+        leading, following = utterance.before(token), utterance.after(token)
+        if token.has("company", "cheque") and leading.has("determiner", "at" if token.has("company") else "name"):
+            yield token.span
+        elif token.has("modal", *["request", "copula"] * (following.text in ("to", "to pay"))):
+            verb = utterance.after(following) if following.text in ("to", "i") else following
+            if (verb.has("is") or verb.text in ("make", "put", "to pay")) and not utterance.having("past"):
+                yield token.start, verb.end
+        elif token.text.split()[:1] in _CIRCUMSTANCES and (" " in token.text or following.has("subject")):
+            *_, last = (word for word in utterance.clause_from(token.start) if not word.has("date", "at"))
+            is_attached = token is not utterance.tokens[0] and not leading.has("list", "link", "talk", STOP)
+            if is_attached and not (last.overlaps(filters) or last.has("card")):
+                yield token.start, last.end
 
 
 def _reread(query: Query, first: object, other: object) -> Query:

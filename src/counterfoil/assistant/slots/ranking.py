@@ -14,7 +14,7 @@ from counterfoil.queries.subjects import SPANS, Subject
 FEW = 5
 _NOT_FOR_A_LIST = ("tell me", "give me", "get me", "let me know", "any", "see", "when", "when's")
 _ONWARD = ("more", "next page", "continue", "keep going")
-_BREAKDOWNS = ("breakdown", "break", "broken down", "break down", "split", "where", "where's")
+_BREAKDOWNS = ("breakdown", "break", "broken down", "break down", "split")
 _BEFORE_A_GROUP = ("determiner", "number", "distinct", "name", "card", "is.spending", "noun.accounts", "field.expires")
 
 _AGGREGATES: tuple[Aggregate, ...] = ("average", "count", "sum")
@@ -52,6 +52,7 @@ def read_shape(utterance: Utterance, subject: Subject) -> Shape:
 def _order(utterance: Utterance, shape: Shape) -> None:
     words = [t for t in utterance.having("order") if not (t.has("at_most") and _is_beside_an_amount(utterance, t))]
     words = [t for t in words if t.text != "past" or utterance.after(t).has("number", "rows", "recent")]
+    words = [t for t in words if t.text != "first" or utterance.before(t, "determiner").text != "on"]  # it may be a day
     if following_ones := utterance.having("next_one"):
         denials = [operator_before(utterance, word, "not") for word in words]
         shape.take(*following_ones, *filter(None, denials), skip=1)
@@ -63,12 +64,9 @@ def _order(utterance: Utterance, shape: Shape) -> None:
     if first.text == "top" and words[1:]:
         order = words[1].of("order")[0]
     following = utterance.after(first, "determiner", "talk")
-    if (
-        first.text in ("most", "least")
-        and (following.has("rows") or _is_plural(following))
-        and not following.has("group")
-    ):
-        order = "most_often" if first.text == "most" else "least_often"
+    is_counted = (following.has("rows") or _is_plural(following)) and not following.has("group")
+    if is_counted and first.text in ("most", "least"):
+        order = f"{first.text}_often"
     for word in words:
         is_the_same = word.of("order")[0] in (order, "largest" if order.endswith("often") else "") or word is first
         is_a_tail = word.text in ("first", "last") and utterance.before(word) in words  # "biggest first"
@@ -109,14 +107,11 @@ def _group(utterance: Utterance, subject: Subject, shape: Shape) -> None:
         shape.take(*(token for token, group in found if group == found[0][1]), *markers, group=found[0][1])
         shape.missed += [token.span for token, group in found if group != found[0][1]]
     elif subject.noun == "transactions":
-        is_a_breakdown = not order and utterance.saying(*_BREAKDOWNS)
+        asks_where = utterance.saying("where", "where's") and utterance.having("is.spending", "is.out", "from")
+        is_a_breakdown = not order and (asks_where or utterance.saying(*_BREAKDOWNS))
         named = [name for name in utterance.having("name") if utterance.before(name).text == "which"]
         is_which_of_them = order and any(not utterance.after(name).has("rows", "is") for name in named)
-        if (
-            is_which_of_them
-            or utterance.saying("who")
-            or (utterance.saying("where") and order not in ("", "latest", "earliest"))
-        ):
+        if is_which_of_them or utterance.saying("who", *["where"] * (order not in ("", "latest", "earliest"))):
             shape.take(group="merchant")
         elif order.endswith("often") or is_a_breakdown or _is_what_on(utterance):
             is_by_merchant = order.endswith("often") or utterance.having("name")

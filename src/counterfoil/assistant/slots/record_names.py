@@ -4,13 +4,12 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import groupby
 
-from counterfoil.assistant.slots.tokens import Span, Token, keys_of, words_of
+from counterfoil.assistant.slots.tokens import CHUNK, Span, Token, keys_of, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.banking.staff_reads import StaffReads
 from counterfoil.base.patterns import regex
 
 _EMAIL = regex(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_CHUNK = regex(r"\w+(?:[-/.]\w+)*")
 _CODE = regex(r"[A-Z]+[-_][A-Z0-9_-]+|[A-Za-z]+[-_]?\d[\w-]*")
 _CASE = regex(r"\b(?:[b-df-hj-np-tv-xz]{4}[- ]?[b-df-hj-np-tv-xz]{4}|(?-i:[A-Z]{4}-[A-Z]{4}))\b", re.IGNORECASE)
 _LONGEST_NAME = 4
@@ -37,7 +36,7 @@ def _cases(utterance: Utterance) -> Iterator[Token]:
 def _by_id_or_name(utterance: Utterance, raw: str, records: StaffReads) -> Iterator[Token]:
     """An address or an id is looked up unmasked, and only the record's own id is kept."""
     text, scope = utterance.message, utterance.scope
-    chunks = (chunk for chunk in _CHUNK.findall(raw) if not chunk.isalpha() or chunk.isupper())
+    chunks = (chunk for chunk in CHUNK.findall(raw) if not chunk.isalpha() or chunk.isupper())
     ids = [chunk for chunk in chunks if not (chunk.isdigit() and len(chunk) <= 4)][:_MOST_TRIED]
     names = dict(list(_runs_of_words(text))[:_MOST_TRIED])
     private = [*_EMAIL.findall(raw)[:_MOST_TRIED], *ids]
@@ -89,7 +88,7 @@ _GENERAL = ("credit card", "credit cards", "debit card", "debit cards", "current
 
 def _codes(utterance: Utterance) -> Iterator[Token]:
     values = utterance.spans("date", "amount")
-    for match in _CHUNK.finditer(utterance.message):
+    for match in CHUNK.finditer(utterance.message):
         code = _token(utterance, match.span(), match[0], "code")
         is_in_a_value = any(start <= code.start and code.end <= end for start, end in values)
         if _CODE.fullmatch(match[0]) and not is_in_a_value and not code.overlaps(utterance.spans("digits")):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Annotated, Any, Literal
 
 import pydantic
@@ -14,7 +14,7 @@ from counterfoil.assistant.slots.account_names import OWN_ACCOUNT, Mention
 from counterfoil.assistant.slots.accounts import AccountId
 from counterfoil.assistant.slots.cards import CARD, CardMention
 from counterfoil.assistant.slots.slot import Found, Slot
-from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, keys_of, spans_of, words_of
+from counterfoil.assistant.slots.tokens import STOP, Span, Token, keys_of, spans_of, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import Figure, Sum, Text, sums_of
 from counterfoil.base.patterns import regex
@@ -78,16 +78,16 @@ class _Said:
 def slots_of(service: Service) -> list[Slot[Any]]:
     read = partial(_read, service)
 
-    def slot(of: Field) -> Slot[Any]:
-        async def parse(utterance: Utterance) -> Found[Any] | None:
-            return (await utterance.once(read)).get(of.name)
+    async def parse(name: str, utterance: Utterance) -> Found[Any] | None:
+        return (await utterance.once(read)).get(name)
 
+    def slot(of: Field) -> Slot[Any]:
         kind, given_as, make = _shape(of)
         about = of.label + (f" One of: {'; '.join(of.options)}." if of.options else "")
         return Slot(
             of.name,
             kind,
-            None if of.is_private else parse,
+            None if of.is_private else partial(parse, of.name),
             about,
             label=(lambda typed: typed.value) if of.type == "amount" else None,
             parameters={of.name: Annotated[given_as, pydantic.Field(title=of.label)]},
@@ -95,10 +95,7 @@ def slots_of(service: Service) -> list[Slot[Any]]:
             is_verbatim=of.type == "text",
         )
 
-    async def loose(utterance: Utterance) -> Found[Any] | None:
-        return (await utterance.once(read)).get(LOOSE.name)
-
-    return [*map(slot, service.fields), replace(LOOSE, parse=loose)]
+    return [*map(slot, service.fields), replace(LOOSE, parse=partial(parse, LOOSE.name))]
 
 
 def _shape(of: Field) -> tuple[Any, Any, Any]:
@@ -126,8 +123,7 @@ def asks_for_a_subject(of: Field) -> bool:
 
 
 async def _read(service: Service, utterance: Utterance) -> dict[str, Found[Any]]:
-    whole = utterance.part(sorted((*utterance.asides, *utterance.tokens), key=lambda token: token.start))
-    reading = _Reading(service, whole)
+    reading = _Reading(service, utterance.with_asides())
     await reading.read()
     return reading.found
 
@@ -182,7 +178,7 @@ class _Reading:
         unnamed = []
         for said in values if fields else ():
             named = self._named_before(fields, said.span[0]) if fields[1:] else None
-            if named in left and not (self._is_awaited(fields) and not values[1:] and not self._corrects()):
+            if named in left and (not self._is_awaited(fields) or values[1:] or self.utterance.having("correction")):
                 left.remove(named)
                 self._give(named, [said])
             else:
@@ -203,9 +199,6 @@ class _Reading:
             of.name: pydantic.TypeAdapter(_shape(of)[0]).dump_python(value, mode="json") for of, value in values.items()
         }
         self.found[LOOSE.name] = Found(stored, spans)
-
-    def _corrects(self) -> bool:
-        return bool(self.utterance.having("correction"))
 
     def _give(self, to: Field, values: Sequence[_Said]) -> None:
         first, *others = dict.fromkeys(reading for said in values for reading in said.readings)
@@ -288,9 +281,8 @@ class _Reading:
         dismissed = [span for span in spans if span not in spans_of(tokens)]
         values: list[_Said] = []
         for token in tokens:
-            is_named = self._named_before([*fields, *rivals], token.start) in fields or self.utterance.before(
-                token, "talk"
-            ).has("cheque", "numbered")
+            is_named = self._named_before([*fields, *rivals], token.start) in fields
+            is_named |= self.utterance.before(token, "talk").has("cheque", "numbered")
             is_the_only = not rivals and len(token.text) >= _SHORTEST_BARE_NUMBER
             is_counted = any(self._counts(each, [token]) for each in fields if each.type == "number")
             is_answer = self._is_awaited(fields) and not values
@@ -390,13 +382,8 @@ class _Reading:
 
     def _from(self, start: int, *, to_the_stop: bool = False) -> Span:
         """To the sentence's end, or else to a pause or another field's value, less the words that lead there."""
-        rest, free = self.utterance.between(start, len(self.utterance.message)), self._free()
-        kept: list[Token] = []
-        for token in rest:
-            is_another = token not in free or token.has(PAUSE, "date")
-            if token.has(STOP) or (is_another and not to_the_stop):
-                break
-            kept.append(token)
+        rest = self.utterance.between(start) if to_the_stop else self.utterance.clause_from(start, "date")
+        kept = list(takewhile(lambda token: not token.has(STOP) and (to_the_stop or token in self._free()), rest))
         while kept and (kept[-1].has("please") or (kept[-1].is_glue and not to_the_stop)):
             kept.pop()
         return start, kept[-1].end if kept else start

@@ -97,8 +97,7 @@ async def read_slots(slots: Sequence[Slot[Any]], utterance: Utterance) -> Filled
     for slot in slots:
         found = await _found(slot, utterance)
         if found is None and slot.from_asides and utterance.asides:
-            whole = sorted((*utterance.asides, *utterance.tokens), key=lambda token: token.start)
-            found = await _found(slot, utterance.part(whole))
+            found = await _found(slot, utterance.with_asides())
         if found is None:
             continue
         if found.alternatives:

@@ -28,9 +28,7 @@ async def _reason(utterance: Utterance) -> Found[str] | None:
     """Values and conditions in it are left for the other slots, or to be asked about."""
     if not (found := _WHY.search(fold(utterance.message))):
         return None
-    after = sorted(
-        (t for t in (*utterance.tokens, *utterance.asides) if t.start >= found.start()), key=lambda t: t.start
-    )
+    after = utterance.with_asides().between(found.start())
     clause = takewhile(lambda t: t.start < found.start("why") or not t.has(PAUSE, STOP, "but"), after)
     words = [token for token in clause if not token.has(*VALUES, "later", "condition", "draft")]
     return Found(utterance.message[found.start("why") :].strip(" ."), spans_of(words))

@@ -8,7 +8,7 @@ from itertools import pairwise
 from counterfoil.assistant.records.customer import CustomerRecords
 from counterfoil.assistant.slots.account_names import whole_names, with_accounts
 from counterfoil.assistant.slots.record_names import with_records
-from counterfoil.assistant.slots.tokens import STOP, Lexicon, Token, keys_of, lexicon_for, overlaid, words_of
+from counterfoil.assistant.slots.tokens import PAUSE, STOP, Lexicon, Token, keys_of, lexicon_for, overlaid, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.banking.core import NotOffered
 from counterfoil.banking.records import Account, Card
@@ -64,7 +64,7 @@ class Tagger:
         sayings = [t for t in lexicon.tag(words if values else []) if t.text.count(" ") > 1 and t.has(*_SAYINGS)]
         sayings = [t for t in sayings if not any(value.start < t.start < value.end for value in values)]
         tokens = [self.vocabulary.mended(token) for token in overlaid(words, [*names, *sayings, *values])]
-        tokens = [_as_banknote(token) for token in _with_prepositions(lexicon, lexicon.tag(tokens), words)]
+        tokens = [_as_banknote(token) for token in _split_anew(lexicon, lexicon.tag(tokens), words)]
         utterance = Utterance(text, tokens, self.scope, self.books)
         utterance = utterance.claimed(
             [*_dates_by_context(utterance), *_talk_by_context(utterance), *_layout(utterance)]
@@ -108,21 +108,23 @@ def _may_be_digits(token: Token) -> bool:
     return token.has("number") and len(token.text) == 4 and token.text.isdigit()
 
 
-def _with_prepositions(lexicon: Lexicon, tokens: Sequence[Token], words: Sequence[Token]) -> Iterator[Token]:
+def _split_anew(lexicon: Lexicon, tokens: Sequence[Token], words: Sequence[Token]) -> Iterator[Token]:
     for token, following in pairwise([*tokens, Token("", 0, 0)]):
-        if _ends_in_a_preposition(token, following):
+        if _runs_into(token, following):
             yield from (each for word in words if word.overlaps([token.span]) for each in lexicon.tag([word]))
         else:
             yield token
 
 
-def _ends_in_a_preposition(phrase: Token, following: Token) -> bool:
+def _runs_into(phrase: Token, following: Token) -> bool:
     """Its last word belongs to what follows, as in "pay in May", "go over 50" and "and after the 15th"."""
     if phrase.has("or_in"):
         is_a_month = following.has("date") and not following.text.startswith(_NEED_NO_PREPOSITION)
         is_a_fee = following.has("fee") and following.text != "cash"
         return is_a_month or is_a_fee or following.has("topic", "is.fee", "is.interest", "is.refund", "sum")
-    if phrase.text.startswith("and ") and phrase.has("or_more", "or_less", "onwards"):
+    if phrase.has("is.pending") and phrase.text.startswith("to "):  # "I'd like to check my payments"
+        return following.has("determiner", "rows", "is", "recent", "order", "sum", "question", "topic")
+    if phrase.text.startswith(("and ", "or ")) and phrase.has("or_more", "or_less", "onwards"):
         return following.has("count", "sum", "question", "amount", "date")
     return phrase.text.endswith(" over") and phrase.has("list") and following.has("amount")
 
@@ -144,13 +146,28 @@ def _dates_by_context(utterance: Utterance) -> Iterator[Token]:
 
 
 def _talk_by_context(utterance: Utterance) -> Iterator[Token]:
-    """ "If it isn't too much bother" is no condition, "happy Friday" no date, and "May alone" no company."""
+    """ "If it isn't too much bother" is no condition, "happy Friday" no date, and "May alone" no company.
+
+    Nor do "I can't recall what I spent" and "I haven't been paid" leave anything out.
+    """
     for token in utterance.saying("alone"):
         if utterance.before(token).has("date", "is", "topic") or not utterance.before(token).roles:
             yield replace(token, roles=_TALK)
     for token in utterance.saying("happy"):
         if (day := utterance.after(token)).has("date"):
             yield Token(token.text, token.start, day.end, _TALK)
+    for token in utterance.having("knowing"):
+        denial, following = utterance.before(token, "talk", "request"), utterance.after(token)
+        if denial.has("not") and following.text.startswith(("what", "how m", "when", "which", "where")):
+            yield Token(token.text, denial.start, token.end, _TALK)
+    is_of_pay = all(t.has("not", "date", "is.direct_deposit", "is.in") for t in utterance.outside() if t.roles)
+    if is_of_pay and utterance.having("is.direct_deposit") and utterance.tokens[0].has("subject", "is.direct_deposit"):
+        yield from (replace(token, roles=_TALK) for token in utterance.saying("hasn't", "haven't", "didn't", "isn't"))
+    for token in utterance.having("agenda"):
+        count = utterance.before(token, "talk")
+        is_a_heading = utterance.after(token).has(STOP, PAUSE) and not utterance.before(count, "talk", PAUSE).text
+        if count.has("number") and is_a_heading:
+            yield Token(token.text, count.start, token.end, _TALK)
     for token in utterance.having("courtesy"):
         leading = utterance.before(token, "talk", "determiner", "subject", "not", "supposed", "also", "request")
         if leading.has("condition"):

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from counterfoil.assistant.slots.account_names import OWN_ACCOUNT
 from counterfoil.assistant.slots.slot import Found, Slot
-from counterfoil.assistant.slots.tokens import PAUSE, STOP, Token, spans_of
+from counterfoil.assistant.slots.tokens import PAUSE, STOP, Token, cut, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.base.recurrence import Repeat
 from counterfoil.language.folding import fold
@@ -53,26 +53,20 @@ def _is_of_time(utterance: Utterance, token: Token) -> bool:
     following = utterance.after(token, "limit")
     if token.text in ("every", "each"):
         return bool(following.text) and not following.is_glue and not following.has(OWN_ACCOUNT, "card")
-    is_of_a_thing = following.key.startswith(("fee", "limit")) or (token.text == "auto" and following.has(OWN_ACCOUNT))
-    return (
-        token.has("later") and not is_of_a_thing and not (token.has("rounding") and following.has("amount", "number"))
-    )
+    is_of_a_thing = names_a_charge(utterance, token) or (token.text == "auto" and following.has(OWN_ACCOUNT))
+    return token.has("later") and not (is_of_a_thing or (token.has("rounding") and following.has("amount", "number")))
 
 
-def _clauses(utterance: Utterance) -> Iterator[list[Token]]:
-    clause: list[Token] = []
-    for token in utterance.asides:
-        if clause and (clause[-1].has(PAUSE, STOP) or utterance.between(clause[-1].end, token.start)):
-            yield clause
-            clause = []
-        clause.append(token)
-    yield clause
+def names_a_charge(utterance: Utterance, token: Token) -> bool:
+    """ "The monthly fee" and "the daily cash limit" put nothing off."""
+    return token.has("later") and utterance.after(token, "limit").key.startswith(("fee", "limit"))
 
 
 def _in_the_talk_around(utterance: Utterance, said: Timing | None) -> Iterator[tuple[Timing, list[Token]]]:
     """ "Each month, move 50" is plain. "It's for Friday" is asked about. "Rent is due on Friday" is only the reason."""
-    for clause in _clauses(utterance):
-        timing, taken = _read(utterance, clause, said) if clause else (None, [])
+    clauses = cut(utterance.asides, lambda run, t: run[-1].has(PAUSE, STOP) or utterance.between(run[-1].end, t.start))
+    for clause in clauses:
+        timing, taken = _read(utterance, clause, said)
         start, rest = timing and timing.start, utterance.part(token for token in clause if token not in taken)
         is_over = rest.having("past") or (start and start.on and start.on <= utterance.scope.today)
         if timing is None or (is_over and not (timing.repeats and not rest.outside())):

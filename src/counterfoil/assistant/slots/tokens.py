@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -25,6 +25,7 @@ GLUE = frozenset({
 
 # \w leaves out Bangla's vowel signs.
 _WORD = regex(r"[\w\u0980-\u09ff]+(?:'\w+)?|[-=]>|<-|[<>]=?|[&+→←,;:()\"“”!?।\n]|\.(?!\w)|(?<= )-+(?= )")
+CHUNK = regex(r"\w+(?:[-/.]\w+)*")
 _MARKS = dict.fromkeys(",:()-", PAUSE) | dict.fromkeys(".;!?।\n", STOP) | dict.fromkeys('"“”', QUOTE)
 
 
@@ -77,6 +78,18 @@ def keys_of(text: str) -> list[str]:
 
 def spans_of(tokens: Iterable[Token]) -> list[Span]:
     return [token.span for token in tokens]
+
+
+def cut(tokens: Iterable[Token], is_new: Callable[[list[Token], Token], object]) -> Iterator[list[Token]]:
+    """Into runs. `is_new` is given the run so far and the next token."""
+    run: list[Token] = []
+    for token in tokens:
+        if run and is_new(run, token):
+            yield run
+            run = []
+        run.append(token)
+    if run:
+        yield run
 
 
 def overlaid(tokens: Sequence[Token], claims: Iterable[Token]) -> list[Token]:

@@ -79,11 +79,9 @@ def _fraction(utterance: Utterance, token: Token) -> tuple[Decimal, int, list[Sp
     if not token.has("share"):
         return Decimal(2 if token.has("twice") else 3), 1, [token.span]
     count, parts = utterance.before(token), int(token.of("share")[0])
-    return (
-        (count.value.value, parts, spans_of([count, token]))
-        if count.has("number")
-        else (Decimal(1), parts, [token.span])
-    )
+    if count.has("number"):
+        return count.value.value, parts, spans_of([count, token])
+    return Decimal(1), parts, [token.span]
 
 
 def _share(utterance: Utterance, token: Token) -> Found[Portion]:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
+from math import inf
 from typing import Any, TypeVar
 
 from pydantic import JsonValue
 
 from counterfoil.assistant.records.customer import CustomerRecords
-from counterfoil.assistant.slots.tokens import Lexicon, Span, Token, lexicon_for, overlaid
+from counterfoil.assistant.slots.tokens import PAUSE, STOP, Lexicon, Span, Token, lexicon_for, overlaid
 from counterfoil.identity.scope import Scope
 
 T = TypeVar("T")
@@ -80,8 +82,15 @@ class Utterance:
     def after(self, token: Token, *skipping: str) -> Token:
         return next((each for each in self.tokens if each.start >= token.end and not each.has(*skipping)), _EDGE)
 
-    def between(self, start: int, end: int) -> list[Token]:
+    def between(self, start: int, end: float = inf) -> list[Token]:
         return [token for token in self.tokens if start <= token.start and token.end <= end]
+
+    def clause_from(self, start: int, *ends: str) -> list[Token]:
+        """Up to the next mark, or word with a role in `ends`."""
+        return list(takewhile(lambda token: not token.has(PAUSE, STOP, *ends), self.between(start)))
+
+    def with_asides(self) -> Utterance:
+        return self.part(sorted((*self.asides, *self.tokens), key=lambda token: token.start))
 
     def outside(self, spans: Iterable[Span] = ()) -> list[Token]:
         """The tokens that mean something and lie in none of `spans`."""

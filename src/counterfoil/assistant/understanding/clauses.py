@@ -1,11 +1,12 @@
 """Cuts a message into its requests, and sets the talk around them aside."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise, takewhile
 from typing import TypeAlias
 
 from counterfoil.assistant.slots.tagging import VALUES
-from counterfoil.assistant.slots.tokens import PAUSE, QUOTE, STOP, Token
+from counterfoil.assistant.slots.tokens import PAUSE, QUOTE, STOP, Token, cut
 from counterfoil.assistant.slots.utterance import Utterance
 
 Clause: TypeAlias = Sequence[Token]
@@ -14,6 +15,7 @@ ASKING = ("request", "question", "list", "sum", "count", "average", "compare")
 VERBS = ("move", "lock")
 TIMES = ("date", "later", "group.day", "group.week", "group.month")
 
+_THINGS = (*VALUES, "is", "topic", "payee")
 _EXCLUDING = ("except", "set_aside", "including", "included")
 _LEADING_IN = ("at", "from", "to", "before", "after", "since", "until", "between", "removing", "narrowing", "keep")
 _MOODS = ("not", "supposed", "reported", "condition", "later")
@@ -25,7 +27,7 @@ _FEW = 2  # words
 
 def requests_in(utterance: Utterance) -> list[Utterance]:
     """At least one. A fragment such as "and in May" or "not from savings" stays with the request beside it."""
-    if len(clauses := list(_clauses(utterance))) < 2:
+    if len(clauses := list(cut(utterance.tokens, partial(_opens_a_clause, utterance)))) < 2:
         return [utterance]
     asking = [clause for clause in clauses if _is_a_request(clause)]
     is_plain = any(things_in(clause) or _has(clause, *VERBS, "rows", "pronoun", *ASKING[3:]) for clause in asking)
@@ -77,7 +79,7 @@ def bears_on_a_request(clause: Clause) -> bool:
 
 def things_in(clause: Clause) -> list[Token]:
     """The words that could be a value of some slot."""
-    return [token for token in clause if token.has(*VALUES, "is", "topic", "payee")]
+    return [token for token in clause if token.has(*_THINGS)]
 
 
 def _has(clause: Clause, *roles: str) -> bool:
@@ -88,20 +90,8 @@ def _says_something(clause: Clause) -> bool:
     return any(not token.is_glue or token.has(*VERBS, "is.spending") for token in clause)
 
 
-def _clauses(utterance: Utterance) -> Iterator[list[Token]]:
-    clause: list[Token] = []
-    for token in utterance.tokens:
-        if clause and (clause[-1].has(PAUSE, STOP) or _opens_a_clause(utterance, token, clause)):
-            yield clause
-            clause = []
-        clause.append(token)
-    if clause:
-        yield clause
-
-
 def sentences(utterance: Utterance) -> Iterator[list[Token]]:
-    ends = [0, *(token.end for token in utterance.having(STOP)), len(utterance.message)]
-    return filter(None, (utterance.between(start, end) for start, end in pairwise(ends)))
+    return cut(utterance.tokens, lambda sentence, _: sentence[-1].has(STOP))
 
 
 def _is_small_talk(sentence: Clause, requests: Sequence[Clause]) -> bool:
@@ -111,17 +101,14 @@ def _is_small_talk(sentence: Clause, requests: Sequence[Clause]) -> bool:
     things = [token for token in things_in(sentence) if token not in counts and not token.has("topic", "payee")]
     is_telling = things or _has(sentence, *_EXCLUDING, *_MOODS[1:], "lock", "correction")
     is_a_limit = opening(sentence).has("narrowing") or any(token.text in ("only", "not", "don't") for token in sentence)
-    return (
-        is_apart
-        and len(sentence) > 2 * _FEW + 1
-        and not (is_telling or is_a_limit or sentence[0].has("narrowing", "at"))
-    )
+    is_a_limit |= sentence[0].has("narrowing", "at")
+    return is_apart and len(sentence) > 2 * _FEW + 1 and not (is_telling or is_a_limit)
 
 
-def _opens_a_clause(utterance: Utterance, token: Token, so_far: Clause) -> bool:
+def _opens_a_clause(utterance: Utterance, so_far: Clause, token: Token) -> bool:
     following = utterance.after(token, "also")
-    if all(each.has("link") for each in so_far):
-        return False
+    if so_far[-1].has(PAUSE, STOP) or all(each.has("link") for each in so_far):
+        return so_far[-1].has(PAUSE, STOP)
     if token.has("and", "but"):
         is_an_opener = following.has(*ASKING, *VERBS, "subject", "follow_up", "not", "relayed")
         is_a_predicate = following.text in _AUXILIARIES and utterance.after(following).has("not", "is", "narrowing")
@@ -134,7 +121,7 @@ def _opens_a_clause(utterance: Utterance, token: Token, so_far: Clause) -> bool:
     is_a_question = token.text in ("what", "how much", "how many", "when", "which")
     if is_a_question and things_in(so_far) and _has(so_far, *ASKING[1:]):
         is_whole = following.has("question") or token.text.startswith("how")
-        return so_far[-1].has("link") or (is_whole and not so_far[-1].has(*_EXCLUDING, "at", "than"))
+        return so_far[-1].has("link") or (is_whole and not so_far[-1].has(*_EXCLUDING, "at", "than", "or"))
     is_after_a_story = is_a_question and is_a_statement(so_far) and not things_in(so_far) and len(so_far) > 2 * _FEW
     is_an_enquiry = is_after_a_story or token.key in ("how much", "how many", "whats")
     moods = _MOODS if things_in(so_far) or not is_an_enquiry else ()
@@ -161,20 +148,12 @@ def _is_a_request(clause: Clause) -> bool:
 
 def _is_a_terse_request(clause: Clause) -> bool:
     """It has no verb, as in "savings balance?" or "biggest purchase in May"."""
-    is_of_money = (
-        things_in(clause)
-        or _has(clause, "field.balance", "order", "sum")
-        or (_has(clause, "rows") and not _strange(clause))
-    )
-    return bool(is_of_money) and not is_a_statement(clause) and not opening(clause).has(*_EXCLUDING, "condition")
+    is_of_money = _has(clause, *_THINGS, "field.balance", "order", "sum", *["rows"] * (not _strange(clause)))
+    return is_of_money and not is_a_statement(clause) and not opening(clause).has(*_EXCLUDING, "condition")
 
 
 def _strange(clause: Clause) -> list[Token]:
-    return [
-        token
-        for token in clause
-        if not token.is_glue and not token.has(*VALUES, "is", "topic", "payee", "greeting", "rows")
-    ]
+    return [token for token in clause if not token.is_glue and not token.has(*_THINGS, "greeting", "rows")]
 
 
 def is_a_statement(clause: Clause) -> bool:
@@ -237,6 +216,8 @@ def _is_a_remark(clause: Clause, before: Clause) -> bool:
     strange = any(token.is_strange for token in clause)
     if clause[0].text in ("no", "nothing") and len(clause) > _FEW and not (things or _has(clause[1:3], *_RETRACTING)):
         return True  # a reassurance
+    if first.has("subject") and _has(clause, "not") and _has(clause, "handling") and not _has(clause, *VERBS, *VALUES):
+        return True  # a reason
     if _is_only_a_mood(clause) or first.has("condition") or _excludes(clause) or not _says_something(clause):
         return False
     if _has(clause, "amount") and (not strange or not is_a_statement(clause)):
@@ -247,9 +228,8 @@ def _is_a_remark(clause: Clause, before: Clause) -> bool:
     is_of_them = clause[0].has("but") and things and clause[1:] and clause[1].text.startswith("they")
     narrows = denies or is_of_them or first.has("correction") or any(token.text == "only" for token in clause)
     verb = next((token for token in clause if not token.has("link")), first)
-    is_loose = any(
-        t.text.endswith("ing") and not t.has(*_LEADING_IN, "above", *_MOODS, "is", "all") for t in (first, verb)
-    )
+    gerunds = [token for token in (first, verb) if token.text.endswith("ing")]
+    is_loose = any(not token.has(*_LEADING_IN, "above", *_MOODS, "is", "all") for token in gerunds)
     is_tacked_on = clause[0].has("and", "or", "but") or first.has(*_LEADING_IN, "not")
     return (is_a_statement(clause) or is_loose) and not narrows and not (is_tacked_on and not first.has("subject"))
 

@@ -142,10 +142,8 @@ class _FollowUp:
 
     def _edits_the_query(self) -> bool:
         utterance, placed, guesses = self.utterance, self.placed, self.guesses
-        first, points_back = (
-            opening(utterance.tokens),
-            any(map(self._points_back, utterance.having("pronoun", "same_period"))),
-        )
+        first = opening(utterance.tokens)
+        points_back = any(map(self._points_back, utterance.having("pronoun", "same_period")))
         is_a_sentence = first.has(*ASKING) and not first.has("follow_up", "compare")
         is_marked = points_back or self._opens_as_a_follow_up()
         if not is_marked and self._stands_alone(is_a_sentence):

@@ -121,8 +121,9 @@ class LocalReader:
         """Whether what follows the last value would, sent by itself, take a change back."""
         named = message.having(*VALUES, "card")
         marks = [mark for mark in message.having(PAUSE, STOP, "but") if named and mark.start >= named[-1].end]
-        rest = message.part(message.between(marks[0].end, len(message.message)) if marks else ())
-        return len(rest.tokens) > 1 and (await self._guess(rest))["cancel"] >= LIKELY
+        rest = message.part(message.between(marks[0].end) if marks else ())
+        guesses = await self._guess(rest) if rest.tokens[1:] else None
+        return bool(guesses and guesses["cancel"] + guesses["no"] * bool(rest.having("not")) >= LIKELY)
 
     async def _guess(self, utterance: Utterance) -> Guesses:
         return await self.guesser.guess(self.catalogue, await gist_of(utterance))
@@ -184,7 +185,8 @@ class LocalReader:
         meant: list[_Request] = []
         for part in parts[:_MOST_REQUESTS]:
             request = await self._beside(meant[-1], await self._read(part)) if meant else await self._read(part)
-            if _is_a_request(request):
+            is_a_report = request.skill.name == DISPUTE and request.likelihood >= SURE and whole.task.unsure
+            if _is_a_request(request) or is_a_report:
                 meant += await self._halved(request)
             elif parts[1:] and bears_on_a_request(part.tokens) and whole.skill.name != POLICY:
                 tokens = [token for each in parts for token in each.tokens]
@@ -198,7 +200,7 @@ class LocalReader:
         is_one_question = is_one_question and (whole.skill.takes_any_words or bool(others))
         if not meant or (is_one_question and not exact):
             return [whole]
-        if [each.skill.name for each in meant] == [POLICY]:  # the story around it says what it is about
+        if [each.skill.name for each in meant] in ([POLICY], [DISPUTE]):  # the story around it says what it is about
             placed = await place(self.catalogue, meant[0].skill, whole.utterance)
             return [replace(meant[0], task=meant[0].task.but(slots=placed.filling.slots))]
         return _without_the_refused(meant)
@@ -285,12 +287,8 @@ class LocalReader:
 
     async def _beside(self, first: _Request, second: _Request) -> _Request:
         """After a query, a part that is no request by itself is another of the same, as in "and fuel in May?"."""
-        stands = _is_a_request(second) and not second.task.is_in_doubt and second.likelihood >= LIKELY
-        if (
-            SEARCH not in first.task.slots
-            or stands
-            or (second.skill.name == "balances" and not second.task.is_in_doubt)
-        ):
+        is_likely = second.skill.name == "balances" or (_is_a_request(second) and second.likelihood >= LIKELY)
+        if SEARCH not in first.task.slots or (is_likely and not second.task.is_in_doubt):
             return second
         placed = await place(self.catalogue, first.skill, second.utterance)
         if not placed.spans or (placed.unplaced and not things_in(second.utterance.tokens)):
@@ -347,16 +345,12 @@ def _is_one_for_another(pair: tuple[Utterance, Utterance]) -> bool:
 
 def _is_a_request(request: _Request) -> bool:
     """What a visitor tells of their own affairs is the background to their question: it can't be looked into."""
-    skill, scope = request.skill, request.utterance.scope
+    skill, scope, tokens = request.skill, request.utterance.scope, request.utterance.tokens
     if skill.route is Route.SMALLTALK or skill.name == OFF_TOPIC or request.guesses.best in DIALOGUE_INTENTS[:3]:
         return False
     if skill.takes_any_words and (request.likelihood < LIKELY or skill.name == DISPUTE):
         return False
-    if (
-        skill.name == POLICY
-        and opening(request.utterance.tokens).has("determiner")
-        and is_a_statement(request.utterance.tokens)
-    ):
+    if skill.name == POLICY and opening(tokens).has("determiner") and is_a_statement(tokens):
         return bool(request.utterance.saying("?"))
     is_visitor = scope.customer_id is None and skill.audience == "customers"
     return not is_visitor or skill.tier is Tier.REFERENCE

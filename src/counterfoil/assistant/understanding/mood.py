@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from counterfoil.assistant.dialogue import Mood
+from counterfoil.assistant.slots.timing import names_a_charge
 from counterfoil.assistant.slots.tokens import PAUSE, QUOTE, STOP, Span, Token, keys_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.understanding.clauses import TIMES, VERBS, opening
@@ -17,13 +18,7 @@ _BEFORE_A_VERB = ("want", "wanna", "need", "wish", "you", "to", "actually", "rea
 
 def mood_of(utterance: Utterance, taken: Sequence[Span]) -> Mood:
     """`taken` are the words that slots hold, such as the "not" of "200, not 250"."""
-    free = [token for token in utterance.tokens if not token.overlaps(taken)]
-    # "The monthly fee" and "the daily cash limit" put nothing off.
-    free = [
-        token
-        for token in free
-        if not (token.has("later") and utterance.after(token, "limit").key.startswith(("fee", "limit")))
-    ]
+    free = [token for token in utterance.tokens if not (token.overlaps(taken) or names_a_charge(utterance, token))]
     is_staff = utterance.scope.can(Permission.READ_STAFF_DOCUMENTS)
     if any(token.has("not") and (not token.has("correction") or _denies_a_change(utterance, token)) for token in free):
         return "negated"
@@ -66,12 +61,8 @@ def _is_a_wish(utterance: Utterance, modal: Token, *, is_staff: bool) -> bool:
 def _denies_a_change(utterance: Utterance, token: Token) -> bool:
     """ "No transfer, please" and the Spanish "no pagues" do, and "no, transfer 50" doesn't."""
     following = utterance.after(token)
-    is_a_verb = bool(following.text) and not following.roles
-    return (
-        is_a_verb
-        or following.has("is.transfer", "is.payment", "is.spending")
-        or following.text in ("money", "moving", "need")
-    )
+    is_a_verb = (bool(following.text) and not following.roles) or following.text in ("money", "moving", "need")
+    return is_a_verb or following.has("is.transfer", "is.payment", "is.spending")
 
 
 def _is_quoted(utterance: Utterance, *, is_staff: bool) -> bool:
@@ -90,12 +81,10 @@ def _by_its_opening(utterance: Utterance, free: Sequence[Token], *, is_staff: bo
     if utterance.awaiting or is_an_order or is_asked:
         return None
     for wish in utterance.having("relayed") if is_staff else ():
-        is_for_a_change = any(t.text in ("to", "for") for t in utterance.between(wish.end, len(utterance.message))[:2])
+        is_for_a_change = any(t.text in ("to", "for") for t in utterance.between(wish.end)[:2])
         if is_for_a_change and wish.text != "wanted":
             return None
-    is_a_correction = bool(utterance.earlier) and (
-        bool(utterance.having("correction", "more", "less")) or first.has("follow_up")
-    )
+    is_a_correction = utterance.earlier and (utterance.having("correction", "more", "less") or first.has("follow_up"))
     if any(token.has("past") and not (is_a_correction and token.is_glue) for token in free):
         return "past"
     if utterance.earlier and utterance.tokens[0] not in free and not utterance.saying("?"):
@@ -106,9 +95,8 @@ def _by_its_opening(utterance: Utterance, free: Sequence[Token], *, is_staff: bo
     is_an_imperative |= first.text == "do" and utterance.after(first).text in ("it", "that", "this")
     if first.has("question") and not is_an_imperative:
         return None if first.text == "do" and utterance.after(first).has("determiner") else "question"
-    wants = utterance.having("request", "to_after", "relayed", "please") or (
-        is_staff and utterance.saying("can", "should")
-    )
+    wants = utterance.having("request", "to_after", "relayed", "please")
+    wants += utterance.saying("can", "should") if is_staff else []
     has_an_order = any(utterance.before(verb).has(PAUSE, STOP, "and", "because") for verb in utterance.having(*VERBS))
     is_a_statement = first.has("subject") and not (first.has("determiner") and not _has_a_verb(utterance))
     if first.has("gerund"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, takewhile
+from itertools import groupby
 
 from pydantic import JsonValue
 
@@ -136,7 +136,7 @@ def _is_talk(utterance: Utterance, token: Token, own_words: Collection[str], ski
 
 def _denies_nothing(utterance: Utterance, token: Token) -> bool:
     """As in "the count, not the amount"."""
-    rest = takewhile(lambda word: not word.has(PAUSE, STOP), utterance.between(token.end, len(utterance.message)))
+    rest = utterance.clause_from(token.end)
     return utterance.before(token).has(PAUSE) and all(word.is_glue or word.has("count", "rows") for word in rest)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import takewhile
 
+from counterfoil.assistant.slots.tokens import words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.understanding.clauses import is_a_statement, opening, requests_in
 from counterfoil.base.patterns import regex
@@ -60,7 +61,9 @@ def what_it_asks(utterance: Utterance, examples: Sequence[str]) -> Asks:
     of_its_examples = (_facts_asked(tidy(each, str)) for each in examples)  # read only where a fact is asked
     if (of_a_service := facts - _OF_NO_SERVICE) and of_a_service.difference(*of_its_examples):
         return Asks.A_FACT
-    if facts and is_a_question and not asks_the_way:
+    whole = utterance.lexicon.tag(words_of(utterance.message))  # "the address and phone number of" may be halved
+    is_a_branchs = utterance.saying("address", "phone") and any(token.has("premises") for token in whole)
+    if (facts and is_a_question and not asks_the_way) or (is_a_branchs and not utterance.saying("my", "our", "new")):
         return Asks.ANOTHER_FACT
     if asks_for_a_document(utterance) and not any(_A_DOCUMENT.search(each.lower()) for each in examples):
         return Asks.ANOTHER_FACT

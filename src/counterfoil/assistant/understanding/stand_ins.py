@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from counterfoil.assistant.slots.account_names import OWN_ACCOUNT
-from counterfoil.assistant.slots.tokens import Token
+from counterfoil.assistant.slots.tokens import Token, keys_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.banking.records import Account
 from counterfoil.base.patterns import regex
+from counterfoil.language.spelling import is_slip
 
 _KINDS = {"credit_card": "credit card", "loan": "loan", "certificate": "term deposit", "savings": "savings account"}
 _RECORDS = {"in.cards": "card 1234", "in.accounts": "account 1234", "in.transactions": "[transaction id]"}
@@ -31,13 +32,17 @@ async def gist_of(utterance: Utterance) -> str:
             plain[token] = "[customer name]" if token.has("person") else "[case reference]"
         elif token.has("record") or (token.has("digits") and not says_what):
             plain[token] = next((_RECORDS[role] for role in token.roles if role in _RECORDS), _RECORDS["in.cards"])
-        elif not token.value and token.text.isalpha() and token.text != utterance.typed(token.span).casefold():
-            plain[token] = token.text if utterance.typed(token.span).isascii() else utterance.typed(token.span)
+        elif any(map(_is_mended, keys_of(utterance.typed(token.span)), token.key.split())):
+            plain.setdefault(token, token.text)
     text = _with(utterance, plain)
     is_a_part = utterance.text.strip() != utterance.message.strip()
     if is_a_part and _AN_INTRODUCTION.fullmatch(text.strip()):
         return "hello"
     return _without_who_they_are(text) if utterance.having("request") or _OPENS_WITH_A_NAME.match(text) else text
+
+
+def _is_mended(typed: str, word: str) -> bool:
+    return typed != word and typed.isascii() and is_slip(typed, word)
 
 
 def _without_who_they_are(text: str) -> str:

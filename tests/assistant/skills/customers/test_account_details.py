@@ -85,3 +85,8 @@ def test_a_payment_made_here_lowers_the_payoff(kestrel):
     before = payoff()
     chat.approve(chat.say("pay $100 to my loan from checking"))
     assert payoff() == before - 100
+
+
+@pytest.mark.parametrize("question", ["how little can I pay on my card this month", "is my card bill due this week"])
+def test_a_period_with_today_in_it_asks_for_todays_terms(member, question):
+    says(member("ines", question), "$28.00", "November 5, 2026")

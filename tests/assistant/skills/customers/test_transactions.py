@@ -87,3 +87,14 @@ def test_the_course_of_a_balance_has_its_lowest_day_and_a_chart(ask):
 def test_a_misremembered_name_does_not_hide_the_amount(ask):
     says(ask("hana", "Find the payment of $45 at Zorblax"), "can't find “Zorblax”")
     says(ask("hana", "Find the payment of $45 at Zorblax", "yes"), "Gull Fuel")
+
+
+@pytest.mark.parametrize(
+    "question", ["when did I last pay my credit card", "what have I paid off my credit card since August"]
+)
+def test_paying_an_account_is_money_into_it(ask, question):
+    says(ask("hana", question), "money in")
+
+
+def test_where_pay_is_asks_for_no_breakdown(ask):
+    assert "category" not in ask("hana", "where's my paycheck").text
