@@ -28,7 +28,7 @@ class Edit:
     rest: bool = False
     """Asks for the rows after those shown, or else for the records that the latest filter left out."""
     onward: bool = False
-    """The word for `rest` was one like "more", which after a list means only its further rows."""
+    """The word for `rest` was one like "more", which only ever means further rows."""
 
 
 def edited(query: Query, edit: Edit, today: date, *, shown: int = 0, more: bool = False) -> Query:
@@ -36,7 +36,7 @@ def edited(query: Query, edit: Edit, today: date, *, shown: int = 0, more: bool 
     is_only_more = edit == Edit(
         rest=True, onward=edit.onward, narrows=edit.narrows, aggregate=edit.aggregate and "list"
     )
-    if is_only_more and (more or query.limit or query.skip or (edit.onward and shown)):
+    if is_only_more and (more or query.limit or query.skip or edit.onward):
         return query.but(skip=query.skip + shown, limit=None)
     if edit.rest:
         query = _the_rest(query)

@@ -58,3 +58,8 @@ def test_staff_sums_and_counts_name_the_days_that_the_records_lack(app, tmp_path
 def test_a_count_of_blocked_cards_leaves_out_the_locked_ones_and_says_so(tell):
     says(tell("how many cards are blocked?", who="operator"), "0 cards (blocked by the bank)", "leaves out 2 cards")
     assert "leaves out" not in tell("how many cards are frozen?", who="operator").text
+
+
+def test_more_after_an_empty_list_is_never_its_opposite(tell):
+    first = tell("customers with no cards", who="operator")
+    assert tell("customers with no cards", "more", who="operator").text == first.text
