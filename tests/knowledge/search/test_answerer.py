@@ -262,3 +262,8 @@ def test_an_answer_to_a_question_that_is_only_alike_keeps_its_place_among_the_cl
     faq = "## Must I save before I borrow?\n\nNo. You can apply for a loan on the day you join."
     publish(f"# Help\n\n{faq}\n\n## Loans{others}", "help")
     assert "day you join" in quoted(ask("I only joined last week. Can I apply for a holiday loan yet?").suggestions)
+
+
+def test_the_banks_name_after_a_verb_means_you(larch, ask, visitor):
+    name = visitor.bank.settings.name.split()[0]
+    assert ask(f"Must I notify {name} of a wire?").question == "must i notify you of a wire?"

@@ -17,6 +17,7 @@ from counterfoil.language.scripts import check_language
 
 _A_NAME = regex(r"(?<=[a-z] )[a-z]?[A-Z]\w+(?: [A-Z]\w+)*")
 _BANKS_VERBS = "charge|take|give|have|offer|pay|let|need|tell|require|allow|close|keep|accept|send|hold|refund"
+_DONE_TO_THE_BANK = "tell|notify|inform|warn|call|phone|contact|email|reach|write to|sue|owe|join|leave"
 
 
 def rank_message(ranker: Ranker, message: str, previous: str | None, bank: BankSettings) -> list[Ranking]:
@@ -71,6 +72,7 @@ def _without_name(text: str, bank_name: str) -> str:
         return text
     name = rf"\b{re.escape(first)}{''.join(f'(?: {re.escape(word)})?+' for word in others)}\b"
     text = re.sub(rf" (?:at|with) {name}(?=\W*$|[,.])", "", text)
+    text = re.sub(rf"\b({_DONE_TO_THE_BANK}) {name}(?!'s)", r"\1 you", text)
     return re.sub(rf"{name}(?= (?:{_BANKS_VERBS})s?\b)", "you", text)
 
 
