@@ -178,3 +178,9 @@ def test_a_plain_question_on_a_payment_is_not_taken_for_one_on_a_service(kestrel
 def test_a_near_service_is_offered_beside_one_that_is_lacking_though_the_documents_were_tried(kestrel):
     reply = Chat(kestrel, PRIYA).say("Can I set up an appointment with a notary?")
     assert "Would you like me to start" in reply.text
+
+
+@pytest.mark.parametrize("order", ["Update my address", "reorder my checks"])
+def test_a_bare_order_for_a_service_is_not_dropped_beside_a_question(kestrel, order):
+    reply = Chat(kestrel, PRIYA).say(f"{order}, and where is the nearest branch")
+    assert (bool(reply.service), "the bank's branches" in reply.text) == (True, True)

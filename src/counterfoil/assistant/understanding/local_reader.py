@@ -178,6 +178,8 @@ class LocalReader:
             return [whole, *await self._about_the_rules(parts)]
         if whole.skill.name == POLICY and (report := await self._report_beside(parts[0])):
             return [report, whole]
+        if not (parts[1:] or whole.skill.service) and (service := await self._service_beside(parts[0], whole)):
+            return [service, await self._read(parts[0])]
         if self._may_be_a_service(whole) and (beside := await self._with_a_service(whole, parts)):
             return beside
         if len(parts) == 1 and not parts[0].asides:
@@ -208,8 +210,19 @@ class LocalReader:
     def _may_be_a_service(self, whole: _Request) -> bool:
         if whole.skill.service or whole.task.suggests or whole.skill.name in REFUSALS:
             return True
-        about = whole.guesses.services() if whole.task.unplaced else ()
+        return bool(whole.task.unplaced) and self._speaks_of_a_service(whole)
+
+    def _speaks_of_a_service(self, whole: _Request) -> bool:
+        about = whole.guesses.services()
         return any(self.catalogue.skills[name].service and chance >= _WORTH_A_PART for name, chance in about)
+
+    async def _service_beside(self, request: Utterance, whole: _Request) -> _Request | None:
+        """No lexicon has the verbs of a bank's own services, so a bare order for one looks like talk."""
+        talk = request.part(request.asides)
+        if not talk.tokens or is_a_statement(talk.tokens) or not self._speaks_of_a_service(whole):
+            return None
+        order = await self._read(talk)
+        return order if order.skill.service and not order.task.unsure else None
 
     async def _with_a_service(self, whole: _Request, parts: Sequence[Utterance]) -> list[_Request]:
         """The story around a request for a service often says which, so it stays unless another request is plain."""
