@@ -33,6 +33,14 @@ You earn 5 points per $1 on dining, 3 points per $1 on gas and 2 points per $1 o
 
 Travel insurance covers lost baggage and delays on trips of up to 21 days.
 
+## Term deposits
+
+The rate on a term deposit of 9 months is 3.7%.
+
+## Elm Road branch
+
+Elm Road opens at 9am, and has a coin counter.
+
 ## Acorn Saver (Issue 3)
 
 The interest rate is 2.4% a year.
@@ -49,6 +57,8 @@ The interest rate is 2.4% a year.
         ("How many points do I earn at restaurants?", "How many points do I earn for streaming services?", "5 points"),
         ("Does travel insurance cover baggage?", "Does travel insurance cover scuba diving?", "baggage"),
         ("Is baggage covered by travel insurance?", "Is dentistry covered by travel insurance?", "baggage"),
+        ("What is the 9 month term deposit rate?", "What is the three year term deposit rate?", "3.7%"),
+        ("is there a coin counter at elm road", "is there parking at elm road", "coin counter"),
         ("How much is a remittance to Peru?", "How much is a remittance to Chile?", "$8"),
         (
             "What is the daily limit for paying in checks online?",

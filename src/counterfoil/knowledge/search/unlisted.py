@@ -1,4 +1,4 @@
-"""A clause says nothing of a category, make, size, country or channel that it doesn't list, however alike it sounds."""
+"""A clause says nothing of a category, make, size, term, country or channel that it lacks, however alike it sounds."""
 
 from collections.abc import Callable, Mapping, Set
 from functools import partial
@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.clauses import Clause
+from counterfoil.knowledge.search import tiers
 from counterfoil.knowledge.search.index import Entry, Index
 from counterfoil.knowledge.search.places import countries_in
 from counterfoil.knowledge.search.question import Question
@@ -14,6 +15,7 @@ from counterfoil.knowledge.search.words import english, words_of
 from counterfoil.language.stems import stem
 
 _SIZE = regex(r"(?i)(\d+)\W{0,2}(?:x|×|by) ?(\d+)")
+_TERM = regex(r"\w+[ -](?:year|month)\b")
 _EDITION = regex(r"(?i)\b(?:issue|series|version|edition|tier|level)(?: no\.?)? (\d+)\b")
 _EVERYWHERE_ELSE = regex(
     r"(?i)\b(?:outside|other|elsewhere|rest of|any|all|abroad|overseas|foreign|international|europe|eea|eu|sepa)\b"
@@ -23,7 +25,8 @@ _PROPER_NAME = regex(r"(?<=[\w,] )[A-Z]\w+ ([A-Z]\w+)")
 # "On hotels", "does it cover skiing" and "is skiing covered"; but "for paying my bill" is an act, with many names,
 # and "on my account" or "at the till" is only the setting.
 _SUBJECT = regex(
-    r"(?:\b(?:on|at|for(?! \w+ing (?:an?|the|my|it|\d+)\b))|^(?:do|does|will)\b.* (?:cover|include)) "
+    r"(?:\b(?:on|at|for(?! \w+ing (?:an?|the|my|it|\d+)\b))|^(?:do|does|will)\b.* (?:cover|include)|"
+    r"^(?:is|are) there(?: any| an?)?(?=(?: \w+){1,2} (?:at|in|near) )) "
     r"(?:an? )?(?=([a-z ]+))|^(?:is|are) (?:(?:an?|the|my) )?([a-z ]+) (?=covered|included)"
 )
 _CHANNELS = {"@online": "digital", "@app": "digital", "@phone": "phone", "@atm": "atm", "@branch": "branch"}
@@ -44,6 +47,7 @@ def asks_for_an_unlisted_one(question: Question, entry: Entry, signals: Signals,
         or differ(lambda text: set(map(frozenset, _SIZE.findall(text))))
         or differ(lambda text: set(_EDITION.findall(text)))
         or any(differ(partial(_named, members)) for members in rivals)
+        or _lacks_the_term(question, clause)
         or _lacks_a_name(question, clause, index)
         or (signals.get("missed_word_near", 0) < _IN_OTHER_WORDS and _lacks_the_subject(question, entry))
     )
@@ -54,6 +58,15 @@ def _named(members: Mapping[str, str], text: str) -> set[str]:
     mentions = english().mentions(words_of(text), everyday=True)
     mentions = [one for one in mentions if not any(set(one.places) < set(other.places) for other in mentions)]
     return {members[mention.idea] for mention in mentions if mention.idea in members}
+
+
+def _lacks_the_term(question: Question, clause: Clause) -> bool:
+    """The rate for "a 3 year deposit" is in no clause without that term, or a tier that holds it."""
+    if not (question.attribute and question.attribute.name == "rate" and (named := _TERM.search(question.asking))):
+        return False
+    terms = tiers.quantities_in(named[0])
+    is_stated = not set(terms).isdisjoint(tiers.quantities_in(clause.search_text))
+    return bool(terms) and not is_stated and tiers.fit(terms, clause.search_text) <= 0
 
 
 def _lacks_a_name(question: Question, clause: Clause, index: Index) -> bool:
