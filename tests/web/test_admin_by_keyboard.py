@@ -18,7 +18,7 @@ def write(page, label, text):
 def go(page, screen):
     press(button(page, "Menu"))
     press(link(page.get_by_role("dialog"), screen))
-    expect(page.get_by_role("heading", level=1)).to_have_text(screen)
+    expect(page.get_by_role("heading", level=1, name=screen, exact=True)).to_be_focused()
 
 
 def test_every_page_is_worked_by_keyboard_on_a_phone(site):
