@@ -73,7 +73,7 @@ REPEATS = tuple(
         ),
         (
             r"quincenal(?:mente)?|"
-            rf"a (?:week|fortnight|month)(?= (?:from|on) (?:{_ANY_WEEKDAY}|today|tomorrow|now){END})",
+            rf"(?<!once )a (?:week|fortnight|month)(?= (?:from|on) (?:{_ANY_WEEKDAY}|today|tomorrow|now){END})",
             "unsaid",
         ),
         (rf"{_DAY_OF} {_EVERY} {_MONTH}", "monthly"),

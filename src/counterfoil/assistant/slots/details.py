@@ -8,6 +8,7 @@ from pydantic import Field
 
 from counterfoil.assistant.slots.payments import SIZE
 from counterfoil.assistant.slots.slot import Found, Slot
+from counterfoil.assistant.slots.tagging import VALUES
 from counterfoil.assistant.slots.tokens import PAUSE, STOP, Token, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import QUERY
@@ -72,7 +73,11 @@ async def _checks(utterance: Utterance) -> Found[tuple[str, ...]] | None:
         tokens = [token for token in utterance.tokens if token.text.isdigit()]
         if not tokens and SIZE.parse and await SIZE.parse(utterance):
             return Found(())  # another check, known by its amount
-    spans = [*spans_of(tokens), *utterance.spans("numbered")]
+    # Its number says which check, so the payee in "has the vet cashed check 12?" narrows nothing.
+    leading = [token for token in utterance.tokens if tokens and token.start < tokens[0].start]
+    payees = [token for token in leading if utterance.before(token).has("determiner")][:1]
+    payees = [token for token in payees if not (token.has(*VALUES) or utterance.after(token).text in ("of", "for"))]
+    spans = [*spans_of([*tokens, *payees]), *utterance.spans("numbered")]
     return Found(tuple(token.text.lstrip("#") for token in tokens), spans) if tokens else None
 
 

@@ -87,7 +87,8 @@ def _by_its_opening(utterance: Utterance, free: Sequence[Token], *, is_staff: bo
     is_a_correction = utterance.earlier and (utterance.having("correction", "more", "less") or first.has("follow_up"))
     if any(token.has("past") and not (is_a_correction and token.is_glue) for token in free):
         return "past"
-    if utterance.earlier and utterance.tokens[0] not in free and not utterance.saying("?"):
+    leading = next((token for token in utterance.tokens if not token.has("link")), None)
+    if utterance.earlier and leading not in free and not utterance.saying("?"):
         return None  # "Friday is better"
     if first.text.startswith("how"):
         return None if first.has("follow_up") else "question"

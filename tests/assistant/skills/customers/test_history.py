@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import update
 
 from counterfoil.banking.tables import accounts
-from tests.support.apps import Chat
+from tests.support.apps import PRIYA, Chat
 from tests.support.folders import edit
 from tests.support.ledgers import days
 from tests.support.replies import says
@@ -101,3 +101,8 @@ def test_an_account_in_another_currency_is_left_out_of_a_sum_and_named(app, alde
     )
     says(everywhere, "$48.00 went out", "another currency: your Regular Savings")
     says(there, "€60.00 went out")
+
+
+def test_interest_earned_is_a_sum_and_never_the_rate(kestrel):
+    reply = Chat(kestrel, PRIYA).say("howzit, how much interest have I earned on my savings")
+    assert (reply.disposition, "came in" in reply.text, "%" in reply.text) == ("answered", True, False)

@@ -8,6 +8,7 @@ from tests.support.replies import says
 @pytest.mark.parametrize(
     ("messages", "answer"),
     [
+        (["has the vet cashed check 2207 yet"], "Check 2207, for $420.00, cleared"),
         (["did check #2207 go through"], "Check 2207, for $420.00, cleared on October 5, 2026"),
         (["has cheque no 002207 been cashed"], "$420.00, cleared"),
         (["did check 2207 clear", "what about 2209"], "$75.00, has been pending"),

@@ -40,6 +40,8 @@ def when_of(reply):
         (f"{MOVE} two weeks from Friday", "2026-11-06 once"),
         (f"{MOVE} on Friday, not today", "2026-10-23 once"),
         (f"{MOVE} but not until the 28th", "2026-10-28 once"),
+        (f"once a week from tomorrow, {MOVE}", "2026-10-19 weekly"),
+        (f"{MOVE} on 27 November | and repeat it every month", "2026-11-27 monthly"),
         (f"{MOVE} evry friday", "2026-10-23 weekly"),
         (f"{MOVE} every 2 weeks starting 30 October", "2026-10-30 fortnightly"),
         (f"{MOVE} every 15th", "2026-11-15 monthly"),
