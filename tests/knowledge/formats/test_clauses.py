@@ -166,3 +166,28 @@ def test_plain_text_has_headings_tables_and_notes():
 def test_a_staff_footnote_never_joins_a_public_clause(rest):
     public = [clause for clause in read(f"A wire costs $25†\n\n{rest}") if not clause.staff_only]
     assert [(clause.text, clause.notes) for clause in public] == [("A wire costs $25", ())]
+
+
+@pytest.mark.parametrize(
+    "tile", ["<p>{0}</p><p>{1}</p>", "<h3>{0}</h3><p>{1}</p>", "<p><b>{0}</b></p><p>{1}</p>", "<p>{1}</p><h3>{0}</h3>"]
+)
+def test_a_tiles_figure_keeps_its_own_label_whatever_stands_around_the_set(tile):
+    tiles = "".join(f"<div>{tile.format(*pair)}</div>" for pair in [("5.25%", "Auto loan"), ("6.75%", "Home equity")])
+    found = [clause.text for clause in read(f"<p>Our best</p><div>{tiles}</div><p>Ask us</p>", "rates.html")]
+    assert found == ["Our best", "Auto loan: 5.25%", "Home equity: 6.75%", "Ask us"]
+
+
+def test_large_figures_that_may_be_over_or_under_their_labels_are_not_paired():
+    [clause] = read("Our best\n\n**5.25%**\n\nAuto loan\n\n**6.75%**\n\nHome equity")
+    assert clause.text == "Our best; 5.25%; Auto loan; 6.75%; Home equity"
+
+
+@pytest.mark.parametrize(("name", "form"), [("a.md", "{}\n\n{}"), ("a.html", "<p>{}</p><div>{}</div>")])
+@pytest.mark.parametrize("rest", ["45 days.", "$1,500 or more.", "Larch Bank's whole cycle."])
+def test_a_sentence_goes_on_in_the_next_paragraph(name, form, rest):
+    start = "We close an account that stays overdrawn for"
+    assert [clause.text for clause in read(form.format(start, rest), name)] == [f"{start} {rest}"]
+
+
+def test_a_pages_short_label_opens_no_sentence():
+    assert len(read("<p>Sign in</p><p>Wires cost $20.</p>", "a.html")) == 2

@@ -78,12 +78,18 @@ def restore_cents(blocks: list[Block]) -> None:
 
 def with_labels(blocks: list[Block]) -> list[Block]:
     """A value that stands alone joins the label before or after it, or else its heading."""
-    blocks = [_unheaded(block) for block in _without_counting(blocks)]
+    printed = _without_counting(blocks)
+    blocks = [_unheaded(block) for block in printed]
+    large = {id(block) for block, before in zip(blocks, printed, strict=True) if block is not before}
     joined: list[Block] = []
     for is_short, group in groupby(blocks, key=lambda block: _is_value(block) or _is_label(block)):
         run = list(group)
         if is_short:
-            joined.extend(_paired([block for block in run if isinstance(block, Paragraph | ListItem)]))
+            lines = [block for block in run if isinstance(block, Paragraph | ListItem)]
+            is_unclear = _may_pair_either_way(lines, large)
+            joined.extend(
+                [Paragraph("; ".join(one.text for one in lines), lines[0].page)] if is_unclear else _paired(lines)
+            )
         elif joined and _is_value(last := joined[-1]) and isinstance(run[0], Paragraph) and carries_on(run[0].text):
             assert isinstance(last, Paragraph)
             last.text += f" {run[0].text}"
@@ -91,6 +97,25 @@ def with_labels(blocks: list[Block]) -> list[Block]:
         else:
             joined.extend(run)
     return list(_under_headings(joined))
+
+
+def with_tiles_paired(boxes: list[list[Block]]) -> Iterator[list[Block]]:
+    """In a set of boxes that each hold one figure and one label, neither belongs to a neighbour."""
+    for are_tiles, group in groupby(boxes, key=lambda box: bool(_tile(box))):
+        run = list(group)
+        yield from (list(_paired(_tile(box))) if are_tiles and len(run) > 1 else box for box in run)
+
+
+def _tile(box: list[Block]) -> list[Paragraph | ListItem]:
+    lines: list[Paragraph | ListItem] = [one for one in map(_unheaded, box[:3]) if isinstance(one, Paragraph)]
+    return lines if len(box) == len(lines) == 2 and any(map(_is_value, lines)) and any(map(_is_label, lines)) else []
+
+
+def _may_pair_either_way(run: list[Paragraph | ListItem], large: set[int]) -> bool:
+    """A figure in large type is as often over its label as under it, so with a label at each end all stay in order."""
+    figures, labels = run[1::2], run[::2]
+    is_between = 1 < len(figures) < len(labels) and all(map(_is_label, labels))
+    return is_between and all(id(one) in large for one in figures) and not labels[-2].text.endswith(":")
 
 
 def _without_counting(blocks: list[Block]) -> list[Block]:

@@ -26,6 +26,7 @@ from counterfoil.knowledge.formats.blocks import (
     cell_text,
     marker,
 )
+from counterfoil.knowledge.formats.figures import with_tiles_paired
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.html_footers import footers_in, without_menus
 from counterfoil.knowledge.formats.html_page import COLUMNS, COVERED, DOUBTED, STRUCK_OUT, UNREAD, UNSEEN, shown_page
@@ -43,7 +44,7 @@ from counterfoil.knowledge.formats.omissions import (
 from counterfoil.knowledge.formats.parsed import Link
 from counterfoil.knowledge.formats.symbols import with_usual_signs
 from counterfoil.knowledge.formats.tables import names_columns
-from counterfoil.knowledge.formats.text import text_blocks
+from counterfoil.knowledge.formats.text import text_blocks, unbroken
 from counterfoil.knowledge.formats.wording import (
     STAFF_MARKER,
     as_list_item,
@@ -73,6 +74,7 @@ _DECORATION = regex(r"logo|icon|spacer|pixel|arrow|avatar", re.IGNORECASE)
 _LABEL_LEVEL = 7
 _WIDEST_SPAN = 50
 _LONGEST_BOX = 200
+_LONGEST_CONTROL = 5  # words
 
 
 def read_html(data: bytes, limits: Limits, sheets: Sheets | None = None) -> Content:
@@ -116,11 +118,12 @@ def _content(root: Node, body: Node, limits: Limits) -> Content:
     pictures = [_picture_name(picture) for picture in root.css("img") if _may_hold_text(picture)]
     pictures += ["icons in a table" for _ in root.css(f"[{UNREAD}]:not(:has(img))")]
     warnings = unseen_text(unseen) + maybe_covered(covered) + maybe_hidden(doubted) + unread_pictures(pictures)
-    linked = [*_blocks(root, 0), *notes] if links else []
+    linked = [*unbroken(_blocks(root, 0), _LONGEST_CONTROL), *notes] if links else []
     for link in root.css("a[href]") if links else ():
         if (last := link.last_child) is not None and last.is_text_node and not unmarked(last.text(), links):
             last.decompose()
-    blocks = [*_blocks(root, 0), *(replace(note, text=unmarked(note.text, links)) for note in notes)]
+    blocks = unbroken(_blocks(root, 0), _LONGEST_CONTROL)
+    blocks += [replace(note, text=unmarked(note.text, links)) for note in notes]
     return Content(blocks, warnings=warnings, links=links, linked=linked)
 
 
@@ -224,7 +227,7 @@ def _stacked(elements: list[Node], depth: int) -> Iterator[Block]:
         if width and (table := _boxed_table(run)):
             yield table
         else:
-            yield from _cards([list(_block(element, depth)) for element in run], run)
+            yield from _cards(list(with_tiles_paired([list(_block(element, depth)) for element in run])), run)
 
 
 def _cards(contents: list[list[Block]], elements: list[Node]) -> Iterator[Block]:
@@ -367,7 +370,9 @@ def _paragraphs(nodes: list[Node]) -> Iterator[Block]:
         text = " ".join("".join(text for text, _ in line).split())
         printed = [tags for text, tags in line if plain(text).strip(": ")]
         is_control = (
-            all("a" in tags for tags in printed) and len(text.split()) <= 5 and not _is_beside_a_value(nodes[0])
+            all("a" in tags for tags in printed)
+            and len(text.split()) <= _LONGEST_CONTROL
+            and not _is_beside_a_value(nodes[0])
         )
         if text and printed and all(tags & {"b", "strong"} for tags in printed) and looks_like_heading(text):
             yield from (as_list_item(whole) or Paragraph(whole) for whole in whole_lines(lines))

@@ -59,13 +59,18 @@ def text_blocks(text: str) -> list[Block]:
     return unbroken(block for stanza in stanzas for block in _stanza(stanza, full))
 
 
-def unbroken(blocks: Iterable[Block]) -> list[Block]:
-    """Joins the halves of each sentence that a blank line broke."""
+def unbroken(blocks: Iterable[Block], longest_label: int = 0) -> list[Block]:
+    """Joins the halves of each sentence that a blank line broke. A label of so few words, like "Sign in", is whole."""
     joined: list[Block] = []
     for block in blocks:
         last = joined[-1] if joined else None
         rest = block.text if isinstance(block, Paragraph) else ""
-        if rest and isinstance(last, Paragraph | ListItem) and _is_broken(last.text[-20:], rest):
+        if (
+            rest
+            and isinstance(last, Paragraph | ListItem)
+            and _is_broken(last.text[-20:], rest)
+            and len(last.text.split(maxsplit=longest_label)) > longest_label
+        ):
             last.text = join_lines([last.text, rest])
         else:
             joined.append(block)
@@ -74,7 +79,8 @@ def unbroken(blocks: Iterable[Block]) -> list[Block]:
 
 def _is_broken(end: str, start: str) -> bool:
     is_open = end[-1:].islower() and is_unfinished(end.rpartition(" ")[2])
-    hangs = is_open and (start[0].isalpha() or opens_with_value(start))
+    is_a_count = start[0].isdigit() and not (CLAUSE_NUMBER.match(start) or ITEM_START.match(start))
+    hangs = is_open and (start[0].isalpha() or is_a_count or opens_with_value(start))
     return hangs or (start[0].islower() and carries_on(start) and not is_finished(end))
 
 

@@ -400,3 +400,12 @@ def test_columns_of_vertical_writing_are_read_in_order():
     for place, column in enumerate(columns):
         page.canvas.drawString(500 - 16 * place, 760, column)
     assert "".join(texts(page.pdf())).replace(" ", "") == "".join(columns)
+
+
+@pytest.mark.parametrize("is_bold", [True, False])
+def test_a_table_under_addresses_in_the_same_columns_is_no_part_of_them(is_bold):
+    page = Drawing()
+    places = [["Elm Branch", "Dock Branch"], ["12 Elm St", "9 Dock Rd"], ["978-555-0111", "781-555-0122"]]
+    page.rows([60, 320], 100, places, header=True)
+    page.rows([60, 320], 152, [["Service", "Fee"], ["Wire", "$11"], ["Draft", "$9"]], header=is_bold)
+    assert texts(page.pdf()) == [*map(", ".join, zip(*places, strict=True)), "Wire: $11", "Draft: $9"]

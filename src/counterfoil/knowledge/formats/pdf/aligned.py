@@ -8,6 +8,7 @@ from counterfoil.knowledge.formats.pdf.grids import Cell
 from counterfoil.knowledge.formats.pdf.page import Box, Line, Phrase, Word
 from counterfoil.knowledge.formats.tables import names_columns
 from counterfoil.knowledge.formats.wording import (
+    PHONE,
     is_finished,
     is_value,
     join_lines,
@@ -60,7 +61,12 @@ def _starts_afresh(table: list[Line], line: Line, is_heading: Callable[[Line], b
     if _wraps(table[-1], line):
         return False
     if len(line.phrases) > 1:
-        return _is_header(line) and not _is_header(table[-1]) and len(line.phrases) != len(table[0].phrases)
+        gaps = [_gap([*table[-3:], line], index) for index in range(1, len(table[-3:]) + 1)]
+        is_set_apart = len(gaps) > 1 and gaps[-1] > max(gaps[:-1]) + 1
+        if is_set_apart and all(PHONE.search(phrase.text) for phrase in table[-1].phrases):
+            return True  # addresses that stand side by side have ended
+        is_another = is_set_apart or len(line.phrases) != len(table[0].phrases)
+        return _is_header(line) and not _is_header(table[-1]) and is_another
     return is_heading(line) and not (_is_header(table[0]) and line.style.size <= table[0].style.size)
 
 
