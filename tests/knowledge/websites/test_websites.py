@@ -74,6 +74,13 @@ def test_a_footers_fact_is_kept_once_and_outlives_the_page_that_kept_it(sitemap,
     assert [name for name, text in said().items() if "123456780" in text] == ["help-checks"]
 
 
+def test_a_footer_passes_over_a_page_whose_change_waits(web, add, said, next_day):
+    add(web.publish({"/": html("Welcome", "<p>We opened long ago.</p>"), "/wires": wires(), "/help/checks/": CHECKS}))
+    web.pages |= {"/": 410, "/wires": wires("$35")}
+    assert len(next_day().drafts) == 1
+    assert [name for name, text in said().items() if "123456780" in text] == ["help-checks"]
+
+
 def test_a_changed_footer_waits_once(sitemap, web, said, next_day):
     web.pages = {path: page.replace("123456780", "987654320") for path, page in web.pages.items()}
     next_day()

@@ -123,7 +123,8 @@ class Planner:
         self._withdraw(now, is_anything_read=bool(read) or not crawl.is_sitemap)
 
         wanted = {url: page for url, page in read.items() if not self._is_withdrawn_by_hand(pages[url])}
-        readings = [(self._upload(url, page), page.parsed) for url, page in wanted.items()]
+        uploads = {url: self._upload(url, page) for url, page in wanted.items()}
+        readings = [(upload, self._as_heir(upload, wanted[url].parsed)) for url, upload in uploads.items()]
         coming = [clause for prepared in self._coming for clause in prepared.clauses if clause.kind == "footer"]
         for upload, parsed in self._library.with_footers_once(
             self._scope.bank, readings, self._plan.to_withdraw, coming
@@ -132,6 +133,17 @@ class Planner:
         for section in (self._order and crawl.is_sitemap and self._order.staff_sections) or ():
             if section not in self._sections_found:
                 raise Invalid(f'No page of {self._plan.site.url} has a section "{section}" to keep for staff.')
+
+    def _as_heir(self, upload: Upload, parsed: ParsedDocument) -> ParsedDocument:
+        """A page whose change must wait takes over no footer, whose facts would then wait too."""
+        if not self._plan.to_withdraw or self._order or self._plan.site.publishes_figures:
+            return parsed
+        before, bare = self._catalogue.on(upload.document, self._scope.today), replace(parsed, footer=[])
+        old = self._library.clauses_of(self._scope, before) if before else []
+        if not old or any(clause.kind == "footer" for clause in old):
+            return parsed
+        new = self._assemble(replace(upload, staff_sections=()), bare).clauses
+        return bare if changes_a_figure(old, new) else parsed
 
     def _has_become_an_error(self, record: WebPage, page: Page) -> bool:
         before = self._catalogue.on(record.document or "", self._scope.today)
