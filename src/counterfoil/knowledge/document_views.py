@@ -1,6 +1,6 @@
 """Documents laid out for a person: a citation in its context, a document's history, what a version changed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -89,19 +89,20 @@ class DocumentViews:
 
     def documents(self, scope: Scope) -> list[Document]:
         scope.require(Permission.MANAGE_DOCUMENTS)
-        catalogue = self._documents.catalogue(scope)
-        return [self._document(scope, catalogue, name) for name in catalogue.documents]
+        catalogue, told = self._documents.catalogue(scope), self._documents.as_told(scope)
+        return [self._document(scope, catalogue, name, told) for name in catalogue.documents]
 
     def answers(self, scope: Scope) -> list[Document]:
         """The documents that are approved answers."""
         scope.require(Permission.MANAGE_DOCUMENTS)
         catalogue = self._documents.catalogue(scope)
         names = (name for name in catalogue.documents if catalogue.history(name)[-1].origin == "answer")
-        return [self._document(scope, catalogue, name) for name in names]
+        told = self._documents.as_told(scope)
+        return [self._document(scope, catalogue, name, told) for name in names]
 
     def document(self, scope: Scope, name: str) -> Document:
         scope.require(Permission.MANAGE_DOCUMENTS)
-        return self._document(scope, self._documents.catalogue(scope), name)
+        return self._document(scope, self._documents.catalogue(scope), name, self._documents.as_told(scope))
 
     def version(self, scope: Scope, document: str, number: int | None = None) -> Version:
         """Without a number, the current one."""
@@ -111,7 +112,7 @@ class DocumentViews:
 
     def text(self, scope: Scope, document: str, number: int | None = None) -> VersionText:
         version = self.version(scope, document, number)
-        return VersionText(version, self._documents.clauses_of(scope, version))
+        return VersionText(self._documents.as_told(scope)(version), self._documents.clauses_of(scope, version))
 
     def difference(self, scope: Scope, document: str, old: int | None = None, new: int | None = None) -> Difference:
         """Without `new`, the version with the latest date. Without `old`, the version before it."""
@@ -121,7 +122,8 @@ class DocumentViews:
         before = catalogue.before(after.version) if old is None else catalogue.numbered(document, old)
         if not before:
             raise Conflict(f'"{document}" has no version before version {after.version.number} to compare it with.')
-        return Difference(before, after.version, compare(self._documents.clauses_of(scope, before), after.clauses))
+        earlier = self.text(scope, document, before.number)
+        return Difference(earlier.version, after.version, compare(earlier.clauses, after.clauses))
 
     def undoing(self, scope: Scope, version: Version) -> list[str]:
         """A warning, if the version that comes next was published before this one, and lacks what this one changes."""
@@ -150,10 +152,10 @@ class DocumentViews:
             f"{sections}. To keep the change, publish the later text again with it, and with the same date."
         ]
 
-    def _document(self, scope: Scope, catalogue: Catalogue, name: str) -> Document:
+    def _document(self, scope: Scope, catalogue: Catalogue, name: str, told: Callable[[Version], Version]) -> Document:
         current, history = catalogue.current(name, scope.today), reversed(catalogue.history(name))
         versions = tuple(
-            ListedVersion(version, self._status(scope, catalogue, version), before.number if before else None)
+            ListedVersion(told(version), self._status(scope, catalogue, version), before.number if before else None)
             for version in history
             for before in [catalogue.before(version)]
         )

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date
@@ -66,6 +66,13 @@ class PublishedDocuments:
         revision, day = self._revision(scope), day or scope.today
         outdated = self._outdated_at(scope.bank.id, revision) if day >= scope.today else frozenset()
         return self._versions_at(scope.bank.id, revision, day, scope.today, _reads_staff_text(scope), outdated)
+
+    def as_told(self, scope: Scope) -> Callable[[Version], Version]:
+        """For display: a version with no public clause is for staff, though the next does not inherit that."""
+        scope.require(Permission.MANAGE_DOCUMENTS)
+        with self._database.read() as connection:
+            closed = store.wholly_for_staff(connection, scope.bank.id)
+        return lambda version: replace(version, audience="staff") if version.id in closed else version
 
     def outdated(self, scope: Scope) -> frozenset[str]:
         """The ids of the clauses whose page has changed since, while the change waits for an admin."""

@@ -73,6 +73,15 @@ def footers(connection: Connection, bank_id: str) -> list[Clause]:
     return list(map(_clause, connection.execute(query)))
 
 
+def wholly_for_staff(connection: Connection, bank_id: str) -> frozenset[str]:
+    """The ids of the versions that have no public clause."""
+    public = select(tables.clauses.c.id).where(
+        tables.clauses.c.version_id == tables.versions.c.id, tables.clauses.c.audience == "public"
+    )
+    query = select(tables.versions.c.id).where(tables.versions.c.bank_id == bank_id, ~public.exists())
+    return frozenset(connection.scalars(query))
+
+
 def outdated(connection: Connection, bank_id: str) -> frozenset[str]:
     lists = connection.scalars(select(tables.drafts.c.outdates).where(tables.drafts.c.bank_id == bank_id))
     return frozenset(clause_id for ids in lists for clause_id in ids or ())

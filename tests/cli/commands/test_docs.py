@@ -42,6 +42,14 @@ def test_versions_are_added_listed_compared_and_withdrawn(run, add):
     assert run("docs", "withdraw", "--bank", "larch", "fees").count("Withdrawn") == 2
 
 
+def test_a_file_that_is_kept_wholly_for_staff_is_never_called_public(run, add):
+    memo = "# Refunds [staff]\n\nTellers may refund $50."
+    told = [add(memo, "2026-01-01"), add(memo, "2026-01-01"), run("docs", "list"), run("docs", "show", "fees")]
+    assert all(" staff" in text and "public" not in text for text in told)
+    assert ", public, " in add(fee_schedule(), "2026-02-01")
+    assert "Old: fees, version 1, from 2026-01-01, staff" in run("docs", "diff", "fees")
+
+
 def test_a_folder_with_one_bad_file_publishes_nothing(run, tmp_path):
     folder = tmp_path / "documents"
     folder.mkdir()

@@ -117,7 +117,7 @@ def add(
         with unhurried(), app.database.write():
             publications = library.publish(scope, batch)
             publications += [publication for plan in plans for publication in websites.apply(scope, plan)]
-        views = app.knowledge.document_views
+        views, told = app.knowledge.document_views, library.as_told(scope)
         undone = [warning for one in publications if one.is_new for warning in views.undoing(scope, one.version)]
         withdrawn = [document for plan in plans for document in plan.to_withdraw]
         rule_warnings = app.lacking_their_clauses(
@@ -130,7 +130,7 @@ def add(
         typer.echo(f"Published: {len(new)}, with {clauses} clauses. Unchanged: {len(publications) - len(new)}.")
     else:
         for publication in publications:
-            typer.echo(f"{'Published' if publication.is_new else 'Unchanged'}: {_describe(publication.version)}.")
+            typer.echo(f"{'Published' if publication.is_new else 'Unchanged'}: {_describe(told(publication.version))}.")
     for plan in plans:
         _echo_plan(plan)
     if len(found.passed_over) > _LISTED_ONE_BY_ONE:
@@ -212,7 +212,8 @@ def withdraw(
     """Stop answering from a document, at once. Its old citations still open."""
     with open_app() as app:
         scope = console_scope(app, bank)
-        withdrawn = app.knowledge.library.withdraw(scope, name, version)
+        library = app.knowledge.library
+        withdrawn = list(map(library.as_told(scope), library.withdraw(scope, name, version)))
         rule_warnings = app.lacking_their_clauses(scope, [name])
     typer.echo("\n".join(f"Withdrawn: {_describe(one)}." for one in withdrawn) or "It was withdrawn already.")
     _warn(*rule_warnings)
