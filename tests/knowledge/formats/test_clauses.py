@@ -191,3 +191,22 @@ def test_a_sentence_goes_on_in_the_next_paragraph(name, form, rest):
 
 def test_a_pages_short_label_opens_no_sentence():
     assert len(read("<p>Sign in</p><p>Wires cost $20.</p>", "a.html")) == 2
+
+
+@pytest.mark.parametrize(
+    ("tile", "said"),
+    [
+        ("<h3>{0}</h3><p>{1}</p><p>No closing costs</p>", "{0}; {1}; No closing costs"),
+        ("<p>As low as</p><p>{0} APR</p><p>{1}</p>", "As low as: {0} APR; {1}"),
+        ("<h3>{1}</h3><p>{0}</p><p>No closing costs</p>", "{0}; No closing costs"),
+    ],
+)
+def test_a_tile_of_several_lines_is_one_clause(tile, said):
+    pairs = [("5.25%", "Auto loan"), ("6.75%", "Home equity")]
+    page = "<p>Today</p><div>" + "".join(f"<div>{tile.format(*pair)}</div>" for pair in pairs)
+    assert [clause.text for clause in read(page, "rates.html")] == ["Today", *(said.format(*pair) for pair in pairs)]
+
+
+def test_a_plans_price_is_not_that_of_its_first_feature():
+    found = read("## Basic\n\n$7.95/mo\n\n- Free checks\n- Bill pay")
+    assert [clause.text for clause in found] == ["Basic: $7.95/mo: Free checks; Bill pay"]

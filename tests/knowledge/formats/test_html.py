@@ -304,3 +304,22 @@ def test_a_box_costs_only_the_text_that_it_could_reach():
 def test_a_unit_in_the_next_cell_stays_with_its_figure():
     page = """<table><tr><td>Research<td>$31.00<td>per hour<tr><td>Fax<td>$2.00<td>Ask at the desk</table>"""
     assert [text for _, text, _ in read(page)] == ["Research: $31.00 per hour", "Fax: $2.00; Ask at the desk"]
+
+
+def test_addresses_in_rows_of_boxes_keep_their_own_numbers():
+    rows = [("<b>Elm</b>", "<b>Dock</b>"), ("12 Elm St", "9 Dock Rd"), ("978-555-0111", "781-555-0122")]
+    page = "".join(f"<div class=row><div>{left}</div><div>{right}</div></div>" for left, right in rows)
+    found = [clause.text for clause in read_document("a.html", page.encode()).clauses]
+    assert found == ["Elm, 12 Elm St, 978-555-0111", "Dock, 9 Dock Rd, 781-555-0122"]
+
+
+@pytest.mark.parametrize(("drawn", "warnings"), [("<text>Boats 6.49%</text>", 1), ("<path d='M0 0'/>", 0)])
+def test_text_in_a_drawing_is_warned_of(drawn, warnings):
+    page = f"<main><p>Wires cost $20.</p><svg>{drawn}</svg></main>"
+    assert len(read_document("a.html", page.encode()).warnings) == warnings
+
+
+def test_a_warning_of_covered_text_names_no_hidden_heading():
+    box = "<div style='position:absolute;inset:0;top:0;left:0;width:100%;height:100%;background:#fff'></div>"
+    page = f"<h2>Wires</h2><p>$20 each.</p><div hidden><h3>Bonus</h3></div><div style='position:relative'>$4{box}</div>"
+    assert 'under "Wires"' in str(read_document("a.html", page.encode()).warnings)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import (
@@ -35,6 +35,7 @@ _CENTS = regex(
 )
 _COUNT = regex(r"(\d{1,3})(?:\.|(?:\.\d{1,2})+\.)?")
 _LONGEST_LABEL = 80
+_MOST_IN_A_TILE = 6
 
 
 def rewrite(blocks: list[Block], change: Callable[[str], str]) -> None:
@@ -100,15 +101,27 @@ def with_labels(blocks: list[Block]) -> list[Block]:
 
 
 def with_tiles_paired(boxes: list[list[Block]]) -> Iterator[list[Block]]:
-    """In a set of boxes that each hold one figure and one label, neither belongs to a neighbour."""
-    for are_tiles, group in groupby(boxes, key=lambda box: bool(_tile(box))):
+    """In a set of boxes that each hold one figure among short lines, nothing belongs to a neighbour."""
+    for are_tiles, group in groupby(zip(boxes, map(_as_tile, boxes), strict=True), key=lambda pair: bool(pair[1])):
         run = list(group)
-        yield from (list(_paired(_tile(box))) if are_tiles and len(run) > 1 else box for box in run)
+        yield from (tile if are_tiles and len(run) > 1 else box for box, tile in run)
 
 
-def _tile(box: list[Block]) -> list[Paragraph | ListItem]:
-    lines: list[Paragraph | ListItem] = [one for one in map(_unheaded, box[:3]) if isinstance(one, Paragraph)]
-    return lines if len(box) == len(lines) == 2 and any(map(_is_value, lines)) and any(map(_is_label, lines)) else []
+def _as_tile(box: list[Block]) -> list[Block]:
+    """Where the figure has more than one line to go with, they all stay in their order."""
+    blocks = list(map(_unheaded, box)) if len(box) <= _MOST_IN_A_TILE else []
+    names = list(takewhile(lambda block: isinstance(block, Heading), blocks))
+    lines: list[Paragraph | ListItem] = [block for block in blocks if isinstance(block, Paragraph)]
+    labels = sum(map(_is_label, lines))
+    if not labels or sum(map(_is_value, lines)) != 1 or len(names) + labels + 1 != len(blocks):
+        return []
+    if labels == 1 and not (names and _is_value(lines[0])):
+        return [*names, *_paired(lines)]
+    text = lines[0].text.strip()
+    for before, line in pairwise(lines):
+        runs_on = carries_on(line.text) or is_unfinished(before.text) or text.endswith(":")
+        text += (" " if runs_on else ": " if _is_value(line) else "; ") + line.text.strip()
+    return [*names, Paragraph(text)]
 
 
 def _may_pair_either_way(run: list[Paragraph | ListItem], large: set[int]) -> bool:
@@ -159,7 +172,8 @@ def _paired(run: list[Paragraph | ListItem]) -> Iterator[Block]:
     is_value_first = _is_value(run[0]) and not _is_value(run[-1])
     while run:
         first = run.pop(0)
-        if not run or _is_value(first) != is_value_first or _is_value(run[0]) == is_value_first:
+        is_over_a_list = bool(run) and isinstance(run[0], ListItem)  # of what a price buys, which doesn't name it
+        if not run or is_over_a_list or _is_value(first) != is_value_first or _is_value(run[0]) == is_value_first:
             yield first
             continue
         second = run.pop(0)

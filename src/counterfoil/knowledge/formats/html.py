@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from counterfoil.base.patterns import regex
 from counterfoil.base.text_files import decode
+from counterfoil.knowledge.formats.addresses import addresses_in
 from counterfoil.knowledge.formats.blocks import (
     PICTURE,
     STRUCK,
@@ -29,7 +30,16 @@ from counterfoil.knowledge.formats.blocks import (
 from counterfoil.knowledge.formats.figures import with_tiles_paired
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.html_footers import footers_in, without_menus
-from counterfoil.knowledge.formats.html_page import COLUMNS, COVERED, DOUBTED, STRUCK_OUT, UNREAD, UNSEEN, shown_page
+from counterfoil.knowledge.formats.html_page import (
+    COLUMNS,
+    COVERED,
+    DOUBTED,
+    DRAWN,
+    STRUCK_OUT,
+    UNREAD,
+    UNSEEN,
+    shown_page,
+)
 from counterfoil.knowledge.formats.html_panels import LABEL, is_a_dialog
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.linked_sheets import Sheets, lasting_address, sheet_name
@@ -117,6 +127,7 @@ def _content(root: Node, body: Node, limits: Limits) -> Content:
     )
     pictures = [_picture_name(picture) for picture in root.css("img") if _may_hold_text(picture)]
     pictures += ["icons in a table" for _ in root.css(f"[{UNREAD}]:not(:has(img))")]
+    pictures += ["a drawing" for _ in root.css(f"[{DRAWN}]")]
     warnings = unseen_text(unseen) + maybe_covered(covered) + maybe_hidden(doubted) + unread_pictures(pictures)
     linked = [*unbroken(_blocks(root, 0), _LONGEST_CONTROL), *notes] if links else []
     for link in root.css("a[href]") if links else ():
@@ -328,7 +339,7 @@ def _boxed_table(elements: list[Node]) -> Table | None:
         sum(map(str.isalpha, row.cells[0])) > 2 and not opens_with_value(row.cells[0]) for row in labelled
     )
     has_values = any(all(map(opens_with_value, filter(None, row.cells[1:]))) and any(row.cells[1:]) for row in rows)
-    if has_values and (are_labelled or len(rows) > 1):
+    if (has_values and (are_labelled or len(rows) > 1)) or (len(rows) > 1 and addresses_in(Table(rows))):
         return Table(rows)
     is_table = any(element.attributes.get("role") == "row" for element in elements)
     return Table(rows) if is_table or (is_declared and are_labelled and len(rows[0].cells) == 2) else None

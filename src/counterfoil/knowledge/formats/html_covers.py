@@ -28,9 +28,11 @@ class Covers:
     def texts(self) -> list[tuple[LexborNode, str]]:
         """Each with the heading above its box."""
         found: dict[int, tuple[LexborNode, str]] = {}
-        heading = ""
+        heading, unseen = "", set(self._hidden)
         for box in self._elements:
-            if box.tag in _HEADINGS and box.mem_id not in self._hidden:
+            if box.parent and box.parent.mem_id in unseen:
+                unseen.add(box.mem_id)
+            if box.tag in _HEADINGS and box.mem_id not in unseen:
                 heading = " ".join(box.text().split())
             if _is_opaque_and_laid_over(box, self._style(box)) and (holder := self._holder(box)):
                 found |= {text.mem_id: (text, heading) for text in self._under(box, holder)}

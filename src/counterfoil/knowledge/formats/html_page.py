@@ -26,6 +26,8 @@ DOUBTED = "data-doubted"
 STRUCK_OUT = "data-struck-out"
 UNREAD = "data-unread"
 """Set on a cell that holds only an icon with no name."""
+DRAWN = "data-drawn"
+"""Set on what held a drawing with text in it."""
 COLUMNS = "data-columns"
 """Set on an element whose children stand side by side: to their number in a row, or to 0 for all of them."""
 
@@ -64,6 +66,8 @@ def shown_page(text: str, limits: Limits, sheets: Sheets) -> tuple[LexborHTMLPar
     for cell in page.css("td:has(svg, img, i[class])"):
         if not cell.text().strip() and cell.prev and not cell.css_first("a, button, [width='1'], [height='1']"):
             cell.attrs[UNREAD] = ""
+    for holder in page.css(":has(> svg text)"):
+        holder.attrs[DRAWN] = ""
     for element in page.css(_NEVER_TEXT):
         element.decompose(recursive=False)
     opened |= _said_only_on_phones(page, hidden, looks)

@@ -409,3 +409,11 @@ def test_a_table_under_addresses_in_the_same_columns_is_no_part_of_them(is_bold)
     page.rows([60, 320], 100, places, header=True)
     page.rows([60, 320], 152, [["Service", "Fee"], ["Wire", "$11"], ["Draft", "$9"]], header=is_bold)
     assert texts(page.pdf()) == [*map(", ".join, zip(*places, strict=True)), "Wire: $11", "Draft: $9"]
+
+
+@pytest.mark.parametrize("look", ["ruled", "borderless"])
+def test_a_group_just_under_the_header_is_no_part_of_it(look):
+    rows = [["Service", "Fee"], ["Wires", ""], ["Incoming", "$11"], ["Boxes", ""], ["Late payment", "$9"]]
+    bold = [("FONTNAME", (0, at), (-1, at), "Helvetica-Bold") for at in (0, 1, 3)]
+    found = clauses(flowed([Table(rows, [200, 80], style=[*LOOKS[look], *bold])]))
+    assert [clause.headings for clause in found] == [("Wires",), ("Boxes",)]

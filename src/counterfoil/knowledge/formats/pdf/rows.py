@@ -26,12 +26,15 @@ def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
     entries = [is_parted for is_parted, strip in zip(parted, strips[1:], strict=True) if is_entry(strip.texts)]
     rows_are_parted = bool(entries) and sum(entries) > 0.8 * len(entries)
     rows = [[list(cell) for cell in strips[0].cells]]
+    has_groups = any(_is_a_group(strip) and not above.line.is_bold for above, strip in pairwise(strips))
     for index, strip in enumerate(strips[1:]):
         row = [text_of(cell) for cell in rows[-1]]
         in_header = len(rows) == 1 and strips[0].line.is_bold and strip.line.is_bold and not ruled[index]
         is_name = in_header and any(strip.texts[1:]) and not any(map(is_value, strip.texts + row))
         if pitches[index] < (1.6 if is_name else 0.8) * strip.line.style.size:
             is_new = False
+        elif in_header and has_groups and _is_a_group(strip):
+            is_new = True
         elif parted[index]:
             is_new = ruled[index] or not carries_on(strip.line.text) or is_entry(strip.texts)
         elif rows_are_parted and not is_entry(strip.texts):
@@ -43,6 +46,10 @@ def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
         for cell, more in zip(rows[-1], strip.cells, strict=True):
             cell.extend(more)
     return rows
+
+
+def _is_a_group(strip: Strip) -> bool:
+    return strip.line.is_bold and not any(strip.texts[1:]) and not carries_on(strip.line.text)
 
 
 def _is_ruled(above: Line, below: Line, rules: list[Box]) -> bool:
