@@ -29,8 +29,8 @@ class Amount:
 _CENTS = regex(rf"(?:p| ?(?:¢|cents?|pence|centavos|centimos)){END}")
 _MINUS = regex(rf"(?:(?<![{LETTER}\d-])-|{START}(?:minus|negative|menos) )\Z")
 _COUNTED = regex(
-    r"(?:[ -](?:most|more|new|other|recent|latest|last|largest|biggest|smallest|separate|different|identical|extra"
-    r"|business"
+    r"(?:[ -](?:most|more|new|other|recent|latest|largest|biggest|smallest|separate|different|identical|extra"
+    r"|last(?! (?:night|week|month|year|time)\b)|business"
     r"|working|pending|direct|standing|debit|credit|bank|savings|card|atm|cash|free|failed|monthly))"
     r"{0,3}[ -]?(?:(?:second|sec|minute|min|hour|hr|day|night|week|wk|month|mo|mth|year|yr|digit|mile|km|time)s?"
     r"|(?:transaction|payment|purchase|charge|transfer|deposit|withdrawal|debit|order|card|account|statement|fee|item"

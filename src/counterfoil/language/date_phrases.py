@@ -140,7 +140,9 @@ PHRASES = (
     _phrase(rf"{_UNIT} (?P<twice>before last)", meanings.read_calendar_unit),
     _phrase(rf"{_SHIFT} (?!days?\b)(?:calendar |full )?{_UNIT}s?", meanings.read_calendar_unit),
     _phrase(rf"{_UNIT} (?P<shift>pasad[oa]|anterior|que viene)", meanings.read_calendar_unit),
-    _phrase(rf"(?:(?:start|beginning) of the {_UNIT})|ytd", meanings.read_calendar_unit),
+    _phrase(
+        rf"(?:(?:start|beginning) of the {_UNIT})|ytd|(?<=for )the year(?! \w(?!o far))", meanings.read_calendar_unit
+    ),
     _phrase(rf"{_UNIT}[ -]to[ -]date", meanings.read_calendar_unit),
     _phrase(
         "(?:"

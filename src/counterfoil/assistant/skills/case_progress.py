@@ -39,8 +39,7 @@ async def propose_withdrawal(turn: Turn, case: Case) -> Answer:
         language=turn.voice.language,
     )
     proposal = Proposal(action=WITHDRAW_CASE, payload={"case": case.id}, sheet=sheet)
-    answer = proposed(
-        turn, await in_thread(turn.services.proposals.propose, turn.scope, proposal, turn.conversation_id)
-    )
+    approval = await in_thread(turn.services.proposals.propose, turn.scope, proposal, turn.conversation_id)
+    answer = proposed(turn, approval)
     answer.route = Route.ACTION
     return answer

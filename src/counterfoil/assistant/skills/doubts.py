@@ -16,12 +16,9 @@ def about_the_doubt(turn: Turn, skill: Skill) -> Answer:
     route = Route.NONE if task.unsure else skill.route
     as_asked = task.but(unplaced=(), mood="request", unsure=False, otherwise=None)
     if task.mood == "negated":
-        stands = [Message("Any transfer that you have scheduled stands until you cancel it.")] * (
-            TIMING.name in task.slots
-        )
-        return asking_back(
-            *stands, Message("All right. I haven't prepared that. What would you like to do?"), route=route
-        )
+        stands = Message("Any transfer that you have scheduled stands until you cancel it.")
+        dropped = Message("All right. I haven't prepared that. What would you like to do?")
+        return asking_back(*[stands] * (TIMING.name in task.slots), dropped, route=route)
     if task.mood == "later":
         only_now = Message("I can only do that now.")
         cure = Message("I haven't prepared anything. Ask me again when the time comes.")

@@ -13,10 +13,7 @@ from counterfoil.conversations.reply import Disposition
 from counterfoil.language.messages import Argument, Message
 
 # A schedule that is done may have been cancelled since. One that still runs has a warning of its own.
-_MAKES_A_SECOND = {
-    "transfer": WENT_THROUGH,
-    "schedule_transfer": (Status.SUBMITTED, *UNSETTLED),
-}
+_MAKES_A_SECOND = {"transfer": WENT_THROUGH, "schedule_transfer": (Status.SUBMITTED, *UNSETTLED)}
 
 
 def line(turn: Turn, label: Message, value: Argument, before: Argument | None = None) -> Line:

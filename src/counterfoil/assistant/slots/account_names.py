@@ -91,7 +91,7 @@ def _by_number(utterance: Utterance, accounts: Sequence[Account], cards: Sequenc
     own = {account.last4 for account in accounts} | {card.last4 for card in cards}
     for token in utterance.having("digits", "number"):
         digits = token.value if token.has("digits") else token.text
-        is_named = utterance.before(token).has("account", "card", "determiner", "from", "to", "lock")
+        is_named = utterance.before(token).has("account", "card", "determiner", "from", "to", "lock", "is.loan")
         if digits not in own and utterance.before(token, "numbered").has("cheque"):
             continue
         if token.has("digits") or (digits in own and (is_named or len(utterance.outside()) == 1)):
@@ -165,7 +165,11 @@ def _by_kind(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Toke
     for token in utterance.tokens:
         following = utterance.after(token)
         is_an_adjective = token.text == "current" and not (following.is_glue or following.has("amount", "later"))
-        if is_an_adjective and (following.has("in_full", "rate", "is.fee", "group") or _kinds(following)):
+        is_a_verb = token.text == "checking" and utterance.before(token).key in ("just", "im")
+        is_a_verb = is_a_verb and following.has("determiner", "question", "condition", "sum", "at")
+        if is_a_verb or (
+            is_an_adjective and (following.has("in_full", "rate", "is.fee", "group") or _kinds(following))
+        ):
             yield replace(token, roles=frozenset({"talk"}))
         elif _kinds(token) and (token.text != "mortgage" or of_kind("loan")):
             yield _mention(token, of_kind(*_kinds(token)))
@@ -173,8 +177,14 @@ def _by_kind(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Toke
             yield _mention(token, of_kind("checking", "savings", "other"))
         elif token.has("card") and token.has("is.debit"):
             yield _mention(token, of_kind("checking"), certain=False)
-        elif token.text in ("card", "tarjeta") and of_kind("credit_card") and not utterance.having("is.declined"):
-            yield _mention(token, of_kind("credit_card"), "any_card", certain=False)
+        elif _is_any_card(utterance, token) and of_kind("credit_card") and not utterance.having("is.declined"):
+            yield _mention(token, of_kind("credit_card"), "any_card", "card", certain=False)
+
+
+def _is_any_card(utterance: Utterance, token: Token) -> bool:
+    """ "My card payment" pays the card off, unless it was made somewhere."""
+    is_its_bill = token.text == "card payment" and utterance.before(token).text == "my"
+    return token.text in ("card", "tarjeta") or (is_its_bill and not utterance.saying("at", "to", "for", "why"))
 
 
 def _narrowed(utterance: Utterance, first: Token, second: Token) -> Token | None:

@@ -9,7 +9,7 @@ from pydantic import Field
 from counterfoil.assistant.slots.payments import SIZE
 from counterfoil.assistant.slots.slot import Found, Slot
 from counterfoil.assistant.slots.tagging import VALUES
-from counterfoil.assistant.slots.tokens import PAUSE, STOP, Token, spans_of
+from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import QUERY
 from counterfoil.banking.staff_writes import LimitKind
@@ -28,10 +28,22 @@ def _some_of(table: str, kind: Any, about: str) -> Slot[Any]:
         spans += [] if utterance.having("past") else spans_of(now)  # the terms are today's
         if table == "limit":  # "the most I can spend", "can I take out 600?"
             spans += utterance.spans("order.largest", *["amount"] * bool(utterance.having("modal")))
+        elif costs := _to_be_spared(utterance):
+            named = {"statement" if each == "rate" else each for each in named} | {"payment"}
+            spans += costs
+        elif utterance.saying("due", "paid off"):  # "how many days until it's due?"
+            spans += utterance.spans("until", "before", "count", "group.day")
         terms = (*["balance"] * bool(beside), *sorted(named))
         return Found(terms or None, [*spans, *beside]) if spans or terms else None
 
     return Slot(f"{table}s", kind, parse, about)
+
+
+def _to_be_spared(utterance: Utterance) -> list[Span]:
+    """What to pay "so that it isn't late" is the minimum, and "to avoid interest" the statement balance."""
+    first = next((token for token in utterance.tokens if token.has("not", "except") or token.text == "avoid"), None)
+    costs = [t for t in utterance.between(first.end) if t.has("fee.late", "is.fee", "is.interest")] if first else []
+    return spans_of([first, *costs]) if first and costs and utterance.having("move") else []
 
 
 def _unnamed(utterance: Utterance) -> list[Token]:
@@ -51,9 +63,17 @@ async def _payoff_missed(utterance: Utterance) -> Found[None] | None:
     spans = spans_of(token for token in _unnamed(utterance) if token.has("detail.payoff", "detail.statement"))
     if any(token.text.endswith("pay") for token in utterance.tokens):
         spans += spans_of(utterance.saying("off"))
+    spans += spans_of(utterance.saying("due", "payment"))
+    spans += [bill.span for bill in utterance.saying("bill") if utterance.before(bill, "card").has("order.latest")]
     if _balance_beside_a_term(utterance):
         spans += utterance.spans("detail")
-    return Found(None, missed=spans) if spans else None
+    # The balance itself answers "have I enough for 300?" and "is it lower than what's available?".
+    is_of_now = all(token.text == "have i" for token in utterance.having("past", "date", "condition", "later"))
+    weighing = [*utterance.having("above", "below", "at_least", "than"), *utterance.saying("enough", "afford")]
+    taken = spans_of([*weighing, *utterance.having("amount")]) if is_of_now and weighing else []
+    taken = taken if utterance.having("question", "modal") else []
+    taken += [token.span for token in utterance.having("after") if utterance.after(token).has("is.pending")]
+    return Found(None, taken, missed=spans) if spans or taken else None
 
 
 def _check_numbers(utterance: Utterance) -> list[Token]:

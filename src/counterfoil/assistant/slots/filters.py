@@ -45,7 +45,7 @@ def read_filters(
 
 
 def _phrases(utterance: Utterance, subject: Subject, taken: Sequence[Span], earlier: Period | None) -> list[Phrase]:
-    free = [token for token in utterance.tokens if not token.overlaps(taken)]
+    free = [token for token in utterance.tokens if not token.overlaps(taken) or token.has("is.direct_deposit")]
     phrases: list[Phrase] = []
     if (when := subject.date) and (subject.noun in ("transactions", "cases") or utterance.having(f"field.{when}")):
         looks_ahead = when == "expires" and not utterance.having("is.expired")

@@ -71,7 +71,7 @@ def _outings(utterance: Utterance, outings: list[Token]) -> Iterator[Token]:
 def _may_be_a_name(token: Token) -> bool:
     if token.has(OWN_ACCOUNT) and token.value.certain:
         return not token.value.ids
-    is_spoken_for = token.is_glue or token.value or token.has("is", "rows", "not", "except", "order", "group")
+    is_spoken_for = token.is_glue or token.value or token.has("is", "rows", "not", "except", "order", "group", "card")
     return token.has("topic") or not is_spoken_for
 
 

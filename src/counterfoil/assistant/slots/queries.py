@@ -28,6 +28,9 @@ _NOT_THE_QUERYS = (
 )  # fmt: skip
 _CIRCUMSTANCES = (["when"], ["whenever"], ["while"], ["where"])
 _INTO = ("to", "into", "off", "onto", "toward", "towards", "pay", "paid")
+_PASSIVES = ("taken out", "withdrawn", "been paid", "get paid")
+_OVERDUE = ("hasnt", "havent", "didnt", "isnt", "late")
+_ARRIVING = ("is.in", "is.out", "is.posted", "is.direct_deposit", "is.any_deposit", "is.refund", "is.interest")
 _OUT = Filter.where("direction", "out")
 
 
@@ -91,7 +94,7 @@ async def own_transactions(utterance: Utterance) -> Parsed:
 async def parsed(utterance: Utterance, subject: Subject) -> Parsed:
     utterance = await with_payees(utterance) if NAME in subject.fields else utterance
     before = last_query(utterance)
-    utterance = utterance.claimed(_the_same_amount(utterance, before))
+    utterance = utterance.claimed([*_the_same_amount(utterance, before), *_by_context(utterance, subject)])
     shape = read_shape(utterance, subject)
     dated = before.required(subject.date) if before and subject.date and before.subject == subject.name else []
     filters = read_filters(utterance, subject, shape.spans, dated[0].any_of[0].period if dated else None)
@@ -112,6 +115,41 @@ def _the_same_amount(utterance: Utterance, before: Query | None) -> Iterator[Tok
         if operator.text in ("under", "below", "above") and not utterance.outside([operator.span]):
             amount = Amount(Decimal(sizes[0].low or sizes[0].high or 0), None, operator.end, operator.end + 1)
             yield Token("", amount.start, amount.end, frozenset({"amount"}), amount)
+
+
+def _by_context(utterance: Utterance, subject: Subject) -> Iterator[Token]:
+    """Words that mean something else in "May dearer than June", "was rent taken out" and "my refund hasn't come"."""
+    for token in utterance.having("above", "below", "not", "is.atm", "after", "is.overdue", "income"):
+        following, roles = utterance.after(token, "talk", "determiner"), ""
+        if token.text.endswith(" than") and not token.has("not") and not following.has("amount", "number", "rows"):
+            roles = "than compare"
+        elif token.has("is.posted") and utterance.before(token, "determiner").has("at"):
+            roles = "after"
+        elif token.text in _PASSIVES and utterance.before(token, "talk", "rows", "group").has("name"):
+            roles = "" if utterance.having("is.spending", "sum", "average") else "is is.out"
+        elif token.has("above") and following.has("amount") and _asks_if_a_total_is_reached(utterance, token):
+            token, roles = replace(token, end=following.end), "sum"
+        elif token.key in _OVERDUE and subject is OWN_TRANSACTIONS and _is_awaited(utterance, token):
+            roles = "talk past"
+        yield from [replace(token, roles=frozenset(roles.split()))] if roles else ()
+
+
+def _asks_if_a_total_is_reached(utterance: Utterance, operator: Token) -> bool:
+    is_of_one_row = utterance.having("rows", "ever", "all", "count") or utterance.saying(
+        "single", "in one go", "at once"
+    )
+    is_asked = utterance.tokens[0].text in ("did", "have i") and not is_of_one_row
+    return is_asked and utterance.before(operator).text in ("spend", "spent")
+
+
+def _is_awaited(utterance: Utterance, denial: Token) -> bool:
+    """To say that a payment hasn't come is to ask whether it has. "The ones that haven't posted" is a filter."""
+    rest = [token for token in utterance.clause_from(denial.end) if token.roles and not token.is_glue]
+    is_a_filter = utterance.before(denial).has("pronoun", "list", "determiner") or utterance.saying("that", "which")
+    is_told = utterance.tokens[0].has("subject", "name", "is") and not is_a_filter
+    return (
+        is_told and not utterance.having("sum", "count") and all(t.has("date", OWN_ACCOUNT, *_ARRIVING) for t in rest)
+    )
 
 
 def _borrow_from_asides(asides: Utterance, request: Utterance, subject: Subject, filters: Filters) -> None:
@@ -151,7 +189,7 @@ async def _query(usual: Query, utterance: Utterance) -> Found[Query] | None:
 def _edit(found: Parsed, subject: Subject, *, is_first: bool) -> Edit:
     utterance, edit = found.utterance, found.shape.edit
     kept = [each for each in found.filters.kept if all(one.field != OWN for one in each.any_of)]
-    kept = _by_the_account(found, _without_the_vague(kept))
+    kept = _by_the_account(found, _without_the_vague(kept, utterance))
     included = [each for each in found.filters.included if each.field == "kind" or not (is_first or each.field == OWN)]
     if not is_first and utterance.saying("too", "as well", "plus"):
         kept, included = [each for each in kept if each.negated], [*included, *(e for e in kept if not e.negated)]
@@ -163,7 +201,7 @@ def _edit(found: Parsed, subject: Subject, *, is_first: bool) -> Edit:
     return replace(edit, narrows=narrows, dropped=dropped, compare=compare)
 
 
-def _without_the_vague(filters: list[Filter]) -> list[Filter]:
+def _without_the_vague(filters: list[Filter], utterance: Utterance) -> list[Filter]:
     """ "Spent" and "paid" give way to whatever says more, as in "paid in fees"."""
     kinds = [each for each in filters if each.requires("kind")]
     vague, specific = [each for each in kinds if each.is_vague], [e for e in kinds if not VAGUE_KINDS & {*e.values}]
@@ -172,7 +210,8 @@ def _without_the_vague(filters: list[Filter]) -> list[Filter]:
     is_unposted = any(each.requires("status") and "posted" not in each.values for each in filters)
     is_incoming = any(each.requires("direction") and "in" in each.values for each in filters)
     if specific or is_unposted or is_incoming:
-        is_a_cost = bool(vague) and Filter.where("kind", "interest") in specific
+        is_earned = utterance.having("is.savings", "is.certificate")
+        is_a_cost = bool(vague) and Filter.where("kind", "interest") in specific and not is_earned
         return [*(each for each in filters if each not in vague), *[_OUT] * is_a_cost]
     return [each for each in filters if not (vague[1:] and each == Filter.where("kind", "payment"))]
 
@@ -184,12 +223,12 @@ def _by_the_account(found: Parsed, filters: list[Filter]) -> list[Filter]:
     if len(named) == 2 and sides.keys() & {"from", "of"} and (target := sides.get("to") or sides.get("into")):
         rest = [each for each in filters if each.field not in ("kind", "direction")]
         return [*rest, Filter.where("kind", "transfer"), Filter.where("to_account", *target.value.ids or [""])]
-    if len(named) != 1 or any(each.field == "direction" for each in filters):
+    is_a_repayment = any("payment" in (each.text.split()[-1], found.utterance.after(each).text) for each in named)
+    if len(named) != 1 or (any(each.field == "direction" for each in filters) and not is_a_repayment):
         return filters
     marker, vague = found.utterance.before(named[0], "determiner").text, [each for each in filters if each.is_vague]
-    is_paid = marker.rpartition(" ")[2] in _INTO or found.utterance.after(named[0]).text == "payment"
-    if is_paid and not found.utterance.having("narrowing"):
-        return [*(each for each in filters if each not in vague), Filter.where("direction", "in")]
+    if (is_a_repayment or marker.rpartition(" ")[2] in _INTO) and not found.utterance.having("narrowing"):
+        return [*(e for e in filters if e not in vague and e.field != "direction"), Filter.where("direction", "in")]
     if (marker == "out of" and not vague) or (marker == "from" and Filter.where("kind", "transfer") in filters):
         return [*filters, _OUT]
     is_by_card = named[0].has("is.debit") and bool(vague)

@@ -41,10 +41,9 @@ def read_shape(utterance: Utterance, subject: Subject) -> Shape:
         following = utterance.after(token, "talk", "determiner")
         is_alone = not utterance.outside([token.span]) or token.text not in ("more", "less")
         is_taken_off = token.has("removing") and utterance.after(token).has("name")
-        is_than = token.text.endswith(" than") and not following.has("amount", "number", "rows")
         if token.has("rest") and is_alone and not following.has("amount"):
             shape.take(token, rest=True, onward=token.text in _ONWARD)
-        elif (token.has("compare", "than") and not is_taken_off) or (token.has("above", "below") and is_than):
+        elif token.has("compare", "than") and not is_taken_off:
             shape.take(token, compare=True)
     return shape
 

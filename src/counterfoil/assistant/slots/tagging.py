@@ -121,7 +121,8 @@ def _runs_into(phrase: Token, following: Token) -> bool:
     if phrase.has("or_in"):
         is_a_month = following.has("date") and not following.text.startswith(_NEED_NO_PREPOSITION)
         is_a_fee = following.has("fee") and following.text != "cash"
-        return is_a_month or is_a_fee or following.has("topic", "is.fee", "is.interest", "is.refund", "sum")
+        places = ("is.savings", "is.checking", "determiner") if phrase.text == "money in" else ()
+        return is_a_month or is_a_fee or following.has("topic", "is.fee", "is.interest", "is.refund", "sum", *places)
     if phrase.has("is.pending") and phrase.text.startswith("to "):  # "I'd like to check my payments"
         return following.has("determiner", "rows", "is", "recent", "order", "sum", "question", "topic")
     if phrase.text.startswith(("and ", "or ")) and phrase.has("or_more", "or_less", "onwards"):
@@ -160,9 +161,6 @@ def _talk_by_context(utterance: Utterance) -> Iterator[Token]:
         denial, following = utterance.before(token, "talk", "request"), utterance.after(token)
         if denial.has("not") and following.text.startswith(("what", "how m", "when", "which", "where")):
             yield Token(token.text, denial.start, token.end, _TALK)
-    is_of_pay = all(t.has("not", "date", "is.direct_deposit", "is.in") for t in utterance.outside() if t.roles)
-    if is_of_pay and utterance.having("is.direct_deposit") and utterance.tokens[0].has("subject", "is.direct_deposit"):
-        yield from (replace(token, roles=_TALK) for token in utterance.saying("hasn't", "haven't", "didn't", "isn't"))
     for token in utterance.having("agenda"):
         count = utterance.before(token, "talk")
         is_a_heading = utterance.after(token).has(STOP, PAUSE) and not utterance.before(count, "talk", PAUSE).text

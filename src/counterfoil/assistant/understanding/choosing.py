@@ -29,6 +29,7 @@ LIKELY = 0.5
 
 _PLAINEST_QUERY = "transactions"  # it assumes nothing that the words don't say
 _OPEN_TO_A_SERVICE = ("complaint", "hardship", OTHERS_DATA)  # only passed on or refused, unless the bank has one
+_OF_NO_TRANSACTION = ("account_details", "card_limits", "credit_available")  # what must or may yet be paid
 _UNSURE = 0.3  # below this, the best guess is only tried after the documents
 _A_SERVICE = 0.4  # how likely one must be, where nothing else would do anything
 _NEARLY_A_SERVICE = 0.05  # the same, to be offered beside a refusal
@@ -213,6 +214,8 @@ class Chooser:
             return False  # it would bring in a filter that nobody asked for
         if skill.family != QUERIES or best.skill.family == QUERIES:
             return is_plausible
+        if best.skill.name in _OF_NO_TRANSACTION and self.guesses[best.skill.family] >= SURE and not is_plausible:
+            return bool(self.utterance.having("past"))
         is_a_reading = best.skill.tier is Tier.RECORD or (is_plausible and best.skill.tier is not Tier.WRITE)
         is_a_reading |= best.skill.name in (POLICY, OFF_TOPIC, OTHER_SERVICE) or self._asks_what_happened(best)
         return _speaks_of_records(self.utterance) and (is_a_reading or _is_of_their_records(self.utterance))
@@ -309,11 +312,7 @@ def _names_a_record(skill: Skill, utterance: Utterance) -> bool:
 def _names_a_transfer(utterance: Utterance) -> bool:
     """An amount and two of the customer's accounts, one of them by its own name."""
     accounts = {token.value.ids for token in utterance.having(OWN_ACCOUNT) if token.value.ids}
-    return (
-        len(accounts) == 2
-        and bool(utterance.having("amount") and utterance.having("proper"))
-        and not utterance.saying("?")
-    )
+    return len(accounts) == 2 and all(map(utterance.having, ("amount", "proper"))) and not utterance.saying("?")
 
 
 def _is_a_question(utterance: Utterance) -> bool:
@@ -338,9 +337,9 @@ def _names_their_payments(placed: Placed, utterance: Utterance) -> bool:
     """A merchant or a category of the customer's own, with a time, an amount or a rank. No document speaks of that."""
     query = placed.filling.slots.get(SEARCH) if utterance.scope.customer_id else None
     is_named = query and Query.model_validate(query).required(NAME)
-    return bool(
-        is_named and utterance.having("date", "amount", "order", "average", "count") and not utterance.saying("why")
-    )
+    is_summed = utterance.having("sum") and utterance.having("rows", "is.purchase")
+    is_narrowed = is_summed or utterance.having("date", "amount", "order", "average", "count")
+    return bool(is_named and is_narrowed and not utterance.saying("why"))
 
 
 def _asks_for_a_value(skill: Skill, utterance: Utterance) -> bool:

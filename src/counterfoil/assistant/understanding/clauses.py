@@ -191,6 +191,8 @@ def _is_a_preamble(clause: Clause, following: Clause) -> bool:
         return True
     if _has(clause, "pronoun", "same_period") and not (strange or is_a_statement(clause)):
         return False  # "Of that, how much was fuel?"
+    if first.has("determiner") and not is_a_statement(clause) and any(each.text == "it" for each in following[:2]):
+        return False  # "The check to the vet, has it cleared?"
     is_a_wish = _has(clause, "request") and (_has(clause, "not", "narrowing") or not _has(clause, "subject"))
     if is_a_wish and things and not _has(clause, "past", "to"):
         return False  # "I only want the days after the 12th. How much?"
@@ -216,7 +218,8 @@ def _is_a_remark(clause: Clause, before: Clause) -> bool:
     strange = any(token.is_strange for token in clause)
     if clause[0].text in ("no", "nothing") and len(clause) > _FEW and not (things or _has(clause[1:3], *_RETRACTING)):
         return True  # a reassurance
-    if first.has("subject") and _has(clause, "not") and _has(clause, "handling") and not _has(clause, *VERBS, *VALUES):
+    rest = [token for token in clause if not token.text.startswith("this ")]  # "this month" has begun
+    if first.has("subject") and _has(clause, "not") and _has(clause, "handling") and not _has(rest, *VERBS, *VALUES):
         return True  # a reason
     if _is_only_a_mood(clause) or first.has("condition") or _excludes(clause) or not _says_something(clause):
         return False

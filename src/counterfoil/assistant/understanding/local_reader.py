@@ -182,7 +182,8 @@ class LocalReader:
             return [service, await self._read(parts[0])]
         if self._may_be_a_service(whole) and (beside := await self._with_a_service(whole, parts)):
             return beside
-        if len(parts) == 1 and not parts[0].asides:
+        is_of_the_story = parts[0].saying("it") and whole.skill.family == QUERIES and whole.likelihood >= SURE
+        if len(parts) == 1 and (not parts[0].asides or (is_of_the_story and not whole.task.is_in_doubt)):
             return await self._halved(whole)
         meant: list[_Request] = []
         for part in parts[:_MOST_REQUESTS]:

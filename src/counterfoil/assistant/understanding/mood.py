@@ -127,5 +127,7 @@ def _is_put_off_aside(utterance: Utterance, taken: Sequence[Span]) -> bool:
     asides = utterance.part(token for token in utterance.asides if not token.overlaps(taken))
     is_of_the_request = bool(asides.saying("it", "it's", "that", "this"))
     is_over = asides.having("past") or any(t.text.startswith(("yesterday", "last")) for t in asides.having("date"))
-    is_timed = not all(map(utterance.is_today, asides.having("later", "condition", "date")))
+    is_a_reason = asides.having("not") and asides.having("handling")  # "I'm not using it this month"
+    times = [t for t in asides.having("later", "condition", "date") if not (is_a_reason and t.text.startswith("this "))]
+    is_timed = not all(map(utterance.is_today, times))
     return is_of_the_request and is_timed and not is_over

@@ -120,7 +120,8 @@ def _is_talk(utterance: Utterance, token: Token, own_words: Collection[str], ski
     if token.has(*_NEVER_TALK) or (skill.name == "balances" and token.has("is.in", "is.out") and " " in token.text):
         return False
     following = utterance.after(token, "determiner")
-    if not token.is_glue and token.has(*_OPERATORS) and (token.has("not") or is_a_change or not following.is_glue):
+    operates = token.has("not") or is_a_change or not (following.is_glue or (token.has("is") and not following.text))
+    if not token.is_glue and token.has(*_OPERATORS) and operates:
         return False
     if token.is_glue or token.has(*_TALK_HERE) or (is_a_change and token.has("move", "lock")):
         return True
@@ -135,9 +136,12 @@ def _is_talk(utterance: Utterance, token: Token, own_words: Collection[str], ski
 
 
 def _denies_nothing(utterance: Utterance, token: Token) -> bool:
-    """As in "the count, not the amount"."""
-    rest = utterance.clause_from(token.end)
-    return utterance.before(token).has(PAUSE) and all(word.is_glue or word.has("count", "rows") for word in rest)
+    """As in "the count, not the amount", "has it come or not?" and "my check hasn't cleared"."""
+    is_bare = all(word.is_glue or word.has("count", "rows") for word in utterance.clause_from(token.end))
+    is_of_a_check = utterance.having("cheque") and utterance.after(token).text.startswith("clear")
+    return bool(is_of_a_check and token.key in ("hasnt", "didnt")) or (
+        is_bare and utterance.before(token).has(PAUSE, "or")
+    )
 
 
 def _purpose(utterance: Utterance) -> list[Span]:

@@ -62,7 +62,8 @@ def what_it_asks(utterance: Utterance, examples: Sequence[str]) -> Asks:
     if (of_a_service := facts - _OF_NO_SERVICE) and of_a_service.difference(*of_its_examples):
         return Asks.A_FACT
     whole = utterance.lexicon.tag(words_of(utterance.message))  # "the address and phone number of" may be halved
-    is_a_branchs = utterance.saying("address", "phone") and any(token.has("premises") for token in whole)
+    is_yours = any("your" in text.partition(word)[0].split()[-2:] for word in ("address", "phone") if word in text)
+    is_a_branchs = is_yours or (utterance.saying("address", "phone") and any(token.has("premises") for token in whole))
     if (facts and is_a_question and not asks_the_way) or (is_a_branchs and not utterance.saying("my", "our", "new")):
         return Asks.ANOTHER_FACT
     if asks_for_a_document(utterance) and not any(_A_DOCUMENT.search(each.lower()) for each in examples):

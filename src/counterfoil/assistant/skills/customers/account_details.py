@@ -62,11 +62,7 @@ def _terms(turn: Turn, account: Account, detail: Detail) -> list[tuple[Message, 
         return name, Message("The {term} on your {account} is {value}.", term=name, account=named(account), value=value)
 
     if detail == "rate":
-        rate = (
-            turn.evidence.given("balance", Percent(account.interest_rate))
-            if account.interest_rate is not None
-            else None
-        )
+        rate = None if account.interest_rate is None else turn.evidence.given("balance", Percent(account.interest_rate))
         return [term(Message("interest rate"), rate and Message("{rate} a year", rate=rate))]
     if detail == "statement":
         return [term(Message("statement balance"), account.statement_balance)]

@@ -64,10 +64,8 @@ async def _which(turn: Turn, likely: CardStatus, question: Message) -> Card:
     blocked = [card for card in fitting if card.status == "blocked" and likely == "locked"]
     fitting = [card for card in fitting if card.status == likely] or blocked[:1] or free or fitting[:1]
     if len(fitting) == 1 and fitting[0].status == "blocked":
-        only_the_bank = Message(
-            "The bank has blocked your {card}, and only it can lift that.", card=card_name(fitting[0])
-        )
-        raise refusal(only_the_bank, turn.helpline())
+        why = Message("The bank has blocked your {card}, and only it can lift that.", card=card_name(fitting[0]))
+        raise refusal(why, turn.helpline())
     if len(fitting) == 1:
         turn.keep(CARD, CardMention((fitting[0].id,)))  # so that a no to another card leaves this one alone
         return fitting[0]

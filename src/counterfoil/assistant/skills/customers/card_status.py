@@ -37,17 +37,14 @@ async def card_status(turn: Turn) -> Answer:
     cards = await _cards_meant(turn)
     result = OwnCards(items=[OwnCard.model_validate(card) for card in cards])
     if not cards:
-        return Answer(
-            [Message("I can't see any card of yours."), turn.helpline()], Disposition.NOT_FOUND, result=result
-        )
+        none = Message("I can't see any card of yours.")
+        return Answer([none, turn.helpline()], Disposition.NOT_FOUND, result=result)
     cards = [card for card in cards if card.status != "cancelled"] or cards
     parts: list[Part] = [await status_of(turn, card) for card in cards]
     statuses = {card.status for card in cards}
     parts += [*await _if_dated(turn, cards), *[turn.helpline()] * ("blocked" in statuses)]
-    prompts = (
-        [Message("Unlock my card")] if "locked" in statuses else [Message("Lock my card")] * ("active" in statuses)
-    )
-    return Answer(parts, prompts=prompts, result=result)
+    to_lock = [Message("Lock my card")] * ("active" in statuses)
+    return Answer(parts, prompts=[Message("Unlock my card")] if "locked" in statuses else to_lock, result=result)
 
 
 @skill(Route.ACCOUNT, CARD, LIMITS, QUESTION, permission=Permission.READ_OWN_ACCOUNTS)

@@ -8,7 +8,7 @@ from counterfoil.assistant.slots.values import AMOUNT
 from counterfoil.banking.records import Account
 from counterfoil.conversations.reply import Route
 from counterfoil.identity.permissions import Permission
-from counterfoil.language.messages import Message
+from counterfoil.language.messages import Argument, Message
 
 
 @skill(Route.ACCOUNT, ACCOUNTS, AMOUNT, permission=Permission.READ_OWN_ACCOUNTS)
@@ -26,12 +26,11 @@ async def credit_available(turn: Turn) -> Answer:
             and account.available is not None
             and wanted.currency in (None, account.currency)
         ):
-            fits = wanted.value <= account.available.decimal
-            parts.append(
-                Message("The amount you name is within that.")
-                if fits
-                else Message("The amount you name is more than that.")
+            within, over = (
+                Message("The amount you name is within that."),
+                Message("The amount you name is more than that."),
             )
+            parts.append(within if wanted.value <= account.available.decimal else over)
     return Answer([*parts, *if_balances_lag(turn, accounts)])
 
 
@@ -39,35 +38,17 @@ def _room_on(account: Account) -> list[Part]:
     name, limit, available = named(account), account.credit_limit, account.available
     if available is None:
         return [Message("I can't see a credit limit for your {account}.", account=name)]
+    facts: dict[str, Argument] = {"account": name, "available": available}
     if limit is None:
-        return [
-            Message(
-                "Your {account} has no credit limit on record. You have {available} available in it.",
-                account=name,
-                available=available,
-            )
-        ]
-    parts: list[Part] = []
+        return [Message("Your {account} has no credit limit on record. You have {available} available in it.", **facts)]
+    room = Message("You have {available} available on your {account}, whose limit is {limit}.", limit=limit, **facts)
+    if available.minor < 0:
+        room = Message(
+            "Your {account} is {amount} over its limit of {limit}.", account=name, amount=-available, limit=limit
+        )
+    parts: list[Part] = [room]
     if account.balance.minor < 0:
         parts.append(Message("You owe {amount} on it.", amount=abs(account.balance)))
     if account.pending and account.pending.minor < 0:
         parts.append(Message("Another {amount} is pending.", amount=abs(account.pending)))
-    if available.minor < 0:
-        return [
-            Message(
-                "Your {account} is {amount} over its limit of {limit}.",
-                account=name,
-                amount=abs(available),
-                limit=limit,
-            ),
-            *parts,
-        ]
-    return [
-        Message(
-            "You have {available} available on your {account}, whose limit is {limit}.",
-            available=available,
-            account=name,
-            limit=limit,
-        ),
-        *parts,
-    ]
+    return parts

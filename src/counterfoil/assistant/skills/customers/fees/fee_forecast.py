@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 from counterfoil.assistant.replies.answer import Answer, Part, Quote
@@ -49,9 +50,7 @@ async def fee_forecast(turn: Turn) -> Answer:
         turn.preface.append(
             Message("I have no rule for a monthly fee on that account, so I can only go by the documents.")
         )
-        answer = await policy.run(turn)
-        answer.route = Route.POLICY
-        return answer
+        return replace(await policy.run(turn), route=Route.POLICY)
     return answers[0] if len(answers) == 1 else Answer([part for answer in answers for part in answer.parts])
 
 
@@ -146,51 +145,43 @@ def _use(turn: Turn, account: Account, judgement: Judgement, use: Use) -> list[P
 
 def _verdict(account: Account, judgement: Judgement) -> Message:
     facts: dict[str, Argument] = {"fee": judgement.fee, "account": named(account), "period": judgement.period}
-    as_of = min(account.history.end, judgement.period.end)
+    if judgement.verdict is None:
+        return Message(
+            "I can't tell whether the {fee} fee on your {account} is waived for {period}:"
+            " my records lack something that it depends on. They cover {history}.",
+            history=account.history,
+            **facts,
+        )
+    facts["date"] = min(account.history.end, judgement.period.end)
     match judgement.verdict:
-        case None:
-            return Message(
-                "I can't tell whether the {fee} fee on your {account} is waived for {period}:"
-                " my records lack something that it depends on. They cover {history}.",
-                history=account.history,
-                **facts,
-            )
         case "waived" if judgement.is_over:
             return Message(
                 "The {fee} fee on your {account} was waived for {period}, going by the transactions posted up to"
                 " {date}.",
-                date=as_of,
                 **facts,
             )
         case "waived":
             return Message(
                 "You will not be charged the {fee} fee on your {account} for {period}."
                 " It is waived, going by the transactions posted up to {date}.",
-                date=as_of,
                 **facts,
             )
         case "on_track":
             return Message(
                 "You are on track to avoid the {fee} fee on your {account} for {period}, as of {date}."
                 " Your balance has to hold until the period ends.",
-                date=as_of,
                 **facts,
             )
     if not judgement.will_be_charged:
         return Message(
             "As of {date}, you meet none of the conditions that I can check for waiving the {fee} fee on your"
             " {account} for {period}. There may be others, so I can't say whether you will pay it.",
-            date=as_of,
             **facts,
         )
     if ways_left(judgement):
         return Message(
-            "As things stand on {date}, the {fee} fee will be charged on your {account} for {period}.",
-            date=as_of,
-            **facts,
+            "As things stand on {date}, the {fee} fee will be charged on your {account} for {period}.", **facts
         )
     return Message(
-        "The {fee} fee applies to your {account} for {period}, going by the transactions posted up to {date}.",
-        date=as_of,
-        **facts,
+        "The {fee} fee applies to your {account} for {period}, going by the transactions posted up to {date}.", **facts
     )

@@ -65,16 +65,9 @@ def ways_left(judgement: Judgement) -> list[Argument]:
 
 
 def balance_chart(days: Sequence[DailyBalance]) -> list[Part]:
-    if len(days) < 2:
-        return []
-    line = [day.balance for day in days]
-    chart = Chart(
-        Message("Balance at the end of each day"),
-        [day.date for day in days],
-        [(Message("Balance"), line)],
-        "line",
-    )
-    return [Aside(chart)]
+    lines = [(Message("Balance"), [day.balance for day in days])]
+    chart = Chart(Message("Balance at the end of each day"), [day.date for day in days], lines, "line")
+    return [Aside(chart)] if days[1:] else []
 
 
 def _remedy(check: Check) -> Message | None:

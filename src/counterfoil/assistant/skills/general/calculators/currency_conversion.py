@@ -15,7 +15,7 @@ from counterfoil.banking.exchange import OLD_AFTER, NoRate, convert
 from counterfoil.banking.records import Rate
 from counterfoil.base.money import Money
 from counterfoil.conversations.reply import Disposition, Route
-from counterfoil.language.messages import Listing, Message
+from counterfoil.language.messages import Argument, Listing, Message
 
 _SHOWN = Context(prec=6)
 _INDICATIVE = Message("This is indicative. The rate on a real payment may differ, and fees may apply.")
@@ -67,26 +67,17 @@ async def currency_conversion(turn: Turn) -> Answer:
         turn.evidence.worked_out("the amount at the reference rate", (conversion, rate))
         if asked:
             parts.append(Message("{amount} is about {result}.", amount=amount, result=conversion.result))
-        parts.append(
-            Message(
-                "The rate on {date} is {rate} {target} for each {source}.",
-                date=conversion.quoted_on,
-                rate=rate,
-                target=conversion.result.currency,
-                source=source,
-            )
-        )
+        facts: dict[str, Argument] = {"date": conversion.quoted_on, "rate": rate, "target": conversion.result.currency}
+        parts.append(Message("The rate on {date} is {rate} {target} for each {source}.", source=source, **facts))
     is_old = any(conversion.is_old(turn.scope.today) for conversion in conversions)
     result = result.model_copy(update={"converted": [conversion.result for conversion in conversions]})
     return Answer([*parts, *[_OLD] * is_old, _INDICATIVE], result=result)
 
 
 def _every_rate(turn: Turn, rates: Sequence[Rate], home: str) -> Answer:
-    rows = turn.evidence.worked_out(
-        "the rates, rounded", [(rate.currency, _SHOWN.plus(rate.rate), rate.date) for rate in rates]
-    )
+    rows = [(rate.currency, _SHOWN.plus(rate.rate), rate.date) for rate in rates]
+    turn.evidence.worked_out("the rates, rounded", rows)
     is_old = any(turn.scope.today - rate.date > OLD_AFTER for rate in rates)
     table = Table([Message("Currency"), Message("Rate"), Message("Date")], rows)
-    return Answer(
-        [Message("These are the rates for each {source}.", source=home), table, *[_OLD] * is_old, _INDICATIVE]
-    )
+    heading = Message("These are the rates for each {source}.", source=home)
+    return Answer([heading, table, *[_OLD] * is_old, _INDICATIVE])

@@ -45,25 +45,18 @@ async def loan_repayment(turn: Turn) -> Answer:
     turn.evidence.worked_out(
         "equal monthly payments, with a twelfth of the rate each month", (plan, plan.interest, plan.repaid)
     )
-    return Answer(
-        [
-            Message(
-                "Borrowing {principal} over {term} at {rate} a year would cost {payment} a month.",
-                principal=principal,
-                term=months(term),
-                rate=turn.evidence.given("the documents" if source else "your message", Percent(rate)),
-                payment=plan.payment,
-            ),
-            Message(
-                "You would repay {repaid} in all, of which {interest} is interest.",
-                repaid=plan.repaid,
-                interest=plan.interest,
-            ),
-            Message("This is indicative and is not an offer. It assumes a fixed rate and no fees."),
-            *source,
-            *_schedule(turn, plan),
-        ]
+    monthly = Message(
+        "Borrowing {principal} over {term} at {rate} a year would cost {payment} a month.",
+        principal=principal,
+        term=months(term),
+        rate=turn.evidence.given("the documents" if source else "your message", Percent(rate)),
+        payment=plan.payment,
     )
+    in_all = Message(
+        "You would repay {repaid} in all, of which {interest} is interest.", repaid=plan.repaid, interest=plan.interest
+    )
+    caveat = Message("This is indicative and is not an offer. It assumes a fixed rate and no fees.")
+    return Answer([monthly, in_all, caveat, *source, *_schedule(turn, plan)])
 
 
 def _schedule(turn: Turn, plan: Schedule) -> list[Part]:
@@ -71,12 +64,7 @@ def _schedule(turn: Turn, plan: Schedule) -> list[Part]:
     runs = [plan.instalments[start : start + step] for start in range(0, len(plan.instalments), step)]
     zero = Money(0, plan.principal.currency)
     rows: list[list[Argument]] = [
-        [
-            number,
-            sum((each.payment for each in run), zero),
-            sum((each.interest for each in run), zero),
-            run[-1].owed_after,
-        ]
+        [number, sum((e.payment for e in run), zero), sum((e.interest for e in run), zero), run[-1].owed_after]
         for number, run in enumerate(runs, start=1)
     ]
     turn.evidence.worked_out("the instalments, added up by year", rows)

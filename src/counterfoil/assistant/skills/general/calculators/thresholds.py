@@ -32,11 +32,7 @@ _AGES = [  # each with what to add to its figures for the youngest and the oldes
     (regex(rf"\bbe {_YEARS}(?<=[a-z])(?! (?:or|and) (?:under|younger))"), 0, None),
     (regex(rf"(?:maximum age\D{{0,25}}|no older than ){_YEARS}"), None, 0),
     (regex(rf"{_YEARS} (?:or|and) (?:under|younger)"), None, 0),
-    (
-        regex(rf"(?:{_AGE_CUE}|{_PEOPLE}) (?:under|younger than)(?: age| the age of)? {_YEARS}"),
-        None,
-        -1,
-    ),
+    (regex(rf"(?:{_AGE_CUE}|{_PEOPLE}) (?:under|younger than)(?: age| the age of)? {_YEARS}"), None, -1),
 ]
 _OF_A_PERSON = regex(r"\b(?:you|aged?s?\b|applicant|customer|holder|borrower|member|student|anyone|people|child)")
 _SCORE = regex(r"\bscore\D{0,25}(\d{3})\b")

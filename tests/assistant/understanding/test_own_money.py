@@ -1,0 +1,97 @@
+import pytest
+
+from tests.support.apps import PRIYA, Chat
+from tests.support.replies import read, says
+
+
+@pytest.mark.parametrize(
+    ("message", "found"),
+    [
+        ("my refund from Merino House hasn't turned up", "$150.00"),
+        ("my Soundwave payment hasn't come out", "$15.00"),
+        ("my salary is late", "$2,650.00"),
+        ("I'm waiting for my wages, is it in", "$2,650.00"),
+    ],
+)
+def test_to_say_that_a_payment_has_not_come_asks_whether_it_has(ask, message, found):
+    says(ask("hana", message), found)
+
+
+def test_a_denial_that_picks_rows_is_still_a_filter(ask):
+    text = ask("hana", "the purchases that haven't posted").text
+    assert ("$50.00" in text, "$33.00" in text) == (True, False), text
+
+
+@pytest.mark.parametrize("message", ["was Soundwave taken out", "has Soundwave been paid", "did Soundwave post"])
+def test_a_verb_after_a_payee_asks_for_its_payments(ask, message):
+    reply = ask("hana", message)
+    says(reply, "$15.00")
+    assert [words for words in ("leaving out", "found 0") if words in reply.text] == []
+
+
+def test_a_verb_of_posting_where_a_name_would_stand_is_asked_about(ask):
+    says(ask("hana", "what did I spend on post"), "“post”")
+
+
+def test_the_last_pay_is_one_payment(ask):
+    says(ask("hana", "how much was I last paid"), "1 transaction", "$2,650.00")
+
+
+def test_any_comparative_compares_two_periods(ask):
+    says(ask("hana", "was October cheaper than September"), "comparison")
+
+
+def test_a_figure_before_last_month_is_an_amount(ask):
+    says(ask("hana", "purchases over 100 last month"), "over $100.00", "Merino House")
+
+
+def test_the_year_is_this_year(ask):
+    says(ask("hana", "petrol spending for the year so far"), "you spent")
+
+
+def test_whether_spending_passed_a_figure_is_answered_with_its_total(ask):
+    says(ask("hana", "did I spend more than 100 on petrol in September"), "$115.00")
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["have I got enough in checking for 300", "is my checking above 200", "do I still have money in my checking"],
+)
+def test_the_balance_answers_whether_there_is_enough(ask, message):
+    says(ask("hana", message), "has a balance of")
+
+
+@pytest.mark.parametrize("message", ["what's the balance on my last bill", "was my balance ever under 200"])
+def test_todays_balance_never_passes_for_another_figure(ask, message):
+    assert "has a balance of" not in ask("hana", message).text
+
+
+def test_checking_as_a_verb_names_no_account(ask):
+    says(ask("hana", "just checking what my balances are"), "Koru", "Totara Credit Card")
+
+
+def test_my_card_payment_is_the_one_made_to_the_card(ask):
+    reply = ask("hana", "has my card payment gone out")
+    says(reply, "money in")
+    assert read(reply) == {"HANA-CARD"}
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["what must I pay on my credit card so I don't get a late fee", "how many days until my credit card is due"],
+)
+def test_what_is_to_be_paid_comes_from_the_accounts_terms(kestrel, message):
+    says(Chat(kestrel, PRIYA).say(message), "minimum payment", "due date")
+
+
+@pytest.mark.parametrize("message", ["check 2207 still hasn't cleared", "has check 2207 cleared or not"])
+def test_a_denial_beside_a_check_asks_for_its_fate(kestrel, message):
+    says(Chat(kestrel, PRIYA).say(message), "Check 2207, for $420.00, cleared")
+
+
+def test_the_banks_address_starts_no_change_of_ones_own(kestrel):
+    assert Chat(kestrel, PRIYA).say("I need your mailing address").service is None
+
+
+def test_not_using_a_card_this_month_is_a_reason_to_lock_it_now(tell):
+    assert tell("turn off my debit card, I won't be using it this month").approval
