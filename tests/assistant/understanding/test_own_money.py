@@ -84,11 +84,6 @@ def test_what_is_to_be_paid_comes_from_the_accounts_terms(kestrel, message):
     says(Chat(kestrel, PRIYA).say(message), "minimum payment", "due date")
 
 
-@pytest.mark.parametrize("message", ["check 2207 still hasn't cleared", "has check 2207 cleared or not"])
-def test_a_denial_beside_a_check_asks_for_its_fate(kestrel, message):
-    says(Chat(kestrel, PRIYA).say(message), "Check 2207, for $420.00, cleared")
-
-
 def test_the_banks_address_starts_no_change_of_ones_own(kestrel):
     assert Chat(kestrel, PRIYA).say("I need your mailing address").service is None
 

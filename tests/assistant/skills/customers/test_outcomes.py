@@ -26,6 +26,11 @@ def test_a_check_is_found_by_its_number_or_its_amount(member, messages, answer):
     says(member("ines", *messages), answer)
 
 
+@pytest.mark.parametrize("message", ["check 2207 still hasn't cleared", "has check 2207 cleared or not"])
+def test_a_denial_beside_a_check_asks_for_its_fate(member, message):
+    says(member("ines", message), "Check 2207, for $420.00, cleared")
+
+
 @pytest.mark.parametrize("question", ["did my paycheck hit", "has my salary been deposited"])
 def test_pay_that_arrived_is_stated(member, question):
     says(member("ines", question), "$1,730.00", "October 9, 2026")
