@@ -90,3 +90,7 @@ def test_the_banks_address_starts_no_change_of_ones_own(kestrel):
 
 def test_not_using_a_card_this_month_is_a_reason_to_lock_it_now(tell):
     assert tell("turn off my debit card, I won't be using it this month").approval
+
+
+def test_a_card_that_has_not_been_posted_is_no_payment(ask):
+    assert "$" not in ask("hana", "my credit card hasn't been posted").text

@@ -38,9 +38,8 @@ def proposed(turn: Turn, approval: Approval) -> Answer:
         if each.before is None:
             parts.append(Message("{label}: {value}", label=each.label, value=each.value))
         else:
-            parts.append(
-                Message("{label}: from {before} to {value}", label=each.label, before=each.before, value=each.value)
-            )
+            both = Message("{label}: from {before} to {value}", label=each.label, before=each.before, value=each.value)
+            parts.append(both)
     if approval.note and approval.note.reason:
         parts.append(Message("Reason: {reason}", reason=turn.evidence.given("the proposal", approval.note.reason)))
     parts += [Message("{warning}", warning=warning) for warning in sheet.warnings]

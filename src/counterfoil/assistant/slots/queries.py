@@ -302,6 +302,8 @@ def _beyond_the_records(utterance: Utterance, filters: Sequence[Span]) -> Iterat
         leading, following = utterance.before(token), utterance.after(token)
         if token.has("company", "cheque") and leading.has("determiner", "at" if token.has("company") else "name"):
             yield token.span
+        elif token.key == "hasnt" and leading.has("card") and not leading.text.endswith("payment"):
+            yield token.span  # the card itself hasn't come
         elif token.has("modal", *["request", "copula"] * (following.text in ("to", "to pay"))):
             verb = utterance.after(following) if following.text in ("to", "i") else following
             if (verb.has("is") or verb.text in ("make", "put", "to pay")) and not utterance.having("past"):

@@ -305,7 +305,8 @@ def _names_a_record(skill: Skill, utterance: Utterance) -> bool:
     if skill.audience == "staff":
         return bool(utterance.having("digits", "record", "person", "case"))
     if skill.family == QUERIES:
-        return bool(utterance.having("order")) and _is_personal(utterance) and not utterance.saying("can")
+        is_of_a_row = utterance.having("order") or all(map(utterance.having, ("is.payment", "is.out", "not")))
+        return bool(is_of_a_row) and _is_personal(utterance) and not utterance.saying("can")
     return skill.tier is Tier.WRITE and _names_a_transfer(utterance)
 
 
@@ -316,9 +317,8 @@ def _names_a_transfer(utterance: Utterance) -> bool:
 
 
 def _is_a_question(utterance: Utterance) -> bool:
-    if utterance.saying("?") or utterance.having("question", "sum"):
-        return True
-    return not utterance.having("request") and asks_something(utterance.text)
+    is_marked = utterance.saying("?") or utterance.having("question", "sum")
+    return bool(is_marked) or (not utterance.having("request") and asks_something(utterance.text))
 
 
 def _is_personal(utterance: Utterance) -> bool:

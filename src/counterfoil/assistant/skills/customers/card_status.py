@@ -60,9 +60,8 @@ async def card_limits(turn: Turn) -> Answer:
         if limit is None:
             lacks.append(Message("My records have no {what} for your {account}.", what=term, account=card_name(card)))
         else:
-            parts.append(
-                Message("The {term} on your {account} is {value}.", term=term, account=card_name(card), value=limit)
-            )
+            said = Message("The {term} on your {account} is {value}.", term=term, account=card_name(card), value=limit)
+            parts.append(said)
     return Answer([*parts, *lacks, *await _if_dated(turn, cards)]) if parts else await from_the_documents(turn, lacks)
 
 
