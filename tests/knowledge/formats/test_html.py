@@ -323,3 +323,16 @@ def test_a_warning_of_covered_text_names_no_hidden_heading():
     box = "<div style='position:absolute;inset:0;top:0;left:0;width:100%;height:100%;background:#fff'></div>"
     page = f"<h2>Wires</h2><p>$20 each.</p><div hidden><h3>Bonus</h3></div><div style='position:relative'>$4{box}</div>"
     assert 'under "Wires"' in str(read_document("a.html", page.encode()).warnings)
+
+
+@pytest.mark.parametrize(
+    ("part", "named"),
+    [
+        ("<iframe src=/rates.html></iframe>", "a frame"),
+        ("<div style='background:url(rates.png);height:200px'></div>", "a background picture"),
+        ("<iframe src=/count width=0></iframe><div style='background:url(sky.png)'>Welcome home.</div>", None),
+    ],
+)
+def test_a_frame_or_a_picture_behind_nothing_is_warned_of(part, named):
+    said = warnings(f"<main><p>Wires cost $20.</p>{part}</main>")
+    assert [named in warning for warning in said] == [True] * bool(named)

@@ -127,7 +127,7 @@ def _content(root: Node, body: Node, limits: Limits) -> Content:
     )
     pictures = [_picture_name(picture) for picture in root.css("img") if _may_hold_text(picture)]
     pictures += ["icons in a table" for _ in root.css(f"[{UNREAD}]:not(:has(img))")]
-    pictures += ["a drawing" for _ in root.css(f"[{DRAWN}]")]
+    pictures += [holder.attributes[DRAWN] or "" for holder in root.css(f"[{DRAWN}]")]
     warnings = unseen_text(unseen) + maybe_covered(covered) + maybe_hidden(doubted) + unread_pictures(pictures)
     linked = [*unbroken(_blocks(root, 0), _LONGEST_CONTROL), *notes] if links else []
     for link in root.css("a[href]") if links else ():

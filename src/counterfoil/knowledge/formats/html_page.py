@@ -27,7 +27,7 @@ STRUCK_OUT = "data-struck-out"
 UNREAD = "data-unread"
 """Set on a cell that holds only an icon with no name."""
 DRAWN = "data-drawn"
-"""Set on what held a drawing with text in it."""
+"""Set on what held a drawing, a frame or a background picture, to the name of that."""
 COLUMNS = "data-columns"
 """Set on an element whose children stand side by side: to their number in a row, or to 0 for all of them."""
 
@@ -63,11 +63,7 @@ def shown_page(text: str, limits: Limits, sheets: Sheets) -> tuple[LexborHTMLPar
     hidden += [one for one in shown if one.mem_id in doubts]
     hidden_ids.update(doubts)
     opened = open_panels(page, _elements(page), hidden_ids) | styles.shown_on_a_click
-    for cell in page.css("td:has(svg, img, i[class])"):
-        if not cell.text().strip() and cell.prev and not cell.css_first("a, button, [width='1'], [height='1']"):
-            cell.attrs[UNREAD] = ""
-    for holder in page.css(":has(> svg text)"):
-        holder.attrs[DRAWN] = ""
+    _mark_pictures(page, looks, hidden_ids)
     for element in page.css(_NEVER_TEXT):
         element.decompose(recursive=False)
     opened |= _said_only_on_phones(page, hidden, looks)
@@ -79,6 +75,20 @@ def shown_page(text: str, limits: Limits, sheets: Sheets) -> tuple[LexborHTMLPar
     _leave_out_lines_with_two_prices(page, styles)
     _flatten(page, limits)
     return page, styles.unread
+
+
+def _mark_pictures(page: LexborHTMLParser, looks: dict[int, Style], hidden_ids: set[int]) -> None:
+    for cell in page.css("td:has(svg, img, i[class])"):
+        if not cell.text().strip() and cell.prev and not cell.css_first("a, button, [width='1'], [height='1']"):
+            cell.attrs[UNREAD] = ""
+    for holder in page.css(":has(> svg text)"):
+        holder.attrs[DRAWN] = "a drawing"
+    for frame in page.css("iframe[src]:not([width='0'], [width='1'])"):
+        if frame.parent and frame.mem_id not in hidden_ids:
+            frame.parent.attrs[DRAWN] = "a frame"
+    for box in page.css("div, section, figure"):
+        if "url(" in looks.get(box.mem_id, {}).get("background-image", "") and not box.text().strip():
+            box.attrs[DRAWN] = "a background picture"
 
 
 def _leave_out_lines_with_two_prices(page: LexborHTMLParser, styles: Styles) -> None:
