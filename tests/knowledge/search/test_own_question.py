@@ -6,6 +6,8 @@ ANSWERS = {
     "Do you offer student discounts?": "Yes, with a valid student card.",
     "Do you support Apple Pay?": "Yes. Add your card in the Wallet app.",
     "Can I deposit coins at a branch?": "Yes, in bags of one kind.",
+    "are you open on saturdays?": "Yes, until noon.",
+    "Can I export to Quicken?": "Yes, as a file.",
     "Do you have a drive-through?": "Yes, at Mill Road.",
     "Can I open an account for my child?": "Yes, from birth.",
     "Is there parking at the Mill Road branch?": "No, use the car park opposite.",
@@ -13,6 +15,7 @@ ANSWERS = {
 ITS_OWN = {
     "are there any discounts for students": "student card",
     "can I use apple pay": "Wallet",
+    "Are you open Saturday": "noon",
     "hi, does your bank work with Apple Pay?": "Wallet",
     "can i deposit coins in a branch please": "bags",
     "could I open an account for my kid?": "birth",
@@ -20,6 +23,8 @@ ITS_OWN = {
 ONLY_LIKE_IT = [
     "Do you offer student loans?",
     "Do you offer senior discounts?",
+    "Are you open on Sunday?",
+    "can i export to xero",
     "Do you offer discounts?",
     "Do you support Google Pay?",
     "How do I remove Apple Pay?",
@@ -39,7 +44,9 @@ def test_an_approved_answer_goes_only_to_its_own_question(larch, knowledge, admi
         knowledge.approved_answers.publish(admin, ApprovedAnswer(question=question, text=text))
 
     def approved(question):
-        return " ".join(one.quote for one in ask(question).passages if one.document.startswith("answer-"))
+        finding = ask(question)
+        shown = (*finding.passages, *finding.suggestions)
+        return " ".join(one.quote for one in shown if one.document.startswith("answer-"))
 
     assert [question for question, words in ITS_OWN.items() if words not in approved(question)] == []
     assert [question for question in ONLY_LIKE_IT if approved(question)] == []

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.search.index import Entry
-from counterfoil.knowledge.search.question import Need, Question, read, read_parts, tidy
+from counterfoil.knowledge.search.question import Need, Question, names_in, read, read_parts, tidy
 from counterfoil.knowledge.search.words import english
+from counterfoil.language.calendar_words import WEEKDAYS
 from counterfoil.language.stems import stem
 
 _YES_OR_NO = regex(r"(?:yes|no)\s*[,.!;:–—-]|(?:yes|no)$", re.IGNORECASE)
@@ -16,6 +17,8 @@ _OF_OFFERING = (
     "member currently option service sort type"
 )
 _SAYS_NOTHING = frozenset(map(stem, _OF_OFFERING.split()))
+_CAPITALS = regex(r"\b[A-Z]{2,}s?\b")  # such as ATM, which has other names
+_A_DAY = regex(f"{WEEKDAYS.pattern}s?")
 _BEFORE_A_VERB = ("i", "we", "to")
 
 
@@ -28,11 +31,26 @@ def is_for_another_question(entry: Entry, question: Question) -> bool:
     is_alike = wanted == own.attribute
     if wanted and not is_alike and not wanted.is_stated_in(clause.text_with_notes):
         return True
+    if _lacks_a_name(own, question, names_in(_CAPITALS.sub("", clause.section))):
+        return True
     of_the_attribute = wanted.ideas if wanted else frozenset()
     return any(
         not (_is_met(need, question, own) or _is_met(need, question, answer) or need.ideas & of_the_attribute)
         for need in _telling(question, but_verbs=is_alike)
     ) or any(not _is_met(need, own, question) for need in _telling(own, but_verbs=True))
+
+
+def is_misleading(entry: Entry, question: Question) -> bool:
+    """An approved answer is shown without its question, so another question's "Yes" is not even suggested."""
+    clause = entry.clause
+    return clause.is_wording and bool(_YES_OR_NO.match(clause.text)) and is_for_another_question(entry, question)
+
+
+def _lacks_a_name(own: Question, asked: Question, names: frozenset[str]) -> bool:
+    """The glossary puts Saturday with Sunday, and one brand with the next, but a name stands only for itself."""
+    stems = set(map(stem, asked.words))
+    named = (need for need in own.needs if need.word in names or _A_DAY.fullmatch(need.word))
+    return any(not (need.is_background or need.stem in stems) for need in named)
 
 
 def _telling(question: Question, *, but_verbs: bool) -> list[Need]:

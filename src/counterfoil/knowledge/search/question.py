@@ -33,6 +33,7 @@ _PLEASANTRY = regex(
 )
 _PRODUCT = regex(r"(?:account|loan|card|isa|bond|mortgage|saver|saving)s?|checking|insurance|cover")
 _NO_KIND = regex(r"new|old|bank|existing|extra|second|lost|stolen|regular|normal|ordinary|standard|personal|\w+ing")
+_A_NAME = regex(r"(?<=[a-z] )[a-z]?[A-Z]\w+(?: [A-Z]\w+)*")
 _POINTS_BACK = regex(r"\b(?:it|its|that|this|they|them|those|one(?! \w))\b")
 
 
@@ -129,6 +130,10 @@ def read(text: str, *, background: str = "") -> Question:
             needs[stem(word)] = Need(word, stem(word), ideas, place < before, _is_a_kind(*words[place : place + 2]))
             claimed |= ideas
     return Question(whole, text, tuple(words), tuple(mentions), tuple(needs.values()), asked_in(text))
+
+
+def names_in(message: str) -> frozenset[str]:
+    return frozenset(() if message.istitle() else words_of(" ".join(_A_NAME.findall(message))))
 
 
 def starts_asking(text: str) -> bool:

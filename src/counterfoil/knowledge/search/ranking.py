@@ -8,7 +8,7 @@ import numpy as np
 
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.search.index import Entry, Index
-from counterfoil.knowledge.search.own_question import is_for_another_question
+from counterfoil.knowledge.search.own_question import is_for_another_question, is_misleading
 from counterfoil.knowledge.search.question import Question
 from counterfoil.knowledge.search.quoting import gist
 from counterfoil.knowledge.search.signals import Comparison
@@ -70,7 +70,7 @@ class Ranking:
         """One sentence of a long clause may answer, while the whole of it means something else."""
         return self.confidence >= _MAY_ANSWER or any(
             each.signals["cosine"] >= (_NEAR_WITH_A_WORD if each.signals.get("covered") else _NEAR)
-            for each in self.candidates
+            for each in self.closest
         )
 
     @property
@@ -86,7 +86,8 @@ class Ranking:
     @property
     def closest(self) -> list[Candidate]:
         """Where the signals have left it in doubt, the reranker's own opinion counts for more."""
-        return sorted(self.candidates, key=lambda each: -each.odds - _IN_DOUBT * each.signals.get("reranked", 0))
+        fit_to_show = (each for each in self.candidates if not is_misleading(each.entry, self.question))
+        return sorted(fit_to_show, key=lambda each: -each.odds - _IN_DOUBT * each.signals.get("reranked", 0))
 
     def doubted(self) -> "Ranking":
         return replace(self, confidence=0.0)

@@ -4,18 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from counterfoil.base.patterns import regex
 from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.knowledge.search import follow_ups
 from counterfoil.knowledge.search.index import Index
 from counterfoil.knowledge.search.places import marked_abroad
-from counterfoil.knowledge.search.question import Question, read, read_parts, starts_asking, tidy
+from counterfoil.knowledge.search.question import Question, names_in, read, read_parts, starts_asking, tidy
 from counterfoil.knowledge.search.ranking import Ranker, Ranking
 from counterfoil.knowledge.search.translation import into_english
 from counterfoil.knowledge.search.words import english, words_of
 from counterfoil.language.scripts import check_language
 
-_A_NAME = regex(r"(?<=[a-z] )[a-z]?[A-Z]\w+(?: [A-Z]\w+)*")
 _BANKS_VERBS = "charge|take|give|have|offer|pay|let|need|tell|require|allow|close|keep|accept|send|hold|refund"
 _DONE_TO_THE_BANK = "tell|notify|inform|warn|call|phone|contact|email|reach|write to|sue|owe|join|leave"
 
@@ -27,8 +25,7 @@ def rank_message(ranker: Ranker, message: str, previous: str | None, bank: BankS
     text = understood(message, ranker.index, bank)
     if previous and (ranking := _as_follow_up(ranker, text, understood(previous, ranker.index, bank))):
         return [ranking]
-    names = frozenset(() if message.istitle() else words_of(" ".join(_A_NAME.findall(message))))
-    return [ranker.rank(replace(part, names=names)) for part in read_parts(text) if part.needs]
+    return [ranker.rank(replace(part, names=names_in(message))) for part in read_parts(text) if part.needs]
 
 
 def understood(message: str, index: Index, bank: BankSettings) -> str:

@@ -184,3 +184,8 @@ def test_a_visitor_in_hardship_is_handed_over_and_told_what_they_asked(app, publ
     publish("# Loans\n\n## Hardship\n\nIf you can't afford your repayments, call 1-800-555-0188.", "loans")
     reply = Chat(app).say("I lost my job and can't afford my repayments. Is there someone I can call?")
     assert (reply.disposition, "555-0188" in reply.text) == ("handed_off", True)
+
+
+def test_a_sure_clause_comes_before_asking_which_product_somebody_may_have(app, publish):
+    publish("# Help\n\n## Can a 16 year old open an account?\n\nYes, with a parent.", "help")
+    assert "with a parent" in Chat(app).say("Can a 16 year old open an account?").text

@@ -149,7 +149,9 @@ async def with_clauses(turn: Turn, answer: Answer, question: str, *, or_the_clos
     """Another skill's reply, and what the documents say to the question."""
     answerer = turn.services.knowledge.answerer
     finding = _as_evidence(turn, await turn.services.reranking.run(answerer.answer, turn.scope, question))
-    closest = list(finding.passages or finding.suggestions * (or_the_closest and finding.is_near))
+    closest = list(
+        (*finding.passages, *finding.conflicting) or finding.suggestions * (or_the_closest and finding.is_near)
+    )
     if not closest or closest[0].clause in {passage.clause for passage in answer.suggestions}:
         return answer
     parts = _quotes(finding, turn.scope.today) or _closest_in(finding)

@@ -5,7 +5,7 @@ from decimal import Decimal
 from counterfoil.assistant.replies.answer import Answer, Part, Quote, Table
 from counterfoil.assistant.skills.general.calculators.products import Product, Products
 from counterfoil.assistant.skills.general.calculators.thresholds import Measure, Threshold
-from counterfoil.assistant.skills.general.policy import policy
+from counterfoil.assistant.skills.general.policy import policy, with_clauses
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.figures import AGE, INCOME, SCORE, STAKE
@@ -31,6 +31,8 @@ _MEASURES: dict[Measure, Message] = {
 @skill(Route.CALCULATOR, PRODUCT, AGE, INCOME, SCORE, STAKE, QUERY, audience="everyone")
 async def eligibility(turn: Turn) -> Answer:
     """Whether somebody meets a product's published conditions of age, income or score."""
+    if not turn.get(PRODUCT) and (stated := await with_clauses(turn, Answer([]), turn.get(QUERY) or "")).parts:
+        return replace(stated, route=Route.POLICY, suggestions=())
     words = turn.need(PRODUCT, Message("Which product are you thinking of?"))
     products = await in_thread(_products, turn, words)
     if not products:
