@@ -4,6 +4,7 @@ import pytest
 
 from counterfoil.knowledge.approved_answers import ApprovedAnswer
 from counterfoil.knowledge.search import answerer
+from counterfoil.knowledge.search.index import Entry
 from counterfoil.knowledge.search.ranking import Candidate, Ranking
 from counterfoil.knowledge.uploads import Upload
 from tests.support.documents import markdown
@@ -238,8 +239,9 @@ def test_a_known_word_with_a_prefix_is_no_slip(publish, ask):
     assert "reuse" in ask("Can I reuse a code?").question
 
 
-def test_a_likely_clause_is_near_though_most_of_it_means_something_else():
-    best = Candidate(None, {"cosine": 0.2, "covered": 1})
+def test_a_likely_clause_is_near_though_most_of_it_means_something_else(larch, library, visitor):
+    entry = Entry(library.in_force(visitor)[0], 0, frozenset(), frozenset(), ())
+    best = Candidate(entry, {"cosine": 0.2, "covered": 1})
     assert [Ranking(None, frozenset(), [best], {}, chance).is_near for chance in (0.1, 0.6)] == [False, True]
 
 
