@@ -78,12 +78,15 @@ class Chooser:
         return None if likelihood >= _CERTAIN or is_a_change or skill.route is Route.DISPUTE else _CERTAIN
 
     def _may_be_refused(self, task: Task) -> bool:
-        """As a service that the bank lacks. A report, a call for a person and a change that is under way may not."""
+        """As a service that the bank lacks. A report, a call for a person and what a skill has wholly placed may not."""
         skill = self.catalogue.skills[task.skill]
         is_for_a_person = skill.route is Route.HUMAN or skill.name == DISPUTE == self.guesses.best
-        is_a_change = skill.tier is Tier.WRITE
-        is_under_way = is_a_change and (self.guesses[skill.family] >= _CERTAIN or (task.names and not task.is_in_doubt))
-        return not (skill.name in REFUSALS or is_for_a_person or is_under_way or _names_a_record(skill, self.utterance))
+        is_placed = bool(task.names - {QUERY.name}) and not task.is_in_doubt
+        if skill.tier is Tier.WRITE:
+            is_served = is_placed or self.guesses[skill.family] >= _CERTAIN
+        else:
+            is_served = is_placed and _falls_back_on_the_documents(skill) and skill.name == self.guesses.best
+        return not (skill.name in REFUSALS or is_for_a_person or is_served or _names_a_record(skill, self.utterance))
 
     def _asks_a_fact(self) -> bool:
         """Its fee or its limit is for the documents to tell, though the bank has no service for it here."""

@@ -11,6 +11,7 @@ from tests.support.replies import read, says
     ("question", "account", "facts"),
     [
         ("when's my mastercard payment due", "INES-CARD", ["$28.00", "November 5, 2026"]),
+        ("credit card due date", "INES-CARD", ["November 5, 2026"]),
         ("what's the statement balance", "INES-CARD", ["$590.10"]),
         ("what's my next truck payment", "INES-AUTO", ["$274.16", "October 28, 2026"]),
         ("what rate am I on for the vehicle loan", "INES-AUTO", ["6.15% a year"]),
