@@ -83,6 +83,8 @@ class Export:
     """The day of the last erasure, if it lists anybody unknown."""
     debit_leads: dict[str, int] = field(default_factory=dict)
     """By the column that marks debits, the settled sign of an ordinary one, times the most rows that bore it out."""
+    date_order: str | None = None
+    """Kept for a night whose dates could be read either way."""
     accounts: Spool[NewAccount] = field(default_factory=Spool)
     transactions: Spool[Fields] = field(default_factory=Spool)
     cards: Spool[Fields] = field(default_factory=Spool)

@@ -54,13 +54,13 @@ class LedgerLoad:
         row = self._history(accounts, coverage, [Gap.read(each) for each in history.gaps] if history else [])
         if arrived or (self._export.covers and (not stored or news_in(row, stored))):
             row |= {"arrived_at": now, "balances_on": self._export.today}
-        if self._export.debit_leads:
-            row["debit_leads"] = self._export.debit_leads
+        spelling = {"debit_leads": self._export.debit_leads, "date_order": self._export.date_order}
+        row |= {name: shown for name, shown in spelling.items() if shown}
         if stored is None:
             edits.insert(tables.ledger_histories, {"balances_on": self._export.today, "gaps": []} | row)
         elif news := news_in(row, stored):
             edits.update(tables.ledger_histories, {}, news)
-            self._tally.changed["history"] += not arrived and news.keys() != {"debit_leads"}
+            self._tally.changed["history"] += not arrived and not news.keys() <= spelling.keys()
         if edits:
             yield edits
 

@@ -201,6 +201,7 @@ ledger_histories = Table(
     Column("arrived_at", Instant),
     Column("gaps", JSON, nullable=False, server_default="[]"),  # the days of lost exports
     Column("debit_leads", JSON, nullable=False, server_default="{}"),  # as in `Export`
+    Column("date_order", String),
     CheckConstraint("first_day <= last_day", name="in_order"),
 )
 

@@ -276,3 +276,15 @@ async def test_a_tiny_banks_sparse_rows_leave_no_gap(importer, folder, ledger, d
     write_rows(folder, days)
     assert "history_from" not in str(importer.import_folder(folder).warnings)
     assert {each.gaps for each in await ledger.accounts(ANA)} == {()}
+
+
+async def test_a_night_whose_dates_could_be_read_either_way_is_read_as_the_last_was(importer, folder, ledger):
+    def night(row):
+        (folder / "transactions.csv").write_text(f"id,account,date,amount,kind\n{row},-9.00,purchase\n")
+
+    night("N-1,CHK-1,01/31/2025")
+    importer.import_folder(folder)
+    night("N-2,CHK-1,02/03/2025")
+    importer.import_folder(folder)
+    rows = await ledger.transactions(ANA, "CHK-1", Period(date(2025, 1, 1), date(2025, 12, 31)))
+    assert {row.id: row.date for row in rows.items}["N-2"] == date(2025, 2, 3)

@@ -51,14 +51,19 @@ class Table:
 
 
 def make_tables(
-    sheets: Mapping[str, Sheet], settings: BankSettings, csv: CsvOptions, today: date, findings: Findings
+    sheets: Mapping[str, Sheet],
+    settings: BankSettings,
+    csv: CsvOptions,
+    today: date,
+    findings: Findings,
+    earlier_order: DateOrder | None,
 ) -> dict[str, Table]:
-    """What `bank.toml` states comes first, then what the file itself shows, then what the folder's other files do."""
+    """What `bank.toml` states comes first, then what the file shows, its neighbours, and the last export."""
     orders: dict[str, DateOrder | None] = {
         name: order_shown_by(sheet.cells_of(sheet.layout.dates), settings.locale) for name, sheet in sheets.items()
     }
     shown = set(filter(None, orders.values()))
-    common_order = shown.pop() if len(shown) == 1 else None
+    common_order = shown.pop() if len(shown) == 1 else None if shown else earlier_order
     tables = {}
     for name, sheet in sheets.items():
         order = sheet.options.date_order or csv.date_order or orders[name] or common_order

@@ -46,7 +46,7 @@ class Dates:
         self._locale = locale
         self._zone = ZoneInfo(timezone)
         self._today = today
-        self._order = order
+        self.order = order
 
     def read(self, text: str, *, past: bool = False) -> date:
         """With `past`, as for a birth date, a year of two digits is never in the future."""
@@ -87,13 +87,13 @@ class Dates:
         return self._with_month_name(text)
 
     def _in_order(self, parts: re.Match[str]) -> tuple[int, int, int]:
-        readings = _readings(parts, self._locale, stated=self._order)
+        readings = _readings(parts, self._locale, stated=self.order)
         if not readings:
             raise ValueError
-        if self._order in readings:
-            return readings[self._order]
-        if self._order:
-            raise Invalid(f"{quoted(parts[0])} is not in the order {self._order}, as the other dates are. Mend it.")
+        if self.order in readings:
+            return readings[self.order]
+        if self.order:
+            raise Invalid(f"{quoted(parts[0])} is not in the order {self.order}, as the other dates are. Mend it.")
         if len(set(readings.values())) > 1:
             orders = " or ".join(f'"{order}"' for order in readings)
             raise Invalid(

@@ -157,7 +157,9 @@ class BankImporter:
         used = [*(sheet.file for sheet in sheets.values()), *(entry.file for _, entry in manifest.documents)]
         for file in stray_files(folder, used):
             findings.warn(file, None, f"This file is not used. The records are in {'.csv, '.join(LAYOUTS)}.csv.")
-        tables = make_tables(sheets, settings, manifest.csv, self._clock.today(settings.timezone), findings)
+        with self._database.read() as connection:
+            order = connection.scalar(select(ledger_histories.c.date_order).filter_by(bank_id=manifest.slug))
+        tables = make_tables(sheets, settings, manifest.csv, self._clock.today(settings.timezone), findings, order)
         tables["transactions"].progress = partial(progress, "checking")
         return tables
 
@@ -192,6 +194,7 @@ class BankImporter:
             erased_on=repeats.last_erasure() if people.added and not is_latest else None,
             debit_leads=connection.scalar(select(ledger_histories.c.debit_leads).filter_by(bank_id=manifest.slug))
             or {},
+            date_order=tables["transactions"].dates.order,
         )
         held = connection.scalars(stored.execution_options(yield_per=1000))
         read_records(tables, export, people.holder, held, erased)
