@@ -7,6 +7,8 @@ ANSWERS = {
     "Do you support Apple Pay?": "Yes. Add your card in the Wallet app.",
     "Can I deposit coins at a branch?": "Yes, in bags of one kind.",
     "are you open on saturdays?": "Yes, until noon.",
+    "Must I sign a check to deposit it?": "Yes, always.",
+    "Can I move points to miles?": "Yes, at any time.",
     "Can I export to Quicken?": "Yes, as a file.",
     "Do you have a drive-through?": "Yes, at Mill Road.",
     "Can I open an account for my child?": "Yes, from birth.",
@@ -25,6 +27,8 @@ ONLY_LIKE_IT = [
     "Do you offer senior discounts?",
     "Are you open on Sunday?",
     "can i export to xero",
+    "Can I deposit a check without signing it?",
+    "Can I move miles to points?",
     "Do you offer discounts?",
     "Do you support Google Pay?",
     "How do I remove Apple Pay?",
@@ -45,7 +49,7 @@ def test_an_approved_answer_goes_only_to_its_own_question(larch, knowledge, admi
 
     def approved(question):
         finding = ask(question)
-        shown = (*finding.passages, *finding.suggestions)
+        shown = (*finding.passages, *(one for one in finding.suggestions if one.quote.startswith(("Yes", "No"))))
         return " ".join(one.quote for one in shown if one.document.startswith("answer-"))
 
     assert [question for question, words in ITS_OWN.items() if words not in approved(question)] == []
@@ -58,3 +62,12 @@ def test_an_approved_answer_goes_only_to_its_own_question(larch, knowledge, admi
 def test_so_does_a_yes_in_a_list_of_questions(larch, publish, ask, question, is_answered):
     publish("# Help\n\n## Can I use Apple Pay?\n\nYes, with any of our debit cards.", "help")
     assert bool(ask(question).passages) == is_answered
+
+
+@pytest.mark.parametrize(
+    ("text", "suggested"), [("Yes. We lend on used boats.", ["We lend on used boats."]), ("Yes. Ask at the desk.", [])]
+)
+def test_another_questions_answer_is_suggested_only_if_it_says_of_what(larch, knowledge, admin, ask, text, suggested):
+    knowledge.approved_answers.publish(admin, ApprovedAnswer(question="Do you offer loans for used boats?", text=text))
+    closest = ask("Can I finance a secondhand yacht or boat?").suggestions
+    assert [one.quote for one in closest if one.document.startswith("answer-")] == suggested

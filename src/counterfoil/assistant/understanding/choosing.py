@@ -78,7 +78,7 @@ class Chooser:
         return None if likelihood >= _CERTAIN or is_a_change or skill.route is Route.DISPUTE else _CERTAIN
 
     def _may_be_refused(self, task: Task) -> bool:
-        """As a service that the bank lacks. A report, a call for a person and what a skill has wholly placed may not."""
+        """As a service that the bank lacks. A report, a call for a person and what is wholly placed may not."""
         skill = self.catalogue.skills[task.skill]
         is_for_a_person = skill.route is Route.HUMAN or skill.name == DISPUTE == self.guesses.best
         is_placed = bool(task.names - {QUERY.name}) and not task.is_in_doubt

@@ -9,6 +9,7 @@ from counterfoil.knowledge.published_documents import Upcoming
 from counterfoil.knowledge.search import variants
 from counterfoil.knowledge.search.finding import Finding
 from counterfoil.knowledge.search.index import Entry, Index
+from counterfoil.knowledge.search.own_question import without_its_yes
 from counterfoil.knowledge.search.products import columns_named
 from counterfoil.knowledge.search.question import Question, read
 from counterfoil.knowledge.search.quoting import counterpart, excerpt, shortened
@@ -250,7 +251,7 @@ def _closest(rankings: Sequence[Ranking]) -> list[Entry]:
 
 
 def _suggestion(entry: Entry, question: Question) -> Passage:
-    whole = entry.clause.text_with_notes
+    whole = without_its_yes(entry.clause)
     is_short = len(whole) <= LONGEST_REPLY
     return entry.clause.cite(whole if is_short else max(excerpt(entry.clause, question, LONGEST_REPLY), key=len))
 

@@ -4,9 +4,10 @@ import re
 from itertools import pairwise
 
 from counterfoil.base.patterns import regex
+from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.search.index import Entry
 from counterfoil.knowledge.search.question import Need, Question, names_in, read, read_parts, tidy
-from counterfoil.knowledge.search.words import english
+from counterfoil.knowledge.search.words import english, words_of
 from counterfoil.language.calendar_words import WEEKDAYS
 from counterfoil.language.stems import stem
 
@@ -19,6 +20,7 @@ _OF_OFFERING = (
 _SAYS_NOTHING = frozenset(map(stem, _OF_OFFERING.split()))
 _CAPITALS = regex(r"\b[A-Z]{2,}s?\b")  # such as ATM, which has other names
 _A_DAY = regex(f"{WEEKDAYS.pattern}s?")
+_DENIALS = frozenset(("not", "no", "without", "never"))
 _BEFORE_A_VERB = ("i", "we", "to")
 
 
@@ -33,6 +35,9 @@ def is_for_another_question(entry: Entry, question: Question) -> bool:
         return True
     if _lacks_a_name(own, question, names_in(_CAPITALS.sub("", clause.section))):
         return True
+    is_open = question.asking.startswith(("wh", "how"))
+    if _YES_OR_NO.match(clause.text) and not is_open and _is_turned_round(own, question):
+        return True
     of_the_attribute = wanted.ideas if wanted else frozenset()
     return any(
         not (_is_met(need, question, own) or _is_met(need, question, answer) or need.ideas & of_the_attribute)
@@ -41,9 +46,31 @@ def is_for_another_question(entry: Entry, question: Question) -> bool:
 
 
 def is_misleading(entry: Entry, question: Question) -> bool:
-    """An approved answer is shown without its question, so another question's "Yes" is not even suggested."""
+    """An approved answer is shown without its question, so another question's is suggested only if it says of what."""
     clause = entry.clause
-    return clause.is_wording and bool(_YES_OR_NO.match(clause.text)) and is_for_another_question(entry, question)
+    if not (clause.is_wording and _YES_OR_NO.match(clause.text) and is_for_another_question(entry, question)):
+        return False
+    said = set(english().terms(clause.text))
+    return not any(need.terms & said for need in _telling(read(tidy(clause.section, str)), but_verbs=True))
+
+
+def without_its_yes(clause: Clause) -> str:
+    """As a suggestion, an approved answer says no "Yes" or "No" to a question that may not be its own."""
+    opening = _YES_OR_NO.match(clause.text) if clause.is_wording else None
+    return clause.text_with_notes[opening.end() if opening else 0 :].strip() or clause.text_with_notes
+
+
+def _is_turned_round(own: Question, asked: Question) -> bool:
+    """By a denial in one alone, or by two things that change places, as "from" and "to" do."""
+    ours, theirs = (words_of(each.asking) for each in (own, asked))
+    if _DENIALS.isdisjoint(ours) != _DENIALS.isdisjoint(theirs):
+        return True
+    telling = {need.word for need in own.needs}
+    return any(
+        telling & {*ours[: ours.index(word)]} & {*theirs[theirs.index(word) + 1 :]}
+        and telling & {*ours[ours.index(word) + 1 :]} & {*theirs[: theirs.index(word)]}
+        for word in {*ours} & {*theirs} & (telling | {"to", "into"})
+    )
 
 
 def _lacks_a_name(own: Question, asked: Question, names: frozenset[str]) -> bool:
