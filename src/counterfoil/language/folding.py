@@ -29,6 +29,13 @@ def fold(text: str) -> str:
     return plain if plain.isascii() else _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), plain)
 
 
+def without_accents(text: str) -> str:
+    """Of Latin letters only: other scripts write their vowels with such marks."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)))
+
+
 def bare(text: str) -> str:
     """For a search: without case, accents or signs, so that "cafe" finds "Café"."""
     return re.sub(r"[^\w ]", "", unicodedata.normalize("NFKD", fold(text).casefold()))

@@ -40,3 +40,8 @@ def test_a_name_that_every_row_cuts_short_is_found():
 )
 def test_another_business_with_a_like_name_is_not_taken(typed, own, other):
     assert found(typed, own, other) == [own]
+
+
+@pytest.mark.parametrize(("typed", "descriptor"), [("creperie noel", "CRÊPERIE NOËL"), ("señor taco", "SENOR TACO")])
+def test_a_name_is_found_with_or_without_its_accents(typed, descriptor):
+    assert found(typed, descriptor, "OTTER BOOKS") == [descriptor]

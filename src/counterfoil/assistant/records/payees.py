@@ -7,6 +7,7 @@ from functools import cached_property
 
 from counterfoil.banking.merchants import has_a_guessed_name, is_a_common_word
 from counterfoil.banking.records import Transaction
+from counterfoil.language.folding import without_accents
 from counterfoil.language.spelling import alike
 from counterfoil.queries.query import Condition
 
@@ -115,7 +116,7 @@ def _has_in_order(word: str, letters: str) -> bool:
 def telling_words(name: str) -> list[str]:
     plain = "".join(
         letter if letter.isalnum() or letter > "ÿ" else " "
-        for letter in name.casefold().replace("’", "").replace("'", "")
+        for letter in without_accents(name.casefold()).replace("’", "").replace("'", "")
     )
     return [word for word in plain.split() if word not in _SMALL_WORDS] or plain.split()
 

@@ -12,6 +12,7 @@ from counterfoil.assistant.slots.tokens import Span, Token, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.banking.core import NotOffered
 from counterfoil.base.errors import Unavailable
+from counterfoil.language.folding import without_accents
 from counterfoil.language.spelling import alike
 
 _MARKERS = ("at", "except", "removing", "not", "including", "is.spending", "than")
@@ -81,7 +82,8 @@ def _name(utterance: Utterance, span: Span) -> Token:
 
 def _whole_names(utterance: Utterance, payees: Payees) -> list[Token]:
     """A whole name outweighs what its words mean, unless they name a kind of transaction, as "Interest" does."""
-    words = [word for word in words_of(utterance.text) if word.key in telling_words(f"{word.key} x")]
+    plain = (replace(word, text=without_accents(word.text)) for word in words_of(utterance.text))
+    words = [word for word in plain if word.key in telling_words(f"{word.key} x")]
     runs = (
         (words[first].start, words[first + len(name) - 1].end)
         for name in payees.words.values()
