@@ -74,7 +74,8 @@ def _is_a_stray_number(utterance: Utterance, phrase: Phrase) -> bool:
 def _conditions(utterance: Utterance, token: Token, subject: Subject) -> Iterator[Condition]:
     """Several only for a word that fits several products."""
     following = utterance.after(token, "rows")
-    values = [(name, value) for name, each in subject.fields.items() for value in token.of("is")
+    kinds = token.of("is")
+    values = [(name, value) for name, each in subject.fields.items() for value in kinds
               if name != "fee" and value in (*each.values, *each.wider)]  # fmt: skip
     is_a_fee = following.has("is.fee") or following.key.startswith("charge") or token.text.endswith((" fee", "charge"))
     is_a_verb = token.has("removing") and (following.has("name") or utterance.having("out"))

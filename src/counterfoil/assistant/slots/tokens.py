@@ -6,7 +6,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -61,10 +61,15 @@ class Token:
 
     def of(self, table: str) -> list[str]:
         """Its roles in one of the lexicon's tables: `of("order")` may give "largest"."""
-        return sorted(role.partition(".")[2] for role in self.roles if role.startswith(f"{table}."))
+        return list(_in_table(self.roles, table))
 
     def overlaps(self, spans: Iterable[Span]) -> bool:
         return any(start < self.end and self.start < end for start, end in spans)
+
+
+@lru_cache(4096)
+def _in_table(roles: frozenset[str], table: str) -> tuple[str, ...]:
+    return tuple(sorted(role.partition(".")[2] for role in roles if role.startswith(f"{table}.")))
 
 
 def words_of(text: str, *, marks: bool = False) -> list[Token]:
@@ -110,6 +115,7 @@ class Lexicon:
             self._longest[phrase[0]] = max(self._longest[phrase[0]], len(phrase))
         self.roles = frozenset().union(*roles.values())
         self.words = sorted({word for phrase in roles for word in phrase})
+        self.topics_of = lru_cache(4096)(self._topics_of)  # a bank's categories come up in every question
 
     def tag(self, tokens: Sequence[Token]) -> list[Token]:
         """Joins the words that have no role yet into the longest phrases that have one."""
@@ -125,10 +131,10 @@ class Lexicon:
         words = words_of(text.replace("_", " ").replace("&", "and"))
         return {role for at in range(len(words)) for token, _ in self._phrases(words, at) for role in token.of(table)}
 
-    def topics_of(self, name: str) -> set[str]:
+    def _topics_of(self, name: str) -> frozenset[str]:
         """By its longest phrases only, so that "Food & Drink" is dining and not groceries too."""
         words = words_of(name.replace("_", " ").replace("&", "and"))
-        return {topic for token in self.tag(words) for topic in token.of("topic")}
+        return frozenset(topic for token in self.tag(words) for topic in token.of("topic"))
 
     def _phrases(self, tokens: Sequence[Token], place: int) -> Iterator[tuple[Token, int]]:
         keys = tuple(word.key for word in tokens[place : place + self._longest.get(tokens[place].key, 0)])
