@@ -9,6 +9,7 @@ from counterfoil.knowledge.search.index import Entry
 from counterfoil.knowledge.search.question import Need, Question, names_in, read, read_parts, tidy
 from counterfoil.knowledge.search.words import english, words_of
 from counterfoil.language.calendar_words import WEEKDAYS
+from counterfoil.language.currencies import find_currencies
 from counterfoil.language.stems import stem
 
 _YES_OR_NO = regex(r"(?:yes|no)\s*[,.!;:–—-]|(?:yes|no)$", re.IGNORECASE)
@@ -20,7 +21,11 @@ _OF_OFFERING = (
 _SAYS_NOTHING = frozenset(map(stem, _OF_OFFERING.split()))
 _CAPITALS = regex(r"\b[A-Z]{2,}s?\b")  # such as ATM, which has other names
 _A_DAY = regex(f"{WEEKDAYS.pattern}s?")
-_DENIALS = frozenset(("not", "no", "without", "never"))
+# Small words that turn a "Yes" into a "No". Those of one group say the same.
+_TURNING = [
+    frozenset(group.split())
+    for group in ("not no non without never", "must need required", "before", "after", "all every each", "only")
+]
 _BEFORE_A_VERB = ("i", "we", "to")
 
 
@@ -61,9 +66,9 @@ def without_its_yes(clause: Clause) -> str:
 
 
 def _is_turned_round(own: Question, asked: Question) -> bool:
-    """By a denial in one alone, or by two things that change places, as "from" and "to" do."""
-    ours, theirs = (words_of(each.asking) for each in (own, asked))
-    if _DENIALS.isdisjoint(ours) != _DENIALS.isdisjoint(theirs):
+    """By a small word in one alone, or by two things that change places, as "from" and "to" do."""
+    ours, theirs = (words_of(re.sub(r"\bha(?:ve|s) to\b", "must", each.asking)) for each in (own, asked))
+    if any(group.isdisjoint(ours) != group.isdisjoint(theirs) for group in _TURNING):
         return True
     telling = {need.word for need in own.needs}
     return any(
@@ -74,8 +79,9 @@ def _is_turned_round(own: Question, asked: Question) -> bool:
 
 
 def _lacks_a_name(own: Question, asked: Question, names: frozenset[str]) -> bool:
-    """The glossary puts Saturday with Sunday, and one brand with the next, but a name stands only for itself."""
+    """The glossary puts Saturday with Sunday, and one brand or currency with the next, but each is only itself."""
     stems = set(map(stem, asked.words))
+    names |= {own.text[each.start : each.end] for each in find_currencies(own.text)}
     named = (need for need in own.needs if need.word in names or _A_DAY.fullmatch(need.word))
     return any(not (need.is_background or need.stem in stems) for need in named)
 

@@ -31,8 +31,8 @@ _MEASURES: dict[Measure, Message] = {
 @skill(Route.CALCULATOR, PRODUCT, AGE, INCOME, SCORE, STAKE, QUERY, audience="everyone")
 async def eligibility(turn: Turn) -> Answer:
     """Whether somebody meets a product's published conditions of age, income or score."""
-    if not turn.get(PRODUCT) and (stated := await with_clauses(turn, Answer([]), turn.get(QUERY) or "")).parts:
-        return replace(stated, route=Route.POLICY, suggestions=())
+    if not turn.get(PRODUCT) and (stated := await _stated(turn)):
+        return stated
     words = turn.need(PRODUCT, Message("Which product are you thinking of?"))
     products = await in_thread(_products, turn, words)
     if not products:
@@ -40,11 +40,17 @@ async def eligibility(turn: Turn) -> Answer:
         return replace(answer, parts=[*answer.parts, *[_NO_PROMISE] * (not answer.suggestions)], route=Route.POLICY)
     if not products[0].clauses:
         silence = Message("I can't find any conditions for that in the bank's documents.")
-        return Answer([silence, turn.helpline()], Disposition.NOT_FOUND)
+        return await _stated(turn) or Answer([silence, turn.helpline()], Disposition.NOT_FOUND)
     parts: list[Part] = []
     for product in products[:_MOST_PRODUCTS]:
         parts += await _against(turn, product)
     return Answer([*parts, _NO_PROMISE])
+
+
+async def _stated(turn: Turn) -> Answer | None:
+    """A clause may answer the very question, though no product's conditions do."""
+    answer = await with_clauses(turn, Answer([]), turn.get(QUERY) or "")
+    return replace(answer, route=Route.POLICY, suggestions=()) if answer.parts else None
 
 
 def _products(turn: Turn, words: str) -> list[Product]:
