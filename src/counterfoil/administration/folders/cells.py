@@ -62,8 +62,8 @@ def make_tables(
     orders: dict[str, DateOrder | None] = {
         name: order_shown_by(sheet.cells_of(sheet.layout.dates), settings.locale) for name, sheet in sheets.items()
     }
-    shown = set(filter(None, orders.values()))
-    common_order = shown.pop() if len(shown) == 1 else None if shown else earlier_order
+    shown: set[DateOrder | None] = set(filter(None, orders.values())) or {earlier_order}
+    common_order = shown.pop() if len(shown) == 1 else None
     tables = {}
     for name, sheet in sheets.items():
         order = sheet.options.date_order or csv.date_order or orders[name] or common_order

@@ -106,9 +106,11 @@ def _is_small_talk(sentence: Clause, requests: Sequence[Clause]) -> bool:
 
 
 def _opens_a_clause(utterance: Utterance, so_far: Clause, token: Token) -> bool:
+    if so_far[-1].has(PAUSE, STOP):
+        return True
+    if all(each.has("link") for each in so_far):
+        return False
     following = utterance.after(token, "also")
-    if so_far[-1].has(PAUSE, STOP) or all(each.has("link") for each in so_far):
-        return so_far[-1].has(PAUSE, STOP)
     if token.has("and", "but"):
         is_an_opener = following.has(*ASKING, *VERBS, "subject", "follow_up", "not", "relayed")
         is_a_predicate = following.text in _AUXILIARIES and utterance.after(following).has("not", "is", "narrowing")

@@ -1,11 +1,10 @@
 """A question put into English word for word. That is enough to search English documents, and is never shown."""
 
-import re
-import unicodedata
 from functools import cache
 from importlib.resources import files
 
 from counterfoil.knowledge.search.words import words_of
+from counterfoil.language.folding import without_accents
 
 _LONGEST_PHRASE = 4
 
@@ -33,7 +32,7 @@ def _longest_opening(words: list[str], phrases: dict[str, str]) -> tuple[int, st
 
 
 def _plain_words(text: str) -> list[str]:
-    return words_of(re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)))
+    return words_of(without_accents(text))
 
 
 @cache
