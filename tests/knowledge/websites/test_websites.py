@@ -7,7 +7,7 @@ import pytest
 from counterfoil.base.errors import Invalid, Unavailable
 from counterfoil.jobs.queue import Jobs
 from counterfoil.knowledge.services import Knowledge
-from counterfoil.knowledge.websites.websites import CHECK_WEBSITE
+from counterfoil.knowledge.websites.websites import CHECK_WEBSITE, WebsiteOptions
 from tests.support.documents import fee_schedule, markdown, oak_rule
 from tests.support.encoders import shared_encoders
 from tests.support.pdfs import body, flowed
@@ -186,6 +186,25 @@ def test_a_figure_is_published_at_once_by_choice_or_by_command(sitemap, web, add
     web.pages["/wires"] = wires("$40")
     assert not next_day().drafts
     assert "$40" in said()["wires"]
+
+
+def test_choosing_to_publish_figures_publishes_those_that_wait(sitemap, web, said, next_day, knowledge, admin):
+    web.pages["/wires"] = wires("$35")
+    waiting = next_day()
+    knowledge.websites.change(admin, waiting.site.id, WebsiteOptions(publishes_figures=True))
+    assert (len(waiting.drafts), next_day(0).drafts, "$35" in said()["wires"]) == (1, [], True)
+
+
+def test_a_check_obeys_a_choice_made_while_it_reads(sitemap, web, add, next_day, knowledge, admin, monkeypatch):
+    site_id, embed = add(sitemap, publishes_figures=True).site.id, knowledge.library.embed
+
+    def change_meanwhile(*given):
+        knowledge.websites.change(admin, site_id, WebsiteOptions(publishes_figures=False))
+        return embed(*given)
+
+    monkeypatch.setattr(knowledge.library, "embed", change_meanwhile)
+    web.pages["/wires"] = wires("$35")
+    assert len(next_day().drafts) == 1
 
 
 @pytest.mark.parametrize("how", [404, 410, "unlisted", "moved"])

@@ -107,6 +107,12 @@ class Websites:
             site = replace(state.site, **options.model_dump(exclude_none=True))
             records.save(connection, scope.bank.id, site)
             self._record(scope, "website.changed", site)
+            if site.publishes_figures and not state.site.publishes_figures and state.drafts:
+                # Read as if they were new, the pages are published unless they wait for more than a figure.
+                held = {draft.url for draft in self._drafts.all(scope)}
+                pages = [replace(page, fingerprint=None) if page.url in held else page for page in state.pages]
+                records.save(connection, scope.bank.id, site, pages)
+                return self.check_soon(scope, site_id)
             return self.get(scope, site_id)
 
     def check_soon(self, scope: Scope, site_id: str) -> WebsiteState:
@@ -185,6 +191,9 @@ class Websites:
                 site = replace(plan.site, id=stored.id) if stored else plan.site
                 if site != stored:
                     self._record(scope, "website.changed" if stored else "website.added", site)
+            elif stored and stored.publishes_figures != plan.site.publishes_figures:
+                self.check_soon(scope, stored.id)  # the choice was changed while it was read
+                return []
             elif stored and (stored.id, stored.checked_at) == (plan.site.id, plan.site.checked_at):
                 site = replace(stored, is_sitemap=plan.site.is_sitemap)
             else:
