@@ -139,7 +139,7 @@ def test_erasure_takes_them_out_of_an_approved_answers_wordings_and_the_answer_s
     question, own = "Do you have a coin counter?", "Priya here, of 12 Mill Road. Have you a coin counter?"
     library, text = kestrel.knowledge.library, "Yes, every branch has a coin counter."
     kestrel.knowledge.unanswered.note(kestrel.sign_in.scope_for(None, PRIYA), own)
-    answer = ApprovedAnswer(question=f"I'm Priya Sharma. {question}", wordings=(own, "Change machine?"), text=text)
+    answer = ApprovedAnswer(question=f"I'm Priya Sharma. {question}", wordings=(own, "Any coin counter?"), text=text)
     version = kestrel.knowledge.approved_answers.publish(console, answer).version
     assert "Sharma" in str(library.clauses_of(console, version))
 
@@ -148,8 +148,8 @@ def test_erasure_takes_them_out_of_an_approved_answers_wordings_and_the_answer_s
     for words in ("Priya", "Sharma", "Mill Road"):
         assert tables_holding(kestrel, words) == set(), words
     assert "Sharma" not in str(library.clauses_of(console, version))
-    assert b"Change machine?" in library.file(console, library.catalogue(console).by_id[version.id])
-    assert [each.quote for each in Chat(kestrel).say(question).citations] == [text]
+    assert b"Any coin counter?" in library.file(console, library.catalogue(console).by_id[version.id])
+    assert [each.quote for each in Chat(kestrel).say("Any coin counter?").citations] == [text]
     assert audit_faults(kestrel) == []
 
 

@@ -27,7 +27,7 @@ def test_a_written_answer_settles_its_group_and_serves_other_wordings(knowledge,
 
     version = approve(question=BOXES, text="Yes, at our Mill Road branch, for $60 a year.", group=group.id)
 
-    (passage,) = knowledge.answerer.answer(visitor, "can i get a safe deposit box with you").passages
+    (passage,) = knowledge.answerer.answer(visitor, "can i rent a safety deposit box from you").passages
     assert (passage.document, passage.effective) == (version.document, visitor.today)
     assert "$60" in passage.quote
     assert [one.document for one in knowledge.unanswered.groups(admin, "answered")] == [version.document]
@@ -93,11 +93,13 @@ def test_a_customers_wording_finds_the_answer_and_is_never_shown(kestrel, client
     }
     assert client.post("/api/v1/approved-answers", json=answer, headers=bearer(kestrel, ADMIN)).is_success
 
-    reply, headers = Chat(kestrel, PRIYA).say("Do you sell commemorative coins?"), bearer(kestrel, PRIYA)
+    reply, headers = Chat(kestrel, PRIYA).say(asked), bearer(kestrel, PRIYA)
     opened = client.get(f"/api/v1/clauses/{reply.citations[0].clause}", headers=headers)
     found = client.get("/api/v1/search", params={"q": "collector coins"}, headers=headers)
 
-    for shown in (reply.model_dump_json(), opened.text, found.text):
+    offered = Chat(kestrel, PRIYA).say("Do you sell commemorative coins?")
+
+    for shown in (reply.model_dump_json(), offered.model_dump_json(), opened.text, found.text):
         assert ("We sell no coins." in shown, "quimby" in shown.casefold()) == (True, False)
 
 

@@ -12,7 +12,7 @@ from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
 from counterfoil.knowledge import store
 from counterfoil.knowledge.catalogue import Status
-from counterfoil.knowledge.clauses import Audience, Clause
+from counterfoil.knowledge.clauses import UNTITLED_ANSWER, Audience, Clause
 from counterfoil.knowledge.document_views import DocumentViews
 from counterfoil.knowledge.formats import ParsedClause, ParsedDocument
 from counterfoil.knowledge.library import Library, Publication
@@ -101,7 +101,7 @@ class ApprovedAnswers:
         answer = answer.model_copy(update={"audience": readers.audience})
         source = None if answer.clause is None else self._source(scope, answer.clause, answer)
         text = source.text_with_notes if source else answer.text or ""
-        title = answer.title or f"Approved answer: {source.section if source else _first_words(text)}"
+        title = answer.title or f"{UNTITLED_ANSWER}: {source.section if source else _first_words(text)}"
         wordings = dict.fromkeys((answer.question, *answer.wordings))
         clauses = [ParsedClause(text, (wording,), kind="answer", block=n) for n, wording in enumerate(wordings)]
 

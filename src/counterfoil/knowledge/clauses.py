@@ -12,6 +12,7 @@ from counterfoil.knowledge.links import links_of_quote
 
 Audience: TypeAlias = Literal["public", "staff"]
 Origin: TypeAlias = Literal["upload", "import", "answer"]
+UNTITLED_ANSWER = "Approved answer"
 
 
 @dataclass(frozen=True, slots=True)

@@ -151,7 +151,7 @@ def test_a_listed_or_approved_answer_serves_other_wordings(larch, library, knowl
     library.add(admin, [Upload("faq", "faq.csv", rows.encode())])
     approved = ApprovedAnswer(question="How much is a safe deposit box?", text="We no longer rent out boxes.")
     knowledge.approved_answers.publish(admin, approved)
-    assert "Upload a photo" in quoted(ask("is it possible to put my own picture on the card").passages)
+    assert "Upload a photo" in quoted(ask("is it possible to choose a picture on my card").passages)
     assert quoted(ask("what do you charge for a safety deposit box").passages) == approved.text
 
 

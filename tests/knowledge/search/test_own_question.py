@@ -1,6 +1,7 @@
 import pytest
 
 from counterfoil.knowledge.approved_answers import ApprovedAnswer
+from tests.support.apps import Chat, change_settings
 
 ANSWERS = {
     "Do you offer student discounts?": "Yes, with a valid student card.",
@@ -16,7 +17,7 @@ ANSWERS = {
     "Is there parking at the Mill Road branch?": "No, use the car park opposite.",
 }
 ITS_OWN = {
-    "are there any discounts for students": "student card",
+    "are there any student discounts": "student card",
     "can I use apple pay": "Wallet",
     "Are you open Saturday": "noon",
     "hi, does your bank work with Apple Pay?": "Wallet",
@@ -25,6 +26,10 @@ ITS_OWN = {
 }
 ONLY_LIKE_IT = [
     "Do you offer student loans?",
+    "I'm not a member. Can I deposit coins at a branch?",
+    "I have foreign coins. What is a wire? Can I deposit coins at a branch?",
+    "Are you closed on Saturdays?",
+    "Were you open on Saturday?",
     "Do you offer senior discounts?",
     "Are you open on Sunday?",
     "can i export to xero",
@@ -75,3 +80,39 @@ def test_another_questions_answer_is_suggested_only_if_it_says_of_what(larch, kn
     knowledge.approved_answers.publish(admin, ApprovedAnswer(question="Do you offer loans for used boats?", text=text))
     closest = ask("Can I finance a secondhand yacht or boat?").suggestions
     assert [one.quote for one in closest if one.document.startswith("answer-")] == suggested
+
+
+def test_a_suggestion_has_no_yes_in_its_source_line_either(larch, knowledge, admin, ask):
+    knowledge.approved_answers.publish(admin, ApprovedAnswer(question="Are boats insured?", text="No. Insure a boat."))
+    assert ask("Must boats be insured?").suggestions[0].place == "Approved answer"
+
+
+def test_a_title_lets_a_bare_answer_be_suggested(larch, knowledge, admin, ask):
+    answer = ApprovedAnswer(question="Are you open on Saturdays?", title="Saturday hours", text="Yes, until noon.")
+    knowledge.approved_answers.publish(admin, answer)
+    closest = ask("Can I come in on a Saturday?").suggestions[0]
+    assert (closest.quote, closest.place) == ("until noon.", "Saturday hours")
+
+
+def test_two_answers_to_one_wording_are_both_only_suggested(larch, knowledge, admin, ask):
+    for question, text in [("Do you have a notary?", "A notary is in daily."), ("Is there a notary?", "No notary.")]:
+        knowledge.approved_answers.publish(admin, ApprovedAnswer(question=question, text=text))
+    finding = ask("Do you have a notary?")
+    assert (finding.passages, {one.quote for one in finding.suggestions[:2]}) == (
+        (),
+        {"A notary is in daily.", "No notary."},
+    )
+
+
+def test_a_listed_yes_is_offered_under_its_question_to_one_that_is_close(larch, publish, ask):
+    publish("# Help\n\n## Is coin counting free?\n\nYes, coin counting costs nothing.", "help")
+    finding = ask("Is there a fee for coin counting?")
+    assert (finding.passages, finding.suggestions[0].section) == ((), "Is coin counting free?")
+
+
+def test_a_question_in_another_language_is_held_to_the_same(kestrel):
+    change_settings(kestrel, languages=["en", "es"])
+    answer = ApprovedAnswer(question="¿Están abiertas las sucursales los sábados?", text="Sí, hasta el mediodía.")
+    kestrel.knowledge.approved_answers.publish(kestrel.banks.console_scope(None), answer)
+    assert Chat(kestrel).say(answer.question).disposition == "answered"
+    assert not Chat(kestrel).say("¿Están cerradas las sucursales los sábados?").citations

@@ -251,9 +251,10 @@ def _closest(rankings: Sequence[Ranking]) -> list[Entry]:
 
 
 def _suggestion(entry: Entry, question: Question) -> Passage:
-    whole = without_its_yes(entry.clause)
+    whole = entry.clause.text_with_notes
     is_short = len(whole) <= LONGEST_REPLY
-    return entry.clause.cite(whole if is_short else max(excerpt(entry.clause, question, LONGEST_REPLY), key=len))
+    quote = whole if is_short else max(excerpt(entry.clause, question, LONGEST_REPLY), key=len)
+    return without_its_yes(entry.clause.cite(quote), entry.clause)
 
 
 def _cited(entries: Sequence[Entry]) -> tuple[Passage, ...]:

@@ -13,9 +13,10 @@ from counterfoil.base.patterns import regex
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.search.attributes import Attribute, asked_in
 from counterfoil.knowledge.search.bm25 import Bm25
+from counterfoil.knowledge.search.own_question import senses_of
 from counterfoil.knowledge.search.places import countries_in
 from counterfoil.knowledge.search.products import Products
-from counterfoil.knowledge.search.question import Need
+from counterfoil.knowledge.search.question import Need, Question
 from counterfoil.knowledge.search.words import english, spelled_out, words_of
 from counterfoil.language.encoders import Vectors
 from counterfoil.language.spelling import Speller
@@ -33,6 +34,8 @@ class Entry:
     terms: frozenset[str]
     """With those of every heading above it."""
     products: Sequence[str]
+    senses: frozenset[str] = frozenset()
+    """Of its own questions, if it answers no others."""
 
     @property
     def product(self) -> str | None:
@@ -47,6 +50,9 @@ class Entry:
             return name if re.search(r"[^\W\d]{5}", name) else f"{clause.section} {name}"  # a bare tier, or "Other"
         lead_in, colon, _ = clause.text[:60].partition(": ")
         return lead_in if colon and clause.kind != "answer" else clause.section
+
+    def is_for_another(self, question: Question) -> bool:
+        return bool(self.senses) and question.sense not in self.senses
 
     def asks_for(self, attribute: Attribute) -> bool:
         """Whether it is the bank's reply to a question for that kind of fact, which need then hold no figure."""
@@ -66,9 +72,8 @@ class Index:
             own = [*terms_of(clause.section), *terms_of(clause.text), *terms_of(" ".join(clause.notes))]
             above = {clause.title, *clause.headings} - {clause.section}
             bags.append([*own, *(term for heading in sorted(above) for term in terms_of(heading))] or [""])
-            self.entries.append(
-                Entry(clause, len(self.entries), frozenset(own), frozenset(bags[-1]), self.products.of(clause))
-            )
+            terms, products = (frozenset(own), frozenset(bags[-1])), self.products.of(clause)
+            self.entries.append(Entry(clause, len(self.entries), *terms, products, senses_of(clause, products)))
         numbers = {name: number for number, name in enumerate(sorted({clause.document for clause in clauses}))}
         self.documents = np.array([numbers[clause.document] for clause in clauses])
         """For each clause, a number that it shares with the rest of its document."""
@@ -83,6 +88,9 @@ class Index:
         spellings = sorted(english().words.union(filter(str.isalpha, words)))
         self._speller = Speller(sorted(spellings, key=lambda word: -self._clauses_with[stem(word)]))
         self.countries = countries_in(words)
+
+    def written_for(self, sense: str) -> list[Entry]:
+        return [entry for entry in self.entries if sense in entry.senses]
 
     def parallel_to(self, entry: Entry) -> list[Entry]:
         """The rows with the same label, in other tables."""

@@ -69,6 +69,8 @@ class Question:
     attribute: Attribute | None
     names: frozenset[str] = frozenset()
     """The words that were typed with capitals, inside a sentence."""
+    sense: str | None = None
+    """Of the message, if this is the whole of it."""
 
     @property
     def terms(self) -> frozenset[str]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.search.index import Entry, Index
-from counterfoil.knowledge.search.own_question import is_for_another_question, is_misleading
+from counterfoil.knowledge.search.own_question import says_of_what
 from counterfoil.knowledge.search.question import Question
 from counterfoil.knowledge.search.quoting import gist
 from counterfoil.knowledge.search.signals import Comparison
@@ -86,11 +86,23 @@ class Ranking:
     @property
     def closest(self) -> list[Candidate]:
         """Where the signals have left it in doubt, the reranker's own opinion counts for more."""
-        fit_to_show = (each for each in self.candidates if not is_misleading(each.entry, self.question))
+        fit_to_show = (each for each in self.candidates if says_of_what(each.clause))
         return sorted(fit_to_show, key=lambda each: -each.odds - _IN_DOUBT * each.signals.get("reranked", 0))
 
     def doubted(self) -> "Ranking":
         return replace(self, confidence=0.0)
+
+    def to_its_own_question(self, written_for_it: Sequence[Entry]) -> "Ranking":
+        """An answer that was approved for this question is sure. One that was written for another is only close."""
+        approved = [entry for entry in written_for_it if entry.clause.is_wording]
+        if len({entry.clause.text for entry in approved}) == 1:
+            return replace(self, candidates=[Candidate(approved[0], {"cosine": 1.0}, share=1.0)], confidence=1.0)
+        if approved or self.candidates[0].entry.is_for_another(self.question):
+            return replace(self, confidence=min(self.confidence, SURE / 2))
+        own = [
+            replace(each, share=0.0) if each.entry.is_for_another(self.question) else each for each in self.candidates
+        ]
+        return replace(self, candidates=own)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +114,7 @@ class Ranker:
 
     def rank(self, question: Question) -> Ranking:
         comparison = Comparison(question, self.index)
-        shortlist = self.shortlist(_in_its_own_wording(pool := self.pool(comparison), question))
+        shortlist = self.shortlist(pool := self.pool(comparison))
         self.rerank(question, shortlist)
         return replace(self.judge(comparison, shortlist), pool=pool)
 
@@ -171,10 +183,6 @@ class Ranker:
 
     def judge(self, comparison: Comparison, shortlist: list[Candidate]) -> Ranking:
         candidates = _ordered(shortlist, self.weights.order)
-        own = [each for each in candidates if not is_for_another_question(each.entry, comparison.question)]
-        if own and own != candidates:
-            others = [replace(each, share=0.0) for each in candidates if each not in own]
-            candidates = [*_ordered(own, self.weights.order), *others]
         best, contenders = candidates[0], _contenders(candidates)
         same = [each for each in candidates if each.clause.text == best.clause.text]  # as for several products
         signals = {
@@ -186,17 +194,9 @@ class Ranker:
         }
         confidence = _chance(self.weights.confidence, signals)
         is_unlisted = asks_for_an_unlisted_one(comparison.question, best.entry, best.signals, self.index)
-        if not own or is_unlisted or _lacks_what_was_asked(comparison.question, signals):
+        if is_unlisted or _lacks_what_was_asked(comparison.question, signals):
             confidence = min(confidence, SURE / 2)
         return Ranking(comparison.question, comparison.products, candidates, signals, confidence)
-
-
-def _in_its_own_wording(pool: list[Candidate], question: Question) -> list[Candidate]:
-    """An approved answer gets one place on the shortlist, which a wording that doesn't fit must not take."""
-    wordings = [each for each in pool if each.clause.is_wording]
-    fitting = [each for each in wordings if not is_for_another_question(each.entry, question)]
-    answers = {each.clause.document for each in fitting}
-    return [each for each in pool if each in fitting or not (each in wordings and each.clause.document in answers)]
 
 
 def _best(scores: Vectors, count: int) -> list[int]:

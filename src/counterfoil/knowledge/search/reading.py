@@ -10,6 +10,7 @@ from counterfoil.knowledge.search.index import Index
 from counterfoil.knowledge.search.places import marked_abroad
 from counterfoil.knowledge.search.question import Question, names_in, read, read_parts, starts_asking, tidy
 from counterfoil.knowledge.search.ranking import Ranker, Ranking
+from counterfoil.knowledge.search.sense import sense_of
 from counterfoil.knowledge.search.translation import into_english
 from counterfoil.knowledge.search.words import english, words_of
 from counterfoil.language.scripts import check_language
@@ -20,12 +21,24 @@ _DONE_TO_THE_BANK = "tell|notify|inform|warn|call|phone|contact|email|reach|writ
 
 def rank_message(ranker: Ranker, message: str, previous: str | None, bank: BankSettings) -> list[Ranking]:
     """Empty if the message has no word to search with."""
+    sense = sense_of(message, ranker.index.respell)
+    written_for_it = ranker.index.written_for(sense)
+    rankings = _rank_parts(ranker, message, previous, bank, sense if written_for_it else None)
+    return [ranking.to_its_own_question(written_for_it if ranking.question.sense else ()) for ranking in rankings]
+
+
+def _rank_parts(
+    ranker: Ranker, message: str, previous: str | None, bank: BankSettings, sense: str | None
+) -> list[Ranking]:
+    """With a `sense`, some answer was written for the whole message."""
     if not (language := _language_of(message, bank.languages)).startswith("en"):
-        return _in_another_language(ranker, message, language)
+        rankings = _in_another_language(ranker, message, language)
+        return [replace(each, question=replace(each.question, sense=sense)) for each in rankings]
     text = understood(message, ranker.index, bank)
     if previous and (ranking := _as_follow_up(ranker, text, understood(previous, ranker.index, bank))):
         return [ranking]
-    return [ranker.rank(replace(part, names=names_in(message))) for part in read_parts(text) if part.needs]
+    parts = [read(text)] if sense else read_parts(text)
+    return [ranker.rank(replace(part, names=names_in(message), sense=sense)) for part in parts if part.needs]
 
 
 def understood(message: str, index: Index, bank: BankSettings) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from counterfoil.knowledge.search.index import Entry, Index
-from counterfoil.knowledge.search.own_question import is_for_another_question
 from counterfoil.knowledge.search.ranking import Ranking
 
 _MOST = 14
@@ -35,7 +34,7 @@ def shortlist(rankings: Sequence[Ranking], index: Index) -> list[Entry]:
 def _best_first(ranking: Ranking) -> Iterator[Entry]:
     """No reader sees an approved answer's own question, so code leaves out those that are for another."""
     for candidate in (*ranking.candidates, *sorted(ranking.pool, key=lambda each: -each.signals["cosine"])):
-        if not (candidate.clause.is_wording and is_for_another_question(candidate.entry, ranking.question)):
+        if not (candidate.clause.is_wording and candidate.entry.is_for_another(ranking.question)):
             yield candidate.entry
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from counterfoil.knowledge.figures import figures_in
 from counterfoil.knowledge.search.index import Entry, Index
-from counterfoil.knowledge.search.own_question import is_for_another_question
 from counterfoil.knowledge.search.quoting import best_sentence
 from counterfoil.knowledge.search.ranking import Candidate, Ranking
 from counterfoil.knowledge.search.words import english
@@ -59,7 +58,7 @@ def _gives_another_figure(best: Candidate, other: Candidate, ranking: Ranking) -
         and other.signals["topics_covered"] >= best.signals["topics_covered"] - 0.01
         and other.signals["covered"] >= best.signals["covered"] * _AS_WELL_COVERED
         and not english().clash(one.terms, two.terms)
-        and not is_for_another_question(two, ranking.question)
+        and (not two.is_for_another(ranking.question) or are_of_one_thing(one, two, ranking))
     )
 
 

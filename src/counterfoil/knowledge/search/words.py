@@ -54,11 +54,11 @@ class Glossary:
     """General banking knowledge: which words mean the same, and which rule each other out."""
 
     def __init__(self) -> None:
-        self.filler = frozenset(word for line in _lines("filler.txt") for word in line.split())
+        self.filler = frozenset(word for line in lines_of("filler.txt") for word in line.split())
         self.ordinary: set[str] = set()
         self.words = set(self.filler)
         self._phrases: dict[str, list[tuple[tuple[str, ...], str, bool]]] = defaultdict(list)
-        for line in _lines("glossary.txt"):
+        for line in lines_of("glossary.txt"):
             self._add(line)
         self.words.discard(_GAP)
         self.stems = frozenset(map(stem, self.words))
@@ -67,7 +67,7 @@ class Glossary:
         self._opposites: dict[str, set[str]] = defaultdict(set)
         self.exclusive: list[set[str]] = []
         """The opposites that no likeness makes up for."""
-        for line in _lines("opposites.txt"):
+        for line in lines_of("opposites.txt"):
             ideas = {f"@{name}" for name in line.removeprefix("! ").split(", ")}
             self.exclusive += [ideas] * line.startswith("!")
             for idea in ideas:
@@ -150,6 +150,6 @@ def _match(phrase: Sequence[str], stems: Sequence[str], at: int) -> tuple[int, .
     return places
 
 
-def _lines(name: str) -> Iterator[str]:
+def lines_of(name: str) -> Iterator[str]:
     text = (files(__package__) / "english" / name).read_text(encoding="utf-8")
     return (line for line in text.splitlines() if line and not line.startswith("#"))
