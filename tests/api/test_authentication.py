@@ -12,6 +12,7 @@ from counterfoil.api.valkey import valkey_at
 from counterfoil.base.errors import Invalid
 from tests.support.apps import make_app
 from tests.support.people import make_bank, make_scope
+from tests.support.puzzles import solve
 from tests.support.valkey import Valkey, find_program
 
 ADDRESS, ANOTHER_ADDRESS = "192.0.2.1", "192.0.2.2"
@@ -91,6 +92,19 @@ def test_a_new_token_gives_a_visitor_no_new_allowance(replica, token):
 @pytest.mark.parametrize(("path", "given", "status"), [("/api/v1/banks", None, 200), ("/api/v1/me", "wrong", 401)])
 def test_requests_without_a_good_token_count_against_their_address(replica, path, given, status):
     assert statuses(3, replica(rate_per_address=2), given, path=path) == [status, status, 429]
+
+
+def test_past_an_addresss_rate_an_answer_buys_one_request_on_any_replica(replica, clock):
+    one, other = (TestClient(replica(rate_per_address=1, clock=clock)) for _ in range(2))
+    one.get("/api/v1/banks")
+    puzzle = one.get("/api/v1/banks").json()["puzzle"]
+    answer = solve(**puzzle)
+    sent = [(one, "made up"), (other, answer), (other, answer), (one, answer), (one, solve(**puzzle))]
+    got = [client.get("/api/v1/banks", headers={puzzle["header"]: given}).status_code for client, given in sent]
+    assert got == [429, 200, 429, 429, 200]
+    clock.advance(timedelta(seconds=60))
+    one.get("/api/v1/banks")
+    assert one.get("/api/v1/banks").json()["puzzle"]["seed"] != puzzle["seed"]
 
 
 def test_signing_in_counts_against_the_address_even_with_a_token(replica, token):

@@ -30,13 +30,20 @@ def test_a_port_in_use_is_named(app):
 
 
 @pytest.mark.parametrize(
-    ("trusted", "believed"), [("", False), ("192.0.2.0/24", False), ("192.0.2.9, 127.0.0.1", True)]
+    ("trusted", "peer", "believed"),
+    [
+        ("", "127.0.0.1", True),
+        ("", "172.18.0.1", True),
+        ("", "192.0.2.9", False),
+        ("192.0.2.0/24", "127.0.0.1", False),
+        ("192.0.2.9, 127.0.0.1", "192.0.2.9", True),
+    ],
 )
-def test_only_a_trusted_proxy_may_say_who_is_calling(database_url, tmp_path, monkeypatch, trusted, believed):
+def test_only_a_trusted_proxy_may_say_who_is_calling(database_url, tmp_path, monkeypatch, trusted, peer, believed):
     def run(api, **options):
         config = uvicorn.Config(api, **options)
         config.load()
-        client = TestClient(config.loaded_app, client=("127.0.0.1", 1))
+        client = TestClient(config.loaded_app, client=(peer, 1))
         for forwarded in ("198.51.100.1", "198.51.100.2", "198.51.100.3, 198.51.100.2"):
             statuses.append(client.get("/api/v1/banks", headers={"X-Forwarded-For": forwarded}).status_code)
 

@@ -8,16 +8,19 @@ from counterfoil.base.errors import Invalid, NotSignedIn, RateLimited
 from counterfoil.identity.password_attempts import WINDOW
 from counterfoil.identity.passwords import (
     DEMO_PASSWORD,
-    FEWEST_ATTEMPTS,
+    FIRST_TRIES,
+    FURTHER_TRIES,
     MOST_ATTEMPTS,
     MOST_FROM_STRANGERS,
     Source,
     WrongPassword,
 )
 from counterfoil.identity.people import Person
+from counterfoil.identity.puzzles import PuzzleDue
 from counterfoil.identity.sign_in import SignIn
 from counterfoil.identity.tables import users as users_table
 from tests.support.people import make_scope
+from tests.support.puzzles import solve
 
 EMAIL, PASSWORD = "ada@example.com", "café under the larch"
 
@@ -45,7 +48,7 @@ def test_a_known_and_an_unknown_address_get_the_same_few_tries(sign_in, email):
         assert list(pool.map(attempt, range(MOST_ATTEMPTS + 5))).count(WrongPassword) == MOST_ATTEMPTS
 
 
-def test_the_right_password_waits_out_the_throttle_too(sign_in, clock):
+def test_without_an_answer_the_right_password_waits_out_the_throttle_too(sign_in, clock):
     for _ in range(MOST_ATTEMPTS):
         with pytest.raises(WrongPassword):
             sign_in.with_password("larch", EMAIL, "not the password")
@@ -66,26 +69,62 @@ def guesses_heard(sign_in, *sources):
     return heard
 
 
-def test_a_stranger_locks_out_only_their_own_network(sign_in):
+def test_a_stranger_uses_up_only_their_own_networks_tries(sign_in):
     stranger = [Source(f"2001:db8::{number}") for number in range(MOST_FROM_STRANGERS + 1)]
     assert guesses_heard(sign_in, *stranger) == MOST_ATTEMPTS
     assert sign_in.with_password("larch", EMAIL, PASSWORD, Source("192.0.2.1"))
 
 
-def test_an_unnamed_proxys_word_gives_no_more_guesses_than_all_strangers_have(sign_in):
-    claims = [Source("127.0.0.1", forwarded_for=f"192.0.2.{number}") for number in range(MOST_FROM_STRANGERS + 9)]
-    assert guesses_heard(sign_in, *claims) == MOST_FROM_STRANGERS + FEWEST_ATTEMPTS
+def puzzle_for(sign_in, password, source=None, email=EMAIL):
+    with pytest.raises(PuzzleDue) as refusal:
+        sign_in.with_password("larch", email, password, source)
+    return refusal.value.puzzle
 
 
-def test_guesses_from_many_networks_shrink_each_ones_tries_and_keep_out_nobody_else(sign_in):
+def answered(sign_in, password):
+    """Good for twice the work, so that it still holds when the work has risen."""
+    puzzle = puzzle_for(sign_in, password)
+    return Source(answer=solve(puzzle.seed, 2 * puzzle.tries))
+
+
+def test_no_number_of_addresses_gives_more_guesses_or_keeps_out_a_new_browser(sign_in):
     token = sign_in.with_password("larch", EMAIL, PASSWORD)
     known = Source("192.0.2.1", sign_in.device_for(token))
-    strangers = [Source(f"192.0.2.{number}", "a guess") for number in range(6) for _ in range(MOST_ATTEMPTS)]
-    assert guesses_heard(sign_in, *strangers) == MOST_FROM_STRANGERS + FEWEST_ATTEMPTS
-    assert sign_in.with_password("larch", EMAIL, PASSWORD, Source("192.0.2.99"))
+    strangers = [Source(f"192.0.2.{number}", "a guess") for number in range(MOST_FROM_STRANGERS + 9)]
+    assert guesses_heard(sign_in, *strangers) == MOST_FROM_STRANGERS
+    assert sign_in.with_password("larch", EMAIL, PASSWORD, answered(sign_in, PASSWORD))
     assert sign_in.with_password("larch", EMAIL, PASSWORD, known)
     assert guesses_heard(sign_in, *strangers[:2], *[known] * (MOST_ATTEMPTS + 1)) == MOST_ATTEMPTS
     assert sign_in.passwords.change(sign_in.scope_of(token), PASSWORD, "a quite different phrase")
+
+
+def test_an_answer_buys_one_guess_and_makes_the_next_dearer_for_a_while(sign_in, clock):
+    guesses_heard(sign_in, *[Source()] * MOST_ATTEMPTS)
+    source = answered(sign_in, "not the password")
+    assert guesses_heard(sign_in, Source(answer="made up"), source, source) == 1
+    assert puzzle_for(sign_in, "another guess").tries == FIRST_TRIES + FURTHER_TRIES
+    clock.advance(WINDOW)
+    guesses_heard(sign_in, *[Source()] * MOST_ATTEMPTS)
+    assert puzzle_for(sign_in, "another guess").tries == FIRST_TRIES
+
+
+def test_no_work_can_be_done_ahead_or_serve_another_guess(sign_in, clock, monkeypatch):
+    monkeypatch.setattr("counterfoil.identity.passwords.MOST_ATTEMPTS", 0)
+    puzzles = [
+        puzzle_for(sign_in, "one"),
+        puzzle_for(sign_in, "two"),
+        puzzle_for(sign_in, "one", email="b@example.com"),
+    ]
+    clock.advance(WINDOW)
+    assert len({puzzle.seed for puzzle in (*puzzles, puzzle_for(sign_in, "one"))}) == 4
+
+
+def test_one_guess_at_each_of_many_users_is_bounded_too(sign_in, monkeypatch):
+    monkeypatch.setattr("counterfoil.identity.passwords.MOST_AT_A_BANK", 3)
+    for number in range(3):
+        with pytest.raises(WrongPassword):
+            sign_in.with_password("larch", f"{number}@example.com", "a guess", Source(f"192.0.2.{number}"))
+    assert sign_in.with_password("larch", EMAIL, PASSWORD, answered(sign_in, PASSWORD))
 
 
 @pytest.mark.parametrize("whose", [EMAIL, "ben@example.com"])

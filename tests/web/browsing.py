@@ -79,6 +79,12 @@ class Site:
         conversation = self.call(who, "POST", "/conversations")["id"]
         return self.call(who, "POST", f"/conversations/{conversation}/messages", json={"text": text})
 
+    def limit_each_address(self, monkeypatch):
+        """To one request a minute, after which each costs an easy puzzle."""
+        monkeypatch.setitem(vars(self.app.settings), "rate_limit", "on")
+        monkeypatch.setitem(vars(self.app.settings), "rate_per_address", 1)
+        monkeypatch.setattr("counterfoil.api.rates._TRIES", 50)
+
     def close(self):
         self._client.close()
         for context in self._browser.contexts:
@@ -90,9 +96,9 @@ class Site:
         self._thread.join()
 
 
-def sign_in(page, who):
+def sign_in(page, who, password=DEMO_PASSWORD):
     page.locator("[autocomplete=username]").fill(who)
-    page.locator("[type=password]").fill(DEMO_PASSWORD)
+    page.locator("[type=password]").fill(password)
     page.keyboard.press("Enter")
     expect(page.locator(".shell")).to_be_visible()
 

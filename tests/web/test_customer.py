@@ -138,6 +138,14 @@ def test_an_ended_sign_in_keeps_the_draft_for_its_writer_and_for_nobody_else(sit
     assert TRANSFER not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
 
 
+def test_a_new_browser_signs_in_once_strangers_have_used_up_all_that_it_shares(site, monkeypatch):
+    site.app.sign_in.passwords.reset(site.app.banks.console_scope(None), PRIYA, "tea under the larch")
+    site.limit_each_address(monkeypatch)
+    monkeypatch.setattr("counterfoil.identity.passwords.MOST_FROM_STRANGERS", 0)
+    monkeypatch.setattr("counterfoil.identity.passwords.FIRST_TRIES", 100)
+    sign_in(site.visit(), PRIYA, "tea under the larch")
+
+
 def test_on_a_phone_no_amount_or_label_is_cut_off_and_a_long_list_goes_on(site):
     page = site.signed_in(PRIYA, viewport=PHONE)
     page.evaluate(RECORD_WHAT_IS_DRAWN)

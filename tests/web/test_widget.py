@@ -53,6 +53,13 @@ def test_a_visitor_is_served_in_the_banks_own_style_leaves_details_and_finds_a_p
     expect(button(page, "Sign out")).to_be_focused()
 
 
+def test_a_visitor_is_served_past_the_rate_of_an_address_that_they_share(site, monkeypatch):
+    site.limit_each_address(monkeypatch)
+    page = on_a_listed_site(site)
+    button(page, LAUNCHER).click()
+    expect(say(page, "How much is an outgoing international wire?")).to_contain_text("$45")
+
+
 def test_a_customer_of_the_host_is_served_through_a_refreshed_token_until_they_sign_out(site):
     page, fetched = on_a_listed_site(site), []
     page.on("request", lambda request: fetched.append(request.url))

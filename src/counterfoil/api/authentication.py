@@ -1,14 +1,12 @@
 """Who is calling, and whether they are within their rate limit."""
 
-from contextlib import suppress
 from dataclasses import replace
-from ipaddress import ip_address
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from counterfoil.api.problems import answer_to
-from counterfoil.api.rates import Rates
+from counterfoil.api.rates import PUZZLE_HEADER, Rates
 from counterfoil.base.errors import CounterfoilError, Forbidden, NotSignedIn, Unavailable
 from counterfoil.base.threads import in_thread
 from counterfoil.identity.oidc import StaffSignIn
@@ -50,13 +48,15 @@ class Authentication:
 
     def _authenticate(self, scope: Scope) -> Caller | CounterfoilError:
         """A refused token is only noted: the route may not need one."""
-        token = None if scope["path"].startswith(_SIGN_IN) else bearer_token(Headers(scope=scope))
+        headers = Headers(scope=scope)
+        token = None if scope["path"].startswith(_SIGN_IN) else bearer_token(headers)
+        answer = headers.get(PUZZLE_HEADER, "")
         try:
             caller = self._sign_in.scope_of(require_token(token))
         except (NotSignedIn, Forbidden, Unavailable) as refusal:
-            self._rates.count_address(address_of(scope))
+            self._rates.count_address(address_of(scope), answer)
             return refusal
-        self._rates.count_caller(caller, address_of(scope))
+        self._rates.count_caller(caller, address_of(scope), answer)
         if scope["path"] == _MCP:
             return replace(caller, is_agent=True)
         if caller.is_agent:
@@ -66,14 +66,6 @@ class Authentication:
 
 def address_of(scope: Scope) -> str:
     return str(scope["client"][0]) if scope.get("client") else ""
-
-
-def forwarded_for(scope: Scope) -> str:
-    """The address that a proxy on the bank's own network added, whether or not the settings name that proxy."""
-    with suppress(ValueError):
-        if not ip_address(address_of(scope)).is_global:
-            return ",".join(Headers(scope=scope).getlist("x-forwarded-for")).rpartition(",")[2].strip()
-    return ""
 
 
 def caller_of(scope: Scope) -> Caller:

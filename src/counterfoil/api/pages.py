@@ -12,10 +12,12 @@ from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from counterfoil.api import rates
 from counterfoil.api.problems import problem
 from counterfoil.app import App
 from counterfoil.base.errors import CounterfoilError
 from counterfoil.base.threads import in_thread
+from counterfoil.identity import passwords
 
 PACKAGE = Path(__file__).parent.parent
 
@@ -33,7 +35,7 @@ _EVERY_ANSWER = {
 }
 _PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, POST, PUT, PATCH, DELETE",
-    "Access-Control-Allow-Headers": "Authorization, Content-Type",
+    "Access-Control-Allow-Headers": f"Authorization, Content-Type, {rates.PUZZLE_HEADER}, {passwords.PUZZLE_HEADER}",
     "Access-Control-Max-Age": "600",
 }
 

@@ -15,10 +15,13 @@ from counterfoil.base.errors import RateLimited
 from counterfoil.base.networks import network_of
 from counterfoil.base.settings import Settings
 from counterfoil.identity.keys import Keys
+from counterfoil.identity.puzzles import Puzzle, PuzzleDue
 from counterfoil.identity.scope import Scope
 from counterfoil.remote.breaker import Breaker
 from counterfoil.storage.database import Database, DatabaseUnavailable
 
+PUZZLE_HEADER = "Rate-Puzzle"
+_TRIES = 500
 _LEFT_ALONE_SECONDS = 5
 
 _log = logging.getLogger(__name__)
@@ -40,13 +43,21 @@ class Rates:
         rest = {"first_rest": _LEFT_ALONE_SECONDS, "longest_rest": _LEFT_ALONE_SECONDS}
         self._valkey_breaker, self._database_breaker, self._file_breaker = (Breaker(clock, **rest) for _ in range(3))
 
-    def count_address(self, address: str) -> None:
-        self._count("from this address", network_of(address), self._settings.rate_per_address)
+    def count_address(self, address: str, answer: str = "") -> None:
+        """Strangers may share a customer's address, so past its rate each request costs a puzzle."""
+        try:
+            self._count("from this address", network_of(address), self._settings.rate_per_address)
+        except RateLimited as refusal:
+            minute = self._clock.now().timestamp() // MINUTE
+            puzzle = Puzzle(PUZZLE_HEADER, self._digest(f"puzzle/{minute}"), _TRIES)
+            mark = puzzle.mark_of(answer)
+            if mark is None or self._wait(f"answer/{mark}", 1):
+                raise PuzzleDue(refusal, puzzle) from None
 
-    def count_caller(self, scope: Scope, address: str) -> None:
+    def count_caller(self, scope: Scope, address: str, answer: str = "") -> None:
         """The narrower limit comes first, so that one caller's flood uses up nothing of the bank's."""
         if scope.role == "visitor":  # who can have a new token for the asking, and must not crowd customers out
-            self.count_address(address)
+            self.count_address(address, answer)
             self._count("from this bank's visitors", scope.bank.id, self._settings.rate_per_bank)
         else:
             self._count("from you", scope.user_id, self._settings.rate_per_user)
@@ -55,13 +66,17 @@ class Rates:
     def _count(self, whose: str, who: str, most: int) -> None:
         if self._settings.rate_limit == "off":
             return
-        key = hmac.digest(self._key, f"{whose}/{who}".encode(), "sha256")[:12].hex()  # Valkey learns no address
-        wait = self._wait_among_replicas(key, most)
-        if not wait:  # counted here too, so that losing Valkey gives nobody a new allowance
-            wait = self._wait_here(key, most)
-        if wait:
+        if wait := self._wait(f"{whose}/{who}", most):
             seconds = min(ceil(wait), MINUTE)
             raise RateLimited(f"There have been over {most} requests {whose} in a minute. Wait {seconds} s.", seconds)
+
+    def _wait(self, counted: str, most: int) -> float:
+        key = self._digest(counted)  # Valkey learns no address
+        # Counted here too, so that losing Valkey gives nobody a new allowance.
+        return self._wait_among_replicas(key, most) or self._wait_here(key, most)
+
+    def _digest(self, text: str) -> str:
+        return hmac.digest(self._key, text.encode(), "sha256")[:12].hex()
 
     def _wait_among_replicas(self, key: str, most: int) -> float:
         if self._valkey and not self._valkey_breaker.is_resting:

@@ -1,4 +1,5 @@
 from datetime import date
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -7,6 +8,8 @@ from pydantic import Field, HttpUrl, IPvAnyNetwork, SecretStr, ValidationError, 
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from counterfoil.base.errors import Invalid
+
+_PRIVATE_NETWORKS = ("127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "::1", "fc00::/7")
 
 
 class Settings(BaseSettings):
@@ -35,7 +38,7 @@ class Settings(BaseSettings):
     rate_per_bank: int = Field(default=60_000, gt=0)
     """These three count requests a minute."""
     requests_at_once: int = Field(default=256, gt=0)
-    trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode] = ()
+    trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode] = tuple(map(ip_network, _PRIVATE_NETWORKS))
     turn_timeout: float | None = Field(default=None, gt=0, le=900)
     drain_seconds: int = Field(default=0, ge=0, le=300)
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from math import ceil
 
-from sqlalchemy import delete, select, tuple_
+from sqlalchemy import delete, func, select, tuple_
 
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import RateLimited
@@ -36,13 +36,24 @@ class PasswordAttempts:
         with self._database.write() as connection:
             connection.execute(delete(attempts).where(attempts.c.bank_id == bank_id, taken))
 
-    def _take_slot(self, bank_id: str, allowance: str, size: int) -> int:
-        now, which = self._clock.now(), {"bank_id": bank_id, "allowance": allowance}
+    def count(self, bank_id: str, allowance: str) -> int:
+        query = select(func.count()).select_from(attempts).filter_by(bank_id=bank_id, allowance=allowance)
+        with self._database.read() as connection:
+            return connection.execute(query).scalar_one()
+
+    def claim(self, bank_id: str, allowance: str, slot: int) -> bool:
+        """False if it is taken."""
+        row = {"bank_id": bank_id, "allowance": allowance, "slot": slot, "expires_at": self._clock.now() + WINDOW}
+        take = self._database.insert(attempts).values(row).on_conflict_do_nothing().returning(attempts.c.slot)
         with self._database.write() as connection:
-            taken = {row.slot: row.expires_at for row in connection.execute(select(attempts).filter_by(**which))}
-            for slot in (slot for slot in range(size) if slot not in taken):
-                take = self._database.insert(attempts).values(**which, slot=slot, expires_at=now + WINDOW)
-                if connection.execute(take.on_conflict_do_nothing().returning(attempts.c.slot)).first():
+            return connection.execute(take).first() is not None
+
+    def _take_slot(self, bank_id: str, allowance: str, size: int) -> int:
+        now, query = self._clock.now(), select(attempts).filter_by(bank_id=bank_id, allowance=allowance)
+        with self._database.write() as connection:
+            taken = {row.slot: row.expires_at for row in connection.execute(query)}
+            for slot in range(size):
+                if slot not in taken and self.claim(bank_id, allowance, slot):
                     return slot
         seconds = max(ceil((min(taken.values(), default=now + WINDOW) - now).total_seconds()), 1)
         raise RateLimited(f"Too many wrong passwords. Try again in {ceil(seconds / 60)} min.", seconds)

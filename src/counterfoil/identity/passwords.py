@@ -15,8 +15,9 @@ from counterfoil.base.ids import new_id
 from counterfoil.base.networks import network_of
 from counterfoil.base.threads import ThreadPool
 from counterfoil.identity.keys import Keys
-from counterfoil.identity.password_attempts import Attempt, PasswordAttempts
+from counterfoil.identity.password_attempts import WINDOW, Attempt, PasswordAttempts
 from counterfoil.identity.people import Person, User, is_plain, normal_email
+from counterfoil.identity.puzzles import Puzzle, PuzzleDue
 from counterfoil.identity.scope import CONSOLE, Bank, Scope
 from counterfoil.identity.tables import users
 from counterfoil.identity.users import Users, find_user
@@ -27,8 +28,12 @@ SHORTEST, LONGEST = 12, 256
 MOST_ATTEMPTS = 10
 """From one network, from the user's known browsers, or from inside their session."""
 MOST_FROM_STRANGERS = 50
-"""From all networks together. Once they are spent, each network has only `FEWEST_ATTEMPTS`."""
-FEWEST_ATTEMPTS = 2
+"""From all networks together, since a careless proxy lets a caller claim any address."""
+MOST_AT_A_BANK = 2000
+"""From strangers, for all users together."""
+PUZZLE_HEADER = "Password-Puzzle"
+FIRST_TRIES, FURTHER_TRIES = 1000, 25
+"""A puzzle's work, and what each wrong password that came with an answer adds: twice the guesses cost four times."""
 
 
 class WrongPassword(NotSignedIn):
@@ -43,8 +48,8 @@ class Source:
     address: str = ""
     device: str = ""
     is_signed_in: bool = False
-    forwarded_for: str = ""
-    """Whom a proxy at `address` says that it speaks for. Nobody has vouched for that proxy."""
+    answer: str = ""
+    """To the puzzle that the last try was given."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +91,7 @@ class Passwords:
         stored = row.password_hash if row else None
         if self._demo and bank.demo and row and row.demo and not stored and password == DEMO_PASSWORD:
             return Proven(User.of(row), row.token_stamp, by_demo_password=True)
-        attempt = self._take_attempt(bank, email, stored, source)
+        attempt = self._take_attempt(bank, email, password, stored, source)
         if self._argon2id.verify(_encoded(password), stored or self._decoy) and row and stored:
             self._attempts.give_back(bank.id, attempt)
             return Proven(User.of(row), row.token_stamp)
@@ -145,24 +150,33 @@ class Passwords:
     def _decoy(self) -> str:
         return self._argon2id.hash(secrets.token_hex())
 
-    def _take_attempt(self, bank: Bank, email: str, stored: str | None, source: Source) -> Attempt:
-        """Strangers use up only their own tries. A new password has new allowances, and no known browsers."""
+    def _take_attempt(self, bank: Bank, email: str, password: str, stored: str | None, source: Source) -> Attempt:
+        """Only a user's own tries can shut them out. A new password has new allowances, and no known browsers."""
 
-        def take(sizes: dict[str, int]) -> Attempt:
-            return self._attempts.take(bank.id, {self._digest(name, email, stored): n for name, n in sizes.items()})
+        def allowance(name: str) -> str:
+            return self._digest(name, email, stored)
 
         is_known = hmac.compare_digest(source.device.encode(errors="replace"), self._digest("device", stored).encode())
         if source.is_signed_in:
-            return take({"session": MOST_ATTEMPTS})
+            return self._attempts.take(bank.id, {allowance("session"): MOST_ATTEMPTS})
         if is_known and stored:
-            return take({"known browsers": MOST_ATTEMPTS})
-        network = f"network {network_of(source.address)}"
-        # Everybody behind a proxy has its address. Its word parts their tries, but adds none to the strangers' sum.
-        caller = f"{network} for {network_of(source.forwarded_for)}" if source.forwarded_for else network
+            return self._attempts.take(bank.id, {allowance("known browsers"): MOST_ATTEMPTS})
+        free = {
+            allowance(f"network {network_of(source.address)}"): MOST_ATTEMPTS,
+            allowance("strangers"): MOST_FROM_STRANGERS,
+            "the bank": MOST_AT_A_BANK,
+        }
         try:
-            return take({caller: MOST_ATTEMPTS, "strangers": MOST_FROM_STRANGERS})
-        except RateLimited:
-            return take({caller: FEWEST_ATTEMPTS, network: FEWEST_ATTEMPTS})
+            return self._attempts.take(bank.id, free)
+        except RateLimited as refusal:
+            period = self._clock.now().timestamp() // WINDOW.total_seconds()
+            seed = self._digest("puzzle", bank.id, email, _encoded(password).hex(), str(period))
+            paid = allowance("with an answer")
+            puzzle = Puzzle(PUZZLE_HEADER, seed, FIRST_TRIES + FURTHER_TRIES * self._attempts.count(bank.id, paid))
+            mark = puzzle.mark_of(source.answer)
+            if mark is None or not self._attempts.claim(bank.id, paid, mark):
+                raise PuzzleDue(refusal, puzzle) from None
+            return [(paid, mark)]
 
     def _digest(self, *parts: str | None) -> str:
         return hmac.digest(self._key, canonical(parts), "sha256").hex()

@@ -9,6 +9,7 @@ from counterfoil.api.server import create_api
 from counterfoil.identity.people import Person
 from tests.support.issuers import BankSite, OidcProvider
 from tests.support.people import make_bank, make_scope
+from tests.support.puzzles import solve
 
 PASSWORD = "tea under the larch"
 
@@ -114,17 +115,13 @@ def test_wrong_passwords_are_counted_by_the_callers_address_and_spare_a_known_br
     assert [sign_in("192.0.2.1", device=shown).status_code for shown in (None, device)] == [429, 200]
 
 
-@pytest.mark.parametrize(("peer", "status"), [("127.0.0.1", 200), ("172.18.0.1", 200), ("100.0.0.1", 429)])
-def test_a_stranger_locks_nobody_out_through_a_proxy_that_no_setting_names(app, bank, peer, status):
+def test_a_stranger_at_the_customers_own_address_locks_nobody_out(app, bank, client):
     app.sign_in.passwords.add_user(app.banks.console_scope(None), Person("Ada", "customer", "a@example.com"), PASSWORD)
-    client = TestClient(create_api(app), client=(peer, 1))
-
-    def sign_in(forwarded, password):
-        body = {"bank": "larch", "email": "a@example.com", "password": password}
-        return client.post("/api/v1/sign-in", json=body, headers={"X-Forwarded-For": forwarded}).status_code
-
-    assert [sign_in(f"192.0.2.{number}, 198.51.100.1", "wrong") for number in range(11)] == [401] * 10 + [429]
-    assert sign_in("192.0.2.1", PASSWORD) == status
+    right = {"bank": "larch", "email": "a@example.com", "password": PASSWORD}
+    for _ in range(10):
+        client.post("/sign-in", json=right | {"password": "wrong"})
+    puzzle = client.post("/sign-in", json=right).json()["puzzle"]
+    assert client.post("/sign-in", json=right, headers={puzzle["header"]: solve(**puzzle)}).status_code == 200
 
 
 def test_an_admin_adds_promotes_and_disables_a_colleague(client, signed_in):

@@ -1,5 +1,6 @@
 import { forAReader } from "../base/format";
 import { t } from "../base/language";
+import { puzzleIn, solve } from "./puzzles";
 import type { paths } from "./schema";
 
 type Method = "get" | "post" | "put" | "patch" | "delete";
@@ -43,6 +44,9 @@ export class Problem extends Error {
   }
 }
 
+/** A sign-in may meet two kinds, and an answer may lapse on its way. */
+const MOST_PUZZLES = 12;
+
 export interface Credentials {
   token: string | null;
   /** Called when the token is refused. Resolves to whether there is a new one to try. */
@@ -63,7 +67,14 @@ export class Api {
 
   /** For an answer that is not JSON. */
   async request<M extends Method, P extends Path<M>>(method: M, path: P, input?: Input<M, P>, accept = "*/*") {
-    const send = () => this.send(method, path, input ?? {}, accept);
+    const headers = new Headers({ Accept: accept });
+    const send = async (puzzlesLeft = MOST_PUZZLES): Promise<Response> => {
+      const response = await this.send(method, path, input ?? {}, headers);
+      const puzzle = puzzlesLeft > 0 && (await puzzleIn(response));
+      if (!puzzle) return response;
+      headers.set(puzzle.header, await solve(puzzle));
+      return send(puzzlesLeft - 1);
+    };
     let response = await send();
     if (response.status === 401 && (await this.credentials?.renew())) response = await send();
     if (!response.ok) throw new Problem(response.status, await response.json().catch(() => ({})));
@@ -77,8 +88,8 @@ export class Api {
     };
   }
 
-  private send(method: Method, path: string, { body, ...parameters }: { body?: unknown }, accept: string) {
-    const headers = new Headers({ Accept: accept });
+  private send(method: Method, path: string, { body, ...parameters }: { body?: unknown }, given: Headers) {
+    const headers = new Headers(given);
     if (this.credentials?.token) headers.set("Authorization", `Bearer ${this.credentials.token}`);
     if (body && !(body instanceof FormData)) headers.set("Content-Type", "application/json");
     return fetch(`${this.server}/api/v1${addressOf(path, parameters)}`, {

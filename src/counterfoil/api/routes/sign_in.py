@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Request, Response
 from pydantic import BaseModel, Field
 
-from counterfoil.api.authentication import address_of, forwarded_for
+from counterfoil.api.authentication import address_of
 from counterfoil.api.bodies import Body
 from counterfoil.api.dependencies import Caller, Services, Token
 from counterfoil.api.routing import api_router
@@ -13,7 +13,7 @@ from counterfoil.base.errors import Invalid, Unavailable
 from counterfoil.base.threads import in_thread
 from counterfoil.identity.bank_settings import DEMO_LANGUAGES, Mode
 from counterfoil.identity.oidc import Redirect
-from counterfoil.identity.passwords import Source
+from counterfoil.identity.passwords import PUZZLE_HEADER, Source
 from counterfoil.identity.permissions import Permission, permissions_of
 from counterfoil.identity.scope import Bank
 from counterfoil.language.own_words import own_words
@@ -34,7 +34,7 @@ class Credentials(Body):
     password: Short | None = None
     token: Long | None = None
     device: Short | None = None
-    """From this browser's last sign-in with a password. With it, strangers' wrong passwords don't keep it out."""
+    """From this browser's last sign-in with a password. With it, strangers' wrong passwords cost it no puzzle."""
 
 
 class Acceptance(Body):
@@ -138,7 +138,7 @@ async def sign_in(body: Credentials, app: Services, request: Request) -> SignedI
         case None, None, None:
             token = await in_thread(app.sign_in.visitor, body.bank)
         case str(email), str(password), None:
-            source = Source(address_of(request.scope), body.device or "", forwarded_for=forwarded_for(request.scope))
+            source = Source(address_of(request.scope), body.device or "", answer=request.headers.get(PUZZLE_HEADER, ""))
             pool = app.sign_in.passwords.thread_pool
             return await _with_device(
                 app, await pool.run(app.sign_in.with_password, body.bank, email, password, source)
