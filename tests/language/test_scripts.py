@@ -66,6 +66,13 @@ def test_two_listed_languages_of_one_script_are_told_apart():
     assert [check_language(text, ["ru", "uk"]).language for text in asked] == ["ru", "uk"]
 
 
+@pytest.mark.parametrize(
+    ("text", "language"), [("да", "ru"), ("帮助", "zh"), ("カードを止めて", "ja"), ("شکریہ", "ur")]
+)
+def test_one_word_in_a_listed_languages_script_is_enough(text, language):
+    assert check_language(text, ["en", "grc", language]) == LanguageCheck(language, sure=True)
+
+
 def test_plain_english_loads_no_model(monkeypatch):
     monkeypatch.delattr("counterfoil.language.scripts._model")
     for text in ("balance", "what did I spend at costco last month", "move $50 to savings"):
