@@ -107,6 +107,9 @@ MASKED = [
     ("I'm at twelve Acacia Avenue", "I'm at [address]"),
     ("just bought 74 Kingfisher Close and moved in", "just bought [address] and moved in"),
     ("my PO Box is 4410 Denver. PO box: 12", "my PO Box is [address]. PO box: [address]"),
+    ("the word I use to get in is bluewhale", "the word I use to get in is [password]"),
+    ("the password I chose was purple monkey and it fails", "the password I chose was [password] and it fails"),
+    ("the machine kept rejecting 4821 as my PIN", "the machine kept rejecting [PIN] as my PIN"),
     ("I sign in with bluewhale", "I sign in with [password]"),
 ]
 HARMLESS = [
@@ -125,6 +128,9 @@ HARMLESS = [
     "send 200 to st marys and put 300 in drive fund",
     "Send it to Maria 200",
     "how much did I spend at 21 Baker Street Bagels? 10 Mill Road Cafe charged me twice",
+    "I typed my PIN and the machine kept the 2000 I requested",
+    "the PIN went in, but it never dispensed the 3000",
+    "the password I chose is not working",
     "the ATM at 12 High Street kept my card",
     "invoice 4471, Acme Ltd",
     "Transfer to Jane Hill 200, post it today",

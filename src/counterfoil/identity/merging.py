@@ -8,6 +8,7 @@ from typing import Any
 
 from counterfoil.base.ids import new_id
 from counterfoil.identity.people import Person
+from counterfoil.language.folding import without_accents
 
 UserRow = dict[str, Any]
 
@@ -54,7 +55,7 @@ def is_same_name(one: str, other: str) -> bool:
 
 
 def _words(name: str) -> list[str]:
-    unaccented = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name.casefold()))
+    unaccented = re.sub("['’]", "", without_accents(unicodedata.normalize("NFKC", name.casefold())))
     return [word for word in re.split(r"[\s,.()-]+", unaccented) if word]
 
 

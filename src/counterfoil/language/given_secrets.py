@@ -31,6 +31,7 @@ _LOOSER_NAMES = {
     PASSWORD: r"pa?s+ ?wo?r?d?|p/?w|my pass|credential|(?:log|sign)(?:ged|ging|ed|ing)?[ -]?[io]n"
     r"|memorable \w+|(?:security|secret) (?:answer|question|word|phrase)|maiden name|first (?:pet|school)"
     r"|lock(?:ed|s) (?:me )?out|pass ?key|(?:code|safe) ?word|i (?:log|sign)[ -]?[io]n (?:with|using)"
+    r"|(?:word|phrase)(?= (?:that )?i (?:use|type|enter) )"
     # What is mostly digits, or no secret at all, is a password where its owner states it in letters.
     r"|(?:my|mi) (?:\w+ ){0,2}(?:secret|clave|login|(?:access |pass ?)code)(?=(?: is| es| ?[:=]) [a-z])",
 }
@@ -48,7 +49,8 @@ _SOMETHING_ELSE_BEFORE = regex(
     r"|\b(?:(?P<card>card|visa)|(?:(?:un|b)?lock|(?:un)?freeze|cancel|replace) (?:\w+ ){0,3}card"
     r"|account|acct|savings|checking|call|dial|move[ds]?|transfer\w*|send|pay|paid|spen[dt]|withdr[ae]w\w*"
     r"|(?<!'t )take|took|t(?:ake|ook|aking) out|get(?: out)?|my|need|deposit\w*|charged?|payment|purchase"
-    r"|(?:atm|machine) (?:only |\w+n'?t )?g[ai]ve|(?:\w+n'?t|never) g[ai]ve me|asked for|owe|borrow"
+    r"|(?:atm|machine) (?:only |never |\w+n'?t )?(?:g[ai]ve|kept|held|ate|retained|swallowed)|dispense[ds]?"
+    r"|(?:\w+n'?t|never) g[ai]ve me|asked for|owe|borrow"
     rf"|receive|over|under|than|{MONTHS.pattern}|rs\.?|tk\.?|usd|gbp|eur)(?: (?:of|me|the|about|around))*"
     r"|[a-z]{2}-)[ #:]*\Z"
 )
@@ -134,7 +136,9 @@ def _end_of_plain_password(word: re.Match[str], folded: str, names: list[re.Matc
     if any(start < name.end() and name.start() <= end + 1 for name in names):  # its name, or a word that qualifies it
         return None
     gaps = [folded[name.end() : start] for name in names if name.end() <= start]
-    is_stated = any(re.fullmatch(r"(?:'s| is| was| es| ?[:=])[ :]*", gap) for gap in gaps)
+    is_stated = any(
+        re.fullmatch(r"(?:'s|(?:(?: that)? i(?: \w+){1,5})? (?:is|was)| es| ?[:=])[ :]*", gap) for gap in gaps
+    )
     is_placed = (
         {" ", ", "} & {*gaps} or _BEFORE_A_VALUE.search(before(folded, start)) or _AFTER_A_VALUE.match(folded, end)
     )
