@@ -107,6 +107,13 @@ def test_past_an_addresss_rate_an_answer_buys_one_request_on_any_replica(replica
     assert one.get("/api/v1/banks").json()["puzzle"]["seed"] != puzzle["seed"]
 
 
+@pytest.mark.parametrize(("settings", "served"), [({}, 3), ({"trusted_proxies": "127.0.0.1"}, 5)])
+def test_until_a_proxy_is_named_claiming_addresses_gains_only_three_allowances(replica, settings, served):
+    api = replica(rate_per_address=1, **settings)
+    answers = [get(api, address=f"192.0.2.{number}", path="/api/v1/banks").json() for number in range(5)]
+    assert ["puzzle" in answer for answer in answers] == [False] * served + [True] * (5 - served)
+
+
 def test_signing_in_counts_against_the_address_even_with_a_token(replica, token):
     client = TestClient(replica(rate_per_address=1), headers={"Authorization": f"Bearer {token()}"})
     assert [client.post("/api/v1/sign-in", json={"bank": "larch"}).status_code for _ in range(2)] == [200, 429]
@@ -142,7 +149,7 @@ def test_probes_are_never_limited(replica):
 
 
 def test_replicas_count_together_in_valkey_which_learns_no_address(replica, valkey):
-    first, second = (replica(rate_per_address=2, valkey_url=valkey.url) for _ in range(2))
+    first, second = (replica(rate_per_address=2, valkey_url=valkey.url, trusted_proxies="::1") for _ in range(2))
     assert [get(api, path="/api/v1/banks").status_code for api in (first, second, first)] == [200, 200, 429]
     [key] = valkey_at(valkey.url).storage.keys()
     assert ADDRESS.encode() not in key

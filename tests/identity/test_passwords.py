@@ -1,5 +1,7 @@
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from threading import Event
 
 import pytest
 from sqlalchemy import select
@@ -12,6 +14,7 @@ from counterfoil.identity.passwords import (
     FURTHER_TRIES,
     MOST_ATTEMPTS,
     MOST_FROM_STRANGERS,
+    MOST_WAITING,
     Source,
     WrongPassword,
 )
@@ -102,7 +105,7 @@ def test_an_answer_buys_one_guess_and_makes_the_next_dearer_for_a_while(sign_in,
     guesses_heard(sign_in, *[Source()] * MOST_ATTEMPTS)
     source = answered(sign_in, "not the password")
     assert guesses_heard(sign_in, Source(answer="made up"), source, source) == 1
-    assert puzzle_for(sign_in, "another guess").tries == FIRST_TRIES + FURTHER_TRIES
+    assert puzzle_for(sign_in, "another guess").tries == FIRST_TRIES + FURTHER_TRIES + 1
     clock.advance(WINDOW)
     guesses_heard(sign_in, *[Source()] * MOST_ATTEMPTS)
     assert puzzle_for(sign_in, "another guess").tries == FIRST_TRIES
@@ -125,6 +128,20 @@ def test_one_guess_at_each_of_many_users_is_bounded_too(sign_in, monkeypatch):
         with pytest.raises(WrongPassword):
             sign_in.with_password("larch", f"{number}@example.com", "a guess", Source(f"192.0.2.{number}"))
     assert sign_in.with_password("larch", EMAIL, PASSWORD, answered(sign_in, PASSWORD))
+
+
+def test_while_checks_queue_up_only_a_try_with_an_answer_is_hashed(sign_in):
+    async def crowded():
+        over = Event()
+        waiting = [sign_in.passwords.thread_pool.run(over.wait) for _ in range(MOST_WAITING + 1)]
+        try:
+            assert sign_in.with_password("larch", EMAIL, PASSWORD, answered(sign_in, PASSWORD))
+        finally:
+            over.set()
+        await asyncio.gather(*waiting)
+
+    asyncio.run(crowded())
+    assert sign_in.with_password("larch", EMAIL, PASSWORD)
 
 
 @pytest.mark.parametrize("whose", [EMAIL, "ben@example.com"])

@@ -22,6 +22,7 @@ from counterfoil.storage.database import Database, DatabaseUnavailable
 
 PUZZLE_HEADER = "Rate-Puzzle"
 _TRIES = 500
+_UNVOUCHED_ADDRESSES = 3
 _LEFT_ALONE_SECONDS = 5
 
 _log = logging.getLogger(__name__)
@@ -45,8 +46,11 @@ class Rates:
 
     def count_address(self, address: str, answer: str = "") -> None:
         """Strangers may share a customer's address, so past its rate each request costs a puzzle."""
+        most = self._settings.rate_per_address
         try:
-            self._count("from this address", network_of(address), self._settings.rate_per_address)
+            self._count("from this address", network_of(address), most)
+            if "trusted_proxies" not in self._settings.model_fields_set:  # it may pass on any address that is claimed
+                self._count("from callers who aren't signed in", "", _UNVOUCHED_ADDRESSES * most)
         except RateLimited as refusal:
             minute = self._clock.now().timestamp() // MINUTE
             puzzle = Puzzle(PUZZLE_HEADER, self._digest(f"puzzle/{minute}"), _TRIES)

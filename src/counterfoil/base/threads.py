@@ -1,10 +1,10 @@
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial
 from threading import BoundedSemaphore
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import anyio.to_thread
 
@@ -26,11 +26,18 @@ class ThreadPool:
         self._name = name
         self._threads = ThreadPoolExecutor(threads, name)
         self._room = BoundedSemaphore(threads + queue)
+        self._unfinished: set[Future[Any]] = set()
+
+    @property
+    def unfinished(self) -> int:
+        return len(self._unfinished)
 
     def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> asyncio.Future[T]:
         """The work starts at once, before it is awaited."""
         if not self._room.acquire(blocking=False):
             raise Overloaded(f"Too many requests are waiting for {self._name}. Try again in a moment.")
         started = self._threads.submit(copy_context().run, partial(work, *args, **kwargs))
+        self._unfinished.add(started)
+        started.add_done_callback(self._unfinished.discard)
         started.add_done_callback(lambda _: self._room.release())
         return asyncio.wrap_future(started)

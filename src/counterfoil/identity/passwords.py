@@ -31,9 +31,11 @@ MOST_FROM_STRANGERS = 50
 """From all networks together, since a careless proxy lets a caller claim any address."""
 MOST_AT_A_BANK = 2000
 """From strangers, for all users together."""
+MOST_WAITING = 16
+"""With more checks than this before the server, strangers' tries would crowd a customer's out."""
 PUZZLE_HEADER = "Password-Puzzle"
 FIRST_TRIES, FURTHER_TRIES = 1000, 25
-"""A puzzle's work, and what each wrong password that came with an answer adds: twice the guesses cost four times."""
+"""A puzzle's work, and what each wrong password with an answer adds for its user. For everybody, it adds one."""
 
 
 class WrongPassword(NotSignedIn):
@@ -77,7 +79,7 @@ class Passwords:
         self._audit = AuditLog(database, clock)
         self._users = Users(database, clock)
         self._argon2id = PasswordHash.recommended()
-        self.thread_pool = ThreadPool("password checks", threads=2, queue=64)
+        self.thread_pool = ThreadPool("password checks", threads=2, queue=128)
         """Each hash takes 64 MB, so a server computes only a few at once."""
 
     def prove(self, bank: Bank, email: str, password: str, source: Source) -> Proven:
@@ -166,17 +168,21 @@ class Passwords:
             allowance("strangers"): MOST_FROM_STRANGERS,
             "the bank": MOST_AT_A_BANK,
         }
-        try:
-            return self._attempts.take(bank.id, free)
-        except RateLimited as refusal:
-            period = self._clock.now().timestamp() // WINDOW.total_seconds()
-            seed = self._digest("puzzle", bank.id, email, _encoded(password).hex(), str(period))
-            paid = allowance("with an answer")
-            puzzle = Puzzle(PUZZLE_HEADER, seed, FIRST_TRIES + FURTHER_TRIES * self._attempts.count(bank.id, paid))
-            mark = puzzle.mark_of(source.answer)
-            if mark is None or not self._attempts.claim(bank.id, paid, mark):
-                raise PuzzleDue(refusal, puzzle) from None
-            return [(paid, mark)]
+        refusal = RateLimited("Many people are signing in. Try again in a moment.")
+        if self.thread_pool.unfinished <= MOST_WAITING:
+            try:
+                return self._attempts.take(bank.id, free)
+            except RateLimited as spent:
+                refusal = spent
+        period = self._clock.now().timestamp() // WINDOW.total_seconds()
+        seed = self._digest("puzzle", bank.id, email, _encoded(password).hex(), str(period))
+        prices = {allowance("with an answer"): FURTHER_TRIES, "the bank, with an answer": 1}
+        tries = FIRST_TRIES + sum(price * self._attempts.count(bank.id, name) for name, price in prices.items())
+        puzzle = Puzzle(PUZZLE_HEADER, seed, tries)
+        mark = puzzle.mark_of(source.answer)
+        if mark is None or not all(self._attempts.claim(bank.id, name, mark) for name in prices):
+            raise PuzzleDue(refusal, puzzle)
+        return [(name, mark) for name in prices]
 
     def _digest(self, *parts: str | None) -> str:
         return hmac.digest(self._key, canonical(parts), "sha256").hex()
