@@ -28,6 +28,8 @@ class Heading:
     page: int | None = None
     is_inferred: bool = False
     """From its type or its wording, where the format doesn't say what is a heading."""
+    is_only_bold: bool = False
+    """So it may be the mere label of a price."""
 
 
 @dataclass(slots=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise, takewhile
 
 from counterfoil.base.patterns import regex
@@ -34,6 +35,13 @@ _CENTS = regex(
     rf"({WHOLE_AMOUNT}|(?<![\d.,])\d+(?= ?\ufdd0\d\d\ufdd1 ?(?:%|{SIGN}(?! ?\d))))([.,]?) ?\ufdd0(\d\d)\ufdd1"
 )
 _COUNT = regex(r"(\d{1,3})(?:\.|(?:\.\d{1,2})+\.)?")
+_POINTS_BACK = regex(
+    r"^(?:\w+ed|includes|applies|comes|get|no|free|per|for|with|plus|if|unless|up to)\b|"
+    r"\b(?:it|its|this|these|the (?:fee|charge|price|rate|account))\b",
+    re.IGNORECASE,
+)
+_RATE_UNIT = regex(r"AP[YR]|AER|EAR|p\.a\.")
+_OVERLINE = regex(r"[A-Z]{3,}(?: [A-Z&]+){0,3}")
 _LONGEST_LABEL = 80
 _MOST_IN_A_TILE = 6
 
@@ -79,7 +87,7 @@ def restore_cents(blocks: list[Block]) -> None:
 
 def with_labels(blocks: list[Block]) -> list[Block]:
     """A value that stands alone joins the label before or after it, or else its heading."""
-    printed = _without_counting(blocks)
+    printed = _with_halves_joined(_without_counting(blocks))
     blocks = [_unheaded(block) for block in printed]
     large = {id(block) for block, before in zip(blocks, printed, strict=True) if block is not before}
     joined: list[Block] = []
@@ -109,18 +117,20 @@ def with_tiles_paired(boxes: list[list[Block]]) -> Iterator[list[Block]]:
 
 def _as_tile(box: list[Block]) -> list[Block]:
     """Where the figure has more than one line to go with, they all stay in their order."""
-    blocks = list(map(_unheaded, box)) if len(box) <= _MOST_IN_A_TILE else []
+    blocks = list(map(_unheaded, _with_halves_joined(box))) if len(box) <= _MOST_IN_A_TILE else []
     names = list(takewhile(lambda block: isinstance(block, Heading), blocks))
     lines: list[Paragraph | ListItem] = [block for block in blocks if isinstance(block, Paragraph)]
     labels = sum(map(_is_label, lines))
-    if not labels or sum(map(_is_value, lines)) != 1 or len(names) + labels + 1 != len(blocks):
+    values = sum(map(_is_value, lines))
+    is_of_one_thing = values == 1 or (values > 1 and labels == 1 and _is_label(lines[0]))
+    if not labels or not is_of_one_thing or len(names) + labels + values != len(blocks):
         return []
-    if labels == 1 and not (names and _is_value(lines[0])):
+    if labels == values == 1 and not (names and _is_value(lines[0])):
         return [*names, *_paired(lines)]
     text = lines[0].text.strip()
     for before, line in pairwise(lines):
         runs_on = carries_on(line.text) or is_unfinished(before.text) or text.endswith(":")
-        text += (" " if runs_on else ": " if _is_value(line) else "; ") + line.text.strip()
+        text += (" " if runs_on else ": " if _is_value(line) and not _is_value(before) else "; ") + line.text.strip()
     return [*names, Paragraph(text)]
 
 
@@ -143,6 +153,28 @@ def _without_counting(blocks: list[Block]) -> list[Block]:
         if following == number + 1 and (number == 1 or one in dropped):
             dropped |= {one, other}
     return [block for block in blocks if id(block) not in dropped]
+
+
+def _with_halves_joined(blocks: list[Block]) -> list[Block]:
+    """A rate's unit may have a line of its own, and a product's name may stand in small capitals over a slogan."""
+    joined = blocks[:1]
+    for block in blocks[1:]:
+        last = joined[-1]
+        if not (isinstance(last, Paragraph | Heading) and isinstance(block, Paragraph | Heading)):
+            joined.append(block)
+        elif _RATE_UNIT.fullmatch(plain(block.text)) and is_bare_value(last.text) and plain(last.text).endswith("%"):
+            joined[-1] = replace(last, text=f"{last.text.strip()} {block.text.strip()}")
+        elif isinstance(block, Heading) and _is_an_overline(last, block) and not any(map(_is_label, joined[-2:-1])):
+            joined[-1] = replace(block, text=f"{last.text.strip()}: {block.text.strip()}")
+        else:
+            joined.append(block)
+    return joined
+
+
+def _is_an_overline(line: Paragraph | Heading, heading: Heading) -> bool:
+    is_lesser = isinstance(line, Paragraph) or (line.is_inferred and line.level > heading.level)
+    is_a_name = bool(_OVERLINE.fullmatch(line.text.strip())) and not is_value(line.text)
+    return is_lesser and is_a_name and bool(_name(heading)) and not CLAUSE_NUMBER.match(heading.text)
 
 
 def _unheaded(block: Block) -> Block:
@@ -186,10 +218,23 @@ def _paired(run: list[Paragraph | ListItem]) -> Iterator[Block]:
 
 def _under_headings(blocks: list[Block]) -> Iterator[Block]:
     """What is still alone takes its heading's name. A small number with no heading just above it says nothing."""
-    name, before = "", None
+    name, before, has_cards = "", None, False
     for are_values, group in groupby(blocks, key=_is_value):
         run = list(group)
         if not are_values:
+            if isinstance(before, Heading) and before.is_only_bold:
+                was_a_card, said = has_cards, list(takewhile(lambda block: not isinstance(block, Heading), run))
+                # Where text stands between one priced label and the next, each has its own.
+                has_cards = (
+                    bool(said)
+                    and isinstance(run[-1], Heading)
+                    and run[len(said) :] == [run[-1]]
+                    and run[-1].is_only_bold
+                )
+                if said and not (was_a_card or has_cards or _is_about(before, said[0])):
+                    run.insert(0, Heading("", before.level, before.page, is_inferred=True))
+            else:
+                has_cards = False
             name = next((_name(block) for block in run[::-1] if isinstance(block, Heading)), name)
             before = run[-1]
             yield from run
@@ -206,6 +251,14 @@ def _under_headings(blocks: list[Block]) -> Iterator[Block]:
             yield Paragraph(f"{name}: {text}", values[0].page)
         elif not _COUNT.fullmatch(text):
             yield Paragraph(text, values[0].page)
+
+
+def _is_about(label: Heading, block: Block) -> bool:
+    """After its price, a label heads only what goes on about it. A question or a staff marker heads it all."""
+    if not isinstance(block, Paragraph) or not is_finished(block.text) or is_question(label.text):
+        return True
+    is_named = any(word[:5] in block.text.lower() for word in re.findall(r"\w{4,}", label.text.lower()))
+    return is_named or bool(_POINTS_BACK.search(block.text) or STAFF_MARKER.search(label.text))
 
 
 def _after(before: Paragraph | ListItem, values: list[Paragraph]) -> Iterator[Block]:

@@ -21,6 +21,7 @@ _DEFINITION = regex(
 )
 _NUMBERED = regex(r"(?:Note )?\(?(\d{1,2})(?: ?[.):])?\s+(?=[A-Z])")
 _NEXT_NOTE = regex(r"(?<=\.) (?=\(?\d{1,2}[.)] [A-Z])")
+_NEXT_SIGN = regex(rf"{_NEXT_NOTE.pattern}|(?<=\.) (?=(?:{_SYMBOLS}|\ufdd0\w+\ufdd1) ?[A-Z$£€])")
 _BRACKETED = regex(r"[(\[](\d{1,2})[)\]]")
 _NUMBER_WORD = (
     r"\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)"
@@ -31,7 +32,7 @@ _BEFORE_A_COUNT = regex(
     r"\(\w{1,3}\)) ?$",
     re.IGNORECASE,
 )
-_NOTES = regex(r"(?:foot|end)?notes?:?", re.IGNORECASE)
+_NOTES = regex(r"(?:important |legal )?(?:(?:foot|end)?notes?|disclosures?|disclaimers?|information):?", re.IGNORECASE)
 _INVISIBLE = regex("[\u00ad\u200b\u2060\ufeff]")
 _SPACE_BEFORE_STOP = regex(r" (?=[.,](?: |$))")
 
@@ -52,6 +53,7 @@ def with_footnotes(blocks: list[Block]) -> list[Block]:
         if waiting and isinstance(block, Paragraph | ListItem) and _comes_before_notes(found[-1]):
             text = f"{block.number}. {block.text}" if isinstance(block, ListItem) and block.number else block.text
             parts = [_numbered_note(text, block.page, waiting) or parts[0]]
+        parts = [note for part in parts for note in _parted(part, waiting)]
         for part in parts:
             if isinstance(part, Footnote):
                 waiting.discard(part.label)
@@ -61,8 +63,23 @@ def with_footnotes(blocks: list[Block]) -> list[Block]:
     return found
 
 
+def _parted(block: Block, waiting: set[str]) -> list[Block]:
+    """Small print may run several notes together in one paragraph."""
+    if not isinstance(block, Footnote):
+        return [block]
+    first, *others = _NEXT_SIGN.split(mark_raised(block.text))
+    notes = [Footnote(block.label, first, block.page)]
+    for text in others:
+        note = _numbered_note(text, block.page, waiting) or as_footnote(Paragraph(text, block.page))
+        if isinstance(note, Footnote):
+            notes.append(note)
+        else:
+            notes[-1].text += f" {text}"
+    return [*notes]
+
+
 def _comes_before_notes(block: Block) -> bool:
-    return isinstance(block, Table | Footnote) or bool(_NOTES.fullmatch(block.text))
+    return isinstance(block, Table | Footnote) or bool(_NOTES.fullmatch(block.text.strip()))
 
 
 def _lift_notes(table: Table, waiting: set[str]) -> list[Footnote]:

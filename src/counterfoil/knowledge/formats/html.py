@@ -41,6 +41,7 @@ from counterfoil.knowledge.formats.html_page import (
     shown_page,
 )
 from counterfoil.knowledge.formats.html_panels import LABEL, is_a_dialog
+from counterfoil.knowledge.formats.html_rank import ASIDE
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.linked_sheets import Sheets, lasting_address, sheet_name
 from counterfoil.knowledge.formats.links import is_errand, link_marker, unmarked
@@ -53,7 +54,7 @@ from counterfoil.knowledge.formats.omissions import (
 )
 from counterfoil.knowledge.formats.parsed import Link
 from counterfoil.knowledge.formats.symbols import with_usual_signs
-from counterfoil.knowledge.formats.tables import names_columns
+from counterfoil.knowledge.formats.tables import names_columns, unstacked
 from counterfoil.knowledge.formats.text import text_blocks, unbroken
 from counterfoil.knowledge.formats.wording import (
     STAFF_MARKER,
@@ -277,6 +278,16 @@ def _under_label(blocks: Iterable[Block]) -> Iterator[Block]:
         yield replace(block, level=block.level + _LABEL_LEVEL + 2) if isinstance(block, Heading) else block
 
 
+def _is_an_aside(element: Node) -> bool:
+    is_a_box = element.tag in ("aside", "figure", "blockquote") or ASIDE in element.attributes
+    return is_a_box and len(text := element.text()) < 3 * _LONGEST_BOX and not STAFF_MARKER.search(text)
+
+
+def _set_apart(blocks: list[Block]) -> list[Block]:
+    """Their headings end with them, and the heading before them goes on."""
+    return [*_under_label(blocks), Heading("", _LABEL_LEVEL + 2, is_inferred=True)]
+
+
 def _element(element: Node, depth: int) -> Iterator[Block]:
     match element.tag:
         case str(tag) if tag in _HEADINGS:
@@ -291,6 +302,15 @@ def _element(element: Node, depth: int) -> Iterator[Block]:
         case "details":
             blocks = list(_blocks(element, depth))
             yield from [*blocks[:1], *_under_label(blocks[1:]), Heading("", _LABEL_LEVEL)]
+        case _ if _is_an_aside(element):
+            blocks = list(_blocks(element, depth))
+            has_its_own = blocks and isinstance(blocks[0], Heading) and not isinstance(blocks[-1], Heading)
+            yield from _set_apart(blocks) if has_its_own else blocks
+        case "tr" if element.css_first("td table") and (blocks := list(_blocks(element, depth))):
+            name, *rest = blocks
+            if isinstance(name, Paragraph) and looks_like_heading(name.text) and rest and isinstance(rest[0], Table):
+                blocks = _set_apart([Heading(name.text, 0, is_inferred=True), *rest])
+            yield from blocks
         case "pre" if not element.css("pre *"):
             yield from text_blocks(element.text())
         case "dl":
@@ -340,7 +360,8 @@ def _boxed_table(elements: list[Node]) -> Table | None:
     )
     has_values = any(all(map(opens_with_value, filter(None, row.cells[1:]))) and any(row.cells[1:]) for row in rows)
     if (has_values and (are_labelled or len(rows) > 1)) or (len(rows) > 1 and addresses_in(Table(rows))):
-        return Table(rows)
+        names = [box.attributes.get("data-label") or "" for box in _boxes(elements[0])]
+        return Table([Row(names, is_header=True)] * all(names[1:]) + rows)
     is_table = any(element.attributes.get("role") == "row" for element in elements)
     return Table(rows) if is_table or (is_declared and are_labelled and len(rows[0].cells) == 2) else None
 
@@ -385,9 +406,10 @@ def _paragraphs(nodes: list[Node]) -> Iterator[Block]:
             and len(text.split()) <= _LONGEST_CONTROL
             and not _is_beside_a_value(nodes[0])
         )
-        if text and printed and all(tags & {"b", "strong"} for tags in printed) and looks_like_heading(text):
+        if text and printed and all(tags & {"b", "strong", "big"} for tags in printed) and looks_like_heading(text):
             yield from (as_list_item(whole) or Paragraph(whole) for whole in whole_lines(lines))
-            yield Heading(text, _LABEL_LEVEL + 1, is_inferred=True)
+            is_only_bold = not all("big" in tags for tags in printed)
+            yield Heading(text, _LABEL_LEVEL + is_only_bold, is_inferred=True, is_only_bold=is_only_bold)
             lines = []
         elif is_errand(text) or not (is_control and plain(text).replace("&", "").replace(" ", "").isalpha()):
             lines.append(text)
@@ -430,6 +452,8 @@ def _rows(table: Node) -> list[Row]:
             while (index, len(cells)) in spans:
                 cells.append(spans.pop((index, len(cells))))
             text = cell_text(blocks) or _stand_in(cell, is_in_a_table=len(elements) > 2 and bool(cells and cells[0]))
+            if not cells and len(blocks) == 1 and isinstance(blocks[0], ListItem) and cell.text().strip()[0] in "•-–":
+                text = f"• {text}"  # it depends on the row above
             for _ in range(_span(cell, "colspan")):
                 spans.update({(index + down, len(cells)): text for down in range(1, _span(cell, "rowspan"))})
                 cells.append(text)
@@ -438,7 +462,7 @@ def _rows(table: Node) -> list[Row]:
         is_declared = bool(row.parent and row.parent.tag == "thead") or {cell.tag for cell in elements[1:]} == {"th"}
         is_bold = not rows and all(isinstance(block, Heading) for blocks in contents for block in blocks)
         is_header = is_declared and not (rows and any(map(is_value, cells)) and not rows[-1].is_header)
-        rows.append(Row(cells, is_header=is_header or (is_bold and names_columns(cells))))
+        rows += unstacked(Row(cells, is_header=is_header or (is_bold and names_columns(cells))), contents)
     return rows
 
 

@@ -11,11 +11,13 @@ from counterfoil.knowledge.formats.html_doubts import class_of_a_second_price, d
 from counterfoil.knowledge.formats.html_ink import invisible_texts
 from counterfoil.knowledge.formats.html_panels import open_panels
 from counterfoil.knowledge.formats.html_parsing import parse_page
+from counterfoil.knowledge.formats.html_rank import show_rank
 from counterfoil.knowledge.formats.html_styles import ON_A_PHONE, ZERO, Style, Styles
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.linked_sheets import Sheets
 from counterfoil.knowledge.formats.symbols import CROSS, TICK, as_drawn, described_sign, named_sign
-from counterfoil.knowledge.formats.wording import STAFF_MARKER, ends_with_whole_amount, raised
+from counterfoil.knowledge.formats.wording import STAFF_MARKER, ends_with_whole_amount, is_bare_value, raised
+from counterfoil.language.currencies import SIGN
 
 UNSEEN = "data-unseen"
 """Set on what is left of an element that nobody can see, to the text that it had."""
@@ -37,6 +39,7 @@ _NESTING = frozenset(("ul", "ol", "dl", "table", "details"))
 _STRUCTURE = _NESTING | {"li", "dd", "tbody", "thead", "tfoot", "tr", "td", "th", "main"}
 _INLINE_WRAPPERS = frozenset(("font", "span", "b", "i", "u", "a", "em", "strong", "small", "big", "nobr"))
 _OFF_THE_SCREEN = regex(r"-\d{3,}[a-z]+")
+_UNIT = regex(rf'"([^"]*(?:[A-Za-z%¢]|{SIGN})[^"]*)"')
 _LEFT_OUT = regex(r"(?:^|\s|--|is-)(?:not-included|excluded|unavailable|cross|no)(?:\s|$)")
 
 
@@ -51,6 +54,7 @@ def shown_page(text: str, limits: Limits, sheets: Sheets) -> tuple[LexborHTMLPar
         _leave_out(page, node)
     for element in elements:
         _show_marks(element, looks[element.mem_id])
+    show_rank(page, elements, looks)
     has_scripts = page.css_first("script") is not None
     hidden = [element for element in elements if _is_hidden(element, looks[element.mem_id], has_scripts=has_scripts)]
     hidden_ids = {element.mem_id for element in hidden}
@@ -83,7 +87,7 @@ def _mark_pictures(page: LexborHTMLParser, looks: dict[int, Style], hidden_ids: 
             cell.attrs[UNREAD] = ""
     for holder in page.css(":has(> svg text)"):
         holder.attrs[DRAWN] = "a drawing"
-    for frame in page.css("iframe[src]:not([width='0'], [width='1'])"):
+    for frame in page.css(":is(iframe[src], object, embed, canvas):not([width='0'], [width='1'])"):
         if frame.parent and frame.mem_id not in hidden_ids:
             frame.parent.attrs[DRAWN] = "a frame"
     for box in page.css("div, section, figure"):
@@ -134,7 +138,7 @@ def _is_hidden(element: LexborNode, style: Style, *, has_scripts: bool) -> bool:
     # Scripts fade text in, children set their own size, and a cell's icon has its words off the screen.
     return (
         is_shut
-        or ("opacity" in zeros and not has_scripts)
+        or (("opacity" in zeros or bool(re.search(r"scale[xy]?\(0\)", style.get("transform", "")))) and not has_scripts)
         or ("font-size" in zeros and next(element.iter(), None) is None)
         or (is_away and not _is_within(element, ("td", "th")))
     )
@@ -158,7 +162,7 @@ def _leave_out(page: LexborHTMLParser, element: LexborNode, why: tuple[str, str]
 
 
 def _show_marks(element: LexborNode, style: Style) -> None:
-    if "line-through" in style.get("text-decoration", ""):
+    if "line-through" in style.get("text-decoration", "") or _is_ruled_through(element, style):
         for part in element.css("td, th") if element.tag == "tr" else [element]:
             part.attrs[STRUCK_OUT] = "yes" if part.text().strip() else ""
             _set_text(part, "")
@@ -173,12 +177,32 @@ def _show_marks(element: LexborNode, style: Style) -> None:
         for node in [node for node in element.iter(include_text=True) if node.is_text_node]:
             if (drawn := as_drawn(node.text(), style["font-family"].split(",")[0].strip("\"'"))) != node.text():
                 node.replace_with(drawn)
+    _show_units(element, style)
     if style.get("position") == "absolute":
         element.insert_before(" ")
     if style.get("display") in ("flex", "table-row", "grid"):
         tracks = re.sub(r"minmax\(.*?\)", "1fr", style.get("grid-template-columns", ""))
         repeated = re.match(r"repeat\((\d+)", tracks)
         element.attrs[COLUMNS] = repeated[1] if repeated else str(0 if "(" in tracks else len(tracks.split()))
+
+
+def _is_ruled_through(element: LexborNode, style: Style) -> bool:
+    """By a line that the style draws across the middle of a price."""
+    is_across = style.get("added-position") == "absolute" and re.match(r"[45]\d%", style.get("added-top", ""))
+    is_wide = style.get("added-width", "").startswith(("100%", "11")) or {"added-left", "added-right"} <= style.keys()
+    return bool(is_across) and is_wide and is_bare_value(element.text())
+
+
+def _show_units(element: LexborNode, style: Style) -> None:
+    """A style may put "$" before a figure, or "a month" after it."""
+    if "added-content" not in style or style.keys() & {"added-font-family", "added-opacity", "added-visibility"}:
+        return
+    before, after = (
+        found[1] if (found := _UNIT.fullmatch(style.get(side, ""))) else "" for side in ("before", "after")
+    )
+    if (before or after) and element.first_child and is_bare_value(element.text()):
+        element.first_child.insert_before(before)
+        element.insert_child(after)
 
 
 def _set_text(element: LexborNode, text: str) -> None:

@@ -20,9 +20,9 @@ ON_A_PHONE = "narrow-display"
 """In a style, what `display` is on a narrow screen."""
 
 _WANTED = regex(
-    r"display|visibility|opacity|color|background(?:-color|-image)?|text-decoration(?:-line)?|font-(?:size|family)|"
+    r"display|visibility|opacity|color|background(?:-color|-image)?|text-decoration(?:-line)?|font-(?:size|family|weight)|"
     r"vertical-align|position|left|top|text-indent|(?:max-)?height|overflow|content|grid-template-columns|"
-    r"right|bottom|inset|width|z-index|transform|border-radius|(?:padding|margin)(?:-(?:top|right|bottom|left))?|--.+"
+    r"text-transform|float|right|bottom|inset|width|z-index|transform|border-radius|(?:padding|margin)(?:-(?:top|right|bottom|left))?|--.+"
 )
 _FOR_EACH_SIDE = {"inset": "", "padding": "padding-", "margin": "margin-"}
 _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "em": 16, "rem": 16}
@@ -123,6 +123,7 @@ class Styles:
                 self._follow(tinycss2.parse_rule_list(rule.content), screens & screens_of(prelude))
 
     def _apply(self, selector: str, declarations: list[tuple[bool, str, str]], screens: frozenset[str]) -> None:
+        side, switch = "after" if selector.endswith("after") else "before", re.search(r"#([\w-]+):checked", selector)
         selector, is_added = _ADDED_TEXT.subn("", selector)
         selector, needs_click = _ON_A_CLICK.subn(":not(html)", selector)
         shows = not is_added and any(
@@ -131,6 +132,10 @@ class Styles:
         )
         if shows and (needs_click or (self._has_scripts and _is_switched(selector))):
             self.shown_on_a_click.update(one.mem_id for one in self._matching(_STATE.sub(":not(html)", selector)))
+        for label in self._matching(f'label[for="{switch[1]}"]')[:1] if shows and switch else ():
+            label.attrs["id"] = label.id or f"label-{label.mem_id}"
+            for panel in self._matching(selector):
+                panel.attrs["aria-labelledby"] = label.id
         if needs_click:
             return
         own = [(first, ON_A_PHONE, v) for first, name, v in declarations if name == "display" and "narrow" in screens]
@@ -138,6 +143,7 @@ class Styles:
         bare = re.sub(r"\\.|:not|:where\(.*?\)", "", selector)
         weight = (bare.count("#"), len(re.findall(r"[.\[:]", bare)), len(re.findall(r"(?:^|[\s>+~])\w", bare)))
         ranked = [((first, 0, *weight), "added-" * is_added + name, value) for first, name, value in own]
+        ranked += [(rank, side, value) for rank, name, value in ranked if name == "added-content"]
         for element in self._matching(selector) if ranked else ():
             self._ranked[element.mem_id] += ranked
 
@@ -162,11 +168,12 @@ def _declarations(source: Any) -> list[tuple[bool, str, str]]:
         (one.important, name, value)
         for one in tinycss2.parse_blocks_contents(source)
         if one.type == "declaration" and _WANTED.fullmatch(one.lower_name)
-        for name, value in _spelled_out(one.lower_name, tinycss2.serialize(one.value).strip().lower())
+        for name, value in _spelled_out(one.lower_name, tinycss2.serialize(one.value).strip())
     ]
 
 
 def _spelled_out(name: str, value: str) -> list[tuple[str, str]]:
+    value = value if name == "content" else value.lower()
     if name in _FOR_EACH_SIDE and (given := value.split()):
         sizes = [*given, given[1]] if len(given) == 3 else given * 4
         sides = zip(("top", "right", "bottom", "left"), sizes, strict=False)

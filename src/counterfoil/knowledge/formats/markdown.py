@@ -29,6 +29,7 @@ from counterfoil.knowledge.formats.links import link_marker
 from counterfoil.knowledge.formats.omissions import unread_pictures
 from counterfoil.knowledge.formats.parsed import Link
 from counterfoil.knowledge.formats.symbols import CROSS, TICK, described_sign, named_sign
+from counterfoil.knowledge.formats.tables import unstacked
 from counterfoil.knowledge.formats.text import is_double_spaced, text_blocks, unbroken
 from counterfoil.knowledge.formats.wording import (
     as_list_item,
@@ -103,12 +104,13 @@ class _Reader:
             case "paragraph" if _are_prices(lines := self._lines_of(node.children[0])):
                 yield from map(Paragraph, whole_lines(lines))
             case "paragraph" if (text := self._text(node)).strip():
-                yield Heading(text, _BOLD_LEVEL) if _is_bold(node) and looks_like_heading(text) else Paragraph(text)
+                is_heading = _is_bold(node) and looks_like_heading(text)
+                yield Heading(text, _BOLD_LEVEL, is_only_bold=True) if is_heading else Paragraph(text)
             case "bullet_list" | "ordered_list":
                 yield from self._items(node, depth)
             case "table":
                 rows = [(row, part.type == "thead") for part in node.children for row in part.children]
-                yield Table([Row(self._cells(row), is_header=is_header) for row, is_header in rows])
+                yield Table([part for row, is_header in rows for part in self._rows(row, is_header=is_header)])
             case "fence":
                 yield from text_blocks(node.content)
             case "blockquote":
@@ -132,7 +134,7 @@ class _Reader:
                 else:
                     yield block
 
-    def _cells(self, row: SyntaxTreeNode) -> list[str]:
+    def _rows(self, row: SyntaxTreeNode, *, is_header: bool) -> list[Row]:
         line = row.map[0] if row.map else 0
         if any(
             map(
@@ -144,7 +146,9 @@ class _Reader:
                 f'The row "{self._lines[line].strip()[:60]}" has more cells than its header. '
                 "Name every column, or write a | inside a cell as \\|."
             )
-        return [on_one_line(self._text(cell)) or STRUCK * any(map(_is_struck, cell.walk())) for cell in row.children]
+        texts = [self._text(cell).strip() or STRUCK * any(map(_is_struck, cell.walk())) for cell in row.children]
+        lines = [[Paragraph(line.strip()) for line in text.split("\n")] for text in texts]
+        return unstacked(Row([*map(on_one_line, texts)], is_header=is_header), lines)
 
     def _rendered(self, node: SyntaxTreeNode) -> str:
         return str(self._parser.renderer.render(node.to_tokens(), self._parser.options, {}))

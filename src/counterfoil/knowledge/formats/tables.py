@@ -1,14 +1,22 @@
 """Reading a grid of cells as statements in which each value keeps its column's name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from counterfoil.base.patterns import regex
-from counterfoil.knowledge.formats.blocks import Paragraph, Row, Table, cell_text
+from counterfoil.knowledge.formats.blocks import Block, Heading, Paragraph, Row, Table, cell_text
 from counterfoil.knowledge.formats.footnotes import plain
-from counterfoil.knowledge.formats.wording import BULLETS, is_bare_value, is_value, opens_with_value
+from counterfoil.knowledge.formats.wording import (
+    BULLETS,
+    carries_on,
+    is_bare_value,
+    is_finished,
+    is_unfinished,
+    is_value,
+    opens_with_value,
+)
 
 _SERIAL = regex(r"\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)]?", re.IGNORECASE)
 _SERIAL_COLUMN = regex(r"|#|(?:s[lr]?\W*)?no?\.?|s[lr]\.?|item(?: no\.?)?|ref\.?|clause|id", re.IGNORECASE)
@@ -119,6 +127,7 @@ class _Place:
     def __init__(self, columns: list[str]) -> None:
         self._columns = columns
         self._title = ""
+        self._look_of_titles: tuple[bool, bool] | None = None
         self._group = ""
         self._parent = ""
         """The label over a run of bulleted or indented rows."""
@@ -136,6 +145,9 @@ class _Place:
             self._parent = text
             self._group = self._group if not row.is_header else ""
         elif _is_subheading(after.cells) if _is_banner(after.cells) else after.is_header:
+            self._title, self._group = text, ""
+            self._look_of_titles = _look(row) if _look(row) != _look(after) and _is_banner(after.cells) else None
+        elif _look(row) == self._look_of_titles:
             self._title, self._group = text, ""
         else:
             self._group = text
@@ -190,6 +202,10 @@ class _Place:
         return [cell or label for cell, label in zip(cells, labels, strict=False)] + cells[len(labels) :]
 
 
+def _look(banner: Row) -> tuple[bool, bool]:
+    return all(banner.cells), banner.is_header
+
+
 def _squared(rows: list[Row]) -> list[Row]:
     """Without empty rows and columns, and all of one width."""
     used = sorted({index for row in rows for index, cell in enumerate(row.cells) if cell.strip()})
@@ -207,19 +223,36 @@ def _by_columns(rows: list[Row]) -> list[Row]:
     names, values, *rest = (row.cells for row in rows)
     if all(map(is_bare_value, names)) and not rest:
         names, values = values, names
-    elif not rows[0].is_header and (rest or not all(map(is_bare_value, values))):
+    if not all(name and not is_value(name) for name in names) or not all(map(is_value, values)) or is_band(values[0]):
         return []
-    are_names = all(name and not is_value(name) for name in names)
-    is_a_tier = is_band(values[0]) or any(opens_with_value(cells[0]) or is_band(cells[0]) for cells in rest)
-    if (
-        not are_names
-        or not all(map(is_value, values))
-        or is_a_tier
-        or (rest and not all(map(opens_with_value, values)))
-    ):
+    # In a table each column is of one kind. In tiles that stand side by side, each row is.
+    kinds = [{(is_value(cell), "%" in cell) for cell in cells} for cells in (values, *rest)]
+    are_tiles = all(len(row) == 1 for row in kinds) and any(row != kinds[0] for row in kinds)
+    is_a_tier = any(opens_with_value(cells[0]) or is_band(cells[0]) for cells in rest)
+    is_named = rows[0].is_header or (not rest and all(map(is_bare_value, values)))
+    if not (are_tiles or (is_named and not is_a_tier)) or (rest and not all(map(opens_with_value, values))):
         return []
     columns = zip(names, values, *rest, strict=True)
     return [Row([name, cell_text(map(Paragraph, texts)).replace("\n", " ")], rows[1].page) for name, *texts in columns]
+
+
+def unstacked(row: Row, contents: Sequence[Sequence[Block]]) -> list[Row]:
+    """One row may hold several labels, each level with its price. `contents` has the lines of each cell."""
+    stacks = [[line.text for line in lines if isinstance(line, Paragraph | Heading)] for lines in contents]
+    if row.is_header or len(stacks) != len(row.cells) or not stacks or (count := len(stacks[0])) < 2:
+        return [row]
+    are_whole = all(len(stack) == len(lines) in (0, 1, count) for stack, lines in zip(stacks, contents, strict=True))
+    are_labels = not any(carries_on(text) or is_unfinished(text) or is_finished(text) for text in stacks[0])
+    if not (are_whole and are_labels and any(len(stack) == count and _are_like_prices(stack) for stack in stacks[1:])):
+        return [row]
+    pairs = list(zip(row.cells, stacks, strict=True))
+    return [Row([stack[at] if len(stack) == count else cell for cell, stack in pairs]) for at in range(count)]
+
+
+def _are_like_prices(lines: list[str]) -> bool:
+    """Not so a price and its cap, or a rate and its yield."""
+    units = {"".join(filter(str.isalpha, plain(line))) for line in lines if any(map(str.isdigit, plain(line)))}
+    return len(units) <= 1 and all(map(is_bare_value, lines))
 
 
 def _tiers(row: Row) -> list[Row]:

@@ -3,13 +3,15 @@
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
 import docx
 from docx.oxml import parse_xml
 
+from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.addresses import addresses_in
 from counterfoil.knowledge.formats.blocks import (
     PICTURE,
@@ -30,7 +32,7 @@ from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.omissions import maybe_covered, unread_pictures, unseen_text
 from counterfoil.knowledge.formats.shapes import FALLBACK, Element
 from counterfoil.knowledge.formats.symbols import CROSS, as_drawn, described_sign, named_sign
-from counterfoil.knowledge.formats.tables import names_columns
+from counterfoil.knowledge.formats.tables import names_columns, unstacked
 from counterfoil.knowledge.formats.text import unbroken
 from counterfoil.knowledge.formats.word_layout import covered_paragraphs
 from counterfoil.knowledge.formats.word_numbering import Numbering, W, attribute, setting
@@ -48,8 +50,11 @@ from counterfoil.knowledge.formats.wording import (
 _UNPRINTED = {f"{W}del", f"{W}moveFrom", f"{W}txbxContent"}
 _CHARACTERS = {f"{W}tab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 _PLACING = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}"
+_BETWEEN_COLUMNS = regex(r"(?:\t| ?\.{4,} ?)+")
+_INDENT = regex(r"^ {2,}(?=[^\W\d])")
 _INCH = 914_400
 _BOLD_LEVEL = 200
+_SAMPLE = 300  # paragraphs
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,17 +118,26 @@ class _Reader:
             *styles.iterfind(f"{W}style[@{W}default][@{W}type='paragraph']"),
             *styles.iterfind(f"{W}docDefaults/*"),
         ]
+        sizes = Counter[str | None]()
+        for paragraph in islice(body.iter(f"{W}p"), _SAMPLE):
+            chain = self._with_styles(paragraph, "pPr/pStyle")[1:]
+            for run in paragraph.iter(f"{W}r"):
+                sizes[setting([run, *chain], "rPr/sz")] += len(run.findtext(f"{W}t") or "")
+        self._usual_size = float(max(sizes, key=sizes.__getitem__, default=None) or 22)
         self._under_shapes = covered_paragraphs(body, lambda one: self._with_styles(one, "pPr/pStyle") + defaults)
 
     def blocks(self, parent: Element) -> Iterator[Block]:
         tabbed: list[Row] = []
-        for block in self._each_block(parent):
-            if isinstance(block, Paragraph) and "\t" in block.text.strip():
-                tabbed += [Row(re.split(r"\t+", line)) for line in block.text.split("\n")]
-                continue
-            yield from _tabbed_table(tabbed)
-            yield block
-            tabbed = []
+        for block, following in pairwise([*self._each_block(parent), None]):
+            assert block
+            if isinstance(block, Paragraph) and _BETWEEN_COLUMNS.search(block.text.strip()):
+                lines = [_INDENT.sub("• ", line) if tabbed else line for line in block.text.split("\n")]
+                tabbed += [Row(_BETWEEN_COLUMNS.split(line)) for line in lines]
+            elif isinstance(block, Paragraph) and looks_like_heading(block.text) and _is_indented(following):
+                tabbed.append(Row([block.text]))
+            else:
+                yield from [*_tabbed_table(tabbed), block]
+                tabbed = []
         yield from _tabbed_table(tabbed)
 
     def _each_block(self, parent: Element) -> Iterator[Block]:
@@ -167,15 +181,23 @@ class _Reader:
         printed = [run for run in runs if run.text.strip(" :\t")]
         if style == "title" or (outline < 9 and len(text) <= 150 and not text.endswith(".")):
             yield Heading(numbered, 0 if style == "title" else outline + 1)
-        elif label != "" and all(run.is_bold for run in printed) and looks_like_heading(text):
+        elif label != "" and all(map(self._stands_out, printed)) and looks_like_heading(text):
             size = max((run.half_points for run in printed), default=0)
-            yield Heading(numbered, _BOLD_LEVEL - size + depth, is_inferred=True)
+            yield Heading(
+                numbered,
+                _BOLD_LEVEL - size + depth,
+                is_inferred=True,
+                is_only_bold=size <= self._usual_size and not label,
+            )
         elif label is None or ("." in label.rstrip(".") and CLAUSE_NUMBER.match(numbered)):
             yield from _entries(re.sub(r"^([\d.]+\.\d*)\t(?=[^\t]*$)", r"\1 ", numbered))
         else:
             is_crossed = self._numbering.bullet(setting(chain, "pPr/numPr/numId"), depth) == CROSS
             text = f"{CROSS} {text}" if is_crossed else text
             yield ListItem(text, depth, label.strip("().") or None)
+
+    def _stands_out(self, run: _Run) -> bool:
+        return run.is_bold or run.half_points >= 1.25 * self._usual_size
 
     def _runs(self, parent: Element, styles: list[Element]) -> Iterator[_Run]:
         for child in parent:
@@ -238,17 +260,17 @@ class _Reader:
         for row in _children(table, "tr"):
             if _is_on([row], "trPr/del"):
                 continue
-            cells, is_bold = [""] * int(setting([row], "trPr/gridBefore") or 0), True
-            for cell in _children(row, "tc"):
-                blocks = list(self.blocks(cell))
-                is_bold = is_bold and all(isinstance(block, Heading) for block in blocks)
+            cells = [""] * int(setting([row], "trPr/gridBefore") or 0)
+            contents = [list(self.blocks(cell)) for cell in _children(row, "tc")]
+            is_bold = all(isinstance(block, Heading) for blocks in contents for block in blocks)
+            for cell, blocks in zip(_children(row, "tc"), contents, strict=True):
                 text = cell_text(blocks) or STRUCK * any(_is_struck([run]) for run in cell.iter(f"{W}r"))
                 if rows and setting([cell], "tcPr/vMerge") in ("", "continue"):
                     text = "".join(rows[-1].cells[len(cells) : len(cells) + 1])
                 cells += [text] * min(int(setting([cell], "tcPr/gridSpan") or 1), 64)
             at_top = all(above.is_header for above in rows)
             is_header = _is_on([row], "trPr/tblHeader") or (is_bold and at_top and names_columns(cells))
-            rows.append(Row(cells, is_header=is_header))
+            rows += unstacked(Row(cells, is_header=is_header), contents)
         yield Table(rows)
 
 
@@ -285,6 +307,10 @@ def _is_struck(chain: list[Element]) -> bool:
 
 def _is_on(chain: list[Element], path: str) -> bool:
     return setting(chain, path) not in (None, "0", "false", "off")
+
+
+def _is_indented(row: Block | None) -> bool:
+    return isinstance(row, Paragraph) and bool(_INDENT.match(row.text) and _BETWEEN_COLUMNS.search(row.text))
 
 
 def _tabbed_table(rows: list[Row]) -> Iterator[Block]:

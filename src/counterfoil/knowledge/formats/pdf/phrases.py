@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.pdf.page import Box, Page, Phrase, Word, into_lines, side_by_side
@@ -23,7 +24,7 @@ def find_phrases(page: Page) -> list[Phrase]:
     uprights = sorted(rule for rule in page.rules if not rule.width)
     phrases: list[Phrase] = []
     for run in _runs(_without_leaders(_with_bullets_level(page.words))):
-        phrases.extend(_cut(_with_markers(run), uprights))
+        phrases.extend(_cut(_with_markers(_with_letters_joined(run)), uprights))
     return [phrase for line in into_lines(phrases) for phrase in _rejoined(list(line.phrases), uprights)]
 
 
@@ -77,6 +78,20 @@ def _follows(last: Word, word: Word) -> bool:
     gap, small, large = word.box.left - last.box.right, *sorted((last.box.height, word.box.height))
     level = last.box.shared_height(word.box) > (0.3 if small < 0.85 * large else 0.6) * small
     return level and -0.5 * large < gap < _WIDE_GAP * max(last.style.space, word.style.space)
+
+
+def _with_letters_joined(run: list[Word]) -> list[Word]:
+    """Type that is spaced out comes as a word for each letter."""
+    if len(run) < 5 or not all(len(word.text) <= 2 and (word.text.isalpha() or word.text == "&") for word in run):
+        return run
+    usual = median(word.box.left - before.box.right for before, word in pairwise(run))
+    words = run[:1]
+    for word in run[1:]:
+        if word.spaced or word.box.left - words[-1].box.right > usual + 0.15 * word.style.size:
+            words.append(word)
+        else:
+            words[-1] = replace(words[-1], text=words[-1].text + word.text, box=Box.around([words[-1].box, word.box]))
+    return words
 
 
 def _with_markers(run: list[Word]) -> list[Word]:

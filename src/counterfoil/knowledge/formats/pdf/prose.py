@@ -22,6 +22,7 @@ from counterfoil.knowledge.formats.wording import (
 
 _NOTE_START = regex(r"\(?(\d{1,2}|[a-z])[.)]?\s+(?=[^\W\d]|\d)")
 _LONGEST_HEADING = 140
+_LONGEST_ENTRY = 7  # words
 _ENOUGH_BREAKS = 6
 _LEVELS_IN_A_SIZE = 200
 
@@ -99,6 +100,8 @@ def _continues(paragraph: list[Line], line: Line, leading: float, right: float, 
         return pitch < max(leading * 1.5, 1.9) and (line.text[0] != "(" or abs(line.style.size - above.style.size) < 2)
     if is_unfinished(above.text) and line.style == above.style and pitch < 1.5:
         return True
+    if len(paragraph) == 1 and all(map(_ends_in_its_price, (above, line))):
+        return False
     if pitch > leading * 1.15 or abs(line.style.size - above.style.size) > 0.25 * size:
         return False
     if typography.stands_out(above) != typography.stands_out(line):
@@ -117,6 +120,11 @@ def _continues(paragraph: list[Line], line: Line, leading: float, right: float, 
     is_long = len(above.words) > 8 and above.box.width > 0.75 * (right - above.box.left) and not is_finished(above.text)
     is_wrapped = is_long and line.box.left > above.box.left - 1 and (is_finished(line.text) or len(line.words) > 8)
     return is_full or is_unfinished(above.text) or (is_wrapped and not (": " in line.text and is_value(line.text)))
+
+
+def _ends_in_its_price(line: Line) -> bool:
+    label, _, price = line.text.rpartition(" ")
+    return len(line.words) <= _LONGEST_ENTRY and is_value(price) and not (is_finished(price) or is_unfinished(label))
 
 
 def _is_a_count(above: Line, line: Line) -> bool:
@@ -144,7 +152,8 @@ def as_block(lines: list[Line], typography: Typography, page: int, margin: float
     item = ITEM_START.match(text)
     number = (item["number"] or item["dotted"]) if item else None
     if _is_heading(lines, plain(text), typography) and (not item or number) and text[0] not in "\ufdd0*†":
-        return Heading(text, typography.level(first, text), page, is_inferred=True)
+        is_only_bold = first.style._replace(bold=False) == typography.body and not text.isupper()
+        return Heading(text, typography.level(first, text), page, is_inferred=True, is_only_bold=is_only_bold)
     if item:
         return ListItem(text[item.end() :], round((first.box.left - margin) / 6), number, page)
     return Paragraph(text, page)
