@@ -43,7 +43,7 @@ def make_clauses(
     found = list(blocks)
     rewrite(found, with_usual_signs)
     drop_struck_rows(found)
-    found = with_footnotes(found)
+    found = with_footnotes(found, kept_whole=STAFF_MARKER)
     restore_cents(found)
     writer = _Writer(with_labels(with_addresses_whole(found)), links or {})
     return writer.write(), writer.outline

@@ -91,7 +91,7 @@ def with_labels(blocks: list[Block]) -> list[Block]:
     blocks = [_unheaded(block) for block in printed]
     large = {id(block) for block, before in zip(blocks, printed, strict=True) if block is not before}
     joined: list[Block] = []
-    for is_short, group in groupby(blocks, key=lambda block: _is_value(block) or _is_label(block)):
+    for is_short, group in groupby(blocks, key=lambda block: _is_value(block) or is_label(block)):
         run = list(group)
         if is_short:
             lines = [block for block in run if isinstance(block, Paragraph | ListItem)]
@@ -120,9 +120,9 @@ def _as_tile(box: list[Block]) -> list[Block]:
     blocks = list(map(_unheaded, _with_halves_joined(box))) if len(box) <= _MOST_IN_A_TILE else []
     names = list(takewhile(lambda block: isinstance(block, Heading), blocks))
     lines: list[Paragraph | ListItem] = [block for block in blocks if isinstance(block, Paragraph)]
-    labels = sum(map(_is_label, lines))
+    labels = sum(map(is_label, lines))
     values = sum(map(_is_value, lines))
-    is_of_one_thing = values == 1 or (values > 1 and labels == 1 and _is_label(lines[0]))
+    is_of_one_thing = values == 1 or (values > 1 and labels == 1 and is_label(lines[0]))
     if not labels or not is_of_one_thing or len(names) + labels + values != len(blocks):
         return []
     if labels == values == 1 and not (names and _is_value(lines[0])):
@@ -137,7 +137,7 @@ def _as_tile(box: list[Block]) -> list[Block]:
 def _may_pair_either_way(run: list[Paragraph | ListItem], large: set[int]) -> bool:
     """A figure in large type is as often over its label as under it, so with a label at each end all stay in order."""
     figures, labels = run[1::2], run[::2]
-    is_between = 1 < len(figures) < len(labels) and all(map(_is_label, labels))
+    is_between = 1 < len(figures) < len(labels) and all(map(is_label, labels))
     return is_between and all(id(one) in large for one in figures) and not labels[-2].text.endswith(":")
 
 
@@ -164,7 +164,7 @@ def _with_halves_joined(blocks: list[Block]) -> list[Block]:
             joined.append(block)
         elif _RATE_UNIT.fullmatch(plain(block.text)) and is_bare_value(last.text) and plain(last.text).endswith("%"):
             joined[-1] = replace(last, text=f"{last.text.strip()} {block.text.strip()}")
-        elif isinstance(block, Heading) and _is_an_overline(last, block) and not any(map(_is_label, joined[-2:-1])):
+        elif isinstance(block, Heading) and _is_an_overline(last, block) and not any(map(is_label, joined[-2:-1])):
             joined[-1] = replace(block, text=f"{last.text.strip()}: {block.text.strip()}")
         else:
             joined.append(block)
@@ -179,7 +179,7 @@ def _is_an_overline(line: Paragraph | Heading, heading: Heading) -> bool:
 
 def _unheaded(block: Block) -> Block:
     """A price in large type heads nothing, though a band such as "$5,000 and over" does."""
-    is_price = isinstance(block, Heading) and is_bare_value(block.text) and any(map(str.isdigit, block.text))
+    is_price = isinstance(block, Heading) and is_bare_value(block.text) and re.search(r"\d|(?i:free)", block.text)
     if (
         isinstance(block, Heading)
         and is_price
@@ -193,7 +193,7 @@ def _is_value(block: Block) -> bool:
     return isinstance(block, Paragraph) and is_bare_value(block.text)
 
 
-def _is_label(block: Block) -> bool:
+def is_label(block: Block) -> bool:
     if not isinstance(block, Paragraph | ListItem) or len(block.text) > _LONGEST_LABEL:
         return False
     text = block.text.strip().rstrip(":")

@@ -44,7 +44,7 @@ def as_footnote(block: Block) -> Block:
     return block
 
 
-def with_footnotes(blocks: list[Block]) -> list[Block]:
+def with_footnotes(blocks: list[Block], kept_whole: re.Pattern[str]) -> list[Block]:
     """Also finds those that stand in a table's own cells, and those written as a numbered list."""
     found: list[Block] = []
     waiting: set[str] = set()
@@ -53,7 +53,7 @@ def with_footnotes(blocks: list[Block]) -> list[Block]:
         if waiting and isinstance(block, Paragraph | ListItem) and _comes_before_notes(found[-1]):
             text = f"{block.number}. {block.text}" if isinstance(block, ListItem) and block.number else block.text
             parts = [_numbered_note(text, block.page, waiting) or parts[0]]
-        parts = [note for part in parts for note in _parted(part, waiting)]
+        parts = [note for part in parts for note in _parted(part, waiting, kept_whole)]
         for part in parts:
             if isinstance(part, Footnote):
                 waiting.discard(part.label)
@@ -63,9 +63,9 @@ def with_footnotes(blocks: list[Block]) -> list[Block]:
     return found
 
 
-def _parted(block: Block, waiting: set[str]) -> list[Block]:
+def _parted(block: Block, waiting: set[str], kept_whole: re.Pattern[str]) -> list[Block]:
     """Small print may run several notes together in one paragraph."""
-    if not isinstance(block, Footnote):
+    if not isinstance(block, Footnote) or kept_whole.search(block.text):
         return [block]
     first, *others = _NEXT_SIGN.split(mark_raised(block.text))
     notes = [Footnote(block.label, first, block.page)]

@@ -27,7 +27,7 @@ from counterfoil.knowledge.formats.blocks import (
     cell_text,
     marker,
 )
-from counterfoil.knowledge.formats.figures import with_tiles_paired
+from counterfoil.knowledge.formats.figures import is_label, with_tiles_paired
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.html_footers import footers_in, without_menus
 from counterfoil.knowledge.formats.html_page import (
@@ -54,7 +54,7 @@ from counterfoil.knowledge.formats.omissions import (
 )
 from counterfoil.knowledge.formats.parsed import Link
 from counterfoil.knowledge.formats.symbols import with_usual_signs
-from counterfoil.knowledge.formats.tables import names_columns, unstacked
+from counterfoil.knowledge.formats.tables import names_columns, unstacked, with_its_bullet
 from counterfoil.knowledge.formats.text import text_blocks, unbroken
 from counterfoil.knowledge.formats.wording import (
     STAFF_MARKER,
@@ -243,16 +243,16 @@ def _stacked(elements: list[Node], depth: int) -> Iterator[Block]:
 
 
 def _cards(contents: list[list[Block]], elements: list[Node]) -> Iterator[Block]:
-    """The heading of the last in a set of like cards doesn't head what comes after the set."""
-    for blocks in contents:
-        yield from blocks
-    firsts = [blocks[0] if len(blocks) > 1 else None for blocks in contents if blocks]
-    levels = {
-        first.level if isinstance(first, Heading) and not STAFF_MARKER.search(first.text) else 0 for first in firsts
-    }
-    are_alike = len({(element.tag, element.attributes.get("class")) for element in elements}) == 1
-    if len(firsts) > 1 and are_alike and len(levels) == 1 and 0 not in levels:
-        yield Heading("", levels.pop(), is_inferred=True)
+    """The heading of each in a set of like cards heads neither the next one's badge nor what comes after the set."""
+    kinds = [(element.tag, *(element.attributes.get("class") or "").split()[:1]) for element in elements]
+    for _, alike in groupby(zip(kinds, contents, strict=True), key=lambda pair: pair[0]):
+        cards = [blocks for _, blocks in alike if blocks]
+        firsts = [next((one for one in blocks[:-1][:2] if isinstance(one, Heading)), None) for blocks in cards]
+        levels = {first.level if first and not STAFF_MARKER.search(first.text) else 0 for first in firsts}
+        for blocks in cards:
+            yield from blocks
+            if len(cards) > 1 and len(levels) == 1 and 0 not in levels:
+                yield Heading("", min(levels), is_inferred=True)
 
 
 def _is_inline(node: Node) -> bool:
@@ -278,14 +278,18 @@ def _under_label(blocks: Iterable[Block]) -> Iterator[Block]:
         yield replace(block, level=block.level + _LABEL_LEVEL + 2) if isinstance(block, Heading) else block
 
 
-def _is_an_aside(element: Node) -> bool:
-    is_a_box = element.tag in ("aside", "figure", "blockquote") or ASIDE in element.attributes
-    return is_a_box and len(text := element.text()) < 3 * _LONGEST_BOX and not STAFF_MARKER.search(text)
-
-
-def _set_apart(blocks: list[Block]) -> list[Block]:
-    """Their headings end with them, and the heading before them goes on."""
-    return [*_under_label(blocks), Heading("", _LABEL_LEVEL + 2, is_inferred=True)]
+def _within(box: Node, blocks: list[Block]) -> list[Block]:
+    """The heading of an article, an aside or a row that holds a table ends with it."""
+    first = blocks[0] if len(blocks) > 1 else None
+    if box.tag == "tr" and isinstance(first, Paragraph) and isinstance(blocks[1], Table) and is_label(first):
+        first = Heading(first.text, 0, is_inferred=True)
+    elif not isinstance(first, Heading) or STAFF_MARKER.search(first.text):
+        return blocks
+    elif box.tag == "article":
+        return [*blocks, Heading("", max(first.level, 2), is_inferred=True)]
+    elif ASIDE not in box.attributes or isinstance(blocks[-1], Heading):
+        return blocks
+    return [*_under_label([first, *blocks[1:]]), Heading("", _LABEL_LEVEL + 2, is_inferred=True)]
 
 
 def _element(element: Node, depth: int) -> Iterator[Block]:
@@ -297,32 +301,25 @@ def _element(element: Node, depth: int) -> Iterator[Block]:
                 yield from [Heading(inner[0].text, int(tag[1])), *inner[1:]]
             else:
                 yield Heading(_text(element), int(tag[1]))
-        case "summary" | "dt" | "button" | "caption":
-            yield Heading(_text(element), _LABEL_LEVEL)
+        case "summary" | "dt" | "button" | "caption" | "legend":
+            yield Heading(_text(element), _LABEL_LEVEL, is_inferred=element.tag == "legend")
         case "details":
             blocks = list(_blocks(element, depth))
             yield from [*blocks[:1], *_under_label(blocks[1:]), Heading("", _LABEL_LEVEL)]
-        case _ if _is_an_aside(element):
-            blocks = list(_blocks(element, depth))
-            has_its_own = blocks and isinstance(blocks[0], Heading) and not isinstance(blocks[-1], Heading)
-            yield from _set_apart(blocks) if has_its_own else blocks
-        case "tr" if element.css_first("td table") and (blocks := list(_blocks(element, depth))):
-            name, *rest = blocks
-            if isinstance(name, Paragraph) and looks_like_heading(name.text) and rest and isinstance(rest[0], Table):
-                blocks = _set_apart([Heading(name.text, 0, is_inferred=True), *rest])
-            yield from blocks
         case "pre" if not element.css("pre *"):
             yield from text_blocks(element.text())
-        case "dl":
-            yield from [*_blocks(element, depth), Heading("", _LABEL_LEVEL)]
+        case "dl" | "fieldset":
+            yield from [*_blocks(element, depth), Heading("", _LABEL_LEVEL, is_inferred=element.tag != "dl")]
         case "ul" | "ol":
             table = _boxed_table([item for item in element.iter() if item.is_element_node])
             yield from [table] if table else _items(element, depth)
         case "table" if not element.css("table, h1, h2")[1:]:
             captions = [Row([_text(caption)]) for caption in element.css("caption")]
             yield Table(captions + _rows(element))
+        case _ if element.attributes.get("role") == "heading":
+            yield Heading(_text(element), _number(element, "aria-level", 2))
         case _:
-            yield from _blocks(element, depth)
+            yield from _within(element, list(_blocks(element, depth)))
 
 
 def _boxes(element: Node) -> list[Node]:
@@ -452,8 +449,7 @@ def _rows(table: Node) -> list[Row]:
             while (index, len(cells)) in spans:
                 cells.append(spans.pop((index, len(cells))))
             text = cell_text(blocks) or _stand_in(cell, is_in_a_table=len(elements) > 2 and bool(cells and cells[0]))
-            if not cells and len(blocks) == 1 and isinstance(blocks[0], ListItem) and cell.text().strip()[0] in "•-–":
-                text = f"• {text}"  # it depends on the row above
+            text = text if cells else with_its_bullet(text, cell.text())
             for _ in range(_span(cell, "colspan")):
                 spans.update({(index + down, len(cells)): text for down in range(1, _span(cell, "rowspan"))})
                 cells.append(text)

@@ -133,8 +133,10 @@ def _is_hidden(element: LexborNode, style: Style, *, has_scripts: bool) -> bool:
     if style.get("display") == "none" or style.get("visibility") in ("hidden", "collapse"):
         return True
     zeros = {name for name, value in style.items() if ZERO.fullmatch(value)}
-    is_shut = bool(zeros & {"height", "max-height"}) and style.get("overflow") == "hidden"
-    is_away = any(_OFF_THE_SCREEN.fullmatch(style.get(name, "")) for name in ("left", "text-indent"))
+    is_shut = bool(zeros & {"height", "max-height", "width"}) and style.get("overflow") == "hidden"
+    is_away = style.get("clip-path") == "inset(100%)" or any(
+        _OFF_THE_SCREEN.fullmatch(style.get(name, "")) for name in ("left", "top", "text-indent")
+    )
     # Scripts fade text in, children set their own size, and a cell's icon has its words off the screen.
     return (
         is_shut

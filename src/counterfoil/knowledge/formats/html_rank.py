@@ -10,30 +10,32 @@ ASIDE = "data-aside"
 """Set on a box that stands outside the run of the text."""
 
 _CALLOUT = regex(r"(?:^|\s)(?:callout|alert|notice|tip|promo)(?:\s|$)")
+_LIKE_A_HEADING = regex(r"(?:^|\s)(?:h[1-6]|card-title)(?:\s|$)")
 _BOLD = regex(r"bold|[6-9]00")
 _LARGE, _INDENT = 19, 8  # pixels
+_LONGEST_ASIDE = 600
 
 
 def show_rank(page: LexborHTMLParser, elements: list[LexborNode], looks: dict[int, Style]) -> None:
     for element in elements:
         style = looks[element.mem_id]
-        if element.tag == "div" and (
-            style.get("float") == "right" or _CALLOUT.search(element.attrs.get("class") or "")
-        ):
+        is_a_callout = style.get("float") == "right" or _CALLOUT.search(element.attributes.get("class") or "")
+        if (is_a_callout or element.tag in ("aside", "figure", "blockquote")) and len(element.text()) < _LONGEST_ASIDE:
             element.attrs[ASIDE] = ""
-        if element.tag in ("div", "p", "span") and style:
+        if element.tag in ("div", "p", "span") and (style or "class" in element.attributes):
             _show_as_heading(page, element, style)
         elif element.tag == "tbody":
             _mark_indented(element, looks)
 
 
 def _show_as_heading(page: LexborHTMLParser, element: LexborNode, style: Style) -> None:
-    words, below = element.first_child, element.next
-    while below is not None and not below.is_element_node and not below.text().strip():
-        below = below.next
+    words, below = element.first_child, _after(element)
+    if below is None and element.parent and element.parent.tag == "header":
+        below = _after(element.parent)
     if words is None or not words.is_text_node or words.next is not None or below is None or is_value(words.text()):
         return
-    is_large = (pixels(style.get("font-size", "")) or 0) >= _LARGE
+    names = element.attributes.get("class") or ""
+    is_large = (pixels(style.get("font-size", "")) or 0) >= _LARGE or bool(_LIKE_A_HEADING.search(names))
     is_over_text = below.tag in ("table", "ul", "ol") or (below.tag in ("p", "div") and is_finished(below.text()[-20:]))
     if below.tag in ("h2", "h3", "h4") and style.get("text-transform") == "uppercase":
         words.replace_with(words.text().upper())
@@ -41,6 +43,13 @@ def _show_as_heading(page: LexborHTMLParser, element: LexborNode, style: Style) 
         heading = page.create_node("big" if is_large else "b")
         heading.insert_child(words.text())
         words.replace_with(heading)
+
+
+def _after(element: LexborNode) -> LexborNode | None:
+    node = element.next
+    while node is not None and not node.is_element_node and not (node.is_text_node and node.text().strip()):
+        node = node.next
+    return node
 
 
 def _mark_indented(rows: LexborNode, looks: dict[int, Style]) -> None:

@@ -29,7 +29,7 @@ from counterfoil.knowledge.formats.links import link_marker
 from counterfoil.knowledge.formats.omissions import unread_pictures
 from counterfoil.knowledge.formats.parsed import Link
 from counterfoil.knowledge.formats.symbols import CROSS, TICK, described_sign, named_sign
-from counterfoil.knowledge.formats.tables import unstacked
+from counterfoil.knowledge.formats.tables import unstacked, with_its_bullet
 from counterfoil.knowledge.formats.text import is_double_spaced, text_blocks, unbroken
 from counterfoil.knowledge.formats.wording import (
     as_list_item,
@@ -147,6 +147,7 @@ class _Reader:
                 "Name every column, or write a | inside a cell as \\|."
             )
         texts = [self._text(cell).strip() or STRUCK * any(map(_is_struck, cell.walk())) for cell in row.children]
+        texts[0] = with_its_bullet(texts[0], self._text(row.children[0]).replace("\xa0\xa0", "• ", 1))
         lines = [[Paragraph(line.strip()) for line in text.split("\n")] for text in texts]
         return unstacked(Row([*map(on_one_line, texts)], is_header=is_header), lines)
 

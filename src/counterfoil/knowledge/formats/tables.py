@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby, takewhile
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise, takewhile
 
 from counterfoil.base.patterns import regex
-from counterfoil.knowledge.formats.blocks import Block, Heading, Paragraph, Row, Table, cell_text
+from counterfoil.knowledge.formats.blocks import Block, ListItem, Paragraph, Row, Table, cell_text
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.wording import (
     BULLETS,
+    STAFF_MARKER,
     carries_on,
     is_bare_value,
     is_finished,
@@ -17,6 +18,7 @@ from counterfoil.knowledge.formats.wording import (
     is_value,
     opens_with_value,
 )
+from counterfoil.language.currencies import SIGN
 
 _SERIAL = regex(r"\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)]?", re.IGNORECASE)
 _SERIAL_COLUMN = regex(r"|#|(?:s[lr]?\W*)?no?\.?|s[lr]\.?|item(?: no\.?)?|ref\.?|clause|id", re.IGNORECASE)
@@ -86,7 +88,7 @@ def opens_with_header(rows: list[Row]) -> bool:
 
 
 def read_table(table: Table) -> Iterator[Statement]:
-    rows = [part for row in _squared(table.rows) for part in _tiers(row)]
+    rows = [part for row in _squared([*map(_with_signs_joined, table.rows)]) for part in _tiers(row)]
     if not rows:
         return
     _find_header(rows)
@@ -99,7 +101,7 @@ def _side_by_side(rows: list[Row]) -> list[list[Row]]:
     size = len(rows[0].cells)
     headers = [row.cells for row in rows if row.is_header and all(row.cells) and row.cells[0] != row.cells[-1]]
     widths = (at for at in range(2, size) if any(cells == cells[:at] * (size // at) for cells in headers))
-    width = next(widths, size)
+    width = next(widths, 2 if _are_pairs(rows) and not _is_marked(rows) else size)
 
     def part(row: Row, start: int) -> Row:
         start = 0 if _is_banner(row.cells) else start
@@ -107,6 +109,13 @@ def _side_by_side(rows: list[Row]) -> list[list[Row]]:
 
     parts = ([part(row, start) for row in rows] for start in range(0, size, width))
     return [[row for row in each if any(row.cells)] for each in parts]
+
+
+def _are_pairs(rows: list[Row]) -> bool:
+    """With no header, names and prices take turns across the page, and no name comes twice."""
+    names, prices = ([cell for row in rows for cell in row.cells[at::2] if cell] for at in (0, 1))
+    are_names = all(name[0].isupper() and not is_value(name) for name in names) and len({*names}) == len(names)
+    return len(rows) > 1 and are_names and len(names) == len(prices) and all(map(opens_with_value, prices))
 
 
 def _statements(rows: list[Row]) -> Iterator[Statement]:
@@ -202,6 +211,20 @@ class _Place:
         return [cell or label for cell, label in zip(cells, labels, strict=False)] + cells[len(labels) :]
 
 
+def _with_signs_joined(row: Row) -> Row:
+    """Accountants give the currency's sign a column of its own."""
+    cells = list(row.cells)
+    for at, (sign, amount) in enumerate(pairwise(row.cells)):
+        if amount[:1].isdigit() and re.fullmatch(SIGN, sign.strip()):
+            cells[at : at + 2] = "", sign.strip() + amount
+    return replace(row, cells=cells)
+
+
+def _is_marked(rows: list[Row]) -> bool:
+    """A staff marker covers its whole row, which must therefore not be taken apart."""
+    return any(STAFF_MARKER.search(cell) for row in rows for cell in row.cells)
+
+
 def _look(banner: Row) -> tuple[bool, bool]:
     return all(banner.cells), banner.is_header
 
@@ -221,13 +244,15 @@ def _by_columns(rows: list[Row]) -> list[Row]:
     if len(rows) < 2 or len(rows[0].cells) < 2:
         return []
     names, values, *rest = (row.cells for row in rows)
+    if names == [str(step) for step in range(1, len(names) + 1)]:
+        return [Row([" ".join(lines)], rows[1].page) for lines in zip(values, *rest, strict=True)]
     if all(map(is_bare_value, names)) and not rest:
         names, values = values, names
     if not all(name and not is_value(name) for name in names) or not all(map(is_value, values)) or is_band(values[0]):
         return []
     # In a table each column is of one kind. In tiles that stand side by side, each row is.
     kinds = [{(is_value(cell), "%" in cell) for cell in cells} for cells in (values, *rest)]
-    are_tiles = all(len(row) == 1 for row in kinds) and any(row != kinds[0] for row in kinds)
+    are_tiles = all(len(row) == 1 for row in kinds) and any(row != kinds[0] for row in kinds) and not _is_marked(rows)
     is_a_tier = any(opens_with_value(cells[0]) or is_band(cells[0]) for cells in rest)
     is_named = rows[0].is_header or (not rest and all(map(is_bare_value, values)))
     if not (are_tiles or (is_named and not is_a_tier)) or (rest and not all(map(opens_with_value, values))):
@@ -236,17 +261,30 @@ def _by_columns(rows: list[Row]) -> list[Row]:
     return [Row([name, cell_text(map(Paragraph, texts)).replace("\n", " ")], rows[1].page) for name, *texts in columns]
 
 
+def with_its_bullet(label: str, typed: str) -> str:
+    """A label that was typed with one depends on the row above."""
+    return f"• {label}" if re.match(r"\s*[•–-]\s", typed) and label and not _SUB_ITEM.match(label) else label
+
+
 def unstacked(row: Row, contents: Sequence[Sequence[Block]]) -> list[Row]:
     """One row may hold several labels, each level with its price. `contents` has the lines of each cell."""
-    stacks = [[line.text for line in lines if isinstance(line, Paragraph | Heading)] for lines in contents]
-    if row.is_header or len(stacks) != len(row.cells) or not stacks or (count := len(stacks[0])) < 2:
+    stacks = [[line.text for line in lines if not isinstance(line, Table)] for lines in contents]
+    if row.is_header or not stacks or len(stacks) != len(row.cells) or [*map(len, stacks)] != [*map(len, contents)]:
         return [row]
-    are_whole = all(len(stack) == len(lines) in (0, 1, count) for stack, lines in zip(stacks, contents, strict=True))
-    are_labels = not any(carries_on(text) or is_unfinished(text) or is_finished(text) for text in stacks[0])
-    if not (are_whole and are_labels and any(len(stack) == count and _are_like_prices(stack) for stack in stacks[1:])):
+    if _is_marked([row]):
         return [row]
+    is_a_list = len(contents[0]) > 2 and all(isinstance(line, ListItem) for line in contents[0][1:])
+    lead_in = [Row([stacks[0].pop(0)])] if is_a_list and not isinstance(contents[0][0], ListItem) else []
+    labels, count = stacks[0], len(stacks[0])
+    prices = [stack for stack in stacks[1:] if len(stack) > 1]
+    if not prices or any(len(stack) != count for stack in prices):
+        return [row]
+    are_whole = not any(carries_on(text) or is_unfinished(text) or is_finished(text) for text in labels)
+    if not are_whole or not any(all(map(is_value, stack)) if lead_in else _are_like_prices(stack) for stack in prices):
+        return [row]
+    stacks[0] = ["• " * len(lead_in) + label for label in labels]
     pairs = list(zip(row.cells, stacks, strict=True))
-    return [Row([stack[at] if len(stack) == count else cell for cell, stack in pairs]) for at in range(count)]
+    return lead_in + [Row([lines[at] if lines[1:] else cell for cell, lines in pairs]) for at in range(count)]
 
 
 def _are_like_prices(lines: list[str]) -> bool:

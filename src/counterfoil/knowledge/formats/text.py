@@ -78,7 +78,7 @@ def unbroken(blocks: Iterable[Block], longest_label: int = 0) -> list[Block]:
 
 
 def _is_broken(end: str, start: str) -> bool:
-    is_open = end[-1:].islower() and is_unfinished(end.rpartition(" ")[2])
+    is_open = end[-1:].islower() and is_unfinished(" ".join(end.split()[-2:]))
     is_a_count = start[0].isdigit() and not (CLAUSE_NUMBER.match(start) or ITEM_START.match(start))
     hangs = is_open and (start[0].isalpha() or is_a_count or opens_with_value(start))
     return hangs or (start[0].islower() and carries_on(start) and not is_finished(end))

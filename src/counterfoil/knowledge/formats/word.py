@@ -32,7 +32,7 @@ from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.omissions import maybe_covered, unread_pictures, unseen_text
 from counterfoil.knowledge.formats.shapes import FALLBACK, Element
 from counterfoil.knowledge.formats.symbols import CROSS, as_drawn, described_sign, named_sign
-from counterfoil.knowledge.formats.tables import names_columns, unstacked
+from counterfoil.knowledge.formats.tables import names_columns, unstacked, with_its_bullet
 from counterfoil.knowledge.formats.text import unbroken
 from counterfoil.knowledge.formats.word_layout import covered_paragraphs
 from counterfoil.knowledge.formats.word_numbering import Numbering, W, attribute, setting
@@ -130,7 +130,7 @@ class _Reader:
         tabbed: list[Row] = []
         for block, following in pairwise([*self._each_block(parent), None]):
             assert block
-            if isinstance(block, Paragraph) and _BETWEEN_COLUMNS.search(block.text.strip()):
+            if isinstance(block, Paragraph) and _is_in_columns(block.text):
                 lines = [_INDENT.sub("• ", line) if tabbed else line for line in block.text.split("\n")]
                 tabbed += [Row(_BETWEEN_COLUMNS.split(line)) for line in lines]
             elif isinstance(block, Paragraph) and looks_like_heading(block.text) and _is_indented(following):
@@ -265,6 +265,7 @@ class _Reader:
             is_bold = all(isinstance(block, Heading) for blocks in contents for block in blocks)
             for cell, blocks in zip(_children(row, "tc"), contents, strict=True):
                 text = cell_text(blocks) or STRUCK * any(_is_struck([run]) for run in cell.iter(f"{W}r"))
+                text = text if cells else with_its_bullet(text, "".join(run.text or "" for run in cell.iter(f"{W}t")))
                 if rows and setting([cell], "tcPr/vMerge") in ("", "continue"):
                     text = "".join(rows[-1].cells[len(cells) : len(cells) + 1])
                 cells += [text] * min(int(setting([cell], "tcPr/gridSpan") or 1), 64)
@@ -309,8 +310,12 @@ def _is_on(chain: list[Element], path: str) -> bool:
     return setting(chain, path) not in (None, "0", "false", "off")
 
 
+def _is_in_columns(text: str) -> bool:
+    return "\t" in text.strip() or ("...." in text and not STAFF_MARKER.search(text))
+
+
 def _is_indented(row: Block | None) -> bool:
-    return isinstance(row, Paragraph) and bool(_INDENT.match(row.text) and _BETWEEN_COLUMNS.search(row.text))
+    return isinstance(row, Paragraph) and bool(_INDENT.match(row.text) and _is_in_columns(row.text))
 
 
 def _tabbed_table(rows: list[Row]) -> Iterator[Block]:

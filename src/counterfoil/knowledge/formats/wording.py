@@ -22,7 +22,7 @@ CLAUSE_NUMBER = regex(
 _OPEN_END = regex(
     r"(?:[,/&+(–-]|\b(?:a|an|the|of|to|for|in|on|at|by|or|and|if|per|with|from|than|is|are|below|above|over|under|"
     r"least|within|before|after|between|into|your|our|that|which|be|will|may|must|not|unless|when|exceeds?|"
-    r"plus|(?<!\d )(?:min|max)(?:imum)?|de|du|des|la|le|les|et|ou|à|y|und|der))$",
+    r"plus|the (?:first|next)|(?<!\d )(?:min|max)(?:imum)?|de|du|des|la|le|les|et|ou|à|y|und|der))$",
     re.IGNORECASE,
 )
 _CURRENCY = f"(?:{SIGN}|¢)"

@@ -35,7 +35,8 @@ def _splits(items: list[Item]) -> Iterator[tuple[list[Item], list[Item]]]:
     margins = {x for x in edges if edges[x - 1] + edges[x] + edges[x + 1] >= 2}
     margins |= {round(item.box.left) for item in items if isinstance(item, Grid)}
     usual = median([item.style.size for item in items if isinstance(item, Phrase)] or [0])
-    large = [item.box for item in items if isinstance(item, Phrase) and item.style.size > 1.2 * usual]
+    large = [item.box for item in items if isinstance(item, Phrase) and item.style.size > 1.15 * usual]
+    margins |= {round(box.left) for box in large if any(one.right < box.left and one.top == box.top for one in large)}
     for margin in sorted(margins):
         x = margin - 2
         crossing = [item.box for item in items if item.box.left < x and item.box.right > margin - _NARROWEST_GUTTER]
@@ -88,6 +89,8 @@ def _are_independent(left: list[Item], right: list[Item], rules: list[Box]) -> b
         and not any(is_value(line.text) for line in second)
     ):
         return True
+    if _headers(first) & _headers(second):
+        return True
     nearest = [line for line in second if line.box.left < boxes[1].left + 4 * line.style.size]
     if _share([opens_with_value(line.phrases[0].text) for line in nearest]) > 0.25:
         return False
@@ -103,12 +106,18 @@ def _are_independent(left: list[Item], right: list[Item], rules: list[Box]) -> b
     return min(whole) >= 0.5 and not _start_together(first, second)
 
 
+def _headers(lines: list[Line]) -> set[str]:
+    """Near the top, and with a name for every column: a side that has one is a table by itself."""
+    widest = max(len(line.phrases) for line in lines)
+    return {line.text for line in lines[:3] if len(line.phrases) == widest > 1 and not is_value(line.text)}
+
+
 def _is_mostly_grids(side: list[Item], box: Box) -> bool:
     return sum(item.box.height for item in side if isinstance(item, Grid)) > 0.4 * box.height
 
 
 def _is_priced(line: Line) -> bool:
-    return len(line.phrases) > 1 and any(is_value(phrase.text) for phrase in line.phrases[1:])
+    return any(is_value(phrase.text) for phrase in line.phrases[1:]) or opens_with_value(line.text.partition(": ")[2])
 
 
 def _is_prose(line: Line) -> bool:

@@ -32,7 +32,6 @@ from counterfoil.knowledge.formats.wording import (
     ITEM_START,
     STAFF_MARKER,
     carries_on,
-    is_bare_value,
     is_finished,
     is_unfinished,
     is_value,
@@ -122,7 +121,8 @@ def _by_order(row: list[Cell]) -> list[list[Cell]]:
         return []
     labels, prices = (into_lines(cell) for cell in row)
     starts = [index for index, line in enumerate(labels) if ITEM_START.match(line.text)]
-    if not 1 < len(starts) == len(prices) or not all(is_bare_value(line.text) for line in prices):
+    are_whole = all(is_value(one.text) and not (carries_on(one.text) or is_unfinished(one.text)) for one in prices)
+    if not 1 < len(starts) == len(prices) or not are_whole:
         return []
     parts = [
         [phrase for line in labels[start:end] for phrase in line.phrases]

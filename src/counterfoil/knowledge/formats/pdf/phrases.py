@@ -139,7 +139,7 @@ def _rejoined(phrases: list[Phrase], uprights: list[Box]) -> list[Phrase]:
     for index, phrase in enumerate(phrases[1:]):
         last, gap, size = joined[-1], gaps[index], phrase.style.size
         is_even = sum(abs(other - gap) < 0.3 for other in gaps) >= 2 and gap < 2.5 * size
-        is_justified = is_even and len(phrase.words) == 1 and sum(carried.text.islower() for carried in phrases) >= 2
+        is_justified = is_even and len(phrase.words) == 1 and sum(carried.text[0].islower() for carried in phrases) >= 2
         opens_a_clause = (
             len(joined) == 1 or last.text.count(".") > 1 or (len(phrase.words) > 6 and phrase.text[0].isupper())
         )

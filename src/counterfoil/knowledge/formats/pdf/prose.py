@@ -124,7 +124,8 @@ def _continues(paragraph: list[Line], line: Line, leading: float, right: float, 
 
 def _ends_in_its_price(line: Line) -> bool:
     label, _, price = line.text.rpartition(" ")
-    return len(line.words) <= _LONGEST_ENTRY and is_value(price) and not (is_finished(price) or is_unfinished(label))
+    is_an_entry = len(line.words) <= _LONGEST_ENTRY and not STAFF_MARKER.search(label)
+    return is_an_entry and is_value(price) and not (is_finished(price) or is_unfinished(label))
 
 
 def _is_a_count(above: Line, line: Line) -> bool:

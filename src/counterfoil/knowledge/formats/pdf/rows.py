@@ -45,7 +45,25 @@ def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
             rows.append([[] for _ in strip.cells])
         for cell, more in zip(rows[-1], strip.cells, strict=True):
             cell.extend(more)
-    return rows
+    return rows[:1] + (_with_centred_labels(rows[1:]) or rows[1:])
+
+
+def _with_centred_labels(rows: list[list[Cell]]) -> list[list[Cell]]:
+    """A label that stands halfway down its rows is of them all. The first row then has none."""
+
+    def middle(*cells: Cell) -> float:
+        return Box.around(phrase.box for cell in cells for phrase in cell).y
+
+    if not rows or rows[0][0]:
+        return []
+    labelled, waiting = [], [row[1:] for row in rows if any(row[1:])]
+    for label in (row[0] for row in rows if row[0]):
+        ends = (at for at, last in enumerate(waiting, 1) if abs(middle(*waiting[0], *last) - middle(label)) < 2)
+        if not (count := next(ends, 0)):
+            return []
+        labelled += [[label, *row] for row in waiting[:count]]
+        del waiting[:count]
+    return [] if waiting else labelled
 
 
 def _is_a_group(strip: Strip) -> bool:

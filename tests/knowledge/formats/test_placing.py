@@ -1,0 +1,216 @@
+"""Each fact goes with its own label, heading and note, whatever the format."""
+
+import io
+
+import docx
+import pytest
+from docx.shared import Pt
+
+from counterfoil.knowledge.formats import Limits
+from counterfoil.knowledge.formats.clauses import make_clauses
+from counterfoil.knowledge.formats.html import read_html
+from counterfoil.knowledge.formats.markdown import read_markdown
+from counterfoil.knowledge.formats.pdf import read_pdf
+from counterfoil.knowledge.formats.word import read_word
+from tests.support.pdfs import Drawing
+
+
+def said(content):
+    return [" | ".join((*one.headings, one.text, *one.notes)) for one in make_clauses(content.blocks)[0]]
+
+
+def table(*rows):
+    return "<table>" + "".join("<tr><td>" + "<td>".join(row.split("|")) for row in rows) + "</table>"
+
+
+PAGES = {
+    "a bold label ends with its price": (
+        "<h2>Other</h2><p><b>Money order</b><p>$4.75<p>Statements are mailed monthly.",
+        ["Other | Money order | Money order: $4.75", "Other | Statements are mailed monthly."],
+    ),
+    "unless the text goes on about it": (
+        "<p><b>Gold</b><p>$9<p>Waived for students.",
+        ["Gold | Gold: $9", "Gold | Waived for students."],
+    ),
+    "or each label has its text": (
+        "<p><b>Tin</b><p>$5<p>We refund two.<p><b>Gold</b><p>$9<p>We refund all.",
+        ["Tin | Tin: $5", "Tin | We refund two.", "Gold | Gold: $9", "Gold | We refund all."],
+    ),
+    "an aside's heading ends with it": (
+        "<h2>Wires</h2><aside><h2>Tip</h2><p>Use the app.</aside><p>We charge $28.",
+        ["Wires | Tip | Use the app.", "Wires | We charge $28."],
+    ),
+    "so does an article's": (
+        "<article><h2>Club</h2><p>We charge $1.</article><p>Ask us.",
+        ["Club | We charge $1.", "Ask us."],
+    ),
+    "a card's badge is not the last card's": (
+        "<div class=c><h3>Tin</h3><p>No fee.</div><div class='c top'><p>Our pick<h3>Gold</h3><p>A fee.</div><p>Ask us.",
+        ["Tin | No fee.", "Our pick", "Gold | A fee.", "Ask us."],
+    ),
+    "headings by style, role and legend": (
+        "<p style='font-size:22px'>Tin<p>It is $1.<div role=heading>Gold</div><p>It is $2."
+        "<fieldset><legend>Visa</legend><p>It is $3.</fieldset>",
+        ["Tin | It is $1.", "Gold | It is $2.", "Gold | Visa | It is $3."],
+    ),
+    "a name over a slogan": (
+        "<p style='text-transform:uppercase'>Business savings<h2>Grow more</h2><p>It is $4.",
+        ["BUSINESS SAVINGS: Grow more | It is $4."],
+    ),
+    "a row that holds a table": (
+        table("Youth|" + table("Wire|$5"), "Adult|" + table("Wire|$9")),
+        ["Youth | Wire: $5", "Adult | Wire: $9"],
+    ),
+    "stacked labels": (table("Local<br>Foreign|$20<br>$45"), ["Local: $20", "Foreign: $45"]),
+    "but not a price and its cap": (table("Wire<br>Out|$20<br>$90 max"), ["Wire Out: $20; $90 max"]),
+    "a list in a cell": (
+        table("Fees<br>• Late<br>• Returned|Up to $30<br>Either $5 or 3%"),
+        ["Fees – Late: Up to $30", "Fees – Returned: Either $5 or 3%"],
+    ),
+    "an indented row": (
+        "<table><tr><td colspan=2>Cards<tr><td>New<td><tr><td style='padding-left:2em'>Rush<td>$30<tr><td>PIN<td>$2"
+        "<tr><td colspan=2>Boxes<tr><td>Key<td>$9</table>",
+        ["Cards | New – Rush: $30", "Cards | PIN: $2", "Boxes | Key: $9"],
+    ),
+    "a sign in its own column": (table("Levy|$|9.00", "Fax|$|3.00"), ["Levy: $9.00", "Fax: $3.00"]),
+    "pairs across": (table("Wire|$2|Fax|$8", "Levy|$3|Key|$5"), ["Wire: $2", "Levy: $3", "Fax: $8", "Key: $5"]),
+    "steps across": (table("1|2", "Bring ID.|Pay $25."), ["Bring ID.", "Pay $25."]),
+    "tiles in a table": (
+        table("CD|Saver", "4.15%|2.80%", "$500 minimum|$25 minimum"),
+        ["CD: 4.15%; $500 minimum", "Saver: 2.80%; $25 minimum"],
+    ),
+    "a unit on its own line": (
+        "<div><p>CD<p>4.15%<p>APY<p>$500 minimum</div><div><p>Saver<p>2.80%<p>APY<p>$25 minimum</div>",
+        ["CD: 4.15% APY; $500 minimum", "Saver: 2.80% APY; $25 minimum"],
+    ),
+    "columns that attributes name": (
+        "<div><div>Fixed</div><div data-label=Rate>6.5%</div><div data-label=APR>6.6%</div></div>",
+        ["Fixed: Rate 6.5%; APR 6.6%"],
+    ),
+    "notes that run together": (
+        "<p>Wires are $9.†<p>Faxes are $2.‡<p>† Three a day. ‡ Waived online.",
+        ["Wires are $9. | Three a day.", "Faxes are $2. | Waived online."],
+    ),
+    "notes under disclosures": (
+        "<p>From 8.9%.<sup>1</sup><h4>Disclosures</h4><ol><li>With autopay.</ol>",
+        ["From 8.9%. | With autopay."],
+    ),
+    "tabs with no script": (
+        "<style>div{display:none}#a:checked~.a,#b:checked~.b{display:block}</style>"
+        "<input id=a><label for=a>Debit</label><input id=b><label for=b>Credit</label>"
+        "<div class=a>Up to $500 a day.</div><div class=b>Up to $300 a day.</div>",
+        ["Debit | Up to $500 a day.", "Credit | Up to $300 a day."],
+    ),
+    "units that a style adds": (
+        "<style>b::before{content:'$'}b::after{content:' a month'}</style><p>It is <b>12</b>.",
+        ["It is $12 a month."],
+    ),
+    "a strike that a style draws": (
+        "<style>b::after{content:'';position:absolute;top:50%;width:100%}</style><p>It is <b>$15</b> $9.",
+        ["It is $9."],
+    ),
+    "a sentence cut before a figure": (
+        "<div>Funds are held, but we give you the first</div><div>$275 at once.</div>",
+        ["Funds are held, but we give you the first $275 at once."],
+    ),
+}
+
+
+@pytest.mark.parametrize(("page", "clauses"), PAGES.values(), ids=PAGES)
+def test_in_a_page(page, clauses):
+    assert said(read_html(page.encode(), Limits())) == clauses
+
+
+@pytest.mark.parametrize(
+    "style", ["transform:scale(0)", "clip-path:inset(100%)", "width:0;overflow:hidden", "position:absolute;top:-999px"]
+)
+def test_an_offer_that_is_shrunk_or_moved_away_is_left_out(style):
+    assert said(read_html(f"<p style='{style}'>Get $300.<p>Get $100.".encode(), Limits())) == ["Get $100."]
+
+
+@pytest.mark.parametrize("tag", ["object", "canvas"])
+def test_an_embedded_file_or_chart_is_warned_of(tag):
+    assert "not read" in read_html(f"<p>Rates.</p><{tag}></{tag}>".encode(), Limits()).warnings[0]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        table("Refund [staff]<br>Override|$5<br>$77"),
+        table("Refund [staff]|$5|Override|$77", "Wire|$2|Fax|$8"),
+        "<p>Wires are $9.<p>† [staff] Refund it. ‡ Override up to $77.",
+    ],
+)
+def test_nothing_is_parted_from_its_staff_marker(page):
+    clauses = make_clauses(read_html(page.encode(), Limits()).blocks)[0]
+    assert [one.staff_only for one in clauses if "$77" in one.text] == [True]
+
+
+def test_in_markdown():
+    text = "**Fax**\n\n$2\n\nWe open daily.\n\n|Item|Fee|\n|-|-|\n|D<br>B|$1<br>$2|\n"
+    text += "|Cards||\n|&nbsp;&nbsp;Rush|$3|\n|C|$4|"
+    clauses = ["Fax | Fax: $2", "We open daily.", "D: $1", "B: $2", "Cards – Rush: $3", "C: $4"]
+    assert said(read_markdown(text.encode(), Limits())) == clauses
+
+
+def test_in_word():
+    document = docx.Document()
+    document.add_paragraph().add_run("Tin").font.size = Pt(16)
+    document.add_paragraph().add_run("Fax").bold = True
+    for text in ("$2", "We open daily.", "Wires", "    Out......$25", "Key......$5"):
+        document.add_paragraph(text)
+    for row, texts in zip(document.add_table(3, 2).rows, [("Cards", ""), ("- Rush", "$3"), ("D", "$1")], strict=True):
+        row.cells[0].text, row.cells[1].text = texts
+    for cell, text in zip(document.tables[0].rows[2].cells, ("B", "$2"), strict=True):
+        cell.add_paragraph(text)
+    document.save(file := io.BytesIO())
+    clauses = ["Fax | Fax: $2", "We open daily.", "Wires – Out: $25", "Key: $5", "Cards – Rush: $3", "D: $1", "B: $2"]
+    assert said(read_word(file.getvalue(), Limits())) == [f"Tin | {clause}" for clause in clauses]
+
+
+def drawn(*lines):
+    """Each line is its height, and then each text after its left edge."""
+    page = Drawing()
+    for y, *parts in lines:
+        for x, text in zip(parts[::2], parts[1::2], strict=True):
+            page.text(x, y, text.lstrip("*"), bold=text.startswith("*"))
+    return said(read_pdf(page.pdf(), Limits()))
+
+
+def test_a_bold_label_in_a_pdf_ends_with_its_price():
+    lines = (100, 50, "*Fax"), (125, 50, "$2"), (150, 50, "We are open on every day of the week.")
+    assert drawn(*lines) == ["Fax | Fax: $2", "We are open on every day of the week."]
+
+
+def test_lines_of_a_tight_table_stay_apart():
+    assert drawn((100, 50, "Small box $40"), (112, 50, "Large box $90")) == ["Small box $40", "Large box $90"]
+
+
+def test_a_label_halfway_down_its_rows_is_of_them_all():
+    rows = [(120 + 20 * at, 150, f"{at % 2 + 1} years", 250, f"{at + 5}%") for at in range(4)]
+    found = drawn((100, 50, "*Type", 150, "*Term", 250, "*APR"), *rows, (130, 50, "New"), (170, 50, "Used"))
+    assert found == [
+        "New | 1 years: APR 5%",
+        "New | 2 years: APR 6%",
+        "Used | 1 years: APR 7%",
+        "Used | 2 years: APR 8%",
+    ]
+
+
+def test_lists_of_prices_side_by_side_are_read_down():
+    rows = (120, 50, "Wire: $20", 200, "Wire: $35"), (140, 50, "Fax: $2", 200, "Fax: $3")
+    found = drawn((100, 50, "*Home", 200, "*Firm"), *rows)
+    assert found == ["Home | Wire: $20", "Home | Fax: $2", "Firm | Wire: $35", "Firm | Fax: $3"]
+
+
+def test_tables_side_by_side_are_read_down():
+    header = 120, 50, "*Term", 120, "*APR", 250, "*Term", 320, "*APR"
+    rows = [(140 + 20 * n, 50, "36 months", 120, f"{n + 1}%", 250, "60 months", 320, f"{n + 7}%") for n in (0, 1)]
+    found = drawn((95, 50, "*Auto", 250, "*Boat"), header, *rows)
+    assert [("Boat" in one, "60" in one) for one in found] == [(False, False)] * 2 + [(True, True)] * 2
+
+
+def test_spaced_out_type_is_read_as_words():
+    page = Drawing()
+    page.canvas.drawString(50, 700, "Youth savings", charSpace=2)
+    assert said(read_pdf(page.pdf(), Limits())) == ["Youth savings"]
