@@ -14,7 +14,7 @@ from counterfoil.base.settings import Settings
 from counterfoil.language.encoders import Encoders
 
 FOLDS = 3
-BARS = ("HARMLESS_IN_A_CHANGE", "HARMLESS", "HARMLESS_LEAD_IN")
+BARS = ("HARMLESS_IN_A_CHANGE", "HARMLESS", "HARMLESS_LENIENTLY")
 
 
 def main() -> None:

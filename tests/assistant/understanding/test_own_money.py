@@ -94,3 +94,25 @@ def test_not_using_a_card_this_month_is_a_reason_to_lock_it_now(tell):
 
 def test_a_card_that_has_not_been_posted_is_no_payment(ask):
     assert "$" not in ask("hana", "my credit card hasn't been posted").text
+
+
+def test_a_part_that_only_fits_a_query_leaves_a_message_off_topic(ask):
+    assert ask("hana", "the dog has eaten all the biscuits so can you put that on the shopping list").route != "account"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "list my last three loan payments",
+        "how many payments have I made on my loan",
+        "what repayments did I make on my loan",
+    ],
+)
+def test_a_loans_payments_are_the_money_that_went_into_it(kestrel, message):
+    text = Chat(kestrel, "customer08@kestrel.local").say(message).text
+    assert ("money in" in text, "found 0" in text) == (True, False), text
+
+
+@pytest.mark.parametrize("message", ["my credit card payments this year", "the last payment I made on my credit card"])
+def test_payments_made_on_a_credit_card_pay_it_off(kestrel, message):
+    says(Chat(kestrel, PRIYA).say(message), "money in", "$780.00")

@@ -73,6 +73,8 @@ class Skill:
     """Other skills' intents that, straight after this one, are more of the same talk."""
     reverses: tuple[str, str] | None = None
     """The two slots that "the other way round" exchanges."""
+    names_its_answer: bool = False
+    """Its reply says which fact it gives, so a word that was let go can't make that pass for another."""
     system: str | None = None
     """What a reply names when it can't be reached."""
     service: Service | None = None

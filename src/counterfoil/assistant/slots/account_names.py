@@ -15,8 +15,9 @@ OWN_ACCOUNT = "own_account"
 NAMING_WORDS = ("ending", "ends", "number", "called", "named")
 
 _ACCOUNT_ID = regex(r"(?<=account )[a-z]+(?:-[a-z\d]+)*-[a-z]*\d\w*", re.IGNORECASE)
-_SYNONYMS = ({"car", "auto", "vehicle", "motor", "truck"}, {"home", "house"}, {"holiday", "vacation"})
+_SYNONYMS = ({"car", "auto", "automobile", "vehicle", "motor", "truck"}, {"home", "house"}, {"holiday", "vacation"})
 _ALIKE = {word: alike for alike in _SYNONYMS for word in alike}
+_NO_MORTGAGE = {*_ALIKE["car"], "personal", "student"}
 _SUFFIX = regex(r"\b((?:share|loan|suffix) ?#?|[SL])(\d{1,4})\b(?![.,]\d)", re.IGNORECASE)
 _OWNERS = ("his", "her", "their")
 _LONGEST_STRANGER = 3  # words
@@ -140,9 +141,8 @@ def _is_spoken_of_as_an_account(utterance: Utterance, token: Token, word: Token)
         return True
     if word.key in _ALIKE and not word.roles:  # "my next car payment", not "spent on my car"
         is_owned = utterance.before(token).has("determiner", "from", "to")
-        return following.has("detail") or (
-            is_owned and not (leading.text == "on" and utterance.saying("spend", "spent"))
-        )
+        is_spent_on = leading.text == "on" and bool(utterance.saying("spend", "spent"))
+        return following.has("detail") or bool(utterance.having("detail.payoff")) or (is_owned and not is_spent_on)
     is_capitalised = utterance.typed(token.span).istitle() and utterance.before(token).has("is.out", "is.in")
     if is_capitalised or (leading.text == "of" and utterance.before(leading).has("field.balance")):
         return True
@@ -171,7 +171,11 @@ def _by_kind(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Toke
             is_an_adjective and (following.has("in_full", "rate", "is.fee", "group") or _kinds(following))
         ):
             yield replace(token, roles=frozenset({"talk"}))
-        elif _kinds(token) and (token.text != "mortgage" or of_kind("loan")):
+        elif token.text == "mortgage":
+            loans = [account for account in accounts if account.kind == "loan"]
+            fitting = [loan.id for loan in loans if _NO_MORTGAGE.isdisjoint(keys_of(loan.product))]
+            yield from [_mention(token, fitting)] if loans else ()
+        elif _kinds(token):
             yield _mention(token, of_kind(*_kinds(token)))
         elif token.has("is.joint"):  # the records don't say which is shared, so any may be
             yield _mention(token, of_kind("checking", "savings", "other"))

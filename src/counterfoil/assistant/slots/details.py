@@ -1,14 +1,15 @@
 """Which of an account's terms, which of a card's limits, or which check a message asks about."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field
 
+from counterfoil.assistant.slots.account_names import OWN_ACCOUNT
 from counterfoil.assistant.slots.payments import SIZE
 from counterfoil.assistant.slots.slot import Found, Slot
-from counterfoil.assistant.slots.tagging import VALUES
 from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import QUERY
@@ -18,25 +19,41 @@ from counterfoil.queries.query import Condition
 Detail: TypeAlias = Literal["balance", "payment", "statement", "rate", "payoff"]
 
 
-def _some_of(table: str, kind: Any, about: str) -> Slot[Any]:
-    async def parse(utterance: Utterance) -> Found[tuple[str, ...]] | None:
-        named = utterance.lexicon.found_in(" ".join(token.text for token in _unnamed(utterance)), table)
-        # A payoff is all that is owed. Beside another term, "owe" asks for something more.
-        spans = utterance.spans(table, *["owed"] * (set(named) == {"payoff"}))
-        beside = spans_of(_balance_beside_a_term(utterance) if table == "detail" else ())
-        now = [token for token in utterance.having("date") if utterance.scope.today in token.value.period]
-        spans += [] if utterance.having("past") else spans_of(now)  # the terms are today's
-        if table == "limit":  # "the most I can spend", "can I take out 600?"
-            spans += utterance.spans("order.largest", *["amount"] * bool(utterance.having("modal")))
-        elif costs := _to_be_spared(utterance):
-            named = {"statement" if each == "rate" else each for each in named} | {"payment"}
-            spans += costs
-        elif utterance.saying("due", "paid off"):  # "how many days until it's due?"
-            spans += utterance.spans("until", "before", "count", "group.day")
-        terms = (*["balance"] * bool(beside), *sorted(named))
-        return Found(terms or None, [*spans, *beside]) if spans or terms else None
+def _named(utterance: Utterance, table: str) -> tuple[set[str], list[Span]]:
+    """The terms are today's, so a period that holds today is placed with them."""
+    named = utterance.lexicon.found_in(" ".join(token.text for token in _unnamed(utterance)), table)
+    now = [token for token in utterance.having("date") if utterance.scope.today in token.value.period]
+    return named, [*utterance.spans(table), *spans_of(() if utterance.having("past") else now)]
 
-    return Slot(f"{table}s", kind, parse, about)
+
+async def _details(utterance: Utterance) -> Found[Any] | None:
+    named, spans = _named(utterance, "detail")
+    if named == {"payoff"}:  # it is all that is owed. Beside another term, "owe" asks for something more
+        spans += utterance.spans("owed")
+    if costs := _to_be_spared(utterance):
+        named = {"statement" if each == "rate" else each for each in named} | {"payment"}
+    beside = spans_of(_balance_beside_a_term(utterance))
+    terms = (*["balance"] * bool(beside), *sorted(named))
+    missed = [] if costs else spans_of(_of_no_recorded_term(utterance, named))
+    return Found(terms or None, [*spans, *costs, *beside], missed=missed) if spans or terms or missed else None
+
+
+def _of_no_recorded_term(utterance: Utterance, named: set[str]) -> Iterator[Token]:
+    """The records hold the next payment, the last statement's balance and today's rate, and no other of each."""
+    for token in utterance.having("order.earliest", "order.latest", "count"):
+        if utterance.after(token, OWN_ACCOUNT).has("detail.payment") and "payoff" not in named:
+            yield token
+    if utterance.saying("payments", "repayments"):
+        yield from utterance.saying("total", "sum", "so far")
+    if named == {"statement"}:
+        yield from (*utterance.having("later"), *utterance.saying("when", "when's", "date", "day"))
+    if utterance.having("past") and all(token.has("is") for token in utterance.having("detail.rate")):
+        yield from utterance.having("is.interest")  # what was charged
+
+
+async def _limits(utterance: Utterance) -> Found[Any] | None:
+    named, spans = _named(utterance, "limit")
+    return Found(tuple(sorted(named)) or None, spans) if spans or named else None
 
 
 def _to_be_spared(utterance: Utterance) -> list[Span]:
@@ -94,9 +111,9 @@ async def _checks(utterance: Utterance) -> Found[tuple[str, ...]] | None:
         if not tokens and SIZE.parse and await SIZE.parse(utterance):
             return Found(())  # another check, known by its amount
     # Its number says which check, so the payee in "has the vet cashed check 12?" narrows nothing.
-    leading = [token for token in utterance.tokens if tokens and token.start < tokens[0].start]
-    payees = [token for token in leading if utterance.before(token).has("determiner")][:1]
-    payees = [token for token in payees if not (token.has(*VALUES) or utterance.after(token).text in ("of", "for"))]
+    payees = [
+        token for token in utterance.tokens if token.is_strange and utterance.before(token).has("determiner", "at")
+    ]
     spans = [*spans_of([*tokens, *payees]), *utterance.spans("numbered")]
     return Found(tuple(token.text.lstrip("#") for token in tokens), spans) if tokens else None
 
@@ -117,8 +134,10 @@ async def _question(utterance: Utterance) -> Found[str]:
     return Found(utterance.text.strip())
 
 
-DETAILS: Slot[tuple[Detail, ...]] = _some_of("detail", tuple[Detail, ...], "Which terms. `payment` has its due date.")
-LIMITS: Slot[tuple[LimitKind, ...]] = _some_of("limit", tuple[LimitKind, ...], "Which daily limits.")
+DETAILS: Slot[tuple[Detail, ...]] = Slot(
+    "details", tuple[Detail, ...], _details, "Which terms. `payment` has its due date."
+)
+LIMITS: Slot[tuple[LimitKind, ...]] = Slot("limits", tuple[LimitKind, ...], _limits, "Which daily limits.")
 NO_PAYOFF: Slot[None] = Slot("no_payoff", None, _payoff_missed)
 """Leaves "payoff" and "statement" unplaced, so that a balance never passes for either."""
 CHECKS: Slot[tuple[str, ...]] = Slot(

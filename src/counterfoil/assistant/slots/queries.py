@@ -119,7 +119,7 @@ def _the_same_amount(utterance: Utterance, before: Query | None) -> Iterator[Tok
 
 def _by_context(utterance: Utterance, subject: Subject) -> Iterator[Token]:
     """Words that mean something else in "May dearer than June", "was rent taken out" and "my refund hasn't come"."""
-    for token in utterance.having("above", "below", "not", "is.atm", "after", "is.overdue", "income"):
+    for token in utterance.having("above", "below", "not", "is.atm", "after", "is.overdue", "income", "detail"):
         following, roles = utterance.after(token, "talk", "determiner"), ""
         if token.text.endswith(" than") and not token.has("not") and not following.has("amount", "number", "rows"):
             roles = "than compare"
@@ -131,6 +131,8 @@ def _by_context(utterance: Utterance, subject: Subject) -> Iterator[Token]:
             token, roles = replace(token, end=following.end), "sum"
         elif token.key in _OVERDUE and subject is OWN_TRANSACTIONS and _is_awaited(utterance, token):
             roles = "talk past"
+        elif token.text.startswith("repayment") and utterance.having(OWN_ACCOUNT):
+            roles = "is is.in"
         yield from [replace(token, roles=frozenset(roles.split()))] if roles else ()
 
 
@@ -223,7 +225,10 @@ def _by_the_account(found: Parsed, filters: list[Filter]) -> list[Filter]:
     if len(named) == 2 and sides.keys() & {"from", "of"} and (target := sides.get("to") or sides.get("into")):
         rest = [each for each in filters if each.field not in ("kind", "direction")]
         return [*rest, Filter.where("kind", "transfer"), Filter.where("to_account", *target.value.ids or [""])]
-    is_a_repayment = any("payment" in (each.text.split()[-1], found.utterance.after(each).text) for each in named)
+    words = {word for each in named for word in (each.text.split()[-1], found.utterance.after(each).text)}
+    is_made = found.utterance.saying("payment", "payments") and found.utterance.saying("made", "make")
+    is_to_a_card = any(each.has("is.credit_card") for each in named) and not found.utterance.having("name")
+    is_a_repayment = "payment" in words or (is_to_a_card and ("payments" in words or is_made))
     if len(named) != 1 or (any(each.field == "direction" for each in filters) and not is_a_repayment):
         return filters
     marker, vague = found.utterance.before(named[0], "determiner").text, [each for each in filters if each.is_vague]

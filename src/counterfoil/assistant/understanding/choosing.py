@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from counterfoil.assistant.dialogue import Task
 from counterfoil.assistant.skills.skill import Skill, Tier
 from counterfoil.assistant.slots.account_names import OWN_ACCOUNT
-from counterfoil.assistant.slots.details import QUESTION
 from counterfoil.assistant.slots.names import ONLY_A_BRANCH
 from counterfoil.assistant.slots.queries import SEARCH
 from counterfoil.assistant.slots.slot import read_slots
@@ -14,7 +13,7 @@ from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import QUERY
 from counterfoil.assistant.understanding.catalogue import DIALOGUE_INTENTS, OTHER_SERVICE, REFUSALS, Catalogue, Guesses
 from counterfoil.assistant.understanding.clauses import opening
-from counterfoil.assistant.understanding.placing import Placed, place, without_the_harmless
+from counterfoil.assistant.understanding.placing import Placed, place, weighed_leniently, without_the_harmless
 from counterfoil.assistant.understanding.reader import SURE
 from counterfoil.assistant.understanding.service_requests import Asks, asks_for_a_document, what_it_asks
 from counterfoil.assistant.understanding.stand_ins import with_products
@@ -29,7 +28,6 @@ LIKELY = 0.5
 
 _PLAINEST_QUERY = "transactions"  # it assumes nothing that the words don't say
 _OPEN_TO_A_SERVICE = ("complaint", "hardship", OTHERS_DATA)  # only passed on or refused, unless the bank has one
-_OF_NO_TRANSACTION = ("account_details", "card_limits", "credit_available")  # what must or may yet be paid
 _UNSURE = 0.3  # below this, the best guess is only tried after the documents
 _A_SERVICE = 0.4  # how likely one must be, where nothing else would do anything
 _NEARLY_A_SERVICE = 0.05  # the same, to be offered beside a refusal
@@ -137,6 +135,8 @@ class Chooser:
         if self.utterance.saying("what's in", "whats in") and (named := await self.by_a_name()):
             return named
         best = await self._place(skill if guesses.of_skill[skill.name] >= LIKELY else self._plainest(skill))
+        if skill.names_its_answer and guesses[skill.family] >= SURE:
+            best = await weighed_leniently(self.catalogue, best, self.utterance)
         if best.unplaced or skill.takes_any_words or self._asks_what_happened(best):
             best = await self._one_that_places_everything(best) or best
         if guesses[best.skill.family] >= LIKELY:
@@ -217,7 +217,7 @@ class Chooser:
             return False  # it would bring in a filter that nobody asked for
         if skill.family != QUERIES or best.skill.family == QUERIES:
             return is_plausible
-        if best.skill.name in _OF_NO_TRANSACTION and self.guesses[best.skill.family] >= SURE and not is_plausible:
+        if best.skill.names_its_answer and self.guesses[best.skill.family] >= SURE and not is_plausible:
             return bool(self.utterance.having("past"))
         is_a_reading = best.skill.tier is Tier.RECORD or (is_plausible and best.skill.tier is not Tier.WRITE)
         is_a_reading |= best.skill.name in (POLICY, OFF_TOPIC, OTHER_SERVICE) or self._asks_what_happened(best)
@@ -260,6 +260,8 @@ class Chooser:
         is_a_question = _is_a_question(self.utterance)
         if skill.name == OFF_TOPIC or (skill.name in (OTHER_SERVICE, OTHERS_DATA) and is_a_question):
             return True
+        if skill.names_its_answer and not has_no_accounts and self.guesses[skill.family] >= _CERTAIN:
+            return False  # everybody's rate or limit would pass for their own
         bar = _WORTH_A_LOOK if is_allowed else _WORTH_A_GLANCE
         if self.guesses[POLICY] >= bar or _asks_for_a_value(skill, self.utterance):
             return True
@@ -277,7 +279,6 @@ class Chooser:
         """A skill has few wordings beside the documents' hundreds, so one that lost narrowly gets the next try."""
         rival = next(skill for skill in self.catalogue.ranked(self.guesses) if skill.name not in (POLICY, *REFUSALS))
         is_close = self.guesses[rival.family] >= (_WORTH_A_LOOK if rival.name.startswith("tool.") else _CLOSE_SECOND)
-        is_close |= QUESTION in rival.slots and self.guesses[rival.family] >= _WORTH_READING
         if not is_close or rival.tier in (None, Tier.WRITE) or not self.utterance.scope.can(rival.permission):
             return None
         placed = await self._place(rival)

@@ -129,7 +129,8 @@ def _opens_a_clause(utterance: Utterance, so_far: Clause, token: Token) -> bool:
     moods = _MOODS if things_in(so_far) or not is_an_enquiry else ()
     if so_far[-1].has("embedding"):
         return False
-    is_a_fresh_start = is_an_enquiry or (token.has("request", "relayed") and not so_far[-1].has("determiner"))
+    is_a_fresh_start = is_an_enquiry or (token.has("request", "relayed") and not so_far[-1].has("determiner", "to"))
+    is_a_fresh_start = is_a_fresh_start and so_far[-1].text != "i"
     if is_a_fresh_start and _has(so_far, "past") and not things_in(so_far) and len(so_far) > 2 * _FEW:
         return not _has(so_far, *_MOODS, *VERBS, "relayed")
     return is_a_fresh_start and not _has(so_far, *moods, *_EXCLUDING, *ASKING[1:], *VERBS, "narrowing")

@@ -14,6 +14,7 @@ from counterfoil.assistant.understanding.placing import Placed, kind_of_amount, 
 from counterfoil.assistant.understanding.reader import SURE
 from counterfoil.language.timing_phrases import AUTOPAY
 
+_UNLIKELY = 0.1
 _A_FRAGMENT = 0.3
 _OF_A_THING = ("it", "that", "they", "them", "those", "one")
 _DEFINITE = ("the", "this")
@@ -111,7 +112,7 @@ class _FollowUp:
         firsts, guesses = [opening(each) for each in sentences(self.utterance)], self.guesses
         if guesses.best == self.skill.family or guesses.best_intent in self.skill.continued_by:
             return False
-        is_of_another = guesses.confidence >= SURE and guesses.best not in (*DIALOGUE_INTENTS, OFF_TOPIC)
+        is_of_another = sum(guesses[family] for family in (self.skill.family, *DIALOGUE_INTENTS, OFF_TOPIC)) < _UNLIKELY
         is_an_enquiry = any(
             first.has(*ASKING[1:]) and not first.has("follow_up", "correction", "less", "more") and first.text != "do"
             for first in firsts[: None if is_of_another else 1]

@@ -16,7 +16,7 @@ from counterfoil.base.patterns import regex
 from counterfoil.language.encoders.networks import Embedder, Vectors
 
 MARKED = Path(__file__).with_name("marked_messages.txt")
-HARMLESS_IN_A_CHANGE, HARMLESS, HARMLESS_LEAD_IN = -0.6, -0.45, -0.15
+HARMLESS_IN_A_CHANGE, HARMLESS, HARMLESS_LENIENTLY = -0.6, -0.45, -0.15
 """The highest weights that are passed over. docs/figures.md has how often each lets the wrong word by."""
 
 _MARKS = regex(r"\{[^}]*\}|\[[^\]]*\]")

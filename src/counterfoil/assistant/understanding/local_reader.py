@@ -20,6 +20,7 @@ from counterfoil.assistant.understanding.choosing import (
     DISPUTE,
     LIKELY,
     OFF_TOPIC,
+    OTHERS_DATA,
     POLICY,
     QUERIES,
     Chooser,
@@ -46,6 +47,7 @@ from counterfoil.knowledge.search.question import leans_on_another, read_parts, 
 
 _WORTH_A_PART = 0.3
 _FRESH = timedelta(days=7)
+_OF_WHATEVER_CAME_BEFORE = ("request_status", "fragment", OFF_TOPIC)
 _MOST_REQUESTS = 4
 _MOST_HALVES = 3  # each costs two embeddings
 
@@ -182,9 +184,8 @@ class LocalReader:
             return [service, await self._read(parts[0])]
         if self._may_be_a_service(whole) and (beside := await self._with_a_service(whole, parts)):
             return beside
-        is_of_the_story = parts[0].saying("it") and whole.skill.family == QUERIES and whole.likelihood >= SURE
-        if len(parts) == 1 and (not parts[0].asides or (is_of_the_story and not whole.task.is_in_doubt)):
-            return await self._halved(whole)
+        if len(parts) == 1 and (told := await self._of_the_story(whole, parts[0]) if parts[0].asides else whole):
+            return await self._halved(told)
         meant: list[_Request] = []
         for part in parts[:_MOST_REQUESTS]:
             request = await self._beside(meant[-1], await self._read(part)) if meant else await self._read(part)
@@ -201,12 +202,29 @@ class LocalReader:
         others = {each.skill.family for each in meant if each.skill.takes_any_words}
         is_one_question = _is_a_request(whole) and not whole.task.is_in_doubt and len(others) < 2
         is_one_question = is_one_question and (whole.skill.takes_any_words or bool(others))
-        if not meant or (is_one_question and not exact):
+        is_out_of_bounds = max(whole.guesses[OFF_TOPIC], whole.guesses[OTHERS_DATA]) >= SURE
+        if all(is_out_of_bounds and each.task.unsure for each in meant) or (is_one_question and not exact):
             return [whole]
         if [each.skill.name for each in meant] in ([POLICY], [DISPUTE]):  # the story around it says what it is about
             placed = await place(self.catalogue, meant[0].skill, whole.utterance)
             return [replace(meant[0], task=meant[0].task.but(slots=placed.filling.slots))]
         return _without_the_refused(meant)
+
+    async def _of_the_story(self, whole: _Request, question: Utterance) -> _Request | None:
+        """In "The dealer wants my payoff. Can you get me that?", only the story says what is asked for."""
+        skill = self.catalogue.ranked(whole.guesses)[0]
+        is_a_look_up = skill.route is Route.ACCOUNT and question.scope.can(skill.permission)
+        if not is_a_look_up or whole.guesses[skill.family] < LIKELY or not _leans_on_the_story(question):
+            return None
+        own = await self._guess(question)
+        if own.confidence >= SURE and own.best not in (skill.family, *_OF_WHATEVER_CAME_BEFORE):
+            return None
+        if skill.family == QUERIES:  # any word of the story may narrow it
+            is_better = whole.skill.family == QUERIES and not (whole.task.is_in_doubt and own.best == QUERIES)
+            return whole if is_better else None
+        placed = await place(self.catalogue, skill, whole.utterance)
+        is_placed = set(placed.left) <= set(question.asides)
+        return replace(whole, skill=skill, task=placed.task().but(unplaced=())) if is_placed else None
 
     def _may_be_a_service(self, whole: _Request) -> bool:
         if whole.skill.service or whole.task.suggests or whole.skill.name in REFUSALS:
@@ -320,6 +338,12 @@ def _goes_on_with_nothing(utterance: Utterance, guesses: Guesses) -> bool:
         return guesses.confidence < LIKELY or guesses.best in (POLICY, OFF_TOPIC, *DIALOGUE_INTENTS)
     says_more = utterance.outside()[0 if guesses.best == "fragment" else 1 :]
     return guesses.best in DIALOGUE_INTENTS and guesses.confidence >= SURE and not says_more
+
+
+def _leans_on_the_story(question: Utterance) -> bool:
+    return bool(question.saying("it")) or not any(
+        token.is_strange or token.has(*VALUES, "is") for token in question.tokens
+    )
 
 
 def _refers_back(request: _Request) -> bool:

@@ -13,7 +13,12 @@ from counterfoil.assistant.slots.tagging import VALUES
 from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.understanding.catalogue import Catalogue
-from counterfoil.assistant.understanding.harmless_words import HARMLESS, HARMLESS_IN_A_CHANGE, HARMLESS_LEAD_IN
+from counterfoil.assistant.understanding.clauses import opening
+from counterfoil.assistant.understanding.harmless_words import (
+    HARMLESS,
+    HARMLESS_IN_A_CHANGE,
+    HARMLESS_LENIENTLY,
+)
 from counterfoil.assistant.understanding.mood import MOOD_WORDS, declines, mood_of
 from counterfoil.base.threads import in_thread
 from counterfoil.language.stems import stem
@@ -26,6 +31,9 @@ _TELLING = (
     "count", "or_more", "or_less", "including", "included",
 )  # fmt: skip
 _TELLING_IN_A_CHANGE = ("later", "keep", "reach", "left", "more", "less", "in_full", "twice", "thrice", "group")
+# The due date itself answers "how many days until it's due?" and "is it before the 20th?".
+_ANSWERED_BY_THE_FACT = ("until", "count", "group.day", "order.largest", "order.smallest", "reach")
+_HELD_AGAINST_THE_FACT = ("amount", "percent", "date", "before", "above", "below")
 _MOST_LET_GO = 4
 _TALK_HERE = (*MOOD_WORDS, "card", "rows", "having")
 
@@ -40,6 +48,8 @@ class Placed:
     mood: Mood = "request"
     left: Collection[Token] = ()
     """The tokens of `unplaced`."""
+    missed: Sequence[Span] = ()
+    """Of those, what a slot knows to matter."""
 
     def task(self, intent: str = "", *, unsure: bool = False) -> Task:
         task = Task(skill=self.skill.name, intent=intent or self.skill.intents[0], unsure=unsure)
@@ -67,7 +77,7 @@ async def place(catalogue: Catalogue, skill: Skill, utterance: Utterance) -> Pla
         left |= {t for t in utterance.asides if t.has("own_account") and t.value.certain and t.value.ids not in named}
     if mood != "request":
         left = {token for token in left if not token.has("not", "later", "date")}
-    return Placed(skill, filled.filling, filled.spans, _phrases(utterance, left), mood, left)
+    return Placed(skill, filled.filling, filled.spans, _phrases(utterance, left), mood, left, filled.missed)
 
 
 def _for_a_service(skill: Skill, utterance: Utterance, filled: Filled) -> Placed:
@@ -100,10 +110,31 @@ async def without_the_harmless(catalogue: Catalogue, placed: Placed, utterance: 
     for token in placed.left:
         # Just before "over 50" or "smallest" stands a verb or a word of emphasis, unless the weight says otherwise.
         leads_in = utterance.after(token).has("above", "below", "between", "at_least", "at_most", "order")
-        bar = HARMLESS_IN_A_CHANGE if is_a_change else HARMLESS_LEAD_IN if leads_in else HARMLESS
+        bar = HARMLESS_IN_A_CHANGE if is_a_change else HARMLESS_LENIENTLY if leads_in else HARMLESS
         if any(weight >= bar for span, weight in weights.items() if token.overlaps([span])):
             return placed
     return replace(placed, filling=placed.filling.but(ignored=placed.unplaced), unplaced=(), left=())
+
+
+async def weighed_leniently(catalogue: Catalogue, placed: Placed, utterance: Utterance) -> Placed:
+    """For a sure request whose reply names its answer. A word is let go unless it may well matter."""
+    if not (catalogue.word_weights and 0 < len(placed.left) <= _MOST_LET_GO):
+        return placed
+    weights = await in_thread(catalogue.word_weights.of, utterance.message)
+    is_yes_or_no = opening(utterance.tokens).has("copula", "modal")
+
+    def matters(token: Token) -> bool:
+        if token.overlaps(placed.missed):
+            return True
+        if token.has(*_ANSWERED_BY_THE_FACT, *_HELD_AGAINST_THE_FACT * is_yes_or_no):
+            return False
+        if token.has("date", "digits", "own_account"):
+            return not (token.has("own_account") and token.value.ids)
+        return any(weight >= HARMLESS_LENIENTLY for span, weight in weights.items() if token.overlaps([span]))
+
+    left = set(filter(matters, placed.left))
+    filling = placed.filling.but(ignored=() if left else placed.unplaced)
+    return replace(placed, filling=filling, unplaced=_phrases(utterance, left), left=left)
 
 
 def _is_talk(utterance: Utterance, token: Token, own_words: Collection[str], skill: Skill) -> bool:

@@ -71,7 +71,7 @@ def what_it_asks(utterance: Utterance, examples: Sequence[str]) -> Asks:
     if _ASKS_HOW_IT_STANDS.search(text) and not asks_the_way and (is_a_question or not utterance.having("request")):
         return Asks.HOW_IT_STANDS
     is_supposed = any(first.has("supposed", "condition") and not first.has("request") for first in firsts)
-    is_a_question |= bool(_ASKS_TO_BE_TOLD.search(text))
+    is_a_question |= bool(_ASKS_TO_BE_TOLD.search(text) or utterance.saying("whether"))
     if _ASKS_IF_ALLOWED.search(text) or (not asks_the_way and (is_a_question or is_supposed)):
         return Asks.SOMETHING
     is_told = " " not in text or any(is_a_statement(part.tokens) for part in parts)

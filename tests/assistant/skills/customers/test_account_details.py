@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.support.apps import Chat
+from tests.support.apps import PRIYA, Chat
 from tests.support.replies import read, says
 
 
@@ -91,3 +91,52 @@ def test_a_payment_made_here_lowers_the_payoff(kestrel):
 @pytest.mark.parametrize("question", ["how little can I pay on my card this month", "is my card bill due this week"])
 def test_a_period_with_today_in_it_asks_for_todays_terms(member, question):
     says(member("ines", question), "$28.00", "November 5, 2026")
+
+
+@pytest.mark.parametrize(
+    ("question", "fact"),
+    [
+        ("Kindly furnish the precise payoff on my existing vehicle loan", "$8,231.55"),
+        ("how many days until my loan payment", "October 28, 2026"),
+        ("is my mastercard due before the 30th", "November 5, 2026"),
+        ("is my debit card's daily limit enough for a $900 purchase", "$1,500.00"),
+        ("what's the routing number associated with my savings", "123456780"),
+    ],
+)
+def test_a_fact_that_is_told_by_its_name_outlasts_the_words_around_it(member, question, fact):
+    says(member("ines", question), fact)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "when is the final payment on my loan",
+        "how many payments are there on my loan",
+        "total repayments on my loan",
+        "what will my next statement balance be",
+        "what day does my mastercard statement close",
+        "how much interest was on my last mastercard bill",
+        "what's the penalty rate on my mastercard",
+        "what's the payoff on my mortgage",
+    ],
+)
+def test_a_recorded_term_never_passes_for_one_that_the_records_lack(member, question):
+    text = member("ines", question).text
+    assert [fact for fact in ("274.16", "590.10", "14.49", "8,231.55") if fact in text] == []
+
+
+def test_everybodys_limit_never_passes_for_a_members_own(kestrel):
+    reply = Chat(kestrel, PRIYA).say("what's the daily purchase limit on my zorblax debit card")
+    assert (reply.disposition, reply.citations) == ("clarify", [])
+
+
+@pytest.mark.parametrize(
+    ("message", "fact"),
+    [
+        ("I'm selling the truck on Sunday and the buyer needs the payoff. Could you get me that?", "$8,231.55"),
+        ("The tax form has a box for my routing number. What do I put?", "123456780"),
+        ("I handed the plumber check 2207 last month. Has he cashed it?", "cleared on October 5, 2026"),
+    ],
+)
+def test_a_question_that_leans_on_its_story_is_read_with_it(member, message, fact):
+    says(member("ines", message), fact)

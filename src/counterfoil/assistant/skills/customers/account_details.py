@@ -24,10 +24,10 @@ _KINDS: dict[Detail, tuple[AccountKind, ...]] = {
 }
 
 
-@skill(Route.ACCOUNT, ACCOUNTS, DETAILS, QUESTION, permission=Permission.READ_OWN_ACCOUNTS)
+@skill(Route.ACCOUNT, ACCOUNTS, DETAILS, QUESTION, permission=Permission.READ_OWN_ACCOUNTS, names_its_answer=True)
 async def account_details(turn: Turn) -> Answer:
     """An account's due date, minimum payment or instalment, statement balance, interest rate or payoff."""
-    with_balance = "balance" in (turn.get(DETAILS) or ())
+    with_balance = "balance" in (turn.get(DETAILS) or ["balance"])
     asked = [detail for detail in turn.get(DETAILS) or () if detail in _KINDS]
     usual = await open_accounts(turn, {kind for detail in asked or _KINDS for kind in _KINDS[detail]})
     usual = [account for account in usual if account.is_debt or account.interest_rate is not None] or usual
@@ -84,7 +84,7 @@ def _terms(turn: Turn, account: Account, detail: Detail) -> list[tuple[Message, 
     return [term(payment, account.payment_amount), due]
 
 
-@skill(Route.ACCOUNT, QUESTION, tier=Tier.REFERENCE, audience="everyone")
+@skill(Route.ACCOUNT, QUESTION, tier=Tier.REFERENCE, audience="everyone", names_its_answer=True)
 async def routing_number(turn: Turn) -> Answer:
     """The bank's routing number or sort code."""
     settings = turn.scope.bank.settings

@@ -120,6 +120,9 @@ def _as_it_runs(turn: Turn, query: Query, accounts: Sequence[Account]) -> Query:
     """What people mean and don't say. The reply says it."""
     if query.aggregate == "sum" and query.filters == (SPENDING,) and not query.group and not turn.task.earlier:
         query = query.narrowed(Filter(any_of=(Condition.during("date", Period.month_of(turn.scope.today)),)))
+    paid = [each for each in query.filters if each.is_vague and not query.required("direction")]
+    if paid and all(account.kind == "loan" for account in accounts):  # nothing is bought with a loan
+        query = query.without(*paid).narrowed(Filter.where("direction", "in"))
     is_of_several = len(turn.get(SEARCHED_ACCOUNTS) or ()) > 1 and not query.required("to_account")
     if is_of_several and query.aggregate != "list" and not query.group:
         query = query.narrowed(Filter.where("account", *(account.id for account in accounts)))

@@ -47,7 +47,7 @@ async def card_status(turn: Turn) -> Answer:
     return Answer(parts, prompts=[Message("Unlock my card")] if "locked" in statuses else to_lock, result=result)
 
 
-@skill(Route.ACCOUNT, CARD, LIMITS, QUESTION, permission=Permission.READ_OWN_ACCOUNTS)
+@skill(Route.ACCOUNT, CARD, LIMITS, QUESTION, permission=Permission.READ_OWN_ACCOUNTS, names_its_answer=True)
 async def card_limits(turn: Turn) -> Answer:
     """The daily limits of the caller's own cards, for purchases and for cash."""
     cards = [card for card in await _cards_meant(turn) if card.status != "cancelled"]

@@ -11,7 +11,7 @@ from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Argument, Message
 
 
-@skill(Route.ACCOUNT, ACCOUNTS, AMOUNT, permission=Permission.READ_OWN_ACCOUNTS)
+@skill(Route.ACCOUNT, ACCOUNTS, AMOUNT, permission=Permission.READ_OWN_ACCOUNTS, names_its_answer=True)
 async def credit_available(turn: Turn) -> Answer:
     """How much is left to spend on a credit card or in an account, and whether an amount fits in that."""
     wanted = turn.get(AMOUNT)

@@ -23,6 +23,7 @@ from counterfoil.assistant.slots.payments import PAYEE, SIZE
 from counterfoil.assistant.slots.values import PERIOD, QUERY
 from counterfoil.banking.activity import is_check, number_of_check
 from counterfoil.banking.records import Transaction
+from counterfoil.base.periods import Period
 from counterfoil.conversations.reply import Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Argument, Message
@@ -30,13 +31,25 @@ from counterfoil.language.messages import Argument, Message
 _FEW = 5
 
 
-@skill(Route.ACCOUNT, CHECKS, CHECK_SIZE, NUMBER_OR_SIZE, ACCOUNTS, PERIOD, permission=Permission.READ_OWN_ACCOUNTS)
+@skill(
+    Route.ACCOUNT,
+    CHECKS,
+    CHECK_SIZE,
+    NUMBER_OR_SIZE,
+    ACCOUNTS,
+    PERIOD,
+    permission=Permission.READ_OWN_ACCOUNTS,
+    names_its_answer=True,
+)
 @with_sources
 async def check_status(turn: Turn) -> Answer:
     """Whether a check has cleared, by its number or its amount. With neither, the latest checks."""
     usual = await open_accounts(turn, ["checking", "savings", "other"])
-    found = await history(turn, await accounts_to_read(turn, usual), turn.get(PERIOD) or SEARCHED_DAYS)
-    checks, size, numbers = list(filter(is_check, found.rows)), turn.get(SIZE), turn.get(CHECKS)
+    size, numbers, period = turn.get(SIZE), turn.get(CHECKS), turn.get(PERIOD)
+    if period and (numbers or size):  # the day that is named may be the one on which it was written
+        period = Period(period.start, turn.scope.today)
+    found = await history(turn, await accounts_to_read(turn, usual), period or SEARCHED_DAYS)
+    checks = list(filter(is_check, found.rows))
     if not numbers and (either := turn.get(NUMBER_OR_SIZE)) and either in map(number_of_check, checks):
         numbers = (either,)
     parts: list[Part] = []
