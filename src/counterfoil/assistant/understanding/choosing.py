@@ -135,11 +135,12 @@ class Chooser:
         if self.utterance.saying("what's in", "whats in") and (named := await self.by_a_name()):
             return named
         best = await self._place(skill if guesses.of_skill[skill.name] >= LIKELY else self._plainest(skill))
-        if skill.names_its_answer and guesses[skill.family] >= SURE:
+        is_named = skill.names_its_answer and guesses[skill.family] >= SURE
+        if is_named:
             best = await weighed_leniently(self.catalogue, best, self.utterance)
         if best.unplaced or skill.takes_any_words or self._asks_what_happened(best):
             best = await self._one_that_places_everything(best) or best
-        if guesses[best.skill.family] >= LIKELY:
+        if guesses[best.skill.family] >= LIKELY and not is_named:
             best = await without_the_harmless(self.catalogue, best, self.utterance)
         task = self._task(best)
         if best.skill.family == POLICY:
