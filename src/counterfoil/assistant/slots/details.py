@@ -45,8 +45,8 @@ def _of_no_recorded_term(utterance: Utterance, named: set[str]) -> Iterator[Toke
             yield token
     if utterance.saying("payments", "repayments"):
         yield from utterance.saying("total", "sum", "so far")
-    if named == {"statement"}:
-        yield from (*utterance.having("later"), *utterance.saying("when", "when's", "date", "day"))
+    if named == {"statement"} and not utterance.having("field.balance", "sum"):
+        yield from utterance.saying("when", "when's", "date", "day")
     if utterance.having("past") and all(token.has("is") for token in utterance.having("detail.rate")):
         yield from utterance.having("is.interest")  # what was charged
 
@@ -80,7 +80,7 @@ async def _payoff_missed(utterance: Utterance) -> Found[None] | None:
     spans = spans_of(token for token in _unnamed(utterance) if token.has("detail.payoff", "detail.statement"))
     if any(token.text.endswith("pay") for token in utterance.tokens):
         spans += spans_of(utterance.saying("off"))
-    spans += spans_of(utterance.saying("due", "payment"))
+    spans += spans_of(utterance.saying("due", "payment", *("spending", "spent") * bool(utterance.having("date"))))
     spans += [bill.span for bill in utterance.saying("bill") if utterance.before(bill, "card").has("order.latest")]
     if _balance_beside_a_term(utterance):
         spans += utterance.spans("detail")

@@ -261,11 +261,11 @@ class Chooser:
         is_a_question = _is_a_question(self.utterance)
         if skill.name == OFF_TOPIC or (skill.name in (OTHER_SERVICE, OTHERS_DATA) and is_a_question):
             return True
-        if skill.names_its_answer and not has_no_accounts and self.guesses[skill.family] >= _CERTAIN:
-            return False  # everybody's rate or limit would pass for their own
         bar = _WORTH_A_LOOK if is_allowed else _WORTH_A_GLANCE
         if self.guesses[POLICY] >= bar or _asks_for_a_value(skill, self.utterance):
             return True
+        if skill.names_its_answer and not has_no_accounts and self.guesses[skill.family] >= LIKELY:
+            return False  # everybody's rate or limit would pass for their own
         if _falls_back_on_the_documents(skill) and (task.is_in_doubt or not is_allowed):
             return True
         is_no_story = opening(self.utterance.tokens).has("question")

@@ -125,6 +125,13 @@ def test_a_recorded_term_never_passes_for_one_that_the_records_lack(member, ques
     assert [fact for fact in ("274.16", "590.10", "14.49", "8,231.55") if fact in text] == []
 
 
+@pytest.mark.parametrize(
+    "question", ["when does my vehicle loan mature", "what was my savings rate two years back", "who signed check 2207"]
+)
+def test_a_detail_that_no_record_holds_is_said_to_be_lacking(member, question):
+    says(member("ines", question), "don't think that my records hold that")
+
+
 def test_everybodys_limit_never_passes_for_a_members_own(kestrel):
     reply = Chat(kestrel, PRIYA).say("what's the daily purchase limit on my zorblax debit card")
     assert (reply.disposition, reply.citations) == ("clarify", [])

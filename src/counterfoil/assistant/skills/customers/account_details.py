@@ -11,6 +11,7 @@ from counterfoil.assistant.skills.skill import Tier, skill
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.accounts import ACCOUNTS
 from counterfoil.assistant.slots.details import DETAILS, QUESTION, Detail
+from counterfoil.assistant.slots.values import QUERY
 from counterfoil.banking.records import Account, AccountKind
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
@@ -82,6 +83,15 @@ def _terms(turn: Turn, account: Account, detail: Detail) -> list[tuple[Message, 
         passed = Message("The last due date that I have, {date}, has passed.", date=account.payment_due)
         due = due[0], passed
     return [term(payment, account.payment_amount), due]
+
+
+@skill(Route.ACCOUNT, QUERY, permission=Permission.READ_OWN_ACCOUNTS, tool_name=None, names_its_answer=True)
+async def unrecorded_details(turn: Turn) -> Answer:
+    """Says that the records lack a detail of the caller's account, such as a past rate, a maturity date or a memo."""
+    lacking = Message(
+        "I don't think that my records hold that. They have your balances, transactions and current terms."
+    )
+    return await from_the_documents(turn, [lacking])
 
 
 @skill(Route.ACCOUNT, QUESTION, tier=Tier.REFERENCE, audience="everyone", names_its_answer=True)
