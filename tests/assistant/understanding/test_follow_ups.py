@@ -180,3 +180,42 @@ def test_a_ranking_with_its_own_dates_is_a_new_question(kestrel, ranking):
     chat = Chat(kestrel, PRIYA)
     chat.say("show my recent transactions")
     assert chat.say(ranking).text in Chat(kestrel, PRIYA).say(ranking).text
+
+
+def test_a_side_that_an_answer_names_outweighs_the_side_that_was_asked_for(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    *_, last = map(chat.say, ["I need to move some money", "from checking", "to savings", "$30"])
+    assert (last.approval.payload["from_account"], last.approval.payload["to_account"]) == ("CHK-01", "SAV-01")
+
+
+def test_the_other_card_is_not_the_one_that_was_proposed(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    chat.say("lock my credit card")
+    assert chat.say("oops, the other card").approval.payload["card"] == "CARD-CHK-01"
+
+
+@pytest.mark.parametrize("words", ["same goes for", "ditto for", "same with"])
+def test_the_same_for_another_card_leaves_the_first_lock_standing(kestrel, words):
+    chat = Chat(kestrel, PRIYA)
+    first = chat.say("lock my credit card")
+    assert chat.say(f"{words} my debit card").approval.payload["card"] == "CARD-CHK-01"
+    assert chat.status(first) == "pending"
+
+
+def test_a_request_that_is_withdrawn_is_the_one_just_proposed(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    card = chat.say("move $20 from checking to savings")
+    assert (chat.say("I wish to withdraw that request").disposition, chat.status(card)) == ("cancelled", "void")
+
+
+def test_taking_out_a_category_is_no_cash_withdrawal(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    chat.say("what did I spend last month")
+    text = chat.say("take out the housing").text
+    assert ("leaving out housing" in text, "withdrawal" in text) == (True, False), text
+
+
+def test_to_see_those_is_to_list_them(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    chat.say("what did I spend on utilities last month")
+    assert "Tri-County Power" in chat.say("could I see them?").text

@@ -116,3 +116,22 @@ def test_a_loans_payments_are_the_money_that_went_into_it(kestrel, message):
 @pytest.mark.parametrize("message", ["my credit card payments this year", "the last payment I made on my credit card"])
 def test_payments_made_on_a_credit_card_pay_it_off(kestrel, message):
     says(Chat(kestrel, PRIYA).say(message), "money in", "$780.00")
+
+
+def test_an_adjective_of_size_ranks_only_the_noun_after_it(kestrel):
+    assert "largest" not in Chat(kestrel, PRIYA).say("not a big thing, but what did I spend on fitness in May").text
+
+
+def test_a_balance_beside_a_question_about_spending_drops_neither(kestrel):
+    says(
+        Chat(kestrel, PRIYA).say("my spending for September, as well as my savings balance"), "you spent", "balance of"
+    )
+
+
+def test_a_denial_in_the_story_leaves_the_request_alone(kestrel):
+    assert Chat(kestrel, PRIYA).say("I'm off sailing and won't need it, so please lock my credit card").approval
+
+
+def test_the_account_that_gets_the_money_is_the_target(kestrel):
+    approval = Chat(kestrel, PRIYA).say("move $9 between savings and checking, with savings getting it").approval
+    assert approval.payload["to_account"] == "SAV-01"

@@ -25,7 +25,10 @@ async def _card(utterance: Utterance) -> Found[CardMention] | None:
     accounts = {account.id: account.last4 for account in await utterance.books.accounts()}
     names = [token for token in utterance.tokens if _names_a_card(utterance, token)]
     every = [t for t in utterance.having("all") if t.text in ("all", "both", "every", "each") or not t.text.isascii()]
-    if not names and not every:
+    others = utterance.having("other") if CARD.name in utterance.earlier else []
+    if others:
+        cards = [card for card in cards if card.id not in CARD.load(utterance.earlier[CARD.name]).ids] or cards
+    if not (names or every or others):
         return None
     fits = {token: {card for card in cards if _fits(token, card, accounts)} for token in names}
     denials = {token: denial for token in names if (denial := _denial_of(utterance, token))}
@@ -34,7 +37,7 @@ async def _card(utterance: Utterance) -> Found[CardMention] | None:
     sets = [fits[token] for token in wanted]
     fitting = set[Card]().union(*sets) if is_several else set(cards).intersection(*sets)
     fitting = fitting.difference(*(fits[token] for token in denials))
-    spans = spans_of([*names, *every, *utterance.having("card"), *denials.values()])
+    spans = spans_of([*names, *every, *others, *utterance.having("card"), *denials.values()])
     return Found(CardMention(tuple(card.id for card in cards if card in fitting), bool(every) or is_several), spans)
 
 

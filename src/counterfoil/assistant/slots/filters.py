@@ -78,7 +78,7 @@ def _conditions(utterance: Utterance, token: Token, subject: Subject) -> Iterato
     values = [(name, value) for name, each in subject.fields.items() for value in kinds
               if name != "fee" and value in (*each.values, *each.wider)]  # fmt: skip
     is_a_fee = following.has("is.fee") or following.key.startswith("charge") or token.text.endswith((" fee", "charge"))
-    is_a_verb = token.has("removing") and (following.has("name") or utterance.having("out"))
+    is_a_verb = token.has("removing") and (utterance.after(token, "determiner").has("name") or utterance.having("out"))
     if token.has("name") and NAME in subject.fields:
         yield Condition(field=NAME, value=token.value)
     elif "fee" in subject.fields and token.has("fee") and is_a_fee:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from counterfoil.assistant.slots.operators import operator_before
-from counterfoil.assistant.slots.tokens import Span, Token, spans_of
+from counterfoil.assistant.slots.tokens import GLUE, Span, Token, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.queries.edits import Edit
 from counterfoil.queries.query import Aggregate, Order
@@ -13,6 +13,7 @@ from counterfoil.queries.subjects import SPANS, Subject
 
 FEW = 5
 _NOT_FOR_A_LIST = ("tell me", "give me", "get me", "let me know", "any", "see", "when", "when's")
+_ADJECTIVES = ("big", "large", "main")
 _ONWARD = ("more", "next page", "continue", "keep going")
 _BREAKDOWNS = ("breakdown", "break", "broken down", "break down", "split")
 _BEFORE_A_GROUP = ("determiner", "number", "distinct", "name", "card", "is.spending", "noun.accounts", "field.expires")
@@ -52,6 +53,7 @@ def _order(utterance: Utterance, shape: Shape) -> None:
     words = [t for t in utterance.having("order") if not (t.has("at_most") and _is_beside_an_amount(utterance, t))]
     words = [t for t in words if t.text != "past" or utterance.after(t).has("number", "rows", "recent")]
     words = [t for t in words if t.text != "first" or utterance.before(t, "determiner").text != "on"]  # it may be a day
+    words = [t for t in words if t.text not in _ADJECTIVES or utterance.after(t).roles - GLUE]  # not "no big deal"
     if following_ones := utterance.having("next_one"):
         denials = [operator_before(utterance, word, "not") for word in words]
         shape.take(*following_ones, *filter(None, denials), skip=1)
@@ -158,6 +160,9 @@ def _aggregate(utterance: Utterance, subject: Subject, shape: Shape) -> None:
     if aggregate == "sum" and not group and (shape.edit.limit == 1 or (utterance.saying("which") and not compares)):
         aggregate = "list"
     asks_for_rows = any(token.text not in _NOT_FOR_A_LIST for token in utterance.having("list"))
+    asks_for_rows |= any(
+        utterance.after(token).text in ("those", "them", "these") for token in utterance.having("list")
+    )
     is_a_sum_shown = utterance.saying("spending", "expenses", "spend", "spent") and not utterance.having("pronoun")
     if aggregate is None and asks_for_rows and not (group or is_a_sum_shown or compares):
         aggregate = "list"

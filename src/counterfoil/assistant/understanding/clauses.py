@@ -114,6 +114,7 @@ def _opens_a_clause(utterance: Utterance, so_far: Clause, token: Token) -> bool:
     if token.has("and", "but"):
         is_an_opener = following.has(*ASKING, *VERBS, "subject", "follow_up", "not", "relayed")
         is_a_predicate = following.text in _AUXILIARIES and utterance.after(following).has("not", "is", "narrowing")
+        is_a_predicate |= following.text in ("won't", "can't", "didn't") and is_a_statement(so_far)
         return is_an_opener and not following.has("determiner") and not is_a_predicate
     if token.has("meanwhile"):  # it gives the reason for a change, but it narrows a question
         return _has(so_far, *VERBS) and not _has(so_far, "past", "sum") and following.has("subject")

@@ -71,7 +71,8 @@ class LocalReader:
 
     async def read(self, utterance: Utterance, dialogue: Dialogue) -> Reading:
         for task in dialogue.waiting[-1:]:
-            if task.question and (option := picked_option(utterance, task.question.options)):
+            option = task.question and picked_option(utterance, task.question.options)
+            if task.question and option and not await self._answers_another_question(task, utterance):
                 return Reading((Amend(task, Filling(slots={task.question.slot: option.value})),))
         if dialogue.more and _asks_for_more(utterance):
             return Reading(tuple(map(Start, dialogue.more)))
@@ -113,6 +114,14 @@ class LocalReader:
         is_checked = not any(each.skill.takes_any_words for each in requests)
         return Reading(commands, confidence, is_checked, any(_passes_over(each, dialogue) for each in requests))
 
+    async def _answers_another_question(self, task: Task, utterance: Utterance) -> bool:
+        """Asked where the money goes, a person may say "from savings"."""
+        skill, asked = self.catalogue.skills.get(task.skill), task.question and task.question.slot
+        if skill is None or not skill.reverses or asked not in skill.reverses:
+            return False
+        names = (await place(self.catalogue, skill, replace(utterance, awaiting=asked))).filling.names
+        return asked not in names and not names.isdisjoint(skill.reverses)
+
     async def _instead(self, refused: Utterance, wanted: Utterance, dialogue: Dialogue) -> Reading:
         """ "Don't block that, block 9614" takes one change back, if it was prepared, and asks for another."""
         earlier = (await self.read(refused, dialogue)).commands if dialogue.proposed else ()
@@ -149,6 +158,8 @@ class LocalReader:
         if offer and (skill := self.catalogue.skills.get(offer.skill)) and best == skill.family and offer.within:
             placed = await place(self.catalogue, skill, utterance)
             return Start(offer.filled(placed.filling).but(unplaced=placed.unplaced, mood=placed.mood))
+        if best == "withdraw_case" and utterance.having("pronoun") and dialogue.last and dialogue.last.approval:
+            return Cancel()
         is_open = offer or dialogue.waiting or dialogue.proposed
         if is_plain and best == "cancel" and (is_open or guesses.confidence >= SURE):
             return Cancel() if await self._is_of_what_is_open(utterance, dialogue) else None
@@ -177,7 +188,8 @@ class LocalReader:
     async def _requests(self, whole: _Request, parts: Sequence[Utterance]) -> list[_Request]:
         """The whole message is one request, unless its parts make better sense."""
         if whole.skill.route in (Route.DISPUTE, Route.HUMAN) and not await self._reports_nothing(whole, parts[0]):
-            return [whole, *await self._about_the_rules(parts)]
+            report = await self._report_beside(parts[0]) if whole.task.unsure else None
+            return [report or whole, *await self._about_the_rules(parts)]
         if whole.skill.name == POLICY and (report := await self._report_beside(parts[0])):
             return [report, whole]
         if not (parts[1:] or whole.skill.service) and (service := await self._service_beside(parts[0], whole)):
