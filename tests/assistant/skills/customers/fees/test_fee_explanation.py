@@ -1,3 +1,5 @@
+from tests.support.apps import Chat
+from tests.support.folders import append, edit
 from tests.support.replies import cited, says
 
 
@@ -38,3 +40,10 @@ def test_fees_are_added_up_by_period_and_sort(ask):
     says(ask("tom", "How much did I pay in fees in August?"), "(fees)", "$14.00 went out")
     says(ask("tom", "How much have I paid in ATM fees?"), "$6.00 went out")
     says(ask("hana", "How much did I pay in fees in August?"), "I found 0 transactions (fees)")
+
+
+def test_a_fee_whose_waiver_is_partly_unknown_still_shows_the_members_figures(app, alder_folder):
+    edit(alder_folder / "accounts.csv", ",flags", ",notes")
+    append(alder_folder / "transactions.csv", "T14,RUTH,2026-10-18,-9.00,fee,Monthly fee,posted,,,,")
+    app.importer.import_folder(alder_folder)
+    says(Chat(app, "ruth@example.com").say("why was I charged $9"), "$5,100.00 short", "can't tell")

@@ -66,6 +66,11 @@ def test_joint_holders_get_one_answer_that_tells_neithers_age(member):
     assert (older.verdict, older.text, "last day" in older.text) == ("waived", younger.text, False)
 
 
+def test_nobody_whose_fee_is_waived_is_told_of_a_shortfall(member):
+    reply = member("omar", QUESTION)
+    assert (reply.verdict, "not met" in reply.text, "short" in reply.text) == ("waived", True, False)
+
+
 def test_free_withdrawals_are_counted(member):
     within, beyond = (member(who, "how many free withdrawals do I have left") for who in ("ines", "ruth"))
     says(within, "Free ones left: 1")

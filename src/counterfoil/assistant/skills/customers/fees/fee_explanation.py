@@ -150,6 +150,8 @@ async def _periodic(turn: Turn, fee: Transaction, account: Account) -> Answer | 
             "By my records you met the conditions for {period}, so a person should look at this fee.", period=period
         )
         return Answer([doubt, *conditions(turn, then), *quotes, turn.helpline()])
+    else:
+        parts = conditions(turn, then)
     now = await rule_for(turn, account, turn.scope.today)
     present = period_of(found.rule, account, turn.scope.today)
     if not present or not now or now != found or present == period or turn.get(PERIOD) is not None:

@@ -26,7 +26,7 @@ async def judged(turn: Turn, rule: FeeRule, account: Account, period: Period) ->
 
 def conditions(turn: Turn, judgement: Judgement) -> list[Part]:
     def table(checks: tuple[Check, ...]) -> Table:
-        rows = [[_required(turn, check.condition, judgement), _actual(check), _result(check)] for check in checks]
+        rows = [[_required(turn, c.condition, judgement), _actual(c), _result(c, judgement)] for c in checks]
         return Table([Message("Condition"), Message("Your figure"), Message("Result")], rows)
 
     if len(judgement.checks) < 2:
@@ -144,8 +144,8 @@ def _actual(check: Check) -> Message:
     return Message("{amount} posted", amount=check.actual)
 
 
-def _result(check: Check) -> Message:
-    if check.shortfall and check.standing is Standing.SHORT:
+def _result(check: Check, judgement: Judgement) -> Message:
+    if check.shortfall and check.standing is Standing.SHORT and judgement.verdict != "waived":
         return Message("{amount} short", amount=check.shortfall)
     return {
         Standing.MET: Message("met"),
