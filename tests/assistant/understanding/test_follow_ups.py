@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.apps import PRIYA, Chat, change_settings, make_app
+from tests.support.apps import OPERATOR, PRIYA, Chat, change_settings, make_app
 
 WEN = "customer06@kestrel.local"
 
@@ -188,10 +188,11 @@ def test_a_side_that_an_answer_names_outweighs_the_side_that_was_asked_for(kestr
     assert (last.approval.payload["from_account"], last.approval.payload["to_account"]) == ("CHK-01", "SAV-01")
 
 
-def test_the_other_card_is_not_the_one_that_was_proposed(kestrel):
+@pytest.mark.parametrize("words", ["oops, the other card", "not that one, the other card"])
+def test_the_other_card_is_not_the_one_that_was_proposed(kestrel, words):
     chat = Chat(kestrel, PRIYA)
     chat.say("lock my credit card")
-    assert chat.say("oops, the other card").approval.payload["card"] == "CARD-CHK-01"
+    assert chat.say(words).approval.payload["card"] == "CARD-CHK-01"
 
 
 @pytest.mark.parametrize("words", ["same goes for", "ditto for", "same with"])
@@ -219,3 +220,22 @@ def test_to_see_those_is_to_list_them(kestrel):
     chat = Chat(kestrel, PRIYA)
     chat.say("what did I spend on utilities last month")
     assert "Tri-County Power" in chat.say("could I see them?").text
+
+
+def test_a_card_that_is_to_be_kept_stands_beside_the_next(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    first = chat.say("move $20 from checking to savings")
+    second = chat.say("keep that, and send the same from checking to my credit card")
+    assert (second.approval.payload["to_account"], chat.status(first)) == ("CRD-01", "pending")
+
+
+def test_an_order_to_halve_after_a_remark_corrects_the_amount(kestrel):
+    chat = Chat(kestrel, PRIYA)
+    chat.say("move $80 from checking to savings")
+    assert chat.say("that's a lot, halve it").approval.payload["amount"] == "40.00"
+
+
+def test_what_listed_accounts_add_up_to_is_their_balances(kestrel):
+    chat = Chat(kestrel, OPERATOR)
+    chat.say("list the loan accounts")
+    assert "balances come to" in chat.say("what do those add up to").text

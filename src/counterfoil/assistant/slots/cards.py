@@ -26,7 +26,8 @@ async def _card(utterance: Utterance) -> Found[CardMention] | None:
     names = [token for token in utterance.tokens if _names_a_card(utterance, token)]
     every = [t for t in utterance.having("all") if t.text in ("all", "both", "every", "each") or not t.text.isascii()]
     others = utterance.having("other") if CARD.name in utterance.earlier else []
-    if others:
+    if others:  # "not that one, the other"
+        others += [token for token in utterance.having("instead") if utterance.after(token).has("pronoun")]
         cards = [card for card in cards if card.id not in CARD.load(utterance.earlier[CARD.name]).ids] or cards
     if not (names or every or others):
         return None

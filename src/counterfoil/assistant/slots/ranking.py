@@ -14,6 +14,7 @@ from counterfoil.queries.subjects import SPANS, Subject
 FEW = 5
 _NOT_FOR_A_LIST = ("tell me", "give me", "get me", "let me know", "any", "see", "when", "when's")
 _ADJECTIVES = ("big", "large", "main")
+_OF_MONEY = ("how much", "sum", "add up", "adds up", "come to", "comes to")
 _ONWARD = ("more", "next page", "continue", "keep going")
 _BREAKDOWNS = ("breakdown", "break", "broken down", "break down", "split")
 _BEFORE_A_GROUP = ("determiner", "number", "distinct", "name", "card", "is.spending", "noun.accounts", "field.expires")
@@ -150,7 +151,7 @@ def _limit(utterance: Utterance, shape: Shape) -> None:
 def _aggregate(utterance: Utterance, subject: Subject, shape: Shape) -> None:
     aggregate: Aggregate | None = next((name for name in _AGGREGATES if utterance.having(name)), None)
     group, counts, compares = shape.edit.group, utterance.having("count"), utterance.having("compare")
-    is_of_money = subject.noun == "transactions" or utterance.having("field.balance") or utterance.saying("how much")
+    is_of_money = subject.noun == "transactions" or utterance.having("field.balance") or utterance.saying(*_OF_MONEY)
     if aggregate == "sum" and not (is_of_money and subject.field_of_type("money")):
         aggregate = "count"
     if aggregate == "average":

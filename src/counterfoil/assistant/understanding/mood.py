@@ -98,7 +98,8 @@ def _by_its_opening(utterance: Utterance, free: Sequence[Token], *, is_staff: bo
         return None if first.text == "do" and utterance.after(first).has("determiner") else "question"
     wants = utterance.having("request", "to_after", "relayed", "please")
     wants += utterance.saying("can", "should") if is_staff else []
-    has_an_order = any(utterance.before(verb).has(PAUSE, STOP, "and", "because") for verb in utterance.having(*VERBS))
+    verbs = [*utterance.having(*VERBS), *utterance.saying("halve", "double", "triple")]
+    has_an_order = any(utterance.before(verb).has(PAUSE, STOP, "and", "because") for verb in verbs)
     is_a_statement = first.has("subject") and not (first.has("determiner") and not _has_a_verb(utterance))
     if first.has("gerund"):
         return "supposed"
