@@ -17,7 +17,7 @@ NAMING_WORDS = ("ending", "ends", "number", "called", "named")
 _ACCOUNT_ID = regex(r"(?<=account )[a-z]+(?:-[a-z\d]+)*-[a-z]*\d\w*", re.IGNORECASE)
 _SYNONYMS = ({"car", "auto", "automobile", "vehicle", "motor", "truck"}, {"home", "house"}, {"holiday", "vacation"})
 _ALIKE = {word: alike for alike in _SYNONYMS for word in alike}
-_NO_MORTGAGE = {*_ALIKE["car"], "personal", "student"}
+_A_MORTGAGE, _NO_MORTGAGE = {*_ALIKE["home"], "mortgage"}, {*_ALIKE["car"], "boat", "personal", "signature", "student"}
 _SUFFIX = regex(r"\b((?:share|loan|suffix) ?#?|[SL])(\d{1,4})\b(?![.,]\d)", re.IGNORECASE)
 _OWNERS = ("his", "her", "their")
 _LONGEST_STRANGER = 3  # words
@@ -173,8 +173,7 @@ def _by_kind(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Toke
             yield replace(token, roles=frozenset({"talk"}))
         elif token.text == "mortgage":
             loans = [account for account in accounts if account.kind == "loan"]
-            fitting = [loan.id for loan in loans if _NO_MORTGAGE.isdisjoint(keys_of(loan.product))]
-            yield from [_mention(token, fitting)] if loans else ()
+            yield from [_mention(token, _mortgages_among(loans))] if loans else ()
         elif _kinds(token):
             yield _mention(token, of_kind(*_kinds(token)))
         elif token.has("is.joint"):  # the records don't say which is shared, so any may be
@@ -183,6 +182,13 @@ def _by_kind(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Toke
             yield _mention(token, of_kind("checking"), certain=False)
         elif _is_any_card(utterance, token) and of_kind("credit_card") and not utterance.having("is.declined"):
             yield _mention(token, of_kind("credit_card"), "any_card", "card", certain=False)
+
+
+def _mortgages_among(loans: Sequence[Account]) -> list[str]:
+    """Those that are named so. Failing any, those whose names don't say that they are for something else."""
+    names = {loan.id: keys_of(loan.product) for loan in loans}
+    named = [loan for loan, words in names.items() if not _A_MORTGAGE.isdisjoint(words)]
+    return named or [loan for loan, words in names.items() if _NO_MORTGAGE.isdisjoint(words)]
 
 
 def _is_any_card(utterance: Utterance, token: Token) -> bool:

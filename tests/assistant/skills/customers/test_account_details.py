@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 from tests.support.apps import PRIYA, Chat
+from tests.support.folders import append
 from tests.support.replies import read, says
 
 
@@ -147,3 +148,11 @@ def test_everybodys_limit_never_passes_for_a_members_own(kestrel):
 )
 def test_a_question_that_leans_on_its_story_is_read_with_it(member, message, fact):
     says(member("ines", message), fact)
+
+
+def test_a_mortgage_is_told_from_another_loan_by_its_name(app, alder_folder):
+    for name, loan in (("Fixed Mortgage", "HOME"), ("Flexi Loan", "FLEXI")):
+        row = f"{loan},ruth@example.com,loan,{name},7770{len(loan)}001,2020-01-01,-900.00,,{len(loan)}.5,,,,,"
+        append(alder_folder / "accounts.csv", row)
+    app.importer.import_folder(alder_folder)
+    says(Chat(app, "ruth@example.com").say("what's the rate on my mortgage"), "Fixed Mortgage", "4.5%")
