@@ -197,6 +197,12 @@ def test_a_label_halfway_down_its_rows_is_of_them_all():
     ]
 
 
+def test_a_label_halfway_down_its_rows_needs_no_header_above_them():
+    rows = [(120 + 20 * at, 150, ("Opening", "Keeping", "Closing")[at % 3], 250, f"${at + 1}") for at in range(6)]
+    found = drawn(*rows, (140, 50, "Sole"), (200, 50, "Joint"))
+    assert [one.partition(" | ")[0] for one in found] == ["Sole"] * 3 + ["Joint"] * 3
+
+
 def test_lists_of_prices_side_by_side_are_read_down():
     rows = (120, 50, "Wire: $20", 200, "Wire: $35"), (140, 50, "Fax: $2", 200, "Fax: $3")
     found = drawn((100, 50, "*Home", 200, "*Firm"), *rows)

@@ -164,3 +164,16 @@ def test_cents_that_are_only_smaller_are_not_read_as_hundreds():
     document = docx.Document()
     add_run(document.add_paragraph("It costs $7"), "<w:t>95</w:t>", '<w:sz w:val="14"/>')
     assert texts(document) == ["It costs $7.95"]
+
+
+def test_where_every_line_is_a_paragraph_a_name_may_run_over_two():
+    document = docx.Document()
+    lines = [
+        "We tell you of each change by a message that we leave in Online",
+        "Banking, unless you have asked us to write to your home and have",
+        "paid the postage. You may then close the account with no fee",
+        "within thirty days.",
+    ]
+    for line in lines:
+        document.add_paragraph(line)
+    assert texts(document) == [" ".join(lines)]

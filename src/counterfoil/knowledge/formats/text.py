@@ -12,6 +12,7 @@ from counterfoil.knowledge.formats.symbols import with_usual_signs
 from counterfoil.knowledge.formats.wording import (
     CLAUSE_NUMBER,
     ITEM_START,
+    WRAPPED_LINE,
     carries_on,
     is_cut,
     is_finished,
@@ -61,14 +62,15 @@ def text_blocks(text: str) -> list[Block]:
 
 def unbroken(blocks: Iterable[Block], longest_label: int = 0) -> list[Block]:
     """Joins the halves of each sentence that a blank line broke. A label of so few words, like "Sign in", is whole."""
-    joined: list[Block] = []
+    blocks, joined = list(blocks), list[Block]()
+    is_wrapped = is_double_spaced("\n\n".join(block.text for block in blocks if isinstance(block, Paragraph)))
     for block in blocks:
         last = joined[-1] if joined else None
         rest = block.text if isinstance(block, Paragraph) else ""
         if (
             rest
             and isinstance(last, Paragraph | ListItem)
-            and _is_broken(last.text[-20:], rest)
+            and (_is_broken(last.text[-20:], rest) or (is_wrapped and _fills_its_line(last.text, rest)))
             and len(last.text.split(maxsplit=longest_label)) > longest_label
         ):
             last.text = join_lines([last.text, rest])
@@ -82,6 +84,12 @@ def _is_broken(end: str, start: str) -> bool:
     is_a_count = start[0].isdigit() and not (CLAUSE_NUMBER.match(start) or ITEM_START.match(start))
     hangs = is_open and (start[0].isalpha() or is_a_count or opens_with_value(start))
     return hangs or (start[0].islower() and carries_on(start) and not is_finished(end))
+
+
+def _fills_its_line(above: str, line: str) -> bool:
+    """Where every printed line is a paragraph, a long one with no full stop goes on, though a capital follows."""
+    starts_afresh = ITEM_START.match(line) or CLAUSE_NUMBER.match(line) or _NOTE_START.match(line)
+    return len(above) >= WRAPPED_LINE and not (is_finished(above) or starts_afresh or _is_entry(above, line))
 
 
 def _without_page_marks(lines: list[str]) -> list[str]:

@@ -55,7 +55,7 @@ STREET = regex(
     r"\b\d+,? (?:[A-Z0-9][\w.']* ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Boulevard|Blvd|Way|Square|Place)\b"
 )
 _LONGEST_QUESTION = 250
-_WRAPPED_LINE = 45
+WRAPPED_LINE = 45
 
 
 def is_value(cell: str) -> bool:
@@ -153,12 +153,12 @@ def whole_lines(lines: list[str]) -> list[str]:
             not is_open
             or STAFF_MARKER.search(line)
             or starts_afresh
-            or (are_entries and (len(above) < _WRAPPED_LINE or not is_finished(line) or ": " in line))
+            or (are_entries and (len(above) < WRAPPED_LINE or not is_finished(line) or ": " in line))
         ):
             whole.append(line)
         elif PHONE.search(line) or STREET.search(line) or STREET.search(above):
-            whole[-1] += f"{' ' if len(above) >= _WRAPPED_LINE else ', '}{line}"
-        elif len(above) >= _WRAPPED_LINE and (is_finished(line) or len(line) >= _WRAPPED_LINE or ". " in line):
+            whole[-1] += f"{' ' if len(above) >= WRAPPED_LINE else ', '}{line}"
+        elif len(above) >= WRAPPED_LINE and (is_finished(line) or len(line) >= WRAPPED_LINE or ". " in line):
             whole[-1] += f" {line}"
         else:
             whole.append(line)

@@ -45,7 +45,8 @@ def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
             rows.append([[] for _ in strip.cells])
         for cell, more in zip(rows[-1], strip.cells, strict=True):
             cell.extend(more)
-    return rows[:1] + (_with_centred_labels(rows[1:]) or rows[1:])
+    header = 0 if is_entry(strips[0].texts) else 1
+    return rows[:header] + (_with_centred_labels(rows[header:]) or rows[header:])
 
 
 def _with_centred_labels(rows: list[list[Cell]]) -> list[list[Cell]]:
