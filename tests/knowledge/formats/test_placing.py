@@ -220,3 +220,49 @@ def test_spaced_out_type_is_read_as_words():
     page = Drawing()
     page.canvas.drawString(50, 700, "Youth savings", charSpace=2)
     assert said(read_pdf(page.pdf(), Limits())) == ["Youth savings"]
+
+
+def in_a_grid(*rows):
+    first, *others = (row.split("|") for row in rows)
+    cells = [*(f"<h3>{cell}</h3>" for cell in first), *(f"<p>{cell}</p>" for row in others for cell in row)]
+    page = f'<div style="display:grid;grid-template-columns:repeat({len(first)},1fr)">{"".join(cells)}</div>'
+    return said(read_html(page.encode(), Limits()))
+
+
+def test_a_grid_under_a_row_of_headings_is_read_down():
+    found = in_a_grid("Leeds|York", "4 Mill Road|18 Abbey Street", "Tel 0113 496 0100|Tel 01904 496 200")
+    assert found == ["Leeds | 4 Mill Road, Tel 0113 496 0100", "York | 18 Abbey Street, Tel 01904 496 200"]
+
+
+def test_a_grid_with_labels_under_its_headings_is_a_table():
+    [fee] = in_a_grid("Feature|Basic|Plus", "Monthly fee|$0|$5")
+    assert [words for words in ("Monthly fee", "Basic $0", "Plus $5") if words not in fee] == []
+
+
+@pytest.mark.parametrize("pane", ['class="x_tab"', 'x-show="open"', ""])
+def test_tabs_that_only_their_order_ties_to_their_panels_keep_their_labels(pane):
+    tabs = '<ul class="x_tabs_bar"><li class="x_tab_0"><a href="#">Gold</a><li class="x_tab_1"><a href="#">Tin</a></ul>'
+    panes = f"<div {pane}><p>It costs $9.</p></div><div {pane} hidden><p>It costs $2.</p></div>"
+    found = said(read_html(f"<main>{tabs}<div>{panes}</div></main>".encode(), Limits()))
+    assert found == ["Gold | It costs $9.", "Tin | It costs $2."]
+
+
+@pytest.mark.parametrize("labels", [("a", "b"), ("i", "ii")])
+def test_notes_that_only_a_lists_style_letters_go_with_their_rows(labels):
+    rows = table(f"Courier<sup>{labels[1]}</sup>|$30", f"Safe<sup>{labels[0]}</sup>|$90")
+    page = f"{rows}<h2>Notes</h2><ol><li>For a year at least.</li><li>Within the county only.</li></ol>"
+    found = said(read_html(page.encode(), Limits()))
+    assert found == ["Courier: $30 | Within the county only.", "Safe: $90 | For a year at least."]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "<ul><li>No fee</li><li>No minimum</li></ul>",
+        '<p><a href="/apply">Apply</a> <a href="/call">Call</a></p>',
+        "<p><button>Gold</button><button>Tin</button></p><p>Here is our offer.</p>",
+    ],
+)
+def test_an_ended_offer_beside_a_current_one_is_no_tab(above):
+    page = f"<main>{above}<div><p>We pay $50.</p></div><div hidden><p>We pay $300.</p></div></main>"
+    assert [one for one in said(read_html(page.encode(), Limits())) if "$300" in one] == []

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from string import ascii_lowercase, ascii_uppercase
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import MARKER, Block, Footnote, ListItem, Paragraph, Row, Table, marker
@@ -22,6 +23,7 @@ _DEFINITION = regex(
 _NUMBERED = regex(r"(?:Note )?\(?(\d{1,2})(?: ?[.):])?\s+(?=[A-Z])")
 _NEXT_NOTE = regex(r"(?<=\.) (?=\(?\d{1,2}[.)] [A-Z])")
 _NEXT_SIGN = regex(rf"{_NEXT_NOTE.pattern}|(?<=\.) (?=(?:{_SYMBOLS}|\ufdd0\w+\ufdd1) ?[A-Z$£€])")
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _BRACKETED = regex(r"[(\[](\d{1,2})[)\]]")
 _NUMBER_WORD = (
     r"\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)"
@@ -52,7 +54,7 @@ def with_footnotes(blocks: list[Block], kept_whole: re.Pattern[str]) -> list[Blo
         parts: list[Block] = [block, *_lift_notes(block, waiting)] if isinstance(block, Table) else [as_footnote(block)]
         if waiting and isinstance(block, Paragraph | ListItem) and _comes_before_notes(found[-1]):
             text = f"{block.number}. {block.text}" if isinstance(block, ListItem) and block.number else block.text
-            parts = [_numbered_note(text, block.page, waiting) or parts[0]]
+            parts = [_numbered_note(text, block.page, waiting) or _lettered_note(block, waiting) or parts[0]]
         parts = [note for part in parts for note in _parted(part, waiting, kept_whole)]
         for part in parts:
             if isinstance(part, Footnote):
@@ -155,6 +157,14 @@ def _texts(block: Block) -> list[str]:
 def _numbered_note(text: str, page: int | None, waiting: set[str]) -> Footnote | None:
     found = _NUMBERED.match(text)
     return Footnote(found[1], text[found.end() :], page) if found and found[1] in waiting else None
+
+
+def _lettered_note(block: Paragraph | ListItem, waiting: set[str]) -> Footnote | None:
+    """A list's style may show its second item as "b" or "ii"."""
+    number = block.number or "" if isinstance(block, ListItem) else ""
+    place = slice(int(number) - 1, int(number)) if number.isdigit() else slice(0)
+    labels = waiting.intersection([number, ascii_lowercase[place], ascii_uppercase[place], *_ROMAN[place]])
+    return Footnote(min(labels), block.text, block.page) if labels else None
 
 
 def plain(text: str) -> str:

@@ -219,8 +219,8 @@ def _linked_notes(body: Node) -> Iterator[Footnote]:
 
 
 def _blocks(parent: Node, depth: int) -> Iterator[Block]:
-    if table := _grid(parent) or _boxed_table([parent]):
-        yield table
+    if blocks := _grid(parent, depth) or list(filter(None, [_boxed_table([parent])])):
+        yield from blocks
         return
     children = [child for child in parent.iter(include_text=True) if not child.is_comment_node]
     runs = [(is_inline, list(run)) for is_inline, run in groupby(children, key=_is_inline)]
@@ -363,15 +363,20 @@ def _boxed_table(elements: list[Node]) -> Table | None:
     return Table(rows) if is_table or (is_declared and are_labelled and len(rows[0].cells) == 2) else None
 
 
-def _grid(element: Node) -> Table | None:
-    """Cells that only the style sets in rows."""
+def _grid(element: Node, depth: int) -> list[Block]:
+    """Cells that only the style sets in rows. Under a row of headings they are read down, unless they make a table."""
     width = _number(element, COLUMNS, 0)
     cells = [child for child in element.iter() if child.is_element_node] if width > 1 else []
-    if len(cells) <= width or len(cells) % width or element.css_first(_NOT_IN_A_BOX):
-        return None
-    rows = [_row(cells[start : start + width]) for start in range(0, len(cells), width)]
-    is_table = any(opens_with_value(row.cells[-1]) for row in rows) and all(len(c.css("p, div")) < 3 for c in cells)
-    return Table(rows) if is_table else None
+    if len(cells) <= width or len(cells) % width:
+        return []
+    is_headed = [cell.tag in _HEADINGS for cell in cells] == [at < width for at in range(len(cells))]
+    if not any(cell.css_first(_NOT_IN_A_BOX) for cell in cells[width * is_headed :]):
+        rows = [_row(cells[start : start + width]) for start in range(0, len(cells), width)]
+        has_values = any(opens_with_value(row.cells[-1]) and not (is_headed and is_value(row.cells[0])) for row in rows)
+        if has_values and all(len(cell.css("p, div")) < 3 for cell in cells):
+            return [Table(rows)]
+    columns = [cells[at::width] for at in range(width)] if is_headed else []
+    return [block for column in columns for block in _stacked(column, depth)]
 
 
 def _row(boxes: list[Node]) -> Row:

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -23,8 +23,10 @@ _SAYS_NOTHING = regex(
     re.IGNORECASE,
 )
 _CONTROLS = "button, a, label, [role=tab], [role=button], [aria-expanded], [onclick]"
+_SWITCHES = f"{_CONTROLS}, option, [slot], [class*=tab]:not(:has(*))"
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _LONGEST_LABEL = 250
+_MOST_TABS = 20
 
 
 def open_panels(page: LexborHTMLParser, elements: list[LexborNode], hidden: set[int]) -> set[int]:
@@ -34,6 +36,7 @@ def open_panels(page: LexborHTMLParser, elements: list[LexborNode], hidden: set[
     tab_sets = {_parent_id(element) for element in elements if element.mem_id in hidden and element.mem_id in pointed}
     panels: list[tuple[LexborNode, LexborNode]] = []
     unnamed: dict[int, list[LexborNode]] = defaultdict(list)
+    alike: dict[int, LexborNode] = {}
     for element in elements:
         is_pane = element.attributes.get("role") == "tabpanel" or bool(_PANE.search(_names(element)))
         is_hidden = element.mem_id in hidden
@@ -47,16 +50,31 @@ def open_panels(page: LexborHTMLParser, elements: list[LexborNode], hidden: set[
             _opens_next(title, element, is_hidden=is_hidden) or _is_folded_item(title, element, hidden)
         ):
             panels.append((element, title))
-        elif (is_pane or _is_under_tabs(element)) and _parent_id(element) not in tab_sets:
+        elif _parent_id(element) in tab_sets:
+            continue
+        elif is_pane:
             unnamed[_parent_id(element)].append(element)
-    for panes in unnamed.values():
-        tabs = _tabs_before(panes)
-        panels += zip(panes, tabs, strict=False)
-        opened.update(pane.mem_id for pane in panes if len(panes) == 1 and _FOLDING.search(_names(pane)))
+        elif is_hidden or _is_switched(element) or re.search(r"\bpanel?\b", _names(element)):
+            alike.setdefault(_parent_id(element), element)
+    panels += _paired_by_order(unnamed.values(), [one for parent, one in alike.items() if parent not in unnamed])
+    opened.update(panel.mem_id for panel, _ in panels)
+    for parent, (pane, *others) in unnamed.items():
+        if not others and (parent in opened or _FOLDING.search(_names(pane))):
+            opened.add(pane.mem_id)
     for panel, control, label in [(panel, control, _label(control)) for panel, control in panels]:
-        opened.add(panel.mem_id)
         _move_label(panel, control, label)
     return opened
+
+
+def _paired_by_order(
+    named_sets: Iterable[list[LexborNode]], others: list[LexborNode]
+) -> Iterator[tuple[LexborNode, LexborNode]]:
+    """Each panel with its tab. Each of `others` may be one of a set that nothing names as panels."""
+    for panes in named_sets:
+        yield from zip(panes, _tabs_before(panes), strict=False)
+    for panes in map(_run_with, others):
+        if _switch_between(tabs := _tabs_before(panes), panes):
+            yield from zip(panes, tabs, strict=True)
 
 
 def is_a_dialog(element: LexborNode) -> bool:
@@ -91,14 +109,16 @@ def _pointed_at(elements: list[LexborNode]) -> dict[int, list[LexborNode]]:
 def _named_in_scripts(page: LexborHTMLParser, elements: list[LexborNode]) -> set[int]:
     scripts = " ".join(text for script in page.css("script") if "click" in (text := script.text()))
     names = set(re.findall(r"[\"'#]([\w-]+)[\"']", scripts))
-    switches = {"x-show", "v-show", "ng-show", "x-cloak", "v-cloak", "ng-cloak"}
     return {
         element.mem_id
         for element in elements
-        if element.id in names
-        or switches & set(element.attributes)
-        or element.attributes.get("hidden") == "until-found"
+        if element.id in names or _is_switched(element) or element.attributes.get("hidden") == "until-found"
     }
+
+
+def _is_switched(element: LexborNode) -> bool:
+    """By a script framework."""
+    return any(re.fullmatch(r"(?:x|v|ng)-(?:show|cloak|if)", name) for name in element.attributes)
 
 
 def _opens_next(title: LexborNode, panel: LexborNode, *, is_hidden: bool) -> bool:
@@ -113,7 +133,7 @@ def _opens_next(title: LexborNode, panel: LexborNode, *, is_hidden: bool) -> boo
     controls = [one for one in title.css(_CONTROLS) if (one.attributes.get("href") or "#").startswith(("#", "java"))]
     is_control = len(controls) == 1 and _text(controls[0]) == text
     is_folding = bool(_FOLDING.search(" ".join(_names(one) for one in (title, panel, panel.parent) if one)))
-    if is_control and (title.tag in (*_HEADINGS, "label", "dt") or title.css_first("[onclick]")):
+    if is_control and (title.tag in ("label", "dt") or title.css_first(", ".join((*_HEADINGS, "[onclick]")))):
         return True
     # A question may have a shown answer after the hidden one, and a button may be "Apply now".
     following = next(_siblings(panel, "next"), None)
@@ -136,12 +156,24 @@ def _is_folded_item(title: LexborNode, panel: LexborNode, hidden: set[int]) -> b
     return any(part.mem_id in hidden and _names(part) == _names(panel) for other in others for part in other.iter())
 
 
-def _is_under_tabs(element: LexborNode) -> bool:
-    """A name as plain as "panel" counts only after a strip that is named for tabs."""
-    if not re.search(r"\bpanel?\b", _names(element)) or element.parent is None:
-        return False
-    before = [*islice(_siblings(element, "prev"), 20), *islice(_siblings(element.parent, "prev"), 1)]
-    return any(re.search(r"\btabs?\b", _names(strip)) for strip in before)
+def _run_with(pane: LexborNode) -> list[LexborNode]:
+    """It and its neighbours of the same tag, whatever their names, back to a strip of controls."""
+
+    def is_alike(other: LexborNode) -> bool:
+        said_by_controls = sum(len(_text(control)) for control in other.css(_SWITCHES))
+        return other.tag == pane.tag and said_by_controls < 0.8 * len(_text(other))
+
+    before, after = (list(takewhile(is_alike, islice(_siblings(pane, way), _MOST_TABS))) for way in ("prev", "next"))
+    return [*reversed(before), pane, *after]
+
+
+def _switch_between(tabs: list[LexborNode], panes: list[LexborNode]) -> bool:
+    """With no name to say so, tabs are controls that lead to no other page, and stand just above their panels."""
+    above = _before(panes[0]) or (panes[0].parent and _before(panes[0].parent))
+    links = [link.attributes.get("href") or "#" for tab in tabs for link in tab.css("a")]
+    are_controls = all(_label(tab) and tab.css_first(_SWITCHES) for tab in tabs)
+    is_just_above = bool(tabs and above and _text(above).endswith(_text(tabs[-1])))
+    return is_just_above and are_controls and all(link.startswith(("#", "java")) for link in links)
 
 
 def _follows_a_panel(title: LexborNode) -> bool:
@@ -154,7 +186,7 @@ def _tabs_before(panes: list[LexborNode]) -> list[LexborNode]:
     for start in (panes[0], panes[0].parent) if len(panes) > 1 else ():
         before = list(_siblings(start, "prev"))[::-1] if start else []
         for strip in (before[-1:], before):
-            for kind in ("[role=tab]", "button", "label", "li", "a", "[class*=tab]:not(:has(*))"):
+            for kind in ("[role=tab]", "button", "label", "li", "a", "option", "[slot]", "[class*=tab]:not(:has(*))"):
                 if len(tabs := [tab for part in strip for tab in part.css(kind)]) == len(panes):
                     return tabs
     return []

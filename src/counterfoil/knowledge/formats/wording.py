@@ -41,7 +41,7 @@ _BARE_VALUE = regex(
     r"waived|yes|no|gratuit|\d+ free|[-–—✓✗×√]",
     re.IGNORECASE,
 )
-_RAISED_LABEL = regex(r"[(\[]?(?:\d{1,2}|[a-z]|[*†‡§#^+]+)[)\]]?(?:,\s?\w{1,2})*,?|,")
+_RAISED_LABEL = regex(r"[(\[]?(?:\d{1,2}|[a-z]|[ivx]{2,4}|[*†‡§#^+]+)[)\]]?(?:,\s?\w{1,2})*,?|,")
 WHOLE_AMOUNT = rf"(?:{SIGN}|\b(?:[A-Z]{{3}}|R|Rs\.?|Tk\.?)) ?\d+(?:[.,]\d{{3}})*"
 PHONE = regex(
     r"(?<![\d$£€.,])(?!\d{5}-\d{4}\b|\d{4}-\d\d-\d\d)"
