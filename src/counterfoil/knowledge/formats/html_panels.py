@@ -23,7 +23,7 @@ _SAYS_NOTHING = regex(
     re.IGNORECASE,
 )
 _CONTROLS = "button, a, label, [role=tab], [role=button], [aria-expanded], [onclick]"
-_SWITCHES = f"{_CONTROLS}, option, [slot], [class*=tab]:not(:has(*))"
+_SWITCHES = f"{_CONTROLS}, option, [slot], [class*=tab] > li, [class*=tab]:not(:has(*))"
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _LONGEST_LABEL = 250
 _MOST_TABS = 20
