@@ -122,7 +122,7 @@ class Chooser:
     async def _built_in(self) -> Task:
         skills, guesses = self.catalogue.skills, self.guesses
         # Missing a report of fraud costs more than asking whether a message is one.
-        skill = skills[DISPUTE] if guesses[DISPUTE] >= _UNSURE else self.catalogue.ranked(guesses)[0]
+        skill = skills[DISPUTE] if guesses[DISPUTE] >= _UNSURE else self._likeliest()
         if skill.family in (POLICY, QUERIES, OFF_TOPIC, *REFUSALS) and asks_for_a_document(self.utterance):
             return (await self._place(skills[POLICY])).task()
         is_asked = opening(self.utterance.tokens).has("question", "list", "sum", "count", "supposed", "condition")
@@ -155,6 +155,12 @@ class Chooser:
         if best.skill.takes_any_words or task.is_in_doubt or not best.spans:
             return await self._after_the_documents(task)
         return task
+
+    def _likeliest(self) -> Skill:
+        """A bank's own tool for a rate or a payoff has a dozen examples beside the built-in skill's hundreds."""
+        first, *others = self.catalogue.ranked(self.guesses)
+        own = (each for each in others if each.examples and each.tier is first.tier and first.names_its_answer)
+        return next((each for each in own if self.guesses[each.family] >= _WORTH_A_LOOK), first)
 
     async def by_a_name(self) -> Task | None:
         """As a first message, an account's name alone asks for its balance, and a town's for its branch."""
