@@ -135,3 +135,32 @@ def test_a_denial_in_the_story_leaves_the_request_alone(kestrel):
 def test_the_account_that_gets_the_money_is_the_target(kestrel):
     approval = Chat(kestrel, PRIYA).say("move $9 between savings and checking, with savings getting it").approval
     assert approval.payload["to_account"] == "SAV-01"
+
+
+@pytest.mark.parametrize(
+    ("message", "words"),
+    [
+        ("what did my payments under $200 come to in September, counting utilities only", "on utilities"),
+        ("in which month of this year did I spend most on utilities", "split by month"),
+        ("of all the groceries I've bought this year, where was the dearest", "on groceries"),
+    ],
+)
+def test_words_at_the_edge_of_a_query_are_not_dropped(kestrel, message, words):
+    says(Chat(kestrel, PRIYA).say(message), words)
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["I want savings to get $55 from checking", "my checking is looking healthy, so move $55 of it to savings"],
+)
+def test_a_transfer_that_is_put_indirectly_moves_the_amount_named(kestrel, message):
+    payload = Chat(kestrel, PRIYA).say(message).approval.payload
+    assert (payload["from_account"], payload["to_account"], payload["amount"]) == ("CHK-01", "SAV-01", "55.00")
+
+
+def test_thanks_in_a_short_sentence_holds_up_no_transfer(kestrel):
+    assert Chat(kestrel, PRIYA).say("Move $20 from savings to checking. You're a marvel.").approval
+
+
+def test_a_clipped_and_parts_two_questions(kestrel):
+    says(Chat(kestrel, PRIYA).say("when was i last paid n whats in savings"), "$6,500.00", "has a balance of")

@@ -79,6 +79,9 @@ async def _sides(utterance: Utterance) -> tuple[dict[Side, Token], list[Span]]:
             sides[side] = unmarked.pop() if unmarked else replace(token, value=Mention(left, other=True))
     if len(unmarked) == 1 and len(sides) < 2:
         sides["from" if "to" in sides or (not sides and utterance.awaiting == "source") else "to"] = unmarked[0]
+    told = [token for token in utterance.asides if token.has(OWN_ACCOUNT) and token.value.certain]
+    if len(told) == 1 and utterance.saying("of it") and sides.keys() == {"to"}:  # "savings is full, move 50 of it to…"
+        sides["from"] = told[0]
     for token, side in product(denials, _SIDES):
         if not utterance.earlier.get("source" if side == "from" else "target"):
             sides.setdefault(side, replace(token, value=Mention(left, other=True)))

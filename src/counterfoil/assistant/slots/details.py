@@ -80,7 +80,8 @@ async def _payoff_missed(utterance: Utterance) -> Found[None] | None:
     spans = spans_of(token for token in _unnamed(utterance) if token.has("detail.payoff", "detail.statement"))
     if any(token.text.endswith("pay") for token in utterance.tokens):
         spans += spans_of(utterance.saying("off"))
-    spans += spans_of(utterance.saying("due", "payment", *("spending", "spent") * bool(utterance.having("date"))))
+    spans += spans_of(utterance.saying("due", "payment"))
+    spans += utterance.spans("is.spending", "topic") if utterance.having("date") else []
     spans += [bill.span for bill in utterance.saying("bill") if utterance.before(bill, "card").has("order.latest")]
     if _balance_beside_a_term(utterance):
         spans += utterance.spans("detail")

@@ -185,6 +185,9 @@ class _Joining:
         including = operators.operator_before(self.utterance, Token("", *phrase.span), "including")
         if (following := self.utterance.after(Token("", *phrase.span), "rows", "copula")).has("included"):
             including = following
+        elif including and following.has("narrowing"):  # "counting fuel only"
+            found.spans.append(including.span)
+            including = None
         if including:
             found.spans.append(including.span)
         if including is following and joiner == "and" and latest and latest in found.kept and _is_alike(latest, new):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from counterfoil.assistant.slots.operators import operator_before
-from counterfoil.assistant.slots.tokens import GLUE, Span, Token, spans_of
+from counterfoil.assistant.slots.tokens import GLUE, STOP, Span, Token, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.queries.edits import Edit
 from counterfoil.queries.query import Aggregate, Order
@@ -112,6 +112,9 @@ def _group(utterance: Utterance, subject: Subject, shape: Shape) -> None:
         asks_where = utterance.saying("where", "where's") and utterance.having("is.spending", "is.out", "from")
         is_a_breakdown = not order and (asks_where or utterance.saying(*_BREAKDOWNS))
         named = [name for name in utterance.having("name") if utterance.before(name).text == "which"]
+        named += [
+            at for at in utterance.saying("at") if not utterance.after(at, STOP).text
+        ]  # "which did I spend most at?"
         is_which_of_them = order and any(not utterance.after(name).has("rows", "is") for name in named)
         if is_which_of_them or utterance.saying("who", *["where"] * (order not in ("", "latest", "earliest"))):
             shape.take(group="merchant")

@@ -115,7 +115,7 @@ def _kind(utterance: Utterance, token: Token) -> tuple[Kind | None, int, list[Sp
         return "leave", 1, utterance.spans(*_OF_AN_AMOUNT)
     verbs = leading.having("move")
     goals = [each for each in leading.having("reach") if each.text != "so" or (verbs and verbs[0].start < each.start)]
-    goals = [] if utterance.before(token).text == "with" else goals  # "hit it with 50"
+    goals = [] if utterance.before(token).text in ("with", "to get") else goals  # "hit it with 50"
     is_a_level = marker and marker.text in ("to", "up to") and all(verb.start < marker.end for verb in verbs)
     if (is_a_level and leading.having(OWN_ACCOUNT)) or any(each.text != "up to" for each in goals):
         return "reach", 1, utterance.spans(*_OF_AN_AMOUNT)

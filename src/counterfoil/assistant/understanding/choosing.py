@@ -216,6 +216,7 @@ class Chooser:
         if skill is best.skill or skill.takes_any_words or not self.utterance.scope.can(skill.permission):
             return False
         is_settled = best.skill.route in (Route.MIXED, Route.SMALLTALK) and self.guesses[best.skill.family] >= LIKELY
+        is_settled |= best.skill.names_its_answer and self.guesses[best.skill.family] >= SURE
         if is_settled and best.skill.takes_any_words and skill.tier is not Tier.WRITE:
             return False
         is_plausible = self.guesses[skill.family] >= (_WORTH_A_LOOK if skill.tier is Tier.WRITE else _WORTH_READING)

@@ -164,7 +164,7 @@ def is_a_statement(clause: Clause) -> bool:
     first = opening(clause)
     verbs = ("copula", "past", "reported", "relayed", "supposed")
     main = list(takewhile(lambda token: token is clause[0] or token.text not in ("that", "which"), clause))
-    has_a_verb = any(token.has(*verbs) or token.text.endswith(("'s", "n't")) for token in main)
+    has_a_verb = any(token.has(*verbs) or token.text.endswith(("'s", "'re", "n't")) for token in main)
     return (first.has("subject", "because", "meanwhile") and not first.has("determiner")) or has_a_verb
 
 
@@ -189,7 +189,9 @@ def _excludes(clause: Clause) -> bool:
 
 def _is_a_preamble(clause: Clause, following: Clause) -> bool:
     first, things, strange = opening(clause), things_in(clause), _strange(clause)
-    if _is_only_a_mood(clause) or first.has("condition") or _excludes(clause) or (first.has("keep") and things):
+    if _is_only_a_mood(clause) or first.has("condition") or _excludes(clause):
+        return False
+    if things and (first.has("keep") or clause[0].text in ("of", "among", "out of")):
         return False
     if _has(clause, "chatting") and not things:
         return True

@@ -229,7 +229,8 @@ class LocalReader:
         if not is_a_look_up or whole.guesses[skill.family] < LIKELY or not _leans_on_the_story(question):
             return None
         own = await self._guess(question)
-        if own.confidence >= SURE and own.best not in (skill.family, *_OF_WHATEVER_CAME_BEFORE):
+        vague = (*_OF_WHATEVER_CAME_BEFORE, *[QUERIES] * bool(question.saying("one")))
+        if own.confidence >= SURE and own.best not in (skill.family, *vague):
             return None
         if skill.family == QUERIES:  # any word of the story may narrow it
             is_better = whole.skill.family == QUERIES and not (whole.task.is_in_doubt and own.best == QUERIES)
@@ -353,7 +354,7 @@ def _goes_on_with_nothing(utterance: Utterance, guesses: Guesses) -> bool:
 
 
 def _leans_on_the_story(question: Utterance) -> bool:
-    return bool(question.saying("it")) or not any(
+    return bool(question.saying("it", "one")) or not any(
         token.is_strange or token.has(*VALUES, "is") for token in question.tokens
     )
 

@@ -142,6 +142,7 @@ def test_everybodys_limit_never_passes_for_a_members_own(kestrel):
     ("message", "fact"),
     [
         ("I'm selling the truck on Sunday and the buyer needs the payoff. Could you get me that?", "$8,231.55"),
+        ("I always clear my statement, so what did the last one on my mastercard come to?", "$590.10"),
         ("The tax form has a box for my routing number. What do I put?", "123456780"),
         ("I handed the plumber check 2207 last month. Has he cashed it?", "cleared on October 5, 2026"),
     ],
