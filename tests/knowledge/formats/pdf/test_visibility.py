@@ -1,7 +1,7 @@
 """Text that isn't meant, and marks that carry the meaning."""
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream
 from reportlab.platypus import Table
@@ -178,6 +178,62 @@ def test_ticks_and_crosses_stay_under_their_columns(draw):
     for x, y, is_yes in [(250, 216, True), (350, 216, False), (250, 232, False), (350, 232, True)]:
         draw(page.canvas, x, TOP - y, is_yes)
     assert texts(page.pdf()) == ["Cheques: Oak ✓; Elm ✗", "Travel cover: Oak ✗; Elm ✓"]
+
+
+def icon(is_yes, ground, ink, *, has_a_badge):
+    image = Image.new("RGBA", (48, 48), ground)
+    pen = ImageDraw.Draw(image)
+    if has_a_badge:
+        pen.ellipse((1, 1, 46, 46), fill="teal")
+    for line in [[(13, 25), (21, 33), (35, 14)]] if is_yes else [[(14, 14), (34, 34)], [(34, 14), (14, 34)]]:
+        pen.line(line, fill=ink, width=4)
+    return ImageReader(image)
+
+
+@pytest.mark.parametrize(
+    ("ground", "ink", "has_a_badge"), [("white", "green", False), (0, "black", False), (0, "white", True)]
+)
+def test_ticks_and_crosses_that_are_pictures_are_read(ground, ink, has_a_badge):
+    page = Drawing()
+    page.rows([60, 250, 350], 200, [["Feature", "Oak", "Elm"], ["Cheques"], ["Travel cover"]], header=True, pitch=18)
+    for x, y, is_yes in [(250, 221, True), (350, 221, False), (250, 239, False), (350, 239, True)]:
+        page.canvas.drawImage(icon(is_yes, ground, ink, has_a_badge=has_a_badge), x, TOP - y, 14, 14, mask="auto")
+    content = read_pdf(page.pdf(), Limits())
+    assert [clause.text for clause in make_clauses(content.blocks)[0]] == [
+        "Cheques: Oak ✓; Elm ✗",
+        "Travel cover: Oak ✗; Elm ✓",
+    ]
+    assert content.warnings == []
+
+
+@pytest.mark.parametrize(
+    "outline",
+    [
+        [(8, 8), (40, 24), (8, 40)],
+        [(8, 8), (24, 40), (40, 8), (24, 30)],
+        [
+            (22, 8),
+            (26, 8),
+            (26, 22),
+            (40, 22),
+            (40, 26),
+            (26, 26),
+            (26, 40),
+            (22, 40),
+            (22, 26),
+            (8, 26),
+            (8, 22),
+            (22, 22),
+        ],
+    ],
+    ids=["arrow", "chevron", "plus"],
+)
+def test_another_icon_is_no_tick_or_cross(outline):
+    image, page = Image.new("RGB", (48, 48), "white"), Drawing()
+    ImageDraw.Draw(image).polygon(outline, fill="black")
+    page.text(80, 200, "Travel cover is sold apart from the account, at its own price.")
+    page.canvas.drawImage(ImageReader(image), 60, BASELINE - 3, 14, 14)
+    assert texts(page.pdf()) == ["Travel cover is sold apart from the account, at its own price."]
 
 
 def test_a_picture_beside_text_is_warned_of_and_a_logo_is_not():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from counterfoil.knowledge.formats.pdf.page import Box
 from counterfoil.knowledge.formats.symbols import CROSS, TICK
 
-_SMALLEST_SIGN, _LARGEST_SIGN = 3.5, 24
+_SMALLEST_SIGN, LARGEST_SIGN = 3.5, 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ def drawn_signs(shapes: Sequence[Shape]) -> Iterator[tuple[str, list[Shape]]]:
     small = [
         shape
         for shape in shapes
-        if max(shape.box.width, shape.box.height) < _LARGEST_SIGN and min(shape.box.width, shape.box.height) > 1.5
+        if max(shape.box.width, shape.box.height) < LARGEST_SIGN and min(shape.box.width, shape.box.height) > 1.5
     ]
     position = 0
     while position < len(small):

@@ -14,6 +14,7 @@ from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import STRUCK
 from counterfoil.knowledge.formats.pdf.drawn_marks import Shape, drawn_signs, struck_by
 from counterfoil.knowledge.formats.pdf.grids import cell_around
+from counterfoil.knowledge.formats.pdf.icons import pictured_sign
 from counterfoil.knowledge.formats.pdf.page import Box, Page, Phrase, Style, Word, into_lines, side_by_side
 from counterfoil.knowledge.formats.pdf.painting import Paint, Painting, colour_of
 from counterfoil.knowledge.formats.pdf.visibility import seen_on
@@ -55,7 +56,12 @@ def read_page(painting: Painting, number: int) -> Page:
     for sign, parts in drawn_signs([shape for shape in shapes if id(shape) not in marks]) if words else ():
         words += _beside_text(sign, Box.around(part.box for part in parts), words)
     rules = _rules([curve for curve, shape in zip(curves, shapes, strict=True) if id(shape) not in marks], place, box)
-    pictures = [place(paint.box) for paint in seen.shapes if paint.is_picture]
+    pictures = []
+    for picture, area in ((paint.picture, place(paint.box)) for paint in seen.shapes if paint.picture):
+        sign = pictured_sign(area, picture) if words and not turn else ""
+        signs = _beside_text(sign, area, words) if sign else []
+        words += signs
+        pictures += [] if signs else [area]
     may_be_a_scan = sum(one.width * one.height for one in pictures) > box.width * box.height / 20 or len(curves) > 200
     panels = [shape.box for shape in shapes if shape.box.width > 60 and shape.box.height > 20]
     has_images = may_be_a_scan or (bool(pictures) and not words)

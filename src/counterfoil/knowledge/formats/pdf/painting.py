@@ -39,11 +39,15 @@ class Paint:
     is_solid: bool = False
     """It surely hides whatever lay under its box."""
     is_drawn: bool = True
-    is_picture: bool = False
+    picture: PDFStream | None = None
     is_outlined: bool = False
     clip: Box = _EVERYWHERE
     runs_down: bool = False
     """Its font stacks upright letters in columns, as Japanese may."""
+
+    @property
+    def is_picture(self) -> bool:
+        return self.picture is not None
 
 
 @dataclass(slots=True)
@@ -130,7 +134,9 @@ class _Canvas(PDFLayoutAnalyzer):
         manner = {"is_drawn": is_drawn, "is_outlined": mode == 2, "runs_down": runs_down}
         for glyph in self._taken():
             if isinstance(glyph, LTChar) and not any(self.marked_off):
-                self.painting.paints.append(Paint(Box(*glyph.bbox), glyph, colour, clip=state.clip, **manner))
+                self.painting.paints.append(
+                    Paint(Box(*glyph.bbox), glyph, colour, picture=None, clip=state.clip, **manner)
+                )
 
     def render_char(
         self,
@@ -182,7 +188,7 @@ class _Canvas(PDFLayoutAnalyzer):
 
     def render_image(self, name: str, stream: PDFStream) -> None:
         has_mask = any(resolve1(stream.get(key)) for key in ("SMask", "Mask", "ImageMask", "IM", "SMaskInData"))
-        self.add(Box(*self.cur_item.bbox), None, None, self.state.opacity, is_plain=not has_mask, is_picture=True)
+        self.add(Box(*self.cur_item.bbox), None, None, self.state.opacity, is_plain=not has_mask, picture=stream)
 
     def add(
         self,
@@ -192,13 +198,13 @@ class _Canvas(PDFLayoutAnalyzer):
         opacity: float,
         *,
         is_plain: bool,
-        is_picture: bool = False,
+        picture: PDFStream | None = None,
     ) -> None:
         state = self.state
         box, opacity = overlap(box, state.clip), opacity * state.group_opacity
         if opacity > 0.02 and min(box.width, box.height) >= 0 and not any(self.marked_off):
             is_solid = is_plain and opacity > 0.97 and not state.is_blended and not state.has_shaped_clip
-            self.painting.paints.append(Paint(box, part, colour, is_solid, is_picture=is_picture))
+            self.painting.paints.append(Paint(box, part, colour, is_solid, picture=picture))
 
 
 class _Painter(PDFPageInterpreter):
