@@ -203,6 +203,12 @@ def test_a_label_halfway_down_its_rows_needs_no_header_above_them():
     assert [one.partition(" | ")[0] for one in found] == ["Sole"] * 3 + ["Joint"] * 3
 
 
+def test_names_in_plain_type_head_the_sentence_under_each():
+    lines = ["Gold Card", "The late fee is $25.", "Tin Card", "The late fee is $35.", "We may close any card."]
+    found = drawn(*((100 + 30 * at, 50, line) for at, line in enumerate(lines)))
+    assert found == ["Gold Card | The late fee is $25.", "Tin Card | The late fee is $35.", "We may close any card."]
+
+
 def test_lists_of_prices_side_by_side_are_read_down():
     rows = (120, 50, "Wire: $20", 200, "Wire: $35"), (140, 50, "Fax: $2", 200, "Fax: $3")
     found = drawn((100, 50, "*Home", 200, "*Firm"), *rows)

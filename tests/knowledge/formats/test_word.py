@@ -177,3 +177,14 @@ def test_where_every_line_is_a_paragraph_a_name_may_run_over_two():
     for line in lines:
         document.add_paragraph(line)
     assert texts(document) == [" ".join(lines)]
+
+
+def test_prices_that_start_a_line_down_go_with_the_labels_beside_them():
+    document = docx.Document()
+    cells = [["Penalties", "Late payment", "Returned payment"], ["", "Up to $30", "Up to $25"]]
+    for cell, (first, *others) in zip(document.add_table(1, 2)._cells, cells, strict=True):
+        cell.text = first
+        for line in others:
+            cell.add_paragraph(line)
+    late, returned = texts(document)
+    assert (late.endswith("Late payment: Up to $30"), returned.endswith("Returned payment: Up to $25")) == (True, True)

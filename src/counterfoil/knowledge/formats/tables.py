@@ -266,14 +266,18 @@ def with_its_bullet(label: str, typed: str) -> str:
     return f"• {label}" if re.match(r"\s*[•–-]\s", typed) and label and not _SUB_ITEM.match(label) else label
 
 
-def unstacked(row: Row, contents: Sequence[Sequence[Block]]) -> list[Row]:
-    """One row may hold several labels, each level with its price. `contents` has the lines of each cell."""
+def unstacked(row: Row, contents: Sequence[Sequence[Block]], *, starts_blank: bool = False) -> list[Row]:
+    """One row may hold several labels, each level with its price. `contents` has the lines of each cell.
+
+    Where the last cell `starts_blank`, the first label has no price, and leads in to the rest.
+    """
     stacks = [[line.text for line in lines if not isinstance(line, Table)] for lines in contents]
     if row.is_header or not stacks or len(stacks) != len(row.cells) or [*map(len, stacks)] != [*map(len, contents)]:
         return [row]
     if _is_marked([row]):
         return [row]
     is_a_list = len(contents[0]) > 2 and all(isinstance(line, ListItem) for line in contents[0][1:])
+    is_a_list |= starts_blank and len(contents[0]) == len(contents[-1]) + 1 > 2
     lead_in = [Row([stacks[0].pop(0)])] if is_a_list and not isinstance(contents[0][0], ListItem) else []
     labels, count = stacks[0], len(stacks[0])
     prices = [stack for stack in stacks[1:] if len(stack) > 1]

@@ -271,7 +271,9 @@ class _Reader:
                 cells += [text] * min(int(setting([cell], "tcPr/gridSpan") or 1), 64)
             at_top = all(above.is_header for above in rows)
             is_header = _is_on([row], "trPr/tblHeader") or (is_bold and at_top and names_columns(cells))
-            rows += unstacked(Row(cells, is_header=is_header), contents)
+            first_lines = [line for cell in _children(row, "tc")[-1:] for line in _children(cell, "p")[:1]]
+            starts_blank = not any(run.text for line in first_lines for run in line.iter(f"{W}t"))
+            rows += unstacked(Row(cells, is_header=is_header), contents, starts_blank=starts_blank)
         yield Table(rows)
 
 

@@ -23,7 +23,7 @@ from counterfoil.knowledge.formats.pdf.grids import Cell, Grid, find_cards, find
 from counterfoil.knowledge.formats.pdf.headers_and_footers import in_the_margins, without_headers_and_footers
 from counterfoil.knowledge.formats.pdf.page import Line, Page, Phrase, into_lines, usual_style
 from counterfoil.knowledge.formats.pdf.phrases import find_phrases
-from counterfoil.knowledge.formats.pdf.prose import Typography, as_block, into_paragraphs
+from counterfoil.knowledge.formats.pdf.prose import Typography, as_block, into_paragraphs, with_plain_titles
 from counterfoil.knowledge.formats.pdf.rows import into_rows, is_entry
 from counterfoil.knowledge.formats.sentences import split_sentences
 from counterfoil.knowledge.formats.tables import names_columns, opens_with_header
@@ -61,7 +61,7 @@ def read_layout(pages: list[Page], warnings: list[str]) -> Content:
         if not _lists_contents([block for column in read for block in column], len(pages)):
             for column in read:
                 _append(blocks, column)
-    blocks = _with_headers_carried(_with_subtitles_placed(blocks), typography)
+    blocks = _with_headers_carried(_with_subtitles_placed(with_plain_titles(blocks)), typography)
     return Content(blocks, warnings=warnings, running_heads=sorted(heads))
 
 

@@ -160,6 +160,25 @@ def as_block(lines: list[Line], typography: Typography, page: int, margin: float
     return Paragraph(text, page)
 
 
+def with_plain_titles(blocks: list[Block]) -> list[Block]:
+    """Names in the body's own type head the sentence under each, where two or more such pairs follow one another."""
+
+    def is_a_pair(name: Block, under: Block) -> bool:
+        if not (isinstance(name, Paragraph) and isinstance(under, Paragraph)):
+            return False
+        is_a_name = name.text.istitle() and len(name.text.split()) <= _LONGEST_ENTRY and name.text[-1].isalpha()
+        return is_a_name and not is_value(name.text) and is_finished(under.text)
+
+    starts = {at for at, pair in enumerate(pairwise(blocks)) if is_a_pair(*pair)}
+    titled = list(blocks)
+    for at in sorted((at for at in starts if not starts.isdisjoint((at - 2, at + 2))), reverse=True):
+        name, under = blocks[at : at + 2]
+        assert isinstance(name, Paragraph)
+        titled[at : at + 2] = [Heading(text, 0, name.page, is_inferred=True) for text in (name.text, "")]
+        titled.insert(at + 1, under)
+    return titled
+
+
 def _is_heading(lines: list[Line], text: str, typography: Typography) -> bool:
     if all(map(typography.stands_out, lines)):
         is_a_title = CLAUSE_NUMBER.match(text) and lines[0].style.size > typography.body.size and len(text.split()) < 15
