@@ -162,5 +162,15 @@ def test_thanks_in_a_short_sentence_holds_up_no_transfer(kestrel):
     assert Chat(kestrel, PRIYA).say("Move $20 from savings to checking. You're a marvel.").approval
 
 
-def test_a_clipped_and_parts_two_questions(kestrel):
-    says(Chat(kestrel, PRIYA).say("when was i last paid n whats in savings"), "$6,500.00", "has a balance of")
+@pytest.mark.parametrize("rest", ["n whats in savings", "and what is my savings balance"])
+def test_a_question_with_when_is_answered_beside_another(kestrel, rest):
+    says(Chat(kestrel, PRIYA).say(f"when was i last paid {rest}"), "$6,500.00", "has a balance of")
+
+
+def test_an_account_in_a_longer_story_is_not_taken_for_the_source(kestrel):
+    message = "My credit card is a worry, but I have had a bonus, so put $200 of it in savings"
+    assert Chat(kestrel, PRIYA).say(message).approval is None
+
+
+def test_todays_balance_never_passes_for_a_later_one(ask):
+    says(ask("hana", "what's my checking balance next Friday"), "I have no balance")

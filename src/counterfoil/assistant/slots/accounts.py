@@ -12,7 +12,7 @@ from counterfoil.assistant.slots.filters import OWN, read_filters
 from counterfoil.assistant.slots.operators import operator_before
 from counterfoil.assistant.slots.queries import own_transactions
 from counterfoil.assistant.slots.slot import Found, Parser, Slot
-from counterfoil.assistant.slots.tokens import Span, Token, spans_of
+from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import Text
 from counterfoil.queries.subjects import OWN_TRANSACTIONS
@@ -79,15 +79,23 @@ async def _sides(utterance: Utterance) -> tuple[dict[Side, Token], list[Span]]:
             sides[side] = unmarked.pop() if unmarked else replace(token, value=Mention(left, other=True))
     if len(unmarked) == 1 and len(sides) < 2:
         sides["from" if "to" in sides or (not sides and utterance.awaiting == "source") else "to"] = unmarked[0]
-    told = [token for token in utterance.asides if token.has(OWN_ACCOUNT) and token.value.certain]
-    if len(told) == 1 and utterance.saying("of it") and sides.keys() == {"to"}:  # "savings is full, move 50 of it to…"
-        sides["from"] = told[0]
+    if sides.keys() == {"to"} and (told := _source_in_the_story(utterance, {*debts, *sides["to"].value.ids})):
+        sides["from"] = told
     for token, side in product(denials, _SIDES):
         if not utterance.earlier.get("source" if side == "from" else "target"):
             sides.setdefault(side, replace(token, value=Mention(left, other=True)))
     spans += utterance.spans("to_after", "from_after", "is.in", "is.out") if sides else []
     spans += [word.span for token in sides.values() if (word := _word_that_leads_to(utterance, token)).has("supposed")]
     return sides, [*spans, *spans_of([*denials, *denials.values(), *sides.values()])]
+
+
+def _source_in_the_story(utterance: Utterance, ruled_out: set[str]) -> Token | None:
+    """As in "savings is full, so move 50 of it". In a longer story, "it" may be a bonus or a refund."""
+    is_one_clause = not any(token.has(PAUSE, STOP, "and", "but") for token in utterance.asides[:-1])
+    told = [token for token in utterance.asides if token.has(OWN_ACCOUNT, "is", "amount")]
+    if not (utterance.saying("of it") and is_one_clause and len(told) == 1 and told[0].has(OWN_ACCOUNT)):
+        return None
+    return told[0] if told[0].value.certain and ruled_out.isdisjoint(told[0].value.ids) else None
 
 
 def _marked_sides(

@@ -112,9 +112,8 @@ def _group(utterance: Utterance, subject: Subject, shape: Shape) -> None:
         asks_where = utterance.saying("where", "where's") and utterance.having("is.spending", "is.out", "from")
         is_a_breakdown = not order and (asks_where or utterance.saying(*_BREAKDOWNS))
         named = [name for name in utterance.having("name") if utterance.before(name).text == "which"]
-        named += [
-            at for at in utterance.saying("at") if not utterance.after(at, STOP).text
-        ]  # "which did I spend most at?"
+        # As in "which did I spend most at?"
+        named += [at for at in utterance.saying("at") if not utterance.after(at, STOP).text]
         is_which_of_them = order and any(not utterance.after(name).has("rows", "is") for name in named)
         if is_which_of_them or utterance.saying("who", *["where"] * (order not in ("", "latest", "earliest"))):
             shape.take(group="merchant")
@@ -164,9 +163,7 @@ def _aggregate(utterance: Utterance, subject: Subject, shape: Shape) -> None:
     if aggregate == "sum" and not group and (shape.edit.limit == 1 or (utterance.saying("which") and not compares)):
         aggregate = "list"
     asks_for_rows = any(token.text not in _NOT_FOR_A_LIST for token in utterance.having("list"))
-    asks_for_rows |= any(
-        utterance.after(token).text in ("those", "them", "these") for token in utterance.having("list")
-    )
+    asks_for_rows |= any(utterance.after(verb).text in ("those", "them", "these") for verb in utterance.having("list"))
     is_a_sum_shown = utterance.saying("spending", "expenses", "spend", "spent") and not utterance.having("pronoun")
     if aggregate is None and asks_for_rows and not (group or is_a_sum_shown or compares):
         aggregate = "list"

@@ -130,8 +130,8 @@ def _opens_a_clause(utterance: Utterance, so_far: Clause, token: Token) -> bool:
     moods = _MOODS if things_in(so_far) or not is_an_enquiry else ()
     if so_far[-1].has("embedding"):
         return False
-    is_a_fresh_start = is_an_enquiry or (token.has("request", "relayed") and not so_far[-1].has("determiner", "to"))
-    is_a_fresh_start = is_a_fresh_start and so_far[-1].text != "i"
+    goes_on = so_far[-1].has("determiner", "to") or so_far[-1].text == "i"
+    is_a_fresh_start = is_an_enquiry or (token.has("request", "relayed") and not goes_on)
     if is_a_fresh_start and _has(so_far, "past") and not things_in(so_far) and len(so_far) > 2 * _FEW:
         return not _has(so_far, *_MOODS, *VERBS, "relayed")
     return is_a_fresh_start and not _has(so_far, *moods, *_EXCLUDING, *ASKING[1:], *VERBS, "narrowing")
@@ -144,10 +144,16 @@ def _is_a_request(clause: Clause) -> bool:
         return is_of_a_change and bool(things_in(clause))
     is_a_story = first.text in ("was", "had") and clause[-1].text != "?"
     asks = first.text == "could" or first.has(*ASKING, *VERBS)
-    asks = asks and not first.has("condition", "except", "keep") and not is_a_story
+    asks = (asks and not first.has("condition", "except", "keep") and not is_a_story) or _asks_when(clause, first)
     is_put_politely = _has(clause, "please") and not first.has("subject", *_LEADING_IN, *_EXCLUDING)
     wants_a_figure = _has(clause, "count", "average") and bool(things_in(clause)) and not _has(clause, "not")
     return (asks or is_put_politely or wants_a_figure) and _says_something(clause)
+
+
+def _asks_when(clause: Clause, first: Token) -> bool:
+    """ "When was I paid" does, and "when I am paid" is a condition."""
+    following = next((token.text for token in clause if token.start >= first.end), "")
+    return first.text == "when" and following.partition(" ")[0] in (*_AUXILIARIES, "will")
 
 
 def _is_a_terse_request(clause: Clause) -> bool:

@@ -57,7 +57,7 @@ def _command(task: Task, utterance: Utterance, placed: Placed) -> Command:
     """ "And 9730 too" asks for a second change. Only a correction takes the first back."""
     words = [token for token in utterance.tokens if token.text[0].isalpha()]
     keeps_it = any(utterance.after(token).has("pronoun") for token in utterance.having("keep") if token is words[0])
-    adds = utterance.having("also") or (words and words[0].has("and")) or (keeps_it and utterance.having("move"))
+    adds = utterance.having("also") or (words and words[0].has("and")) or (keeps_it and utterance.having("and"))
     if task.approval and adds and not _corrects(utterance, placed):
         return Start(task.filled(placed.filling).but(earlier={}, unplaced=placed.unplaced, mood=placed.mood))
     return Amend(task, placed.filling, placed.unplaced, placed.mood)

@@ -354,9 +354,8 @@ def _goes_on_with_nothing(utterance: Utterance, guesses: Guesses) -> bool:
 
 
 def _leans_on_the_story(question: Utterance) -> bool:
-    return bool(question.saying("it", "one")) or not any(
-        token.is_strange or token.has(*VALUES, "is") for token in question.tokens
-    )
+    names_a_thing = any(token.is_strange or token.has(*VALUES, "is") for token in question.tokens)
+    return bool(question.saying("it", "one")) or not names_a_thing
 
 
 def _refers_back(request: _Request) -> bool:

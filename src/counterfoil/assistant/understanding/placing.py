@@ -118,9 +118,9 @@ async def without_the_harmless(catalogue: Catalogue, placed: Placed, utterance: 
 
 async def weighed_leniently(catalogue: Catalogue, placed: Placed, utterance: Utterance) -> Placed:
     """For a sure request whose reply names its answer. A word is let go unless it may well matter."""
-    if not (catalogue.word_weights and 0 < len(placed.left) <= _MOST_LET_GO):
+    if not 0 < len(placed.left) <= _MOST_LET_GO:
         return placed
-    weights = await in_thread(catalogue.word_weights.of, utterance.message)
+    weights = await in_thread(catalogue.word_weights.of, utterance.message) if catalogue.word_weights else {}
     is_yes_or_no = opening(utterance.tokens).has("copula", "modal")
 
     def matters(token: Token) -> bool:
@@ -130,7 +130,7 @@ async def weighed_leniently(catalogue: Catalogue, placed: Placed, utterance: Utt
             return False
         if token.has("date", "digits", "own_account"):
             return not (token.has("own_account") and token.value.ids)
-        return any(weight >= HARMLESS_LENIENTLY for span, weight in weights.items() if token.overlaps([span]))
+        return not weights or any(w >= HARMLESS_LENIENTLY for span, w in weights.items() if token.overlaps([span]))
 
     left = set(filter(matters, placed.left))
     filling = placed.filling.but(ignored=() if left else placed.unplaced)

@@ -77,7 +77,7 @@ async def balances(turn: Turn) -> Answer:
     if turn.get(COURSE):
         for account in accounts:
             parts += await _course(turn, account, period or Period.month_of(turn.scope.today))
-    elif period and period.end < turn.scope.today:
+    elif period and turn.scope.today not in period:
         parts += [await _balance_then(turn, account, period.end) for account in accounts]
     parts += [part for account in accounts for part in stated_balance(account)]
     held = [account.balance for account in accounts if not account.is_debt]

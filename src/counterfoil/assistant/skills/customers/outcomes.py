@@ -47,7 +47,7 @@ async def check_status(turn: Turn) -> Answer:
     usual = await open_accounts(turn, ["checking", "savings", "other"])
     size, numbers, period = turn.get(SIZE), turn.get(CHECKS), turn.get(PERIOD)
     if period and (numbers or size):  # the day that is named may be the one on which it was written
-        period = Period(period.start, turn.scope.today)
+        period = Period(period.start, turn.scope.today) if period.start <= turn.scope.today else None
     found = await history(turn, await accounts_to_read(turn, usual), period or SEARCHED_DAYS)
     checks = list(filter(is_check, found.rows))
     if not numbers and (either := turn.get(NUMBER_OR_SIZE)) and either in map(number_of_check, checks):
