@@ -174,3 +174,12 @@ def test_an_account_in_a_longer_story_is_not_taken_for_the_source(kestrel):
 
 def test_todays_balance_never_passes_for_a_later_one(ask):
     says(ask("hana", "what's my checking balance next Friday"), "I have no balance")
+
+
+def test_another_currency_is_never_passed_over(kestrel):
+    says(Chat(kestrel, PRIYA).say("what did I spend in euros last month"), "“euros”")
+
+
+@pytest.mark.parametrize("afterthought", ["In euros.", "Hypothetically speaking.", "Weekends only."])
+def test_an_afterthought_that_changes_a_transfer_draws_no_card(kestrel, afterthought):
+    assert Chat(kestrel, PRIYA).say(f"Move $40 from checking to savings. {afterthought}").approval is None

@@ -17,6 +17,7 @@ from counterfoil.base.errors import Unavailable
 from counterfoil.base.threads import in_thread
 from counterfoil.identity.scope import Scope
 from counterfoil.language.amounts import Amount, find_amounts
+from counterfoil.language.currencies import find_currencies
 from counterfoil.language.dates import find_dates
 from counterfoil.language.folding import fold
 from counterfoil.language.numerals import find_numerals
@@ -67,7 +68,7 @@ class Tagger:
         tokens = [_as_banknote(token) for token in _split_anew(lexicon, lexicon.tag(tokens), words)]
         utterance = Utterance(text, tokens, self.scope, self.books)
         utterance = utterance.claimed(
-            [*_dates_by_context(utterance), *_talk_by_context(utterance), *_layout(utterance)]
+            [*_dates_by_context(utterance), *_talk_by_context(utterance), *_layout(utterance), *_foreign(utterance)]
         )
         if self.records:
             return await in_thread(with_records, utterance, raw or text, self.records, self.vocabulary.known)
@@ -170,6 +171,14 @@ def _talk_by_context(utterance: Utterance) -> Iterator[Token]:
         leading = utterance.before(token, "talk", "determiner", "subject", "not", "supposed", "also", "request")
         if leading.has("condition"):
             yield Token(utterance.typed((leading.start, token.end)).casefold(), leading.start, token.end, _TALK)
+
+
+def _foreign(utterance: Utterance) -> Iterator[Token]:
+    """Only the bank's own currency goes without saying."""
+    currency = utterance.scope.bank.settings.currency
+    for token in utterance.having("money_word"):
+        if any(found.value != currency for found in find_currencies(token.text, currency)):
+            yield replace(token, roles=frozenset({"foreign_money"}))
 
 
 def _layout(utterance: Utterance) -> Iterator[Token]:

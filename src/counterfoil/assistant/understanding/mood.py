@@ -13,6 +13,7 @@ from counterfoil.language.stems import stem
 
 MOOD_WORDS = ("past", "supposed", "reported", "relayed", "condition")
 
+_ANOTHER_TIME = ("condition", "later", "date", "is.weekend", "is.workday")
 _BEFORE_A_VERB = ("want", "wanna", "need", "wish", "you", "to", "actually", "really")
 
 
@@ -29,7 +30,7 @@ def mood_of(utterance: Utterance, taken: Sequence[Span]) -> Mood:
         return "supposed"
     if mood := _by_its_opening(utterance, free, is_staff=is_staff):
         return mood
-    is_put_off = any(token.has("condition", "later", "date") and not utterance.is_today(token) for token in free)
+    is_put_off = any(token.has(*_ANOTHER_TIME) and not utterance.is_today(token) for token in free)
     return "later" if is_put_off or _is_put_off_aside(utterance, taken) else "request"
 
 

@@ -24,7 +24,7 @@ from counterfoil.base.threads import in_thread
 from counterfoil.language.stems import stem
 
 # No example can vouch for these. An operator counts wherever a value follows it.
-_NEVER_TALK = (*VALUES, "code", "except", "set_aside", "percent")
+_NEVER_TALK = (*VALUES, "code", "except", "set_aside", "percent", "foreign_money")
 _OPERATORS = ("not", "above", "below", "at_least", "at_most", "before", "after", "until")
 _TELLING = (
     "is", "topic", "payee", "noun", "field", "order", "ordinal", "step", "share", "than", "average",
