@@ -326,6 +326,7 @@ class LocalReader:
             are_sure = all(half.guesses.confidence >= SURE for half in unproven)
             is_new = request.task.unplaced or (len(exact) == 1 and request.skill in (pair[0].skill, pair[1].skill))
             is_new = is_new and request.task.mood in ("request", *(half.task.mood for half in pair))
+            is_new = is_new and pair[1].guesses["fragment"] < SURE  # it goes on from the first
             if is_new and are_sure and all(_is_a_request(half) and not half.task.is_in_doubt for half in pair):
                 return pair
         return [request]
