@@ -30,6 +30,7 @@ def test_a_visitor_is_served_in_the_banks_own_style_leaves_details_and_finds_a_p
     expect(page.get_by_role("alert")).to_contain_text("Check it for a slip")
     type_in(page.get_by_label("E-mail address"), "nor@example.com \n")
     press(button(page, "Correct"))
+    expect(page.get_by_label("Name")).to_be_focused()
     type_in(page.get_by_label("E-mail address"), "noor@example.com\n")
     expect(button(page, "Correct")).to_be_focused()
     page.reload()
