@@ -44,7 +44,8 @@ def check_language(text: str, languages: Sequence[str]) -> LanguageCheck:
     letters, latin = list(filter(str.isalpha, rest)), sum(map(len, written))
     # Other scripts spell a word in fewer letters, and borrow English nouns; English only quotes a name.
     if len(letters) >= 2 and (len(english) < 3 or len(letters) >= latin):
-        alike = [code for code in listed if _script_of(_own_name(code)) == _script_of(letters)]
+        script = _script_of(letters)
+        alike = [code for code in listed if _script_of(_own_name(code)) == script]
         best, _ = _guess(rest, alike)
         if alike and best not in alike:  # fastText misplaces single words
             best = alike[0]

@@ -135,7 +135,7 @@ class Chooser:
         if self.utterance.saying("what's in", "whats in") and (named := await self.by_a_name()):
             return named
         best = await self._place(skill if guesses.of_skill[skill.name] >= LIKELY else self._plainest(skill))
-        is_named = skill.names_its_answer and guesses[skill.family] >= SURE
+        is_named = self._is_surely_named(skill)
         if is_named:
             best = await weighed_leniently(self.catalogue, best, self.utterance)
         if best.unplaced or skill.takes_any_words or self._asks_what_happened(best):
@@ -155,6 +155,9 @@ class Chooser:
         if best.skill.takes_any_words or task.is_in_doubt or not best.spans:
             return await self._after_the_documents(task)
         return task
+
+    def _is_surely_named(self, skill: Skill) -> bool:
+        return skill.names_its_answer and self.guesses[skill.family] >= SURE
 
     def _likeliest(self) -> Skill:
         """A bank's own tool for a rate or a payoff has a dozen examples beside the built-in skill's hundreds."""
@@ -216,7 +219,7 @@ class Chooser:
         if skill is best.skill or skill.takes_any_words or not self.utterance.scope.can(skill.permission):
             return False
         is_settled = best.skill.route in (Route.MIXED, Route.SMALLTALK) and self.guesses[best.skill.family] >= LIKELY
-        is_settled |= best.skill.names_its_answer and self.guesses[best.skill.family] >= SURE
+        is_settled |= self._is_surely_named(best.skill)
         if is_settled and best.skill.takes_any_words and skill.tier is not Tier.WRITE:
             return False
         is_plausible = self.guesses[skill.family] >= (_WORTH_A_LOOK if skill.tier is Tier.WRITE else _WORTH_READING)
@@ -225,7 +228,7 @@ class Chooser:
             return False  # it would bring in a filter that nobody asked for
         if skill.family != QUERIES or best.skill.family == QUERIES:
             return is_plausible
-        if best.skill.names_its_answer and self.guesses[best.skill.family] >= SURE and not is_plausible:
+        if self._is_surely_named(best.skill) and not is_plausible:
             return bool(self.utterance.having("past"))
         is_a_reading = best.skill.tier is Tier.RECORD or (is_plausible and best.skill.tier is not Tier.WRITE)
         is_a_reading |= best.skill.name in (POLICY, OFF_TOPIC, OTHER_SERVICE) or self._asks_what_happened(best)

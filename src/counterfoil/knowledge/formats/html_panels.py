@@ -130,7 +130,7 @@ def _opens_next(title: LexborNode, panel: LexborNode, *, is_hidden: bool) -> boo
         return False
     if _TITLE.search(_names(title)) or title.css_first("[aria-expanded]"):
         return True
-    controls = [one for one in title.css(_CONTROLS) if (one.attributes.get("href") or "#").startswith(("#", "java"))]
+    controls = [one for one in title.css(_CONTROLS) if _stays_on_the_page(one)]
     is_control = len(controls) == 1 and _text(controls[0]) == text
     is_folding = bool(_FOLDING.search(" ".join(_names(one) for one in (title, panel, panel.parent) if one)))
     if is_control and (title.tag in ("label", "dt") or title.css_first(", ".join((*_HEADINGS, "[onclick]")))):
@@ -170,10 +170,14 @@ def _run_with(pane: LexborNode) -> list[LexborNode]:
 def _switch_between(tabs: list[LexborNode], panes: list[LexborNode]) -> bool:
     """With no name to say so, tabs are controls that lead to no other page, and stand just above their panels."""
     above = _before(panes[0]) or (panes[0].parent and _before(panes[0].parent))
-    links = [link.attributes.get("href") or "#" for tab in tabs for link in tab.css("a")]
+    links = [link for tab in tabs for link in tab.css("a")]
     are_controls = all(_label(tab) and tab.css_first(_SWITCHES) for tab in tabs)
     is_just_above = bool(tabs and above and _text(above).endswith(_text(tabs[-1])))
-    return is_just_above and are_controls and all(link.startswith(("#", "java")) for link in links)
+    return is_just_above and are_controls and all(map(_stays_on_the_page, links))
+
+
+def _stays_on_the_page(control: LexborNode) -> bool:
+    return (control.attributes.get("href") or "#").startswith(("#", "java"))
 
 
 def _follows_a_panel(title: LexborNode) -> bool:

@@ -78,7 +78,10 @@ class Index:
         self.documents = np.array([numbers[clause.document] for clause in clauses])
         """For each clause, a number that it shares with the rest of its document."""
         self._rows_by_label: dict[str, list[Entry]] = {}
+        self._by_sense: dict[str, list[Entry]] = {}
         for entry in self.entries:
+            for sense in entry.senses:
+                self._by_sense.setdefault(sense, []).append(entry)
             if entry.clause.cells:
                 self._rows_by_label.setdefault(_row_label(entry.clause), []).append(entry)
         self._clauses_with = Counter(term for entry in self.entries for term in entry.terms)
@@ -90,7 +93,7 @@ class Index:
         self.countries = countries_in(words)
 
     def written_for(self, sense: str) -> list[Entry]:
-        return [entry for entry in self.entries if sense in entry.senses]
+        return self._by_sense.get(sense, [])
 
     def parallel_to(self, entry: Entry) -> list[Entry]:
         """The rows with the same label, in other tables."""

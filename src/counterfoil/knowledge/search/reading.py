@@ -38,7 +38,8 @@ def _rank_parts(
     if previous and (ranking := _as_follow_up(ranker, text, understood(previous, ranker.index, bank))):
         return [ranking]
     parts = [read(text)] if sense else read_parts(text)
-    return [ranker.rank(replace(part, names=names_in(message), sense=sense)) for part in parts if part.needs]
+    names = names_in(message)
+    return [ranker.rank(replace(part, names=names, sense=sense)) for part in parts if part.needs]
 
 
 def understood(message: str, index: Index, bank: BankSettings) -> str:

@@ -174,8 +174,9 @@ def with_plain_titles(blocks: list[Block]) -> list[Block]:
     for at in sorted((at for at in starts if not starts.isdisjoint((at - 2, at + 2))), reverse=True):
         name, under = blocks[at : at + 2]
         assert isinstance(name, Paragraph)
-        titled[at : at + 2] = [Heading(text, 0, name.page, is_inferred=True) for text in (name.text, "")]
-        titled.insert(at + 1, under)
+        title = Heading(name.text, 0, name.page, is_inferred=True)
+        section_end = Heading("", 0, name.page, is_inferred=True)
+        titled[at : at + 2] = [title, under, section_end]
     return titled
 
 
