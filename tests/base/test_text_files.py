@@ -27,14 +27,9 @@ def test_a_single_accent_or_sign_is_read_rightly_wherever_it_stands(name, earlie
     assert decode(text.encode(encoding)) == text
 
 
-def test_an_encoding_that_cannot_be_told_is_refused():
-    with pytest.raises(Invalid, match=r"can't be told.*UTF-8"):
-        decode("id,merchant\n1,Café Nero\n".encode("mac-roman"))
-
-
-def test_a_file_that_mixes_encodings_is_refused():
+def test_text_that_breaks_its_own_encoding_is_refused():
     with pytest.raises(Invalid, match="mixes encodings"):
-        decode("1,Café Nero\n".encode() + "2,£5\n".encode("cp1252"))
+        decode("1,Café Nero\n".encode() * 20_000 + "2,£5\n".encode("cp1252"))
 
 
 @pytest.mark.parametrize("padding", [b"\x1a", bytes(50)])

@@ -13,17 +13,14 @@ from typing import BinaryIO
 from counterfoil.base.errors import Invalid
 from counterfoil.base.patterns import regex
 
-_WESTERN = "cp1252"
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_CODE_PAGES = (
-    *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp932", "cp949", "gb18030"),
-    *("big5", "euc-jp", "koi8-r", "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-15"),
-)
-_CLEAR_LEAD = 0.1
-_RARE_IN_WINDOWS = re.compile(rb"[\x81-\x84\x86-\x90\x98\x9a-\x9f\xd0\xd2\xd5\xdb]")
-"""Where an old Mac keeps its accents, dash, quotes and euro sign."""
-_UTF8_LETTER = re.compile(rb"[\xc2\xc3][\xa0-\xbf]|\xe2[\x80\x82]")
-_MIXED = "The text is damaged, or mixes encodings. Save it again as UTF-8."
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman", "cp1250",
+    "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp932", "cp949", "gb18030", "big5", "euc-jp",
+    "koi8-r", "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-15",
+)  # fmt: skip
+_HEAD_START = {"cp1252": 0.1}
+"""On a few accents chardet's first guess is often wrong, and Windows' Western code page is by far the likeliest."""
+_NO_TEXT = "This is not a text file. Save it as UTF-8 text and try again."
 _CONTROLS = regex(r"[\x00-\x08\x0e-\x1b]")
 _SEPARATOR_LINE = regex(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _DELIMITERS = "\t;,|"
@@ -52,10 +49,10 @@ def _lines(file: BinaryIO) -> Iterator[str]:
         while piece := "".join(text.readlines(_PIECE)):
             piece = piece.rstrip("\x1a\x00").replace("\ufeff", "")
             if len(_CONTROLS.findall(piece)) > len(piece) // 100:
-                raise Invalid("This is not a text file. Save it as UTF-8 text and try again.")
+                raise Invalid(_NO_TEXT)
             yield from io.StringIO(unicodedata.normalize("NFC", _CONTROLS.sub("", piece)))
     except UnicodeDecodeError as error:
-        raise Invalid(_MIXED) from error
+        raise Invalid("The text is damaged, or mixes encodings. Save it again as UTF-8.") from error
 
 
 def _rows(lines: Iterator[str]) -> Iterator[tuple[int, list[str]]]:
@@ -86,25 +83,13 @@ def _rows(lines: Iterator[str]) -> Iterator[tuple[int, list[str]]]:
 
 
 def _encoding_of(file: BinaryIO) -> str:
-    """On a few accents every detector's first guess is often wrong, so another code page must clearly beat Windows'."""
-    sample = _telling_part(file)
-    if sample.isascii() and b"\0" not in sample:
-        return "utf-8"
     from chardet import detect_all
 
-    candidates = (*_UNICODE, _WESTERN, "mac-roman", *_CODE_PAGES)
-    guesses = detect_all(sample, ignore_threshold=True, include_encodings=candidates, compat_names=False)
-    best = guesses[0]
-    if best["encoding"] in (_WESTERN, "mac-roman") and _UTF8_LETTER.search(sample):
-        raise Invalid(_MIXED)
-    western = next((guess["confidence"] for guess in guesses if guess["encoding"] == _WESTERN), None)
-    if best["encoding"] and best["confidence"] - (western or 0) >= _CLEAR_LEAD:
-        return best["encoding"]
+    guesses = detect_all(_telling_part(file), ignore_threshold=True, include_encodings=_ENCODINGS, compat_names=False)
+    best = max(guesses, key=lambda guess: guess["confidence"] + _HEAD_START.get(guess["encoding"] or "", 0))
     if best["encoding"] is None:
-        raise Invalid("This is not a text file. Save it as UTF-8 text and try again.")
-    if western is None or (best["encoding"] == "mac-roman" and _RARE_IN_WINDOWS.search(sample)):
-        raise Invalid("Its encoding can't be told from its few accented letters. Save it as UTF-8 and try again.")
-    return _WESTERN
+        raise Invalid(_NO_TEXT)
+    return best["encoding"]
 
 
 def _telling_part(file: BinaryIO) -> bytes:
