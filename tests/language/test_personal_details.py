@@ -110,6 +110,8 @@ MASKED = [
     ("the word I use to get in is bluewhale", "the word I use to get in is [password]"),
     ("the password I chose was purple monkey and it fails", "the password I chose was [password] and it fails"),
     ("the machine kept rejecting 4821 as my PIN", "the machine kept rejecting [PIN] as my PIN"),
+    ("to get into the app I type bluewhale", "to get into the app I type [password]"),
+    ("I always enter bluewhale when I log in", "I always enter [password] when I log in"),
     ("I sign in with bluewhale", "I sign in with [password]"),
 ]
 HARMLESS = [

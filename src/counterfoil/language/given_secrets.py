@@ -20,6 +20,8 @@ from counterfoil.language.identifiers import (
 from counterfoil.language.ordinary_words import is_common, is_ordinary
 
 _PUBLIC_CODES = "error promo sort zip post postal swift bic branch bank discount referral area ifsc bsb qr tax country"
+_TO_GET_IN = r"(?:to|when(?:ever)? i) (?:(?:get|log|sign)[ -]?[io]n(?:to)?\b(?! touch| contact)|access|unlock|open (?:the|my|your) app)"
+_I_TYPE = r"i (?:\w+ )?(?:typed?|enter(?:ed)?|used?|(?:put|key) in)"
 _LOOSER_NAMES = {
     CVV: r"cid|ccv|(?:digit|number|code)s? (?:on|at|from|by) the (?:back|front|signature)"
     r"|(?:3|three)[ -](?:digit|number)|back of (?:the|my) card|(?<=\d )on the back",
@@ -32,6 +34,7 @@ _LOOSER_NAMES = {
     r"|memorable \w+|(?:security|secret) (?:answer|question|word|phrase)|maiden name|first (?:pet|school)"
     r"|lock(?:ed|s) (?:me )?out|pass ?key|(?:code|safe) ?word|i (?:log|sign)[ -]?[io]n (?:with|using)"
     r"|(?:word|phrase)(?= (?:that )?i (?:use|type|enter) )"
+    rf"|{_TO_GET_IN}[^.?!\d]{{0,30}} {_I_TYPE}|{_I_TYPE}(?= \S+ {_TO_GET_IN})"
     # What is mostly digits, or no secret at all, is a password where its owner states it in letters.
     r"|(?:my|mi) (?:\w+ ){0,2}(?:secret|clave|login|(?:access |pass ?)code)(?=(?: is| es| ?[:=]) [a-z])",
 }
