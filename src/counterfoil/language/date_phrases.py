@@ -25,7 +25,7 @@ _DAY = rf"(?:{_NTH}|{_NUMBER}(?:লা|রা|ঠা|ই|শে)?)"
 _THROUGH = r"(?: ?- ?| (?:(?:through |up )?to|until|till|through|thru|al) (?:the )?)"
 _COUNT = (
     rf"(?P<count>\d{{1,4}}|(?:a )?(?:few|couple(?: of)?)|un par de|"
-    rf"(?:(?:twen|thir|for|six|nine)ty[ -])?[{LETTER}]{{1,9}})"
+    rf"(?:(?:twen|thir|for|six|nine)ty[ -])?(?!calendar|full)[{LETTER}]{{1,9}})"
 )
 _NOT_MONEY = r"(?<![$£€¥₹৳])(?<!\d[.,/:])"
 _WEEKDAY_FIRST = rf"(?:{WEEKDAYS.pattern},? )?"

@@ -20,7 +20,7 @@ from counterfoil.language.identifiers import (
 from counterfoil.language.ordinary_words import is_common, is_ordinary
 
 _PUBLIC_CODES = "error promo sort zip post postal swift bic branch bank discount referral area ifsc bsb qr tax country"
-_TO_GET_IN = r"(?:to|when(?:ever)? i) (?:(?:get|log|sign)[ -]?[io]n(?:to)?\b(?! touch| contact)|access|unlock|open (?:the|my|your) app)"
+_TO_GET_IN = r"(?:to|when(?:ever)? i) (?:(?:get|log|sign)[ -]?[io]n(?:to)?\b(?! touch)|access|open \w+ app)"
 _I_TYPE = r"i (?:\w+ )?(?:typed?|enter(?:ed)?|used?|(?:put|key) in)"
 _LOOSER_NAMES = {
     CVV: r"cid|ccv|(?:digit|number|code)s? (?:on|at|from|by) the (?:back|front|signature)"

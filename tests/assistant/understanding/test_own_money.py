@@ -183,3 +183,48 @@ def test_another_currency_is_never_passed_over(kestrel):
 @pytest.mark.parametrize("afterthought", ["In euros.", "Hypothetically speaking.", "Weekends only."])
 def test_an_afterthought_that_changes_a_transfer_draws_no_card(kestrel, afterthought):
     assert Chat(kestrel, PRIYA).say(f"Move $40 from checking to savings. {afterthought}").approval is None
+
+
+@pytest.mark.parametrize("message", ["why was my Northbank One card declined", "why was my husband's card declined"])
+def test_a_decline_here_never_explains_a_card_from_elsewhere(kestrel, message):
+    reply = Chat(kestrel, PRIYA).say(message)
+    assert (reply.disposition, "$" in reply.text) == ("not_found", False), reply.text
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "what will the minimum on my credit card be if I charge another $300",
+        "has my ex been making the payments on his own loan",
+    ],
+)
+def test_no_list_of_rows_answers_about_the_future_or_somebody_else(kestrel, message):
+    assert Chat(kestrel, PRIYA).say(message).disposition != "answered"
+
+
+def test_what_is_bought_for_the_car_is_not_looked_for_on_its_loan(kestrel):
+    reply = Chat(kestrel, "customer08@kestrel.local").say("what did I spend on fuel for the car")
+    assert "Auto Loan" not in reply.text or "Checking" in reply.text, reply.text
+
+
+def test_to_pay_on_a_credit_card_is_to_pay_it_off(kestrel):
+    says(Chat(kestrel, PRIYA).say("how much did I pay on my credit card this year"), "money in")
+
+
+def test_besides_a_balance_asks_for_that_balance_too(ask):
+    reply = ask("hana", "besides my checking balance, could you tell me how much I spent on petrol in September")
+    says(reply, "has a balance of", "$115.00")
+    assert "eaving out" not in reply.text
+
+
+def test_a_numbers_length_narrows_nothing(kestrel):
+    says(Chat(kestrel, PRIYA).say("what is your nine-digit routing number"), "The routing number is")
+
+
+def test_the_last_calendar_month_is_last_month(ask):
+    assert ask("hana", "petrol last calendar month").text == ask("hana", "petrol last month").text
+
+
+def test_to_see_the_purchases_behind_a_sum_lists_them(ask):
+    reply = ask("hana", "how much did I spend on petrol in September", "could I see the purchases that make up that")
+    assert any(block.kind == "table" for block in reply.blocks), reply.text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import get_args
 
 from counterfoil.assistant.slots.tokens import Token, keys_of, words_of
@@ -141,7 +142,8 @@ def _is_spoken_of_as_an_account(utterance: Utterance, token: Token, word: Token)
         return True
     if word.key in _ALIKE and not word.roles:  # "my next car payment", not "spent on my car"
         is_owned = utterance.before(token).has("determiner", "from", "to")
-        is_spent_on = leading.text == "on" and bool(utterance.saying("spend", "spent"))
+        is_bought = utterance.saying("spend", "spent", "spending") or utterance.having("topic", "is.purchase")
+        is_spent_on = leading.text in ("on", "for") and bool(is_bought)
         return following.has("detail") or bool(utterance.having("detail.payoff")) or (is_owned and not is_spent_on)
     is_capitalised = utterance.typed(token.span).istitle() and utterance.before(token).has("is.out", "is.in")
     if is_capitalised or (leading.text == "of" and utterance.before(leading).has("field.balance")):
@@ -212,18 +214,23 @@ def _narrowed(utterance: Utterance, first: Token, second: Token) -> Token | None
 
 
 def _strangers(utterance: Utterance) -> Iterator[Token]:
-    """ "Mum's savings" and "my business account" are none of the customer's, though they have savings and accounts."""
+    """ "Mum's savings", "my business account" and "my Northbank card" are none of the customer's."""
     own = set(keys_of(f"{utterance.scope.name} {utterance.scope.bank.settings.name}"))
+
+    def is_a_name(word: Token) -> bool:
+        is_capitalised = utterance.typed(word.span).istitle() and word is not utterance.tokens[0]
+        return is_capitalised and not word.has(OWN_ACCOUNT, "is", "card", "determiner", "subject", "lock", "move")
+
+    def describes(word: Token) -> bool:
+        return word.text in _OWNERS or is_a_name(word) or all(role.startswith("topic") for role in word.roles)
+
     for place, token in enumerate(utterance.tokens):
-        if not (token.has(OWN_ACCOUNT) or (token.has("account") and token.text != "one")) or token.has("proper"):
+        if not token.has(OWN_ACCOUNT, "account", "card") or token.text == "one" or token.has("proper"):
             continue
-        run = []
-        for word in reversed(utterance.tokens[max(place - _LONGEST_STRANGER, 0) : place]):
-            if word.text not in _OWNERS and any(not role.startswith("topic") for role in word.roles):
-                break
-            run.append(word)
+        run = list(takewhile(describes, reversed(utterance.tokens[max(place - _LONGEST_STRANGER, 0) : place])))
         is_owned = any(word.text in _OWNERS or word.text.endswith("'s") for word in run)
+        is_another_kind = any(map(is_a_name, run)) or not token.has("card")
         if run and all(word.text.removesuffix("'s") in own for word in run):
             yield replace(token, start=run[-1].start)
-        elif run and (is_owned or (utterance.before(run[-1]).text in ("my", "our") and not token.has("card"))):
+        elif run and (is_owned or (utterance.before(run[-1]).text in ("my", "our") and is_another_kind)):
             yield _mention(Token(token.text, run[-1].start, token.end), [])

@@ -45,7 +45,7 @@ def _of_no_recorded_term(utterance: Utterance, named: set[str]) -> Iterator[Toke
             yield token
     if utterance.saying("payments", "repayments"):
         yield from utterance.saying("total", "sum", "so far")
-    if named == {"statement"} and not utterance.having("field.balance", "sum"):
+    if named == {"statement"} and not utterance.having("field.balance", "sum", "owed"):
         yield from utterance.saying("when", "when's", "date", "day")
     if utterance.having("past") and all(token.has("is") for token in utterance.having("detail.rate")):
         yield from utterance.having("is.interest")  # what was charged

@@ -213,7 +213,7 @@ def _without_the_vague(filters: list[Filter], utterance: Utterance) -> list[Filt
     is_incoming = any(each.requires("direction") and "in" in each.values for each in filters)
     if specific or is_unposted or is_incoming:
         is_earned = utterance.having("is.savings", "is.certificate")
-        is_a_cost = bool(vague) and Filter.where("kind", "interest") in specific and not is_earned
+        is_a_cost = bool(vague) and Filter.where("kind", "interest") in specific and not (is_earned or is_incoming)
         return [*(each for each in filters if each not in vague), *[_OUT] * is_a_cost]
     return [each for each in filters if not (vague[1:] and each == Filter.where("kind", "payment"))]
 
@@ -228,7 +228,8 @@ def _by_the_account(found: Parsed, filters: list[Filter]) -> list[Filter]:
     words = {word for each in named for word in (each.text.split()[-1], found.utterance.after(each).text)}
     is_made = found.utterance.saying("payment", "payments") and found.utterance.saying("made", "make")
     is_to_a_card = any(each.has("is.credit_card") for each in named) and not found.utterance.having("name")
-    is_a_repayment = "payment" in words or (is_to_a_card and ("payments" in words or is_made))
+    is_paid_on = any(found.utterance.after(verb).text == "on" for verb in found.utterance.saying("pay", "paid"))
+    is_a_repayment = "payment" in words or (is_to_a_card and ("payments" in words or is_made or is_paid_on))
     if len(named) != 1 or (any(each.field == "direction" for each in filters) and not is_a_repayment):
         return filters
     marker, vague = found.utterance.before(named[0], "determiner").text, [each for each in filters if each.is_vague]
@@ -309,9 +310,11 @@ def _beyond_the_records(utterance: Utterance, filters: Sequence[Span]) -> Iterat
             yield token.span
         elif token.key == "hasnt" and leading.has("card") and not leading.text.endswith("payment"):
             yield token.span  # the card itself hasn't come
+        elif token.text == "will" and following.text not in ("you", "u") and not utterance.having("past"):
+            yield token.span
         elif token.has("modal", *["request", "copula"] * (following.text in ("to", "to pay"))):
             verb = utterance.after(following) if following.text in ("to", "i") else following
-            if (verb.has("is") or verb.text in ("make", "put", "to pay")) and not utterance.having("past"):
+            if (verb.has("is") or verb.text in ("make", "put", "use", "to pay")) and not utterance.having("past"):
                 yield token.start, verb.end
         elif token.text.split()[:1] in _CIRCUMSTANCES and (" " in token.text or following.has("subject")):
             *_, last = (word for word in utterance.clause_from(token.start) if not word.has("date", "at"))

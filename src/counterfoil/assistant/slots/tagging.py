@@ -28,6 +28,7 @@ VALUES = ("date", "amount", "number", "percent", "digits", "own_account", "name"
 _SAYINGS = ("talk", "is", "step", "twice", "thrice", "next_one")
 """Their longer phrases outweigh a value inside them, as "thanks a million" does."""
 _TALK = frozenset({"talk"})
+_MOST_DIGITS = 20
 _NEED_NO_PREPOSITION = ("last", "this", "yesterday", "today", "between", "from")
 
 
@@ -67,9 +68,8 @@ class Tagger:
         tokens = [self.vocabulary.mended(token) for token in overlaid(words, [*names, *sayings, *values])]
         tokens = [_as_banknote(token) for token in _split_anew(lexicon, lexicon.tag(tokens), words)]
         utterance = Utterance(text, tokens, self.scope, self.books)
-        utterance = utterance.claimed(
-            [*_dates_by_context(utterance), *_talk_by_context(utterance), *_layout(utterance), *_foreign(utterance)]
-        )
+        by_context = (_dates_by_context, _talk_by_context, _courtesies, _layout, _foreign)
+        utterance = utterance.claimed(token for find in by_context for token in find(utterance))
         if self.records:
             return await in_thread(with_records, utterance, raw or text, self.records, self.vocabulary.known)
         utterance = with_accounts(utterance, accounts, cards) if self.scope.customer_id else utterance
@@ -148,16 +148,24 @@ def _dates_by_context(utterance: Utterance) -> Iterator[Token]:
 
 
 def _talk_by_context(utterance: Utterance) -> Iterator[Token]:
-    """ "If it isn't too much bother" is no condition, "happy Friday" no date, and "May alone" no company.
+    """ "Happy Friday" is no date, "May alone" no company, and "nine-digit" no amount.
 
-    Nor do "I can't recall what I spent" and "I haven't been paid" leave anything out.
+    Nor does "besides my balance, what did I spend?" leave anything out.
     """
-    for token in utterance.saying("alone"):
-        if utterance.before(token).has("date", "is", "topic") or not utterance.before(token).roles:
+    for token in utterance.saying("alone", "happy", "digit", "digits", "besides"):
+        leading, following = utterance.before(token), utterance.after(token)
+        if token.text == "alone" and (leading.has("date", "is", "topic") or not leading.roles):
             yield replace(token, roles=_TALK)
-    for token in utterance.saying("happy"):
-        if (day := utterance.after(token)).has("date"):
-            yield Token(token.text, token.start, day.end, _TALK)
+        elif token.text == "happy" and following.has("date"):
+            yield Token(token.text, token.start, following.end, _TALK)
+        elif token.text in ("digit", "digits") and leading.has("number") and leading.value.value < _MOST_DIGITS:
+            yield Token(token.text, leading.start, token.end, _TALK)
+        elif token.text == "besides" and any(each.has("field.balance") for each in utterance.clause_from(token.end)):
+            yield from [] if leading.text else [replace(token, roles=frozenset({"list"}))]
+
+
+def _courtesies(utterance: Utterance) -> Iterator[Token]:
+    """ "If it isn't too much bother" is no condition, "two things:" no count, and "I can't recall what" no denial."""
     for token in utterance.having("knowing"):
         denial, following = utterance.before(token, "talk", "request"), utterance.after(token)
         if denial.has("not") and following.text.startswith(("what", "how m", "when", "which", "where")):

@@ -84,6 +84,7 @@ class Chooser:
             is_served = is_placed or self.guesses[skill.family] >= _CERTAIN
         else:
             is_served = is_placed and _falls_back_on_the_documents(skill) and skill.name == self.guesses.best
+            is_served = is_served or self._is_surely_named(skill)
         return not (skill.name in REFUSALS or is_for_a_person or is_served or _names_a_record(skill, self.utterance))
 
     def _asks_a_fact(self) -> bool:
@@ -197,7 +198,8 @@ class Chooser:
         """Failing that, the one of the same family that leaves the least."""
         is_no_request = best.mood != "request" and not self._asks_what_happened(best)
         is_a_list = opening(self.utterance.tokens).has("list", "sum", "count") and best.skill.name == DISPUTE
-        is_lost = is_no_request or any(token in self.utterance.asides for token in best.left)
+        is_of_another = best.skill.name == OTHERS_DATA and self.guesses[OTHERS_DATA] >= SURE
+        is_lost = is_no_request or is_of_another or any(token in self.utterance.asides for token in best.left)
         if is_lost or (best.skill.route in (Route.DISPUTE, Route.HUMAN) and not is_a_list):
             return None
         relatives = [best]

@@ -226,7 +226,8 @@ class LocalReader:
         """In "The dealer wants my payoff. Can you get me that?", only the story says what is asked for."""
         skill = self.catalogue.ranked(whole.guesses)[0]
         is_a_look_up = skill.route is Route.ACCOUNT and question.scope.can(skill.permission)
-        if not is_a_look_up or whole.guesses[skill.family] < LIKELY or not _leans_on_the_story(question):
+        is_named = skill.names_its_answer and whole.guesses[skill.family] >= SURE
+        if not is_a_look_up or whole.guesses[skill.family] < LIKELY or not (is_named or _leans_on_the_story(question)):
             return None
         own = await self._guess(question)
         vague = (*_OF_WHATEVER_CAME_BEFORE, *[QUERIES] * bool(question.saying("one")))

@@ -1,7 +1,7 @@
 """What became of one payment: whether a check has cleared, and why a card was declined."""
 
 from counterfoil.assistant.records.customer import SEARCHED_DAYS
-from counterfoil.assistant.replies.answer import Answer, Aside, Part
+from counterfoil.assistant.replies.answer import Answer, Aside, Part, not_found
 from counterfoil.assistant.skills.accounts import accounts_to_read, open_accounts
 from counterfoil.assistant.skills.customers.card_status import status_of
 from counterfoil.assistant.skills.customers.history import (
@@ -83,6 +83,8 @@ async def why_declined(turn: Turn) -> Answer:
     """Why the caller's card or payment was declined."""
     mention, size, period = turn.get(CARD), turn.get(SIZE), turn.get(PERIOD)
     cards = [card for card in await turn.books.cards_if_offered() if not mention or card.id in mention.ids]
+    if mention and not mention.ids and await turn.books.cards_if_offered():
+        raise not_found(Message("I can't find that card among yours."))
     found = await history(turn, await accounts_to_read(turn), SEARCHED_DAYS if period else RECENT_DAYS)
     declined = [row for row in found.rows if row.status == "declined"]
     fitting = [row for row in to_the_payee(turn, found.rows) or declined if row.status == "declined"]
