@@ -217,40 +217,41 @@ def _paired(run: list[Paragraph | ListItem]) -> Iterator[Block]:
 
 
 def _under_headings(blocks: list[Block]) -> Iterator[Block]:
-    """What is still alone takes its heading's name. A small number with no heading just above it says nothing."""
-    name, before, has_cards = "", None, False
+    name, before, was_a_card = "", None, False
     for are_values, group in groupby(blocks, key=_is_value):
         run = list(group)
-        if not are_values:
-            if isinstance(before, Heading) and before.is_only_bold:
-                was_a_card, said = has_cards, list(takewhile(lambda block: not isinstance(block, Heading), run))
-                # Where text stands between one priced label and the next, each has its own.
-                has_cards = (
-                    bool(said)
-                    and isinstance(run[-1], Heading)
-                    and run[len(said) :] == [run[-1]]
-                    and run[-1].is_only_bold
-                )
-                if said and not (was_a_card or has_cards or _is_about(before, said[0])):
-                    run.insert(0, Heading("", before.level, before.page, is_inferred=True))
-            else:
-                has_cards = False
-            name = next((_name(block) for block in run[::-1] if isinstance(block, Heading)), name)
-            before = run[-1]
-            yield from run
+        if are_values:
+            yield from _lone_values([block for block in run if isinstance(block, Paragraph)], before, name)
             continue
-        values = [block for block in run if isinstance(block, Paragraph)]
-        text = " ".join(value.text.strip() for value in values)
-        if isinstance(before, Heading | Paragraph) and (is_question(before.text) or STAFF_MARKER.search(before.text)):
-            yield from run
-        elif len(values) > 1 and all(_COUNT.fullmatch(value.text.strip()) for value in values):
-            continue
-        elif isinstance(before, Paragraph | ListItem) and (before.text.endswith(":") or not is_finished(before.text)):
-            yield from _after(before, values)
-        elif name and (isinstance(before, Heading) or not _COUNT.fullmatch(text)):
-            yield Paragraph(f"{name}: {text}", values[0].page)
-        elif not _COUNT.fullmatch(text):
-            yield Paragraph(text, values[0].page)
+        label = before if isinstance(before, Heading) and before.is_only_bold else None
+        is_a_card = label is not None and _leads_to_the_next_label(run)
+        if label and not (was_a_card or is_a_card or isinstance(run[0], Heading) or _is_about(label, run[0])):
+            yield Heading("", label.level, label.page, is_inferred=True)
+        name = next((_name(block) for block in run[::-1] if isinstance(block, Heading)), name)
+        before, was_a_card = run[-1], is_a_card
+        yield from run
+
+
+def _leads_to_the_next_label(run: list[Block]) -> bool:
+    """Where text stands between one priced label and the next, each has its own."""
+    *said, last = run
+    is_a_label = isinstance(last, Heading) and last.is_only_bold
+    return is_a_label and bool(said) and not any(isinstance(block, Heading) for block in said)
+
+
+def _lone_values(values: list[Paragraph], before: Block | None, name: str) -> Iterator[Block]:
+    """What is still alone takes its heading's name. A small number with no heading just above it says nothing."""
+    text = " ".join(value.text.strip() for value in values)
+    if isinstance(before, Heading | Paragraph) and (is_question(before.text) or STAFF_MARKER.search(before.text)):
+        yield from values
+    elif len(values) > 1 and all(_COUNT.fullmatch(value.text.strip()) for value in values):
+        return
+    elif isinstance(before, Paragraph | ListItem) and (before.text.endswith(":") or not is_finished(before.text)):
+        yield from _after(before, values)
+    elif name and (isinstance(before, Heading) or not _COUNT.fullmatch(text)):
+        yield Paragraph(f"{name}: {text}", values[0].page)
+    elif not _COUNT.fullmatch(text):
+        yield Paragraph(text, values[0].page)
 
 
 def _is_about(label: Heading, block: Block) -> bool:
