@@ -336,3 +336,58 @@ def test_a_warning_of_covered_text_names_no_hidden_heading():
 def test_a_frame_or_a_picture_behind_nothing_is_warned_of(part, named):
     said = warnings(f"<main><p>Wires cost $20.</p>{part}</main>")
     assert [named in warning for warning in said] == [True] * bool(named)
+
+
+KEYED = {
+    "a number": ("<span onclick='show(1)'>Elm</span><span onclick='show(0)'>Oak</span>", "id=p0", "id=p1 hidden"),
+    "a word": (
+        """<button onclick="pick('elm')">Elm</button><button onclick="pick('oak')">Oak</button>""",
+        "id=planOak",
+        "id=planElm hidden",
+    ),
+    "data": ("<span data-plan=b>Elm</span><span data-plan=a>Oak</span>", "data-plan=a", "data-plan=b hidden"),
+    "a class": ("<a data-filter=.elm>Elm</a><a data-filter=.oak>Oak</a>", "class='x oak'", "class='x elm' hidden"),
+    "a framework": (
+        """<button @click="at='e'">Elm</button><button @click="at='o'">Oak</button>""",
+        "x-show=\"at=='o'\"",
+        "x-show=\"at=='e'\"",
+    ),
+    "a listener": (
+        "<div id=b2>Elm</div><div id=b1>Oak</div><script>on('click', '#b1'); on('click', '#b2')</script>",
+        "id=c1",
+        "id=c2 hidden",
+    ),
+    "the panel alone": ("", "class=tab-pane data-title=Oak", "class=tab-pane data-title=Elm hidden"),
+    "order, where numbers are out by one": (
+        "<div onclick='go(0)'>Oak</div><div onclick='go(1)'>Elm</div>",
+        "id=p1",
+        "id=p2 hidden",
+    ),
+}
+
+
+@pytest.mark.parametrize(("tabs", "first", "second"), KEYED.values(), ids=KEYED)
+def test_tabs_that_a_script_works_keep_their_own_labels(tabs, first, second):
+    page = f"<div>{tabs}</div><div><div {first}><p>It is $3.</div><div {second}><p>It is $9.</div></div>"
+    assert [clause[:2] for clause in read(page)] == [(("Oak",), "It is $3."), (("Elm",), "It is $9.")]
+
+
+def test_two_sets_of_tabs_with_the_same_keys_keep_their_own_labels():
+    tabs = "<div><button data-tab=1>{}</button><button data-tab=2>{}</button>"
+    tabs += "<div data-tab=1><p>It is $3.</div><div data-tab=2 hidden><p>It is $9.</div></div>"
+    page = tabs.format("Oak", "Elm") + tabs.format("Ash", "Yew")
+    assert [clause[0] for clause in read(page)] == [("Oak",), ("Elm",), ("Ash",), ("Yew",)]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "<a href=java-branch.html>Java</a><a href=javanese.html>Javanese</a>",
+        "<button onclick='go(1)'>Oak</button><button onclick='go(7)'>Elm</button><p>Our offers follow.",
+        "<a href=/oak data-at=1>Oak</a><a href=/elm data-at=2>Elm</a>",
+    ],
+)
+def test_a_panel_that_no_tab_surely_opens_is_left_out_with_a_warning(above):
+    page = f"<div>{above}</div><div id=p1><p>It is $3.</div><div id=p2 hidden><p>It is $9.</div>"
+    assert "It is $9." not in texts(page)
+    assert "can't see" in warnings(page)[0]

@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from counterfoil.base.patterns import regex
+from counterfoil.knowledge.formats.html_keys import MOST_TABS, paired_by_keys, parent_id
 from counterfoil.knowledge.formats.wording import is_question
 
 LABEL = "data-panel-label"
@@ -24,24 +25,34 @@ _SAYS_NOTHING = regex(
 )
 _CONTROLS = "button, a, label, [role=tab], [role=button], [aria-expanded], [onclick]"
 _SWITCHES = f"{_CONTROLS}, option, [slot], [class*=tab] > li, [class*=tab]:not(:has(*))"
+_TABS = ("[role=tab]", "button", "label", "li", "a", "option", "[slot]", "[onclick]", "[class*=tab]:not(:has(*))")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _LONGEST_LABEL = 250
-_MOST_TABS = 20
 
 
 def open_panels(page: LexborHTMLParser, elements: list[LexborNode], hidden: set[int]) -> set[int]:
     """Moves each label to its panel. Gives the elements that can be opened, by their `mem_id` as in `hidden`."""
+    scripts = " ".join(text for script in page.css("script") if "click" in (text := script.text()))
+    scripted = set(re.findall(r"[\"'#]([\w-]+)[\"']", scripts))
     pointed = _pointed_at(elements)
-    opened = set(pointed) | _named_in_scripts(page, elements)
-    tab_sets = {_parent_id(element) for element in elements if element.mem_id in hidden and element.mem_id in pointed}
+    switched = hidden | {element.mem_id for element in elements if _is_switched(element)}
+    taken = {control.mem_id for controls in pointed.values() for control in controls}
+    keyed = _keyed([element for element in elements if element.mem_id not in taken], hidden, scripted)
+    for panel, tab in paired_by_keys(elements, keyed, switched | {one.mem_id for one in elements if _is_pane(one)}):
+        pointed.setdefault(panel.mem_id, [tab])
+    opened = set(pointed) | {
+        element.mem_id
+        for element in elements
+        if element.id in scripted or _is_switched(element) or element.attributes.get("hidden") == "until-found"
+    }
+    tab_sets = {parent_id(one) for one in elements if one.mem_id in switched and one.mem_id in pointed}
     panels: list[tuple[LexborNode, LexborNode]] = []
     unnamed: dict[int, list[LexborNode]] = defaultdict(list)
     alike: dict[int, LexborNode] = {}
     for element in elements:
-        is_pane = element.attributes.get("role") == "tabpanel" or bool(_PANE.search(_names(element)))
-        is_hidden = element.mem_id in hidden
+        is_pane, is_hidden = _is_pane(element), element.mem_id in hidden
         if controls := pointed.get(element.mem_id):
-            is_in_a_set = is_pane or is_a_dialog(element) or _parent_id(element) in tab_sets
+            is_in_a_set = is_pane or is_a_dialog(element) or parent_id(element) in tab_sets
             if is_in_a_set or any("aria-controls" in c.attributes for c in controls):
                 panels.append(
                     (element, min(controls, key=lambda c: (not _label(c), c.attributes.get("role") != "tab")))
@@ -50,20 +61,27 @@ def open_panels(page: LexborHTMLParser, elements: list[LexborNode], hidden: set[
             _opens_next(title, element, is_hidden=is_hidden) or _is_folded_item(title, element, hidden)
         ):
             panels.append((element, title))
-        elif _parent_id(element) in tab_sets:
+        elif parent_id(element) in tab_sets:
             continue
         elif is_pane:
-            unnamed[_parent_id(element)].append(element)
+            unnamed[parent_id(element)].append(element)
         elif is_hidden or _is_switched(element) or re.search(r"\bpanel?\b", _names(element)):
-            alike.setdefault(_parent_id(element), element)
+            alike.setdefault(parent_id(element), element)
     panels += _paired_by_order(unnamed.values(), [one for parent, one in alike.items() if parent not in unnamed])
     opened.update(panel.mem_id for panel, _ in panels)
-    for parent, (pane, *others) in unnamed.items():
-        if not others and (parent in opened or _FOLDING.search(_names(pane))):
-            opened.add(pane.mem_id)
+    opened.update(_opened_with_no_tab(unnamed, opened))
     for panel, control, label in [(panel, control, _label(control)) for panel, control in panels]:
         _move_label(panel, control, label)
     return opened
+
+
+def _opened_with_no_tab(sets: dict[int, list[LexborNode]], opened: set[int]) -> Iterator[int]:
+    for parent, panes in sets.items():
+        if not panes[1:] and (parent in opened or _FOLDING.search(_names(panes[0]))):
+            yield panes[0].mem_id
+        for pane, label in _labelled_by_themselves(panes):
+            pane.attrs[LABEL] = label
+            yield pane.mem_id
 
 
 def _paired_by_order(
@@ -86,6 +104,7 @@ def _pointed_at(elements: list[LexborNode]) -> dict[int, list[LexborNode]]:
     """The controls that name each element."""
     by_id = {element.id: element for element in elements if element.id}
     by_key: dict[str, LexborNode] = {}
+    used: set[str] = set()  # the next set of tabs may have the same keys
     controls: dict[int, list[LexborNode]] = defaultdict(list)
     for element in elements:
         for name, value in element.attributes.items():
@@ -100,20 +119,45 @@ def _pointed_at(elements: list[LexborNode]) -> dict[int, list[LexborNode]]:
                     controls[target.mem_id].append(element)
                 # A tab and its panel may share a key, as in data-tab="gold".
                 if name.startswith("data-") and not targets and _is_control(element):
-                    by_key.setdefault(value, element)
+                    by_key[value] = element if value in used else by_key.get(value, element)
+                    used.discard(value)
                 elif name.startswith("data-") and value in by_key:
                     controls[element.mem_id].append(by_key[value])
+                    used.add(value)
     return controls
 
 
-def _named_in_scripts(page: LexborHTMLParser, elements: list[LexborNode]) -> set[int]:
-    scripts = " ".join(text for script in page.css("script") if "click" in (text := script.text()))
-    names = set(re.findall(r"[\"'#]([\w-]+)[\"']", scripts))
-    return {
-        element.mem_id
-        for element in elements
-        if element.id in names or _is_switched(element) or element.attributes.get("hidden") == "until-found"
-    }
+def _keyed(elements: list[LexborNode], hidden: set[int], scripted: set[str]) -> Iterator[tuple[LexborNode, str]]:
+    """Whatever may be a tab, with each attribute by which a script may know it."""
+    on_panels = {name for element in elements if element.mem_id in hidden for name in element.attributes}
+    for element in elements:
+        names = [
+            name
+            for name, value in element.attributes.items()
+            if "click" in name
+            or (name.startswith("data-") and (_is_control(element) or name in on_panels))
+            or (name == "id" and value in scripted)
+            or (name == "href" and (value or "").startswith("javascript:"))
+        ]
+        is_brief = bool(names) and not element.css_first("p, table, ul") and _label(element)
+        if is_brief and element.mem_id not in hidden and all(map(_stays_on_the_page, element.css("a"))):
+            yield from ((element, name) for name in names)
+
+
+def _labelled_by_themselves(panes: list[LexborNode]) -> list[tuple[LexborNode, str]]:
+    """Where the page has no tabs, a script makes them from a name that each panel carries."""
+    above = _before(panes[0]) or (panes[0].parent and _before(panes[0].parent))
+    if len(panes) < 2 or (above and any(map(_label, above.css(_SWITCHES)))):
+        return []
+    for name in (name for name in panes[0].attributes if name.endswith(("title", "label", "name", "heading"))):
+        labels = [pane.attributes.get(name) or "" for pane in panes]
+        if all(labels) and len({*labels}) == len(panes):
+            return list(zip(panes, labels, strict=True))
+    return []
+
+
+def _is_pane(element: LexborNode) -> bool:
+    return element.attributes.get("role") == "tabpanel" or bool(_PANE.search(_names(element)))
 
 
 def _is_switched(element: LexborNode) -> bool:
@@ -163,7 +207,7 @@ def _run_with(pane: LexborNode) -> list[LexborNode]:
         said_by_controls = sum(len(_text(control)) for control in other.css(_SWITCHES))
         return other.tag == pane.tag and said_by_controls < 0.8 * len(_text(other))
 
-    before, after = (list(takewhile(is_alike, islice(_siblings(pane, way), _MOST_TABS))) for way in ("prev", "next"))
+    before, after = (list(takewhile(is_alike, islice(_siblings(pane, way), MOST_TABS))) for way in ("prev", "next"))
     return [*reversed(before), pane, *after]
 
 
@@ -177,7 +221,7 @@ def _switch_between(tabs: list[LexborNode], panes: list[LexborNode]) -> bool:
 
 
 def _stays_on_the_page(control: LexborNode) -> bool:
-    return (control.attributes.get("href") or "#").startswith(("#", "java"))
+    return (control.attributes.get("href") or "#").startswith(("#", "javascript:"))
 
 
 def _follows_a_panel(title: LexborNode) -> bool:
@@ -190,7 +234,7 @@ def _tabs_before(panes: list[LexborNode]) -> list[LexborNode]:
     for start in (panes[0], panes[0].parent) if len(panes) > 1 else ():
         before = list(_siblings(start, "prev"))[::-1] if start else []
         for strip in (before[-1:], before):
-            for kind in ("[role=tab]", "button", "label", "li", "a", "option", "[slot]", "[class*=tab]:not(:has(*))"):
+            for kind in _TABS:
                 if len(tabs := [tab for part in strip for tab in part.css(kind)]) == len(panes):
                     return tabs
     return []
@@ -221,10 +265,6 @@ def _text(element: LexborNode) -> str:
 
 def _names(element: LexborNode) -> str:
     return (element.attributes.get("class") or "").lower()
-
-
-def _parent_id(element: LexborNode) -> int:
-    return element.parent.mem_id if element.parent else 0
 
 
 def _before(element: LexborNode) -> LexborNode | None:
