@@ -1,5 +1,8 @@
 """Text that isn't meant, and marks that carry the meaning."""
 
+import io
+import sys
+
 import pytest
 from PIL import Image, ImageDraw
 from reportlab.lib.utils import ImageReader
@@ -180,30 +183,50 @@ def test_ticks_and_crosses_stay_under_their_columns(draw):
     assert texts(page.pdf()) == ["Cheques: Oak ✓; Elm ✗", "Travel cover: Oak ✗; Elm ✓"]
 
 
-def icon(is_yes, ground, ink, *, has_a_badge):
+def icon(is_yes, ground, ink, quality, *, has_a_badge):
     image = Image.new("RGBA", (48, 48), ground)
     pen = ImageDraw.Draw(image)
     if has_a_badge:
         pen.ellipse((1, 1, 46, 46), fill="teal")
     for line in [[(13, 25), (21, 33), (35, 14)]] if is_yes else [[(14, 14), (34, 34)], [(34, 14), (14, 34)]]:
         pen.line(line, fill=ink, width=4)
-    return ImageReader(image)
+    if not quality:
+        return ImageReader(image)
+    image.convert("RGB").save(file := io.BytesIO(), "JPEG", quality=quality)
+    return ImageReader(io.BytesIO(file.getvalue()))
 
 
-@pytest.mark.parametrize(
-    ("ground", "ink", "has_a_badge"), [("white", "green", False), (0, "black", False), (0, "white", True)]
-)
-def test_ticks_and_crosses_that_are_pictures_are_read(ground, ink, has_a_badge):
+def pictured_table(*look, has_a_badge):
     page = Drawing()
     page.rows([60, 250, 350], 200, [["Feature", "Oak", "Elm"], ["Cheques"], ["Travel cover"]], header=True, pitch=18)
     for x, y, is_yes in [(250, 221, True), (350, 221, False), (250, 239, False), (350, 239, True)]:
-        page.canvas.drawImage(icon(is_yes, ground, ink, has_a_badge=has_a_badge), x, TOP - y, 14, 14, mask="auto")
-    content = read_pdf(page.pdf(), Limits())
+        page.canvas.drawImage(icon(is_yes, *look, has_a_badge=has_a_badge), x, TOP - y, 14, 14, mask="auto")
+    return page.pdf()
+
+
+@pytest.mark.parametrize(
+    ("ground", "ink", "jpeg_quality", "has_a_badge"),
+    [
+        ("white", "green", None, False),
+        (0, "black", None, False),
+        (0, "white", None, True),
+        ("white", "green", 30, False),
+        ("white", "white", 60, True),
+    ],
+)
+def test_ticks_and_crosses_that_are_pictures_are_read(ground, ink, jpeg_quality, has_a_badge):
+    content = read_pdf(pictured_table(ground, ink, jpeg_quality, has_a_badge=has_a_badge), Limits())
     assert [clause.text for clause in make_clauses(content.blocks)[0]] == [
         "Cheques: Oak ✓; Elm ✗",
         "Travel cover: Oak ✗; Elm ✓",
     ]
     assert content.warnings == []
+
+
+def test_jpeg_ticks_are_warned_of_where_nothing_can_unpack_them(monkeypatch):
+    pdf = pictured_table("white", "green", 75, has_a_badge=False)
+    monkeypatch.setitem(sys.modules, "PIL", None)
+    assert "Text in pictures is not read: page 1" in read_pdf(pdf, Limits()).warnings[0]
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
 """A tick or a cross that is set as a small picture, told by the shape of its ink."""
 
+import io
+from importlib.util import find_spec
+
 import numpy as np
 from numpy.typing import NDArray
 from pdfminer.pdfexceptions import PDFException
-from pdfminer.pdftypes import PDFStream, resolve1
+from pdfminer.pdftypes import LITERALS_DCT_DECODE, PDFStream, resolve1
 
 from counterfoil.knowledge.formats.pdf.drawn_marks import LARGEST_SIGN
 from counterfoil.knowledge.formats.pdf.page import Box
@@ -35,7 +38,7 @@ def pictured_sign(area: Box, picture: PDFStream) -> str:
 
 
 def _ink_of(picture: PDFStream) -> NDArray[np.float64]:
-    """Points from 0 to 1, across and down. None in a JPEG, which takes a library to unpack."""
+    """Points from 0 to 1, across and down."""
     colours, mask = _pixels(picture), resolve1(picture.get("SMask"))
     if colours is None:
         return np.empty((0, 2))
@@ -65,6 +68,21 @@ def _pixels(picture: PDFStream) -> NDArray[np.float64] | None:
         data = picture.get_data()
     except PDFException:  # packed in a way that pdfminer lacks
         return None
+    if any(name in LITERALS_DCT_DECODE for name, _ in picture.get_filters()):
+        data = _unpacked_jpeg(data, (width, height))
     if len(data) not in (width * height * channels for channels in (1, 3, 4)):
         return None
     return np.frombuffer(data, np.uint8).reshape(height, width, -1).astype(np.float64)
+
+
+def _unpacked_jpeg(data: bytes, size: tuple[int, int]) -> bytes:
+    """Nothing without Pillow, which comes with the OCR extra."""
+    if not find_spec("PIL"):
+        return b""
+    from PIL import Image
+
+    try:
+        with Image.open(io.BytesIO(data), formats=["JPEG"]) as image:
+            return image.convert("RGB").tobytes() if image.size == size else b""
+    except (OSError, Image.DecompressionBombError):
+        return b""
