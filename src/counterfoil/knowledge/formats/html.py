@@ -53,8 +53,9 @@ from counterfoil.knowledge.formats.omissions import (
     unseen_text,
 )
 from counterfoil.knowledge.formats.parsed import Link
+from counterfoil.knowledge.formats.stacks import unstacked
 from counterfoil.knowledge.formats.symbols import with_usual_signs
-from counterfoil.knowledge.formats.tables import names_columns, unstacked, with_its_bullet
+from counterfoil.knowledge.formats.tables import names_columns, with_its_bullet
 from counterfoil.knowledge.formats.text import text_blocks, unbroken
 from counterfoil.knowledge.formats.wording import (
     STAFF_MARKER,
@@ -463,7 +464,9 @@ def _rows(table: Node) -> list[Row]:
         is_declared = bool(row.parent and row.parent.tag == "thead") or {cell.tag for cell in elements[1:]} == {"th"}
         is_bold = not rows and all(isinstance(block, Heading) for blocks in contents for block in blocks)
         is_header = is_declared and not (rows and any(map(is_value, cells)) and not rows[-1].is_header)
-        rows += unstacked(Row(cells, is_header=is_header or (is_bold and names_columns(cells))), contents)
+        last = [line for cell in elements[-1:] for part in cell.css("p") or [cell] for line in _lines([part])]
+        typed = ["".join(text for text, _ in line) for line in last]
+        rows += unstacked(Row(cells, is_header=is_header or (is_bold and names_columns(cells))), contents, typed)
     return rows
 
 

@@ -28,8 +28,9 @@ from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.links import link_marker
 from counterfoil.knowledge.formats.omissions import unread_pictures
 from counterfoil.knowledge.formats.parsed import Link
+from counterfoil.knowledge.formats.stacks import unstacked
 from counterfoil.knowledge.formats.symbols import CROSS, TICK, described_sign, named_sign
-from counterfoil.knowledge.formats.tables import unstacked, with_its_bullet
+from counterfoil.knowledge.formats.tables import with_its_bullet
 from counterfoil.knowledge.formats.text import is_double_spaced, text_blocks, unbroken
 from counterfoil.knowledge.formats.wording import (
     as_list_item,
@@ -148,8 +149,9 @@ class _Reader:
             )
         texts = [self._text(cell).strip() or STRUCK * any(map(_is_struck, cell.walk())) for cell in row.children]
         texts[0] = with_its_bullet(texts[0], self._text(row.children[0]).replace("\xa0\xa0", "• ", 1))
-        lines = [[Paragraph(line.strip()) for line in text.split("\n")] for text in texts]
-        return unstacked(Row([*map(on_one_line, texts)], is_header=is_header), lines)
+        lines = [[as_list_item(line) or Paragraph(line) for line in text.split("\n") if line.strip()] for text in texts]
+        typed = self._text(row.children[-1]).split("\n")
+        return unstacked(Row([*map(on_one_line, texts)], is_header=is_header), lines, typed)
 
     def _rendered(self, node: SyntaxTreeNode) -> str:
         return str(self._parser.renderer.render(node.to_tokens(), self._parser.options, {}))

@@ -1,20 +1,17 @@
 """Reading a grid of cells as statements in which each value keeps its column's name."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, takewhile
 
 from counterfoil.base.patterns import regex
-from counterfoil.knowledge.formats.blocks import Block, ListItem, Paragraph, Row, Table, cell_text
+from counterfoil.knowledge.formats.blocks import Paragraph, Row, Table, cell_text
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.wording import (
     BULLETS,
     STAFF_MARKER,
-    carries_on,
     is_bare_value,
-    is_finished,
-    is_unfinished,
     is_value,
     opens_with_value,
 )
@@ -264,37 +261,6 @@ def _by_columns(rows: list[Row]) -> list[Row]:
 def with_its_bullet(label: str, typed: str) -> str:
     """A label that was typed with one depends on the row above."""
     return f"• {label}" if re.match(r"\s*[•–-]\s", typed) and label and not _SUB_ITEM.match(label) else label
-
-
-def unstacked(row: Row, contents: Sequence[Sequence[Block]], *, starts_blank: bool = False) -> list[Row]:
-    """One row may hold several labels, each level with its price. `contents` has the lines of each cell.
-
-    Where the last cell `starts_blank`, the first label has no price, and leads in to the rest.
-    """
-    stacks = [[line.text for line in lines if not isinstance(line, Table)] for lines in contents]
-    if row.is_header or not stacks or len(stacks) != len(row.cells) or [*map(len, stacks)] != [*map(len, contents)]:
-        return [row]
-    if _is_marked([row]):
-        return [row]
-    is_a_list = len(contents[0]) > 2 and all(isinstance(line, ListItem) for line in contents[0][1:])
-    is_a_list |= starts_blank and len(contents[0]) == len(contents[-1]) + 1 > 2
-    lead_in = [Row([stacks[0].pop(0)])] if is_a_list and not isinstance(contents[0][0], ListItem) else []
-    labels, count = stacks[0], len(stacks[0])
-    prices = [stack for stack in stacks[1:] if len(stack) > 1]
-    if not prices or any(len(stack) != count for stack in prices):
-        return [row]
-    are_whole = not any(carries_on(text) or is_unfinished(text) or is_finished(text) for text in labels)
-    if not are_whole or not any(all(map(is_value, stack)) if lead_in else _are_like_prices(stack) for stack in prices):
-        return [row]
-    stacks[0] = ["• " * len(lead_in) + label for label in labels]
-    pairs = list(zip(row.cells, stacks, strict=True))
-    return lead_in + [Row([lines[at] if lines[1:] else cell for cell, lines in pairs]) for at in range(count)]
-
-
-def _are_like_prices(lines: list[str]) -> bool:
-    """Not so a price and its cap, or a rate and its yield."""
-    units = {"".join(filter(str.isalpha, plain(line))) for line in lines if any(map(str.isdigit, plain(line)))}
-    return len(units) <= 1 and all(map(is_bare_value, lines))
 
 
 def _tiers(row: Row) -> list[Row]:

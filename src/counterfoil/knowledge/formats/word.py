@@ -31,8 +31,9 @@ from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.omissions import maybe_covered, unread_pictures, unseen_text
 from counterfoil.knowledge.formats.shapes import FALLBACK, Element
+from counterfoil.knowledge.formats.stacks import unstacked
 from counterfoil.knowledge.formats.symbols import CROSS, as_drawn, described_sign, named_sign
-from counterfoil.knowledge.formats.tables import names_columns, unstacked, with_its_bullet
+from counterfoil.knowledge.formats.tables import names_columns, with_its_bullet
 from counterfoil.knowledge.formats.text import unbroken
 from counterfoil.knowledge.formats.word_layout import covered_paragraphs
 from counterfoil.knowledge.formats.word_numbering import Numbering, W, attribute, setting
@@ -271,10 +272,18 @@ class _Reader:
                 cells += [text] * min(int(setting([cell], "tcPr/gridSpan") or 1), 64)
             at_top = all(above.is_header for above in rows)
             is_header = _is_on([row], "trPr/tblHeader") or (is_bold and at_top and names_columns(cells))
-            first_lines = [line for cell in _children(row, "tc")[-1:] for line in _children(cell, "p")[:1]]
-            starts_blank = not any(run.text for line in first_lines for run in line.iter(f"{W}t"))
-            rows += unstacked(Row(cells, is_header=is_header), contents, starts_blank=starts_blank)
+            last = [line for cell in _children(row, "tc")[-1:] for line in _children(cell, "p")]
+            typed = [text for line in last for text in line.text.split("\n")]
+            rows += unstacked(Row(cells, is_header=is_header), [*map(_line_by_line, contents)], typed)
         yield Table(rows)
+
+
+def _line_by_line(blocks: list[Block]) -> list[Block]:
+    lines: list[Block] = []
+    for block in blocks:
+        texts = whole_lines([*map(str.strip, block.text.split("\n"))]) if isinstance(block, Paragraph) else []
+        lines += [as_list_item(text) or Paragraph(text) for text in texts] or [block]
+    return lines
 
 
 def _children(parent: Element, name: str) -> list[Element]:

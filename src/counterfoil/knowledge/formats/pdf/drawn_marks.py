@@ -1,12 +1,15 @@
-"""Shapes that say something: a line that strikes text out, a tick, a cross."""
+"""Shapes that say something: a line that strikes text out, a tick, a cross, a bullet."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from counterfoil.knowledge.formats.pdf.page import Box
+from counterfoil.knowledge.formats.pdf.page import Box, Word
 from counterfoil.knowledge.formats.symbols import CROSS, TICK
+from counterfoil.knowledge.formats.wording import BULLETS
 
 _SMALLEST_SIGN, LARGEST_SIGN = 3.5, 24
+_MOST_DOTS = 1000  # more make a picture
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +58,22 @@ def drawn_signs(shapes: Sequence[Shape]) -> Iterator[tuple[str, list[Shape]]]:
         if (sign := _sign(parts)) and not _is_a_letter(parts, small[max(position - 3, 0) : position + 5]):
             yield sign, parts
         position += len(parts)
+
+
+def drawn_bullets(shapes: Sequence[Shape], words: Sequence[Word]) -> Iterator[Word]:
+    """A dot or a small square that opens a line. One in a dotted rule, or between two words, is none."""
+    small = [shape.box for shape in shapes if 1.5 < shape.box.width < 8]
+    # A dot may be both filled and outlined.
+    dots = {(round(box.x), round(box.y)): box for box in small if 0.6 < box.height / box.width < 1.7}.values()
+    for dot in dots if len(dots) < _MOST_DOTS else ():
+        level = [word for word in words if abs(word.box.y - dot.y) < 0.35 * word.style.size]
+        ahead = [word for word in level if word.box.right > dot.left - 1.2 * word.style.size]
+        first = min(ahead, key=lambda word: word.box.left, default=None)
+        if first is None or not 1 < first.box.left - dot.right < 2.5 * (size := first.style.size):
+            continue
+        is_alone = not any(1 < math.dist((dot.x, dot.y), (other.x, other.y)) < 0.9 * size for other in dots)
+        if is_alone and dot.height < 0.62 * size and first.text[0] not in f"{BULLETS}{CROSS}":
+            yield Word("•", dot._replace(top=first.box.top, bottom=first.box.bottom), first.style)
 
 
 def _is_a_letter(parts: list[Shape], neighbours: list[Shape]) -> bool:

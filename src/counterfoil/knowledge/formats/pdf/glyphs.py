@@ -12,7 +12,7 @@ from pdfminer.layout import LTChar, LTCurve
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import STRUCK
-from counterfoil.knowledge.formats.pdf.drawn_marks import Shape, drawn_signs, struck_by
+from counterfoil.knowledge.formats.pdf.drawn_marks import Shape, drawn_bullets, drawn_signs, struck_by
 from counterfoil.knowledge.formats.pdf.grids import cell_around
 from counterfoil.knowledge.formats.pdf.icons import pictured_sign
 from counterfoil.knowledge.formats.pdf.page import Box, Page, Phrase, Style, Word, into_lines, side_by_side
@@ -55,6 +55,7 @@ def read_page(painting: Painting, number: int) -> Page:
     words = _with_prices_replaced([word for word in _words(glyphs) if box.holds(word.box)])
     for sign, parts in drawn_signs([shape for shape in shapes if id(shape) not in marks]) if words else ():
         words += _beside_text(sign, Box.around(part.box for part in parts), words)
+    words += list(drawn_bullets(shapes, words))
     rules = _rules([curve for curve, shape in zip(curves, shapes, strict=True) if id(shape) not in marks], place, box)
     pictures = []
     for picture, area in ((paint.picture, place(paint.box)) for paint in seen.shapes if paint.picture):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from counterfoil.knowledge.formats.pdf.page import Box, Phrase, into_lines
-from counterfoil.knowledge.formats.wording import is_value
+from counterfoil.knowledge.formats.wording import BULLETS, is_value
 
 _SNAP = 2.5
 _LONGEST_LABEL_LINES = 12
@@ -35,18 +35,26 @@ def find_cards(panels: list[Box], phrases: list[Phrase]) -> tuple[list[Grid], li
     for level in (level for level in levels.values() if len(level) > 1):
         cells = [[phrase for phrase in phrases if panel.holds(phrase.box)] for panel in level]
         are_alike = all(abs(panel.width - level[0].width) < 0.1 * panel.width for panel in level)
-        if are_alike and all(len(into_lines(cell)) > 1 and any(is_value(p.text) for p in cell) for cell in cells):
+        if are_alike and all(len(into_lines(cell)) > 1 and any(map(_says_something, cell)) for cell in cells):
             cards.append(Grid(Box.around(level), [cells], is_of_cards=True))
             phrases = [phrase for phrase in phrases if not any(panel.holds(phrase.box) for panel in level)]
     return cards, phrases
 
 
-def find_grids(rules: list[Box], phrases: list[Phrase]) -> tuple[list[Grid], list[Phrase]]:
-    """The page's grids, and the phrases outside them."""
+def _says_something(phrase: Phrase) -> bool:
+    return is_value(phrase.text) or phrase.text.endswith(".") or phrase.text[0] in BULLETS
+
+
+def find_frames(rules: list[Box]) -> list[list[Box]]:
     across = _merged([rule for rule in rules if not rule.height])
     down = [_flipped(rule) for rule in _merged([_flipped(rule) for rule in rules if not rule.width])]
+    return sorted(_frames(across, down), key=lambda frame: Box.around(frame).height)
+
+
+def find_grids(frames: list[list[Box]], phrases: list[Phrase]) -> tuple[list[Grid], list[Phrase]]:
+    """The page's grids, and the phrases outside them."""
     grids = []
-    for frame in sorted(_frames(across, down), key=lambda frame: Box.around(frame).height):
+    for frame in frames:
         box = Box.around(frame)
         inside = [phrase for phrase in phrases if box.holds(phrase.box)]
         rows = _cells(frame, box, inside)
@@ -163,9 +171,12 @@ def _is_table(rows: list[list[Cell]]) -> bool:
 
 def _is_a_stripe(rows: list[list[Cell]], box: Box, phrases: list[Phrase]) -> bool:
     """A shaded row or two of a table whose other rows have no drawn cells."""
-    if len(rows) > 2:
-        return False
-    reach = 3 * next(cell[0].style.size for cell in rows[0] if cell)
+    return len(rows) <= 2 and is_among_rows(box, next(cell[0].style.size for cell in rows[0] if cell), phrases)
+
+
+def is_among_rows(box: Box, type_size: float, phrases: list[Phrase]) -> bool:
+    """Whether a line just over or under it is set in columns."""
+    reach = 3 * type_size
     near = Box(box.left, box.top - reach, box.right, box.bottom + reach)
     outside = [phrase for phrase in phrases if near.holds(phrase.box) and not box.holds(phrase.box)]
     return any(len(line.phrases) > 1 for line in into_lines(outside))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import (
@@ -18,20 +18,29 @@ from counterfoil.knowledge.formats.blocks import (
 )
 from counterfoil.knowledge.formats.footnotes import as_footnote, plain
 from counterfoil.knowledge.formats.pdf import aligned
+from counterfoil.knowledge.formats.pdf.boxes import titled_boxes, under_its_title
 from counterfoil.knowledge.formats.pdf.columns import Item, into_columns
-from counterfoil.knowledge.formats.pdf.grids import Cell, Grid, find_cards, find_grids
+from counterfoil.knowledge.formats.pdf.grids import Cell, Grid, find_cards, find_frames, find_grids
 from counterfoil.knowledge.formats.pdf.headers_and_footers import in_the_margins, without_headers_and_footers
-from counterfoil.knowledge.formats.pdf.page import Line, Page, Phrase, into_lines, usual_style
+from counterfoil.knowledge.formats.pdf.page import Box, Line, Page, Phrase, into_lines, usual_style
 from counterfoil.knowledge.formats.pdf.phrases import find_phrases
-from counterfoil.knowledge.formats.pdf.prose import Typography, as_block, into_paragraphs, with_plain_titles
-from counterfoil.knowledge.formats.pdf.rows import into_rows, is_entry
+from counterfoil.knowledge.formats.pdf.prose import (
+    Typography,
+    as_block,
+    into_blocks,
+    into_paragraphs,
+    with_plain_titles,
+)
+from counterfoil.knowledge.formats.pdf.rows import into_rows, level_rows
 from counterfoil.knowledge.formats.sentences import split_sentences
+from counterfoil.knowledge.formats.stacks import unstacked
 from counterfoil.knowledge.formats.tables import names_columns, opens_with_header
 from counterfoil.knowledge.formats.wording import (
     BULLETS,
     ITEM_START,
     STAFF_MARKER,
     carries_on,
+    is_cut,
     is_finished,
     is_unfinished,
     is_value,
@@ -54,10 +63,12 @@ def read_layout(pages: list[Page], warnings: list[str]) -> Content:
     heads.update(_lone_heads(pages[0], phrases[0], typography))
     blocks: list[Block] = []
     for page, found in zip(pages, phrases, strict=True):
-        grids, loose = find_grids(page.rules, found)
-        cards, loose = find_cards(page.panels, loose)
+        frames = find_frames(page.rules)
+        grids, loose = find_grids(frames, found)
+        areas = [*page.panels, *map(Box.around, frames)]
+        cards, loose = find_cards(areas, loose)
         columns = into_columns([*grids, *cards, *loose], page.rules)
-        read = [[as_footnote(block) for block in _column(column, page, typography)] for column in columns]
+        read = [[as_footnote(block) for block in _boxed(column, areas, page, typography)] for column in columns]
         if not _lists_contents([block for column in read for block in column], len(pages)):
             for column in read:
                 _append(blocks, column)
@@ -73,6 +84,14 @@ def _lone_heads(page: Page, phrases: list[Phrase], typography: Typography) -> It
             yield line.text
 
 
+def _boxed(items: list[Item], areas: list[Box], page: Page, typography: Typography) -> Iterator[Block]:
+    boxes = titled_boxes(areas, items, page, typography)
+    ordered = sorted(items, key=lambda item: item.box.y)
+    for box, held in groupby(ordered, key=lambda item: next((box for box in boxes if box.holds(item.box)), None)):
+        blocks = list(_column(list(held), page, typography))
+        yield from under_its_title(blocks) if box else blocks
+
+
 def _column(items: list[Item], page: Page, typography: Typography) -> Iterator[Block]:
     margin = min(item.box.left for item in items)
     for _, group in groupby(sorted(items, key=lambda item: item.box.y), key=type):
@@ -81,8 +100,7 @@ def _column(items: list[Item], page: Page, typography: Typography) -> Iterator[B
             yield from _cards(grid, page, typography) if grid.is_of_cards else [_grid(grid, page, typography)]
         lines, done = into_lines(item for item in run if isinstance(item, Phrase)), 0
         for start, end in [*aligned.find_tables(lines, typography.is_heading), (len(lines), len(lines))]:
-            for paragraph in into_paragraphs(lines[done:start], typography):
-                yield as_block(paragraph, typography, page.number, margin)
+            yield from into_blocks(lines[done:start], typography, page.number, margin)
             if start < end:
                 yield _table(into_rows(aligned.into_strips(lines[start:end]), page.rules), page, typography)
             done = end
@@ -92,49 +110,41 @@ def _cards(grid: Grid, page: Page, typography: Typography) -> Iterator[Block]:
     """A card's headings end with it."""
     for card in grid.rows[0]:
         blocks = list(_column(list(card), page, typography))
-        yield from blocks
+        yield from under_its_title(blocks) if isinstance(blocks[0], Paragraph) else blocks
         if levels := [block.level for block in blocks if isinstance(block, Heading) and not is_value(block.text)]:
             yield Heading("", min(levels), page.number, is_inferred=True)
 
 
 def _grid(grid: Grid, page: Page, typography: Typography) -> Table:
-    return _table([part for row in grid.rows for part in _unstacked(row)], page, typography)
+    """Lines that stand level make rows, unless a lead-in has put the labels out of step with their prices."""
+    parts = [level_rows(cells) for cells in grid.rows]
+    level = iter(_table([part for own in parts for part in own], page, typography).rows)
+    table = Table([])
+    for cells, own in zip(grid.rows, parts, strict=True):
+        rows = list(islice(level, len(own)))
+        whole = _row(cells, page, typography) if rows[1:] else rows[0]
+        lines = [_unwrapped(cell, page, typography) for cell in cells]
+        stacked = unstacked(whole, lines, rows[0].cells[-1:] if rows[1:] else (), may_wrap=True)
+        is_surer = stacked[1:] and (not rows[1:] or not any(stacked[0].cells[1:]))
+        table.rows += stacked if is_surer else rows
+    return table
 
 
-def _unstacked(row: list[Cell]) -> list[list[Cell]]:
-    """One drawn row may hold several entries, each value level with its label."""
-    lines = into_lines({id(phrase): phrase for cell in row for phrase in cell}.values())
-    owners = [{id(phrase) for phrase in cell} for cell in row]
-    strips = [aligned.Strip(line, [[p for p in line.phrases if id(p) in own] for own in owners]) for line in lines]
-    entries = [index for index, strip in enumerate(strips) if is_entry(strip.texts)]
-    goes_on = any(is_unfinished(text) for index in entries[1:] for text in strips[index - 1].texts)
-    if len(entries) < 2 or goes_on:
-        return _by_order(row) or [row]
-    parts = into_rows(strips, [])
-    # A first cell with one entry, at whatever height, is about them all.
-    return [[row[0], *part[1:]] for part in parts] if sum(bool(part[0]) for part in parts) == 1 else parts
-
-
-def _by_order(row: list[Cell]) -> list[list[Cell]]:
-    """As many prices as the label has bullets go with them in order, though they aren't level."""
-    if len(row) != 2 or row[0] is row[1]:
-        return []
-    labels, prices = (into_lines(cell) for cell in row)
-    starts = [index for index, line in enumerate(labels) if ITEM_START.match(line.text)]
-    are_whole = all(is_value(one.text) and not (carries_on(one.text) or is_unfinished(one.text)) for one in prices)
-    if not 1 < len(starts) == len(prices) or not are_whole:
-        return []
-    parts = [
-        [phrase for line in labels[start:end] for phrase in line.phrases]
-        for start, end in pairwise([0, *starts, len(labels)])
+def _unwrapped(cell: Cell, page: Page, typography: Typography) -> list[Block]:
+    """A list is parted at its bullets, and other text at each line that may be whole."""
+    lines = into_lines(cell)
+    is_a_list = any(ITEM_START.match(line.text) for line in lines)
+    starts = [
+        at
+        for at, (above, line) in enumerate(pairwise(lines), 1)
+        if ITEM_START.match(line.text) or not (is_a_list or is_cut(above.text, line.text))
     ]
-    return [
-        [part, list(price)] for part, price in zip(parts, [(), *(line.phrases for line in prices)], strict=True) if part
-    ]
+    parts = [lines[start:end] for start, end in pairwise([0, *starts, len(lines)])]
+    return [as_block(part, typography, page.number, part[0].box.left) for part in parts if part]
 
 
 def _table(rows: list[list[Cell]], page: Page, typography: Typography) -> Table:
-    table = Table([Row([_cell_text(cell, typography) for cell in row], page.number) for row in rows])
+    table = Table([_row(cells, page, typography) for cells in rows])
     _mark_indented(rows, table)
     at_top = True
     for cells, row in zip(rows, table.rows, strict=True):
@@ -146,6 +156,12 @@ def _table(rows: list[list[Cell]], page: Page, typography: Typography) -> Table:
         else:
             row.is_header = bool(cells[0]) and typography.stands_out(Line(cells[0]))
     return table
+
+
+def _row(cells: list[Cell], page: Page, typography: Typography) -> Row:
+    """Only a label's bullet says anything: that it depends on the row above."""
+    label, *values = (_cell_text(cell, typography) for cell in cells)
+    return Row([label, *(value if value == label else value.removeprefix("• ") for value in values)], page.number)
 
 
 def _mark_indented(rows: list[list[Cell]], table: Table) -> None:

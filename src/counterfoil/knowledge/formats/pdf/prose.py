@@ -1,6 +1,7 @@
 """Lines become paragraphs, list items and headings."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -144,6 +145,16 @@ def _note_label(line: Line, typography: Typography) -> re.Match[str] | None:
     """Small print that opens with a figure that is raised elsewhere."""
     found = _NOTE_START.match(line.text)
     return found if found and found[1] in typography.markers and line.style.size < typography.body.size else None
+
+
+def into_blocks(lines: list[Line], typography: Typography, page: int, margin: float) -> Iterator[Block]:
+    """A bulleted line that stands out is a heading, if text of its own is indented under it."""
+    for own, under in pairwise([*into_paragraphs(lines, typography), []]):
+        block = as_block(own, typography, page, margin)
+        has_text = bool(under) and not _is_item(under[0]) and under[0].box.left > own[0].box.left + 1
+        if isinstance(block, ListItem) and not block.number and has_text and all(map(typography.stands_out, own)):
+            block = Heading(block.text, typography.level(own[0], block.text), page, is_inferred=True)
+        yield block
 
 
 def as_block(lines: list[Line], typography: Typography, page: int, margin: float) -> Block:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from counterfoil.knowledge.formats.pdf.aligned import Strip, text_of
 from counterfoil.knowledge.formats.pdf.grids import Cell
-from counterfoil.knowledge.formats.pdf.page import Box, Line
+from counterfoil.knowledge.formats.pdf.page import Box, Line, into_lines
 from counterfoil.knowledge.formats.tables import is_band
 from counterfoil.knowledge.formats.wording import (
     BULLETS,
@@ -47,6 +47,19 @@ def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
             cell.extend(more)
     header = 0 if is_entry(strips[0].texts) else 1
     return rows[:header] + (_with_centred_labels(rows[header:]) or rows[header:])
+
+
+def level_rows(row: list[Cell]) -> list[list[Cell]]:
+    """One drawn row may hold several entries, each value level with its label."""
+    lines = into_lines({id(phrase): phrase for cell in row for phrase in cell}.values())
+    owners = [{id(phrase) for phrase in cell} for cell in row]
+    strips = [Strip(line, [[p for p in line.phrases if id(p) in own] for own in owners]) for line in lines]
+    entries = [index for index, strip in enumerate(strips) if is_entry(strip.texts)]
+    if len(entries) < 2 or any(is_unfinished(text) for index in entries[1:] for text in strips[index - 1].texts):
+        return [row]
+    parts = into_rows(strips, [])
+    # A first cell with one entry, at whatever height, is about them all.
+    return [[row[0], *part[1:]] for part in parts] if sum(bool(part[0]) for part in parts) == 1 else parts
 
 
 def _with_centred_labels(rows: list[list[Cell]]) -> list[list[Cell]]:

@@ -1,0 +1,92 @@
+import pytest
+
+from counterfoil.knowledge.formats import Limits
+from counterfoil.knowledge.formats.clauses import make_clauses
+from counterfoil.knowledge.formats.pdf import read_pdf
+from tests.support.pdfs import Drawing
+
+TOP = 842
+AFTER = "Statements are mailed on the first working day of each month."
+
+
+def said(page):
+    clauses = make_clauses(read_pdf(page.pdf(), Limits()).blocks)[0]
+    return [" | ".join((*clause.headings, clause.text)) for clause in clauses]
+
+
+def framed(canvas):
+    canvas.grid([50, 400], [TOP - 100, TOP - 160])
+
+
+def shaded(canvas):
+    canvas.setFillGray(0.9)
+    canvas.roundRect(50, TOP - 160, 350, 60, 6, stroke=0, fill=1)
+    canvas.setFillGray(0)
+
+
+def boxed(draw, *lines, bold=False):
+    page = Drawing()
+    page.text(50, 80, "Fees", size=14, bold=True)
+    draw(page.canvas)
+    for at, line in enumerate(lines):
+        page.text(60, 115 + 18 * at, line, bold=bold and not at)
+    page.text(50, 190, AFTER)
+    return said(page)
+
+
+@pytest.mark.parametrize("draw", [framed, shaded])
+@pytest.mark.parametrize("bold", [True, False])
+def test_a_boxs_title_heads_what_it_holds_and_nothing_else(draw, bold):
+    found = boxed(draw, "Safe boxes", "A late payment costs $10 for each month.", bold=bold)
+    assert found == ["Fees | Safe boxes | A late payment costs $10 for each month.", f"Fees | {AFTER}"]
+
+
+def test_the_first_line_of_a_boxed_sentence_is_no_title():
+    found = boxed(framed, "Every holder of a safe box", "pays $10 when late.")
+    assert not any(clause.startswith("Fees | Every holder of a safe box |") for clause in found)
+
+
+def cards(*contents, bullet=None):
+    page = Drawing()
+    for x, (title, *lines) in zip((50, 200), contents, strict=True):
+        page.canvas.rect(x, TOP - 170, 130, 70)
+        page.text(x + 8, 115, title, bold=bool(bullet))
+        for at, line in enumerate(lines):
+            page.text(x + 20, 135 + 11 * at, line)
+            if bullet:
+                bullet(page.canvas, x + 12, TOP - 132 - 11 * at)
+    return said(page)
+
+
+def test_plain_titles_head_their_own_cards():
+    found = cards(["Student account", "It is free."], ["Senior account", "It costs $3."])
+    assert found == ["Student account | It is free.", "Senior account | It costs $3."]
+
+
+@pytest.mark.parametrize(
+    "bullet",
+    [
+        lambda canvas, x, y: canvas.circle(x, y, 1.5, stroke=0, fill=1),
+        lambda canvas, x, y: canvas.circle(x, y, 1.5),
+        lambda canvas, x, y: canvas.rect(x - 1.5, y - 1.5, 3, 3, fill=1),
+    ],
+    ids=["disc", "ring", "square"],
+)
+def test_items_with_drawn_bullets_stay_apart_in_a_narrow_card(bullet):
+    found = cards(["Oak", "Paper statements", "Online bill pay"], ["Elm", "Checks by post", "eBills"], bullet=bullet)
+    assert found == ["Oak | Paper statements", "Oak | Online bill pay", "Elm | Checks by post", "Elm | eBills"]
+
+
+def test_a_dotted_rule_beside_text_is_no_row_of_bullets():
+    page = Drawing()
+    page.rows([60], 100, [["We may close an account that has been"], ["unused for two years."]])
+    for y in range(85, 125, 4):
+        page.canvas.circle(52, TOP - y, 1, stroke=0, fill=1)
+    assert said(page) == ["We may close an account that has been unused for two years."]
+
+
+def test_a_bold_item_heads_the_text_indented_under_it():
+    page = Drawing()
+    page.text(50, 100, "• Stopping a bill", bold=True)
+    page.text(58, 118, AFTER)
+    assert said(page) == [f"Stopping a bill | {AFTER}"]
