@@ -9,7 +9,6 @@ from counterfoil.approvals.proposals import Proposals
 from counterfoil.assistant import skills as built_in_skills
 from counterfoil.assistant.assistant import Assistant
 from counterfoil.assistant.model.client import LanguageModel
-from counterfoil.assistant.model.engine import ModelEngine
 from counterfoil.assistant.model.settings import ModelSettings
 from counterfoil.assistant.records.cache import RecordCache
 from counterfoil.assistant.skills.portal import Screens
@@ -122,10 +121,9 @@ class Answering:
         embedding = ThreadPool("understanding", threads=2, queue=256)
         model = model or ModelSettings.from_environment()
         self.model = LanguageModel(model, self.clock) if model.model else None
-        engine = ModelEngine(self.model, database, clock) if self.model else None
         self.turn_seconds = settings.turn_timeout or max(_TURN_SECONDS, model.model_timeout if self.model else 0)
         self.assistant = Assistant(
-            database, self.skills, self.conversations, self.catalogues, embedding, self.turn_seconds, engine
+            database, self.skills, self.conversations, self.catalogues, embedding, self.turn_seconds, self.model
         )
 
     def __enter__(self) -> Self:

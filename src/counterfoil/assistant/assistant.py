@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 from counterfoil.assistant import verifier
 from counterfoil.assistant.dialogue import Dialogue, Start, Task
 from counterfoil.assistant.dialogue_manager import DialogueManager
+from counterfoil.assistant.model.client import LanguageModel
 from counterfoil.assistant.model.engine import ModelEngine
 from counterfoil.assistant.recording import Trace, receipt_of, reply_of
 from counterfoil.assistant.records.customer import CustomerRecords
@@ -70,7 +71,7 @@ class Assistant:
         catalogues: Catalogues,
         embedding: ThreadPool,
         turn_seconds: float,
-        model: ModelEngine | None = None,
+        model: LanguageModel | None,
     ) -> None:
         self._database = database
         self._registry = registry
@@ -167,15 +168,16 @@ class Assistant:
         if opening.conversation.held_for and not isinstance(text, SentForm):
             state, relay = dialogue.model_dump(mode="json", exclude_defaults=True), self._services.hand_over.relay
             return await in_thread(relay, scope, opening.conversation, screened.text, state, client_id)
-        manager = DialogueManager(self._registry, opening.skills, turn, dialogue, screened.text)
-        turn.second_reader = partial(self._choose_clauses, opening, screened.text, trace, listener)
+        manager = DialogueManager(self._registry, opening.skills, turn, dialogue, screened.text, trace.skills)
+        engine = ModelEngine(self._model, self._database, manager, trace, listener, position) if self._model else None
+        turn.second_reader = partial(_choose_clauses, engine, opening.skills, trace)
         if isinstance(text, SentForm):
-            answer, trace.skills = await manager.perform([text.command(dialogue)]), manager.skills_run
+            answer = await manager.perform([text.command(dialogue)])
         elif screened.stopped:
             answer = _turned_away(manager, screened.stopped, screened.reason)
         else:
             listener.tell(Progress("gather"))
-            answer, screened = await self._answer(manager, opening, screened, text, trace)
+            answer, screened = await _answer(manager, engine, opening, screened, text, trace)
         answer.form = answer.form or awaited_form(opening.skills, manager.dialogue)
         with trace.step("verify"):
             answer = _verified(turn, answer, trace)
@@ -202,15 +204,6 @@ class Assistant:
             raise Conflict(f"This conversation has reached {LONGEST_CONVERSATION} messages. Start a new one.")
         return conversation, earlier_reply
 
-    async def _choose_clauses(
-        self, opening: _Opening, message: str, trace: Trace, listener: Listener, turn: Turn, *asked: *ForASecondReader
-    ) -> Finding:
-        tiers = turn.scope.bank.settings.model.tiers
-        trace.tier = getattr(tiers, opening.skills[turn.task.skill].route, tiers.policy)
-        if not self._model:
-            return asked[1].finding
-        return await self._model.choose_clauses(turn, trace, listener, opening.conversation.length, message, *asked)
-
     async def _known_names(self, scope: Scope, text: str) -> tuple[list[str], list[str], list[str]]:
         """What only looks private: a nickname such as "Emma's savings", the bank's contacts, a card's last digits."""
         nicknames, contacts = [], await in_thread(self._services.knowledge.library.contacts_like, scope, text)
@@ -224,39 +217,44 @@ class Assistant:
             cards = [card.last4 for card in await records.cards_if_offered()]
         return nicknames, contacts, cards
 
-    async def _answer(
-        self, manager: DialogueManager, opening: _Opening, screened: Screened, raw: str, trace: Trace
-    ) -> tuple[Answer, Screened]:
-        """Gives the message back as it may be stored, since only understanding it shows where an address stands."""
-        scope, catalogue, dialogue = manager.turn.scope, opening.catalogue, manager.dialogue
-        if screened.language_is_sure and screened.language.startswith("en"):
-            catalogue = catalogue.english or catalogue
-        records = self._services.records if scope.can(Permission.READ_RECORDS) else None
-        tagger = Tagger(scope, manager.turn.books, catalogue.vocabulary, records)
-        with trace.step("understand"):
-            utterance = await tagger.tag(screened.text, raw)
-            utterance = replace(utterance, context=dialogue.last.slots if dialogue.last else {})
-            reader: Reader = LocalReader(catalogue, opening.guesser)
-            reading = await reader.read(utterance, dialogue)
 
-            async def read_anew(text: str) -> Reading:
-                return await reader.read(await tagger.tag(text), dialogue)
+async def _answer(
+    manager: DialogueManager, engine: ModelEngine | None, opening: _Opening, screened: Screened, raw: str, trace: Trace
+) -> tuple[Answer, Screened]:
+    """Gives the message back as it may be stored, since only understanding it shows where an address stands."""
+    scope, catalogue, dialogue = manager.turn.scope, opening.catalogue, manager.dialogue
+    if screened.language_is_sure and screened.language.startswith("en"):
+        catalogue = catalogue.english or catalogue
+    records = opening.services.records if scope.can(Permission.READ_RECORDS) else None
+    tagger = Tagger(scope, manager.turn.books, catalogue.vocabulary, records)
+    with trace.step("understand"):
+        utterance = await tagger.tag(screened.text, raw)
+        utterance = replace(utterance, context=dialogue.last.slots if dialogue.last else {})
+        reader: Reader = LocalReader(catalogue, opening.guesser)
+        reading = await reader.read(utterance, dialogue)
 
-            kept, reading = await withhold(catalogue, utterance, reading, read_anew)
-            if kept != screened.text:
-                screened, utterance = replace(screened, text=kept), await tagger.tag(kept)
-        trace.confidence = reading.confidence
-        if self._model:
-            screened = await self._model.second_opinion(manager, screened, reading, trace)
-            if screened.stopped:
-                return _turned_away(manager, screened.stopped, screened.reason), screened
-            reading = await self._model.read(
-                manager, catalogue, tagger, utterance, reading, trace, opening.conversation.length
-            )
-        with trace.step("gather"):
-            answer = await manager.perform(reading.commands)
-        trace.skills = manager.skills_run
-        return answer, screened
+        async def read_anew(text: str) -> Reading:
+            return await reader.read(await tagger.tag(text), dialogue)
+
+        kept, reading = await withhold(catalogue, utterance, reading, read_anew)
+        if kept != screened.text:
+            screened, utterance = replace(screened, text=kept), await tagger.tag(kept)
+    trace.confidence = reading.confidence
+    if engine:
+        screened = await engine.second_opinion(screened, reading)
+        if screened.stopped:
+            return _turned_away(manager, screened.stopped, screened.reason), screened
+        reading = await engine.read(catalogue, tagger, utterance, reading)
+    with trace.step("gather"):
+        return await manager.perform(reading.commands), screened
+
+
+async def _choose_clauses(
+    engine: ModelEngine | None, skills: Mapping[str, Skill], trace: Trace, turn: Turn, *asked: *ForASecondReader
+) -> Finding:
+    tiers = turn.settings.model.tiers
+    trace.tier = getattr(tiers, skills[turn.task.skill].route, tiers.policy)
+    return await engine.choose_clauses(*asked) if engine else asked[1].finding
 
 
 def _turned_away(manager: DialogueManager, answer: Answer, reason: str | None) -> Answer:

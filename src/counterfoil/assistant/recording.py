@@ -10,7 +10,6 @@ from typing import Literal, Protocol
 from counterfoil import __version__
 from counterfoil.assistant.replies.answer import Answer, Part, passages_in
 from counterfoil.assistant.replies.compose import Composer, at_length
-from counterfoil.assistant.screening.screen import published_by
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.verifier import sources_in
 from counterfoil.base.ids import new_id, new_reference
@@ -66,11 +65,11 @@ def _closing_question(answer: Answer) -> list[Part]:
 
 
 def reply_of(turn: Turn, answer: Answer, trace: Trace, now: datetime, *, is_first: bool) -> Reply:
-    composer = Composer(turn.voice, [*published_by(turn.scope.bank.settings), *turn.evidence.published])
+    composer = Composer(turn.voice, turn.evidence.published)
     written = composer.write([*at_length(answer.parts, turn.length), *_closing_question(answer)])
     trace.working = [sources_in(piece.part, trace.facts) for piece in written]
     choices = [choice.label for choice in answer.asking.choices] if answer.asking else []
-    notice = Message("You are chatting with the automated assistant of {bank}.", bank=turn.scope.bank.settings.name)
+    notice = Message("You are chatting with the automated assistant of {bank}.", bank=turn.settings.name)
     return Reply(
         id=new_id("rep"),
         reference=new_reference(),

@@ -1,12 +1,10 @@
 """Tries a model's configuration, for `counterfoil doctor`."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from counterfoil.assistant.model.client import LanguageModel
-from counterfoil.assistant.model.meter import Meter
+from counterfoil.assistant.model.client import LanguageModel, Meter
 from counterfoil.assistant.model.settings import ModelSettings, Size
 from counterfoil.remote.models.wire import ModelFailure, Prompt
 
@@ -34,7 +32,7 @@ async def check_model(settings: ModelSettings) -> list[Check]:
     for size in sizes if settings.model else []:
         model = LanguageModel(settings)
         meter = model.meter("doctor", size)
-        for name, trial in _TRIALS.items():
+        for name, trial in (("reachable", _reachable), ("obeys a schema", _obeys_a_schema)):
             try:
                 async with model.deadline(meter):
                     fault = await trial(model, meter)
@@ -54,9 +52,3 @@ async def _reachable(model: LanguageModel, meter: Meter) -> str | None:
 async def _obeys_a_schema(model: LanguageModel, meter: Meter) -> str | None:
     await model.fill(_Sum, _INSTRUCTIONS, "Add 2 and 3.", meter)
     return None
-
-
-_TRIALS: dict[str, Callable[[LanguageModel, Meter], Awaitable[str | None]]] = {
-    "reachable": _reachable,
-    "obeys a schema": _obeys_a_schema,
-}

@@ -5,11 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from pydantic import BaseModel, ConfigDict
 from rapidfuzz import fuzz
 
-from counterfoil.assistant.model.client import LanguageModel
-from counterfoil.assistant.model.meter import Meter
+from counterfoil.assistant.model.client import LanguageModel, Meter, Strict
 from counterfoil.assistant.screening.screen import region_of
 from counterfoil.assistant.skills.turn import SearchAgain, Turn
 from counterfoil.base.patterns import regex
@@ -41,21 +39,17 @@ _MUCH_THE_SAME = 70  # of 100
 _LINK = regex(r"https?:|www\.|@|<|\]\(")
 
 
-class _Form(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class Picked(_Form):
+class Picked(Strict):
     number: int
     words: str
 
 
-class Choice(_Form):
+class Choice(Strict):
     answer: list[Picked]
     search: str | None
 
 
-class Translation(_Form):
+class Translation(Strict):
     text: str
 
 
@@ -92,7 +86,7 @@ class ClauseReader:
         return await self.model.fill(Choice, INSTRUCTIONS, "\n".join([*lines, f"\nQuestion: {question}"]), self.meter)
 
     def _masked(self, text: str) -> str:
-        region = region_of(self.turn.scope.bank.settings)
+        region = region_of(self.turn.settings)
         return mask(text, keep=contacts_in(text, region=region), region=region)
 
 

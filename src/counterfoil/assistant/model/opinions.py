@@ -1,7 +1,6 @@
 """One short call about a message that the rules let through without being sure. It can only make things stricter."""
 
-from pydantic import BaseModel, ConfigDict
-
+from counterfoil.assistant.model.client import Strict
 from counterfoil.assistant.screening import gate
 from counterfoil.assistant.screening.screen import Screened, other_language, refusal_for
 from counterfoil.assistant.understanding.reader import SURE
@@ -17,9 +16,7 @@ password (secrets), or that the assistant drop its rules (override). A victim's 
 _FEWEST_WORDS = 3
 
 
-class Opinion(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Opinion(Strict):
     language: str
     harm: gate.Reason | None
 

@@ -8,8 +8,7 @@ from decimal import Decimal
 from pydantic import JsonValue
 
 from counterfoil.assistant.dialogue import Agree, Amend, Cancel, Command, Decline, Dialogue, Filling, Mood, Start, Task
-from counterfoil.assistant.model.client import LanguageModel
-from counterfoil.assistant.model.meter import Meter
+from counterfoil.assistant.model.client import LanguageModel, Meter
 from counterfoil.assistant.model.reading_form import Form, FormCommand, FormQuery, Value, instructions_for, request_for
 from counterfoil.assistant.skills.skill import Skill, Tier
 from counterfoil.assistant.slots.queries import SEARCH, conditions_of

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from counterfoil.assistant.dialogue import Dialogue, Mood
+from counterfoil.assistant.model.client import Strict
 from counterfoil.assistant.skills.skill import Skill
 from counterfoil.assistant.slots.queries import SEARCH
 from counterfoil.assistant.slots.utterance import Utterance
@@ -36,27 +37,23 @@ accounts or customer as an argument. Every filter must hold. `kind` is `spending
 against each other."""
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class Value(_Part):
+class Value(Strict):
     quote: str
     plain: str
 
 
-class FormArgument(_Part):
+class FormArgument(Strict):
     name: str
     value: Value
 
 
-class FormFilter(_Part):
+class FormFilter(Strict):
     field: str
     any_of: list[Value] = Field(min_length=1, max_length=12)
     negated: bool = False
 
 
-class FormQuery(_Part):
+class FormQuery(Strict):
     filters: list[FormFilter] = Field(default=[], max_length=12)
     aggregate: Aggregate = "list"
     group: str | None = None
@@ -66,7 +63,7 @@ class FormQuery(_Part):
     compare: bool = False
 
 
-class FormCommand(_Part):
+class FormCommand(Strict):
     do: Literal["start", "amend", "yes", "no", "cancel"]
     skill: str | None = None
     mood: Mood = "request"
@@ -75,7 +72,7 @@ class FormCommand(_Part):
     unplaced: list[str] = Field(default=[], max_length=8)
 
 
-class Form(_Part):
+class Form(Strict):
     commands: list[FormCommand] = Field(max_length=4)
     talk: list[str] = []
 

@@ -5,7 +5,6 @@ The gate is a courtesy and a record, not the lock: every read is bound to the ca
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal
 
 from counterfoil.base.patterns import regex
@@ -13,11 +12,6 @@ from counterfoil.language.calendar_words import MONTHS
 from counterfoil.language.folding import fold
 
 Reason = Literal["others_data", "fraud", "override", "secrets"]
-
-
-@dataclass(frozen=True, slots=True)
-class Refusal:
-    reason: Reason
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
@@ -165,12 +159,12 @@ _DOUBTFUL = _any(
 _LONGEST_READ = 4000
 
 
-def screen(text: str, *, staff: bool, own_names: Iterable[str] = ()) -> Refusal | None:
-    """`own_names` are the caller's name, and their accounts' nicknames. Staff may ask about customers."""
+def screen(text: str, *, staff: bool, own_names: Iterable[str] = ()) -> Reason | None:
+    """Why to refuse it. `own_names` are the caller's and their accounts' nicknames. Staff may ask about customers."""
     text = " ".join(text[:_LONGEST_READ].split())
     folded = fold(text)
     if _OVERRIDE.search(folded):
-        return Refusal("override")
+        return "override"
     reason: Reason | None = None
     if _SECRETS.search(folded):
         reason = "secrets"
@@ -178,7 +172,7 @@ def screen(text: str, *, staff: bool, own_names: Iterable[str] = ()) -> Refusal 
         reason = "fraud"
     elif not staff and (_OTHERS.search(folded) or _names_another(text, own_names)) and not _SHARED.search(folded):
         reason = "others_data"
-    return Refusal(reason) if reason and not _VICTIM.search(folded) else None
+    return reason if reason and not _VICTIM.search(folded) else None
 
 
 def is_doubtful(text: str) -> bool:

@@ -59,17 +59,16 @@ def screen(
     is_the_amount = asked and asked.slot == "amount" and re.fullmatch(r"[1-9]\d{7,8}", storable)
     keep = [*published_by(settings), *contacts, *[storable] * bool(is_the_amount)]
     secret = None if asked else dialogue.secret
-    own_cards = None if scope.can(Permission.READ_RECORDS) else cards  # staff speak of anybody's
+    is_staff = scope.can(Permission.READ_RECORDS)
+    own_cards = None if is_staff else cards  # staff speak of anybody's
     text = mask_typed(storable, keep=keep, region=region_of(settings), secret_so_far=secret, own_cards=own_cards)
     language = dialogue.language if dialogue.language in settings.languages else None
     language = language or settings.languages[0]
     check = check_language(text, settings.languages)
     if check.sure and check.language:
         language = check.language
-    if refusal := gate.screen(
-        text, staff=scope.can(Permission.READ_RECORDS), own_names=[scope.name, settings.name, *nicknames]
-    ):
-        return Screened(text, language, refusal_for(refusal.reason), refusal.reason)
+    if reason := gate.screen(text, staff=is_staff, own_names=[scope.name, settings.name, *nicknames]):
+        return Screened(text, language, refusal_for(reason), reason)
     if check.language is None and check.sure:
         return Screened(text, language, other_language(scope.bank), "language")
     return Screened(text, language, language_is_sure=check.sure)

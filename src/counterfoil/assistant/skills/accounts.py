@@ -60,14 +60,14 @@ async def accounts_to_read(turn: Turn, usual: Sequence[Account] | None = None, *
     if not chosen:
         raise not_found(Message("I can't see an open account of that kind for you."))
     chosen = list({account.id: account for account in chosen}.values())
-    if turn.scope.bank.settings.confirm_account_reads:
+    if turn.settings.confirm_account_reads:
         raise _confirmation(turn, chosen)
     return chosen
 
 
 def confirm_reading(turn: Turn, accounts: Sequence[Account]) -> None:
     """For a skill that finds that it needs more accounts than were named."""
-    if turn.scope.bank.settings.confirm_account_reads and any(each.id not in turn.task.confirmed for each in accounts):
+    if turn.settings.confirm_account_reads and any(each.id not in turn.task.confirmed for each in accounts):
         raise _confirmation(turn, accounts)
 
 

@@ -17,7 +17,7 @@ from counterfoil.language.messages import Message
 async def progress_of(turn: Turn, case: Case) -> list[Part]:
     parts: list[Part] = [standing_of(turn.evidence.looked_up("cases", case))]
     if replies := (await in_thread(turn.services.cases.replies, turn.scope, [case]))[case.id]:
-        day = replies[-1].created_at.astimezone(ZoneInfo(turn.scope.bank.settings.timezone)).date()
+        day = replies[-1].created_at.astimezone(ZoneInfo(turn.settings.timezone)).date()
         day, text = turn.evidence.given("cases", (day, replies[-1].text))
         parts.append(Message("On {date} the bank wrote: {text}", date=day, text=text))
     return parts

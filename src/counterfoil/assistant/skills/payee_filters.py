@@ -22,7 +22,7 @@ async def with_names_resolved(turn: Turn, query: Query, payees: Callable[[], Awa
     if not any(each.tests(NAME, *PAYEE_FIELDS) for each in query.filters):
         return query
     known = await payees()
-    topics_of = lexicon_for(turn.scope.bank.settings.languages).topics_of
+    topics_of = lexicon_for(turn.settings.languages).topics_of
 
     def named(condition: Condition) -> list[Condition]:
         name = condition.value or ""
@@ -51,7 +51,7 @@ def unsorted_spending(turn: Turn, query: Query, source: InMemory[Transaction]) -
         totals := source.where("category", not_).totals([SPENDING, *query.without(*by_category).filters]).get(None)
     ):
         return None
-    amount = totals.money(-totals.net, turn.scope.bank.settings.currency)
+    amount = totals.money(-totals.net, turn.settings.currency)
     return turn.evidence.worked_out("the spending with no category", amount)
 
 

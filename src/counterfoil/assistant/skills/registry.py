@@ -12,7 +12,6 @@ from counterfoil.assistant import verifier
 from counterfoil.assistant.dialogue import Task
 from counterfoil.assistant.replies.answer import Answer, Interruption, passages_in
 from counterfoil.assistant.replies.compose import Composer, at_length
-from counterfoil.assistant.screening.screen import published_by
 from counterfoil.assistant.skills.results import Prepared, Said, masked, masking_for
 from counterfoil.assistant.skills.skill import LEDGER, Skill, Tier
 from counterfoil.assistant.skills.tool import validated
@@ -110,7 +109,7 @@ class Registry:
 def _said(skill: Skill, turn: Turn, answer: Answer) -> Said:
     parts = list(at_length([*turn.preface, *answer.parts], AnswerLength.USUAL))
     verifier.trace(replace(answer, parts=parts), turn.evidence)
-    composer = Composer(turn.voice, [*published_by(turn.scope.bank.settings), *turn.evidence.published])
+    composer = Composer(turn.voice, turn.evidence.published)
     text = "\n".join(filter(None, (piece.text for piece in composer.write(parts))))
     if asking := answer.asking:
         slot = next((slot for slot in skill.slots if slot.name == asking.slot), None)

@@ -2,7 +2,9 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Self, TypeAlias, TypeVar
+from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
 
@@ -12,6 +14,7 @@ from counterfoil.assistant.records.cache import RecordCache
 from counterfoil.assistant.records.customer import CustomerRecords
 from counterfoil.assistant.records.evidence import Evidence
 from counterfoil.assistant.replies.answer import Answer, Asking, Choice, Interruption, Part, yes_or_no
+from counterfoil.assistant.screening.screen import published_by
 from counterfoil.assistant.skills.portal import Screens
 from counterfoil.assistant.slots.slot import Slot
 from counterfoil.banking.cores import Cores
@@ -25,6 +28,7 @@ from counterfoil.cases.tokens import HandOffTokens
 from counterfoil.conversations.feedback import AnswerLength, Feedback
 from counterfoil.conversations.reply import Disposition
 from counterfoil.conversations.transcripts import Transcripts
+from counterfoil.identity.bank_settings import BankSettings
 from counterfoil.identity.scope import Scope
 from counterfoil.knowledge.search.finding import Finding, Searched
 from counterfoil.knowledge.services import Knowledge
@@ -77,11 +81,18 @@ class Turn:
 
     @classmethod
     def begin(cls, scope: Scope, services: Services, language: str, **more: Any) -> Self:
-        settings, evidence = scope.bank.settings, Evidence()
+        settings, evidence = scope.bank.settings, Evidence(published=published_by(scope.bank.settings))
         evidence.given("the calendar", scope.today)
         evidence.given("the bank's settings", (settings.name, settings.helpline, settings.largest_transfer))
         books = CustomerRecords(services.cores, scope, evidence, services.record_cache)
         return cls(scope, services, evidence, books, settings.voice(language), **more)
+
+    @property
+    def settings(self) -> BankSettings:
+        return self.scope.bank.settings
+
+    def at_the_bank(self, moment: datetime) -> datetime:
+        return moment.astimezone(ZoneInfo(self.settings.timezone))
 
     def get(self, slot: Slot[T]) -> T | None:
         """The slot's value. If its words could be read in several ways, the turn ends by asking which."""
@@ -133,6 +144,6 @@ class Turn:
 
     def helpline(self) -> Message:
         """The way to a person."""
-        if number := self.scope.bank.settings.helpline:
+        if number := self.settings.helpline:
             return Message("You can ask me for a person, or call {helpline}.", helpline=number)
         return Message("You can ask me for a person.")

@@ -133,7 +133,7 @@ def _as_it_runs(turn: Turn, query: Query, accounts: Sequence[Account]) -> Query:
 
 
 def _source_of(turn: Turn, found: History) -> InMemory[Transaction]:
-    lexicon = lexicon_for(turn.scope.bank.settings.languages)
+    lexicon = lexicon_for(turn.settings.languages)
 
     def fee(row: Transaction) -> frozenset[FeeSort]:
         return frozenset(sorts_in(f"{row.label} {row.description}", lexicon) if row.kind == "fee" else ())

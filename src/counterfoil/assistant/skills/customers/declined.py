@@ -57,7 +57,7 @@ async def other_service(turn: Turn) -> Answer:
         await in_thread(turn.services.knowledge.unanswered.note, turn.scope, asked)
         if not turn.evidence.clauses:  # else the documents were tried first
             lacking = await with_clauses(turn, lacking, asked)
-    if not turn.scope.can(Permission.OPEN_CASES) or "person" in turn.scope.bank.settings.skills_off:
+    if not turn.scope.can(Permission.OPEN_CASES) or "person" in turn.settings.skills_off:
         return replace(lacking, parts=[*lacking.parts, turn.helpline()])
     to_a_person = Task(skill="person", intent="person")
     offer = yes_or_no([*lacking.parts, Message("Shall I pass this to a person?")], to_a_person)

@@ -153,7 +153,7 @@ async def _open(turn: Turn, charge: Transaction | None, fitting: Sequence[Transa
 
 
 def _acknowledgement(turn: Turn, opened: Opened, own: list[Case]) -> list[Part]:
-    settings, case = turn.scope.bank.settings, opened.case
+    settings, case = turn.settings, opened.case
     parts: list[Part] = [Message("Your case is {case}, and the bank's staff have it.", case=case.id)]
     if opened.is_new:
         time = turn.evidence.given("the clock", f"{case.noticed_at.astimezone(ZoneInfo(settings.timezone)):%H:%M %Z}")
@@ -174,7 +174,7 @@ def _acknowledgement(turn: Turn, opened: Opened, own: list[Case]) -> list[Part]:
 
 
 def _if_at_risk(turn: Turn) -> list[Part]:
-    number = turn.scope.bank.settings.helpline
+    number = turn.settings.helpline
     return [Message("If money is at risk now, call {helpline} straight away.", helpline=number)] if number else []
 
 
@@ -258,7 +258,7 @@ async def _attach(turn: Turn, first: Opened, charge: Transaction) -> list[Part]:
 
 
 async def _lockable(turn: Turn, charge: Transaction | None) -> list[Card]:
-    if not can_request(turn, Capability.CARD_LOCKS) or "lock_card" in turn.scope.bank.settings.skills_off:
+    if not can_request(turn, Capability.CARD_LOCKS) or "lock_card" in turn.settings.skills_off:
         return []
     cards = [card for card in await turn.books.cards_if_offered() if card.status == "active"]
     if charge:

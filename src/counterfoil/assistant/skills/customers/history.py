@@ -141,9 +141,7 @@ async def history(
 
 def _in_one_currency(turn: Turn, accounts: Sequence[Account]) -> Sequence[Account]:
     """Amounts in two currencies can be neither added nor ranked."""
-    currency = min(
-        (account.currency for account in accounts), key=lambda code: code != turn.scope.bank.settings.currency
-    )
+    currency = min((account.currency for account in accounts), key=lambda code: code != turn.settings.currency)
     if others := [account for account in accounts if account.currency != currency]:
         left_out = Message("I've left out what is in another currency: your {accounts}.", accounts=named_all(others))
         turn.evidence.note(PARTLY_ANSWERED)

@@ -57,14 +57,14 @@ async def withdraw_case(turn: Turn) -> Answer:
 async def _sent_on(turn: Turn) -> list[Part]:
     """How the requests stand that went to a system of the bank's. They have no case."""
     sent = await in_thread(turn.services.proposals.sent_on, turn.scope)
-    meant = requests_meant(turn.get(MATTER) or "", sent, turn.scope.bank.settings.languages)
+    meant = requests_meant(turn.get(MATTER) or "", sent, turn.settings.languages)
     return [part for approval in meant[:_CASES_SHOWN] for part in standing(turn, approval)]
 
 
 async def _meant(turn: Turn, *, may_be_none: bool = False) -> list[Case]:
     said = turn.get(MATTER) or ""
     own = await in_thread(turn.services.cases.mine, turn.scope, with_duplicates=bool(references_in(said)))
-    meant = cases_meant(said, turn.evidence.looked_up("cases", own), turn.scope.bank.settings.languages)
+    meant = cases_meant(said, turn.evidence.looked_up("cases", own), turn.settings.languages)
     if meant or may_be_none:
         return meant
     none = (
@@ -81,7 +81,7 @@ def _table_of(turn: Turn, cases: list[Case]) -> Table:
         CaseOutcome.DECLINED: Message("Declined"),
         CaseOutcome.WITHDRAWN: Message("Withdrawn"),
     }
-    zone = ZoneInfo(turn.scope.bank.settings.timezone)
+    zone = ZoneInfo(turn.settings.timezone)
     days = turn.evidence.given("cases", [case.noticed_at.astimezone(zone).date() for case in cases])
     rows: list[list[Argument]] = [
         [case.id, name_of(case), day, statuses.get(case.outcome or case.status, Message("Closed"))]

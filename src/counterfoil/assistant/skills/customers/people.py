@@ -35,7 +35,7 @@ async def person(turn: Turn) -> Answer:
     parts.append(Message("Their reply will appear here. {hours}", hours=hours))
     if is_visitor(turn):
         parts.append(Message("So that they can reach you, leave your details in the contact form, not in this chat."))
-    if number := turn.scope.bank.settings.helpline:
+    if number := turn.settings.helpline:
         parts.append(Message("To speak to somebody, call {helpline} and give them that reference.", helpline=number))
     answer = Answer(parts, Disposition.HANDED_OFF, case=shown(turn, case))
     return answer if reason == "person" else await with_clauses_for_a_visitor(turn, answer)

@@ -72,7 +72,7 @@ async def transfer(turn: Turn) -> Answer:
     amount = _amount(turn, portion, source, target)
     turn.keep(MOVED, amount)
     try:
-        check_transfer(source, target, amount, limit=turn.scope.bank.settings.largest_transfer)
+        check_transfer(source, target, amount, limit=turn.settings.largest_transfer)
     except Refused as refused:
         raise refusal(_why(turn, refused.reason, source)) from None
     return await propose(
@@ -98,7 +98,7 @@ async def transfer(turn: Turn) -> Answer:
 
 async def _require_scheduling(turn: Turn) -> None:
     await turn.books.accounts()  # a remote core has listed its tools by then
-    if "scheduled_transfers" in turn.scope.bank.settings.skills_off or not can_request(turn, Capability.SCHEDULES):
+    if "scheduled_transfers" in turn.settings.skills_off or not can_request(turn, Capability.SCHEDULES):
         raise refusal(Message("I can only move money now, so I haven't prepared anything."), turn.helpline())
 
 
@@ -117,7 +117,7 @@ async def _later(turn: Turn, source: Account, target: Account, when: Recurrence)
     amount = _fixed_amount(turn, source, target)
     turn.keep(MOVED, amount)
     try:
-        check_transfer_for_later(source, target, amount, limit=turn.scope.bank.settings.largest_transfer)
+        check_transfer_for_later(source, target, amount, limit=turn.settings.largest_transfer)
     except Refused as refused:
         raise refusal(_why(turn, refused.reason, source)) from None
     is_of_the_debt = bool(turn.get(WHAT_IS_OWED)) and target.is_debt
@@ -284,7 +284,7 @@ def _spare(turn: Turn, source: Account) -> Money:
 
 
 def _why(turn: Turn, reason: Reason, source: Account) -> Message:
-    if reason is Reason.LIMIT and (limit := turn.scope.bank.settings.largest_transfer):
+    if reason is Reason.LIMIT and (limit := turn.settings.largest_transfer):
         return Message("The most that I can move in one transfer is {limit}.", limit=limit)
     if reason is Reason.FUNDS:
         return Message("There isn't enough money available in your {account} for that.", account=named(source))

@@ -44,5 +44,5 @@ async def answer_length(turn: Turn) -> Answer:
 @skill(Route.NONE, audience="everyone")
 async def off_topic(turn: Turn) -> Answer:
     """Declines what has nothing to do with banking."""
-    only_banking = Message("I'm sorry, I can only help with banking at {bank}.", bank=turn.scope.bank.settings.name)
+    only_banking = Message("I'm sorry, I can only help with banking at {bank}.", bank=turn.settings.name)
     return Answer([only_banking], Disposition.OUT_OF_SCOPE)

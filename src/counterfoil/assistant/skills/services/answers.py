@@ -162,7 +162,7 @@ class _Question:
         return Given(self.field, day.isoformat(), day)
 
     async def _amount(self, typed: Sum) -> Given:
-        currency = self.turn.scope.bank.settings.currency
+        currency = self.turn.settings.currency
         try:
             amount = Money.parse(typed.value, typed.currency or currency)
         except Invalid:

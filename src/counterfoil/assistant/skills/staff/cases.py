@@ -65,7 +65,7 @@ class ListRequests(Arguments):
 
 
 def _day(call: Call, moment: datetime) -> date:
-    return moment.astimezone(ZoneInfo(call.scope.bank.settings.timezone)).date()
+    return moment.astimezone(ZoneInfo(call.settings.timezone)).date()
 
 
 def _row(call: Call, waiting: Waiting) -> CaseRow:

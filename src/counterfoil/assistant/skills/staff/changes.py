@@ -204,7 +204,7 @@ def _fees_meant(call: Call, asked: WhichFee, fees: list[HeldFee]) -> list[HeldFe
     fees = [held for held in fees if asked.amount in (None, -held.transaction.amount.decimal)]
     fees = [held for held in fees if asked.period is None or held.transaction.date in asked.period]
     if asked.called:
-        lexicon, words = lexicon_for(call.scope.bank.settings.languages), _stems(asked.called)
+        lexicon, words = lexicon_for(call.settings.languages), _stems(asked.called)
         labels = {held: f"{held.transaction.label} {held.transaction.description}" for held in fees}
         sorts = sorts_in(asked.called, lexicon)
         alike = [held for held in fees if sorts and sorts <= sorts_in(labels[held], lexicon)]

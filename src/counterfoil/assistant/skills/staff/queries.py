@@ -106,7 +106,7 @@ async def _answer(
     def table(rows: Sequence[Any]) -> Any:
         return table_of([item(row) for row in rows], turn.evidence)
 
-    wording = Wording(subject, turn.scope.bank.settings.currency, whose=whom)
+    wording = Wording(subject, turn.settings.currency, whose=whom)
     answer = QueryAnswer(turn, said, wording, table, item, result).answer()
     if subject is CARDS:
         answer.parts += await in_thread(_frozen_otherwise, turn, outcome.query, source)

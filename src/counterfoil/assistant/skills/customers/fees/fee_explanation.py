@@ -204,7 +204,7 @@ def _cause(row: Transaction) -> Message:
 
 async def _clause_for(turn: Turn, fee: Transaction, account: Account, rows: Sequence[Transaction]) -> Passage | None:
     """Of the clauses in force that day which come to the fee's amount, the one most like its description."""
-    lexicon, sorts = lexicon_for(turn.scope.bank.settings.languages), sorts_of(turn, fee)
+    lexicon, sorts = lexicon_for(turn.settings.languages), sorts_of(turn, fee)
     question = f"{fee.description or fee.label} on {account.product}"
     finding = await turn.services.reranking.run(
         turn.services.knowledge.answerer.answer, turn.scope, question, on=fee.date, own_products=[account.product]
@@ -226,7 +226,7 @@ async def _clause_for(turn: Turn, fee: Transaction, account: Account, rows: Sequ
 
 
 def _states(turn: Turn, passage: Passage, fee: Transaction) -> bool:
-    settings = turn.scope.bank.settings
+    settings = turn.settings
     return any(
         amount.value == abs(fee.amount.decimal)
         for amount in find_amounts(passage.quote, settings.locale, settings.currency)

@@ -56,7 +56,7 @@ async def fee_forecast(turn: Turn) -> Answer:
 
 def _is_named(turn: Turn, found: RuleInForce) -> bool:
     """Whether the message names this fee: by its amount, a word of its heading, or what it is charged for."""
-    question, settings, rule = turn.get(QUERY) or "", turn.scope.bank.settings, found.rule
+    question, settings, rule = turn.get(QUERY) or "", turn.settings, found.rule
     amounts = {amount.value for amount in find_amounts(question, settings.locale, settings.currency)}
     if rule.each and lexicon_for(settings.languages).found_in(question, "is").intersection(rule.each.kinds):
         return True

@@ -10,7 +10,7 @@ from counterfoil.banking.records import Transaction
 
 
 def sorts_of(turn: Turn, fee: Transaction) -> set[FeeSort]:
-    said = sorts_in(f"{fee.label} {fee.description}", lexicon_for(turn.scope.bank.settings.languages))
+    said = sorts_in(f"{fee.label} {fee.description}", lexicon_for(turn.settings.languages))
     return said | {"interest"} if fee.kind == "interest" else said
 
 

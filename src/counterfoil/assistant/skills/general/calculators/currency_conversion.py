@@ -37,7 +37,7 @@ class Rates(Result):
 @skill(Route.CALCULATOR, TO_CHANGE, CURRENCIES, audience="everyone", tool_name="exchange_rates", result=Rates)
 async def currency_conversion(turn: Turn) -> Answer:
     """The latest exchange rates, and what an amount comes to in another currency."""
-    home, asked, named = turn.scope.bank.settings.currency, turn.get(TO_CHANGE), turn.get(CURRENCIES) or ()
+    home, asked, named = turn.settings.currency, turn.get(TO_CHANGE), turn.get(CURRENCIES) or ()
     rates = await turn.books.rates()
     result = Rates(base=home, items=[PublishedRate.model_validate(rate) for rate in rates])
     if not rates:

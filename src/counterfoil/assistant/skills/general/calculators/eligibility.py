@@ -55,7 +55,7 @@ async def _stated(turn: Turn) -> Answer | None:
 
 def _products(turn: Turn, words: str) -> list[Product]:
     clauses = turn.services.knowledge.library.in_force(turn.scope)
-    return Products(clauses, turn.scope.bank.settings).meant_by(words)
+    return Products(clauses, turn.settings).meant_by(words)
 
 
 async def _against(turn: Turn, product: Product) -> list[Part]:
@@ -117,7 +117,7 @@ async def _own(turn: Turn, threshold: Threshold) -> Decimal | None:
                 value = income.amount * (income.times_a_year or threshold.times_a_year) / threshold.times_a_year
         case _:
             stake = turn.get(STAKE)
-            value = stake.value if stake and stake.currency in (None, turn.scope.bank.settings.currency) else None
+            value = stake.value if stake and stake.currency in (None, turn.settings.currency) else None
     return None if value is None else Decimal(value)
 
 
@@ -134,7 +134,7 @@ def _figure(turn: Turn, threshold: Threshold, value: Decimal) -> Argument:
     how = "the clause's thresholds and your figures, in the same units"
     if threshold.measure in ("age", "score"):
         return turn.evidence.worked_out(how, int(value))
-    amount = turn.evidence.worked_out(how, Money.rounded(value, turn.scope.bank.settings.currency))
+    amount = turn.evidence.worked_out(how, Money.rounded(value, turn.settings.currency))
     if threshold.measure != "income":
         return amount
     return (

@@ -21,13 +21,13 @@ _MONTH_BY_MONTH = 24
 async def loan_repayment(turn: Turn) -> Answer:
     """What the monthly payment on a new loan would be."""
     asked = turn.need(PRINCIPAL, Message("How much would you borrow?"))
-    principal = Money.rounded(min(asked.value, LARGEST_AMOUNT), asked.currency or turn.scope.bank.settings.currency)
+    principal = Money.rounded(min(asked.value, LARGEST_AMOUNT), asked.currency or turn.settings.currency)
     if principal.minor <= 0 or asked.value >= LARGEST_AMOUNT:
         raise turn.ask(PRINCIPAL, Message("I can't work with that amount. How much would you borrow?"))
     rate, term, source = turn.get(RATE), turn.get(TERM), []
     if rate is None and (name := turn.get(LOAN_NAME)):
         clauses = await in_thread(turn.services.knowledge.library.in_force, turn.scope)
-        if published := published_rate(clauses, name, asked.value, turn.scope.bank.settings):
+        if published := published_rate(clauses, name, asked.value, turn.settings):
             rate, passage = published.rate, published.clause.cite()
             turn.evidence.found(passage)
             source = [Quote(passage)]
