@@ -20,6 +20,7 @@ from counterfoil.assistant.dialogue import (
 )
 from counterfoil.assistant.replies.answer import Answer, Part, Quote, asking_back, yes_or_no
 from counterfoil.assistant.skills.customers.dispute import CASE
+from counterfoil.assistant.skills.customers.people import TO_A_PERSON
 from counterfoil.assistant.skills.doubts import about_the_doubt, in_quotes
 from counterfoil.assistant.skills.general.requests import standing, take_back
 from counterfoil.assistant.skills.guarded import answer_of
@@ -184,7 +185,7 @@ class DialogueManager:
 
     def _offer_a_person(self, answer: Answer) -> Answer:
         question = Message("I haven't been able to help so far. Shall I pass this to a person?")
-        offering = yes_or_no([question], Task(skill="person", intent="person"), Route.HUMAN)
+        offering = yes_or_no([question], TO_A_PERSON, Route.HUMAN)
         self.dialogue = self.dialogue.but(unclear=0, offer=offering.offer)
         if answer.disposition is Disposition.CLARIFY:
             return offering

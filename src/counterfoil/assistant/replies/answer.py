@@ -116,9 +116,11 @@ def asking_back(*parts: Part, route: Route = Route.NONE) -> Answer:
     return Answer(list(parts), Disposition.CLARIFY, route)
 
 
-def yes_or_no(parts: Sequence[Part], offer: Task, route: Route | None = None) -> Answer:
+def yes_or_no(
+    parts: Sequence[Part], offer: Task, route: Route | None = None, disposition: Disposition = Disposition.CLARIFY
+) -> Answer:
     """The last of `parts` is a question, to which a yes starts `offer`."""
-    return Answer(list(parts), Disposition.CLARIFY, route, offer=offer, prompts=[Message("Yes"), Message("No")])
+    return Answer(list(parts), disposition, route, offer=offer, prompts=[Message("Yes"), Message("No")])
 
 
 class Interruption(Exception):

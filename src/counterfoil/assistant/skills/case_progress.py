@@ -1,11 +1,11 @@
 """What any skill says of one of the caller's cases, and how it proposes to withdraw one."""
 
-from zoneinfo import ZoneInfo
+from dataclasses import replace
 
-from counterfoil.approvals.approval import Proposal, Sheet
+from counterfoil.approvals.approval import Proposal
 from counterfoil.approvals.withdrawals import WITHDRAW_CASE
 from counterfoil.assistant.replies.answer import Answer, Part
-from counterfoil.assistant.skills.proposing import line, proposed
+from counterfoil.assistant.skills.proposing import approval_for, proposed, sheet_of
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.base.threads import in_thread
 from counterfoil.cases.case import Case, CaseKind, CaseStatus
@@ -17,7 +17,7 @@ from counterfoil.language.messages import Message
 async def progress_of(turn: Turn, case: Case) -> list[Part]:
     parts: list[Part] = [standing_of(turn.evidence.looked_up("cases", case))]
     if replies := (await in_thread(turn.services.cases.replies, turn.scope, [case]))[case.id]:
-        day = replies[-1].created_at.astimezone(ZoneInfo(turn.settings.timezone)).date()
+        day = turn.at_the_bank(replies[-1].created_at).date()
         day, text = turn.evidence.given("cases", (day, replies[-1].text))
         parts.append(Message("On {date} the bank wrote: {text}", date=day, text=text))
     return parts
@@ -28,18 +28,9 @@ async def propose_withdrawal(turn: Turn, case: Case) -> Answer:
     if not case.can_be_withdrawn:
         why = Message("Only an open dispute or request can be withdrawn.")
         return Answer([standing_of(case), why, turn.helpline()], Disposition.REFUSED, Route.ACTION)
-    say = turn.voice.say
     warnings = [Message("The bank will stop looking into this.")] * (case.kind is CaseKind.DISPUTE)
     if case.kind is CaseKind.REQUEST and case.status is CaseStatus.IN_PROGRESS:
         warnings.append(Message("Staff have started on this. What they have done already is not undone."))
-    sheet = Sheet(
-        title=say(Message("Withdraw “{name}”", name=name_of(case))),
-        lines=[line(turn, Message("Case"), case.id)],
-        warnings=[say(warning) for warning in warnings],
-        language=turn.voice.language,
-    )
-    proposal = Proposal(action=WITHDRAW_CASE, payload={"case": case.id}, sheet=sheet)
-    approval = await in_thread(turn.services.proposals.propose, turn.scope, proposal, turn.conversation_id)
-    answer = proposed(turn, approval)
-    answer.route = Route.ACTION
-    return answer
+    sheet = sheet_of(turn, Message("Withdraw “{name}”", name=name_of(case)), [(Message("Case"), case.id)], warnings)
+    approval = await approval_for(turn, Proposal(action=WITHDRAW_CASE, payload={"case": case.id}, sheet=sheet))
+    return replace(proposed(turn, approval), route=Route.ACTION)

@@ -1,10 +1,12 @@
 """How a skill asks for approval of a change."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from pydantic import JsonValue
 
-from counterfoil.approvals.approval import UNSETTLED, WENT_THROUGH, Approval, Line, Proposal, Sheet, Status
+from counterfoil.approvals.approval import UNSETTLED, WENT_THROUGH, Approval, Line, Note, Proposal, Sheet, Status
+from counterfoil.approvals.schedule_wording import CANCEL
 from counterfoil.assistant.replies.answer import Answer, Part
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.banking.core import Capability, NotOffered
@@ -12,13 +14,27 @@ from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Disposition
 from counterfoil.language.messages import Argument, Message
 
+Shown: TypeAlias = tuple[Argument, Argument] | tuple[Argument, Argument, Argument]
+"""A line of an approval card: its label, its value, and what that was before."""
+
+_NEEDS = {
+    "transfer": Capability.TRANSFERS,
+    **dict.fromkeys(("schedule_transfer", CANCEL), Capability.SCHEDULES),
+    **dict.fromkeys(("lock_card", "unlock_card"), Capability.CARD_LOCKS),
+}
 # A schedule that is done may have been cancelled since. One that still runs has a warning of its own.
 _MAKES_A_SECOND = {"transfer": WENT_THROUGH, "schedule_transfer": (Status.SUBMITTED, *UNSETTLED)}
 
 
-def line(turn: Turn, label: Message, value: Argument, before: Argument | None = None) -> Line:
+def sheet_of(turn: Turn, title: Argument, shown: Sequence[Shown], warnings: Sequence[Message] = ()) -> Sheet:
     say = turn.voice.say
-    return Line(label=say(label), value=say(value), before=None if before is None else say(before))
+    lines = [Line(label=say(label), value=say(now), before=say(*was) if was else None) for label, now, *was in shown]
+    return Sheet(title=say(title), lines=lines, warnings=list(map(say, warnings)), language=turn.voice.language)
+
+
+async def approval_for(turn: Turn, proposal: Proposal, *, draft: bool = False, note: Note | None = None) -> Approval:
+    proposals = turn.services.proposals
+    return await in_thread(proposals.propose, turn.scope, proposal, turn.conversation_id, draft=draft, note=note)
 
 
 def can_request(turn: Turn, change: Capability) -> bool:
@@ -57,25 +73,27 @@ async def propose(
     turn: Turn,
     action: str,
     payload: dict[str, JsonValue],
-    *,
-    needs: Capability,
     title: Message,
-    lines: Sequence[Line],
+    shown: Sequence[Shown],
     summary: Message,
+    *,
     basis: dict[str, JsonValue] | None = None,
     warnings: Sequence[Message] = (),
 ) -> Answer:
-    """A customer's change to their own accounts or cards."""
-    scope, proposals, warnings = turn.scope, turn.services.proposals, [*warnings, *snapshot_warning(turn)]
-    if not can_request(turn, needs):
-        raise NotOffered(needs)
-    twins = await in_thread(proposals.twins, scope, action, payload)
+    """A customer's change to their own accounts or cards. The card has the title, and the reply the summary."""
+    warnings = [*warnings, *snapshot_warning(turn)]
+    if not can_request(turn, _NEEDS[action]):
+        raise NotOffered(_NEEDS[action])
+    twins = await in_thread(turn.services.proposals.twins, turn.scope, action, payload)
     if any(twin.status in _MAKES_A_SECOND.get(action, ()) for twin in twins):
         warnings.append(Message("You approved this same transfer in the last day. Approving this makes a second one."))
-    said = [turn.voice.say(warning) for warning in warnings]
-    sheet = Sheet(title=turn.voice.say(title), lines=list(lines), warnings=said, language=turn.voice.language)
+    sheet = sheet_of(turn, title, shown, warnings)
     proposal = Proposal(action=action, payload=payload, sheet=sheet, basis=basis or {})
-    approval = await in_thread(proposals.propose, scope, proposal, turn.conversation_id)
-    turn.evidence.looked_up(action, None)
-    parts: list[Part] = [summary, *warnings, Message("Nothing changes until you press Approve.")]
-    return Answer(parts, Disposition.PROPOSED, approval=approval)
+    return await awaiting_approval(turn, proposal, summary, *warnings)
+
+
+async def awaiting_approval(turn: Turn, proposal: Proposal, *said: Part) -> Answer:
+    """Proposes it, in the skill's own words."""
+    approval = await approval_for(turn, proposal)
+    turn.evidence.looked_up(proposal.action, None)
+    return Answer([*said, Message("Nothing changes until you press Approve.")], Disposition.PROPOSED, approval=approval)

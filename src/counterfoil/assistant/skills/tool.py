@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError, create_model
 from counterfoil.approvals.approval import Note, Proposal
 from counterfoil.assistant.replies.answer import Answer
 from counterfoil.assistant.skills.accounts import accounts_to_read, own_account
-from counterfoil.assistant.skills.proposing import proposed
+from counterfoil.assistant.skills.proposing import approval_for, proposed
 from counterfoil.assistant.skills.results import Page, Prepared, masked, masking_for
 from counterfoil.assistant.skills.skill import Audience, Skill, Tier, description_of, wordings_beside
 from counterfoil.assistant.skills.tables import shown
@@ -155,12 +155,8 @@ class _Running:
         result = await self.function(turn, validated(self.name, self.arguments, given))
         turn.evidence.looked_up(self.name, None)
         if isinstance(result, Proposal):
-            draft, proposals = bool(turn.get(DRAFT)) and result.needs_checker, turn.services.proposals
-            note = _note(turn) if result.needs_checker else None
-            approval = await in_thread(
-                proposals.propose, turn.scope, result, turn.conversation_id, draft=draft, note=note
-            )
-            return proposed(turn, approval)
+            draft, note = (bool(turn.get(DRAFT)), _note(turn)) if result.needs_checker else (False, None)
+            return proposed(turn, await approval_for(turn, result, draft=draft, note=note))
         result = turn.evidence.given(self.name, masked(result, masking_for(turn.scope)))
         answer = Answer(shown(result, turn.evidence), result=result)
         if isinstance(result, Page):

@@ -1,19 +1,24 @@
+from collections.abc import Sequence
+
 from counterfoil.assistant.replies.answer import Answer, refusal
-from counterfoil.assistant.skills.proposing import line, propose
+from counterfoil.assistant.skills.proposing import propose
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.cards import CARD, CardMention
-from counterfoil.banking.core import Capability
 from counterfoil.banking.records import Card, CardStatus
 from counterfoil.conversations.reply import Route
 from counterfoil.identity.permissions import Permission
-from counterfoil.language.messages import Message
+from counterfoil.language.messages import Argument, Message
 
 
 def card_name(card: Card) -> Message:
     if card.kind == "credit":
         return Message("credit card ending {last4}", last4=card.last4)
     return Message("debit card ending {last4}", last4=card.last4)
+
+
+def card_choices(cards: Sequence[Card]) -> list[tuple[Argument, CardMention]]:
+    return [(card_name(card), CardMention((card.id,))) for card in cards]
 
 
 @skill(Route.ACTION, CARD, permission=Permission.ACT_ON_OWN_ACCOUNTS, tool_name="lock_my_card")
@@ -31,27 +36,15 @@ async def unlock_card(turn: Turn) -> Answer:
     card = await _which(turn, "locked", Message("Which card shall I unlock?"))
     if card.status == "active":
         return Answer([Message("Your {card} isn't locked.", card=card_name(card)), turn.helpline()])
-    return await propose(
-        turn,
-        "unlock_card",
-        {"card": card.id},
-        needs=Capability.CARD_LOCKS,
-        title=Message("Unlock your {card}", card=card_name(card)),
-        lines=[line(turn, Message("Status"), Message("Active"), before=Message("Locked"))],
-        summary=Message("Ready to unlock your {card}.", card=card_name(card)),
-    )
+    name, status = card_name(card), (Message("Status"), Message("Active"), Message("Locked"))
+    title, ready = Message("Unlock your {card}", card=name), Message("Ready to unlock your {card}.", card=name)
+    return await propose(turn, "unlock_card", {"card": card.id}, title, [status], ready)
 
 
 async def propose_lock(turn: Turn, card: Card) -> Answer:
-    return await propose(
-        turn,
-        "lock_card",
-        {"card": card.id},
-        needs=Capability.CARD_LOCKS,
-        title=Message("Lock your {card}", card=card_name(card)),
-        lines=[line(turn, Message("Status"), Message("Locked"), before=Message("Active"))],
-        summary=Message("Ready to lock your {card}. You can unlock it here at any time.", card=card_name(card)),
-    )
+    name, status = card_name(card), (Message("Status"), Message("Locked"), Message("Active"))
+    ready = Message("Ready to lock your {card}. You can unlock it here at any time.", card=name)
+    return await propose(turn, "lock_card", {"card": card.id}, Message("Lock your {card}", card=name), [status], ready)
 
 
 async def _which(turn: Turn, likely: CardStatus, question: Message) -> Card:
@@ -74,4 +67,4 @@ async def _which(turn: Turn, likely: CardStatus, question: Message) -> Card:
         return fitting[0]
     if not fitting:
         turn.preface.append(Message("I can't find that card among those that you have in use."))
-    raise turn.ask(CARD, question, [(card_name(card), CardMention((card.id,))) for card in fitting or usable])
+    raise turn.ask(CARD, question, card_choices(fitting or usable))

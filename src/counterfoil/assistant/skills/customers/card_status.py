@@ -4,13 +4,13 @@ from itertools import product
 
 from counterfoil.assistant.replies.answer import Answer, Part
 from counterfoil.assistant.skills.accounts import named
-from counterfoil.assistant.skills.customers.card_locks import card_name
+from counterfoil.assistant.skills.customers.card_locks import card_choices, card_name
 from counterfoil.assistant.skills.customers.history import if_dated
 from counterfoil.assistant.skills.customers.lacking import from_the_documents
 from counterfoil.assistant.skills.results import Id, Result
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
-from counterfoil.assistant.slots.cards import CARD, CardMention
+from counterfoil.assistant.slots.cards import CARD
 from counterfoil.assistant.slots.details import LIMITS, QUESTION
 from counterfoil.banking.records import Card, CardKind, CardStatus
 from counterfoil.conversations.reply import Disposition, Route
@@ -70,8 +70,7 @@ async def _cards_meant(turn: Turn) -> list[Card]:
     chosen = [card for card in cards if not mention or card.id in mention.ids]
     if cards and not chosen:
         turn.preface.append(Message("I can't find that card among yours."))
-        choices = [(card_name(card), CardMention((card.id,))) for card in cards]
-        raise turn.ask(CARD, Message("Which do you mean?"), choices)
+        raise turn.ask(CARD, Message("Which do you mean?"), card_choices(cards))
     return chosen
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from counterfoil.assistant.dialogue import Task
 from counterfoil.assistant.replies.answer import Answer, yes_or_no
 from counterfoil.assistant.screening.screen import refusal_for
+from counterfoil.assistant.skills.customers.people import TO_A_PERSON
 from counterfoil.assistant.skills.general.policy import with_clauses
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
@@ -59,6 +59,5 @@ async def other_service(turn: Turn) -> Answer:
             lacking = await with_clauses(turn, lacking, asked)
     if not turn.scope.can(Permission.OPEN_CASES) or "person" in turn.settings.skills_off:
         return replace(lacking, parts=[*lacking.parts, turn.helpline()])
-    to_a_person = Task(skill="person", intent="person")
-    offer = yes_or_no([*lacking.parts, Message("Shall I pass this to a person?")], to_a_person)
-    return replace(offer, disposition=Disposition.NOT_FOUND, suggestions=lacking.suggestions)
+    parts = [*lacking.parts, Message("Shall I pass this to a person?")]
+    return replace(yes_or_no(parts, TO_A_PERSON, disposition=Disposition.NOT_FOUND), suggestions=lacking.suggestions)

@@ -4,15 +4,14 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from zoneinfo import ZoneInfo
 
 from counterfoil.assistant.dialogue import Task
 from counterfoil.assistant.replies.answer import Answer, Aside, Interruption, Part, yes_or_no
 from counterfoil.assistant.skills.accounts import accounts_to_read, named
 from counterfoil.assistant.skills.case_progress import progress_of
-from counterfoil.assistant.skills.customers.card_locks import card_name, propose_lock
-from counterfoil.assistant.skills.customers.history import listed, of_that_size, to_the_payee
-from counterfoil.assistant.skills.customers.people import is_visitor, shown, with_clauses_for_a_visitor
+from counterfoil.assistant.skills.customers.card_locks import card_choices, card_name, propose_lock
+from counterfoil.assistant.skills.customers.history import account_of, listed, of_that_size, to_the_payee
+from counterfoil.assistant.skills.customers.people import TO_A_PERSON, is_visitor, shown, with_clauses_for_a_visitor
 from counterfoil.assistant.skills.general.policy import with_clauses
 from counterfoil.assistant.skills.proposing import can_request
 from counterfoil.assistant.skills.skill import skill
@@ -106,7 +105,7 @@ async def _remind_of(turn: Turn, case: Case) -> Answer:
     parts = await progress_of(turn, case)
     if case.closed_at:
         question = Message("If you want it looked at again, shall I pass this to a person?")
-        return yes_or_no([*parts, question], Task(skill="person", intent="person"))
+        return yes_or_no([*parts, question], TO_A_PERSON)
     parts += [Message("A person will look into it. I can't tell you what they will decide."), *_if_at_risk(turn)]
     return Answer(parts, Disposition.HANDED_OFF, case=shown(turn, case))
 
@@ -153,10 +152,10 @@ async def _open(turn: Turn, charge: Transaction | None, fitting: Sequence[Transa
 
 
 def _acknowledgement(turn: Turn, opened: Opened, own: list[Case]) -> list[Part]:
-    settings, case = turn.settings, opened.case
+    case = opened.case
     parts: list[Part] = [Message("Your case is {case}, and the bank's staff have it.", case=case.id)]
     if opened.is_new:
-        time = turn.evidence.given("the clock", f"{case.noticed_at.astimezone(ZoneInfo(settings.timezone)):%H:%M %Z}")
+        time = turn.evidence.given("the clock", f"{turn.at_the_bank(case.noticed_at):%H:%M %Z}")
         sorry = Message(
             "I'm sorry. I've opened case {case}, and noted that you told us at {time}.", case=case.id, time=time
         )
@@ -195,7 +194,9 @@ async def _investigate(turn: Turn, opened: Opened) -> Answer:
     card_is_gone = turn.get(NAMES_A_CARD)  # and not, say, a phone
     if turn.task.intent == "lost_card" and card_is_gone and cards:
         turn.preface += parts
-        return await _lock_now(turn, cards)
+        if len(cards) > 1:
+            raise turn.ask(CARD, Message("Which card shall I lock?"), card_choices(cards))
+        return await propose_lock(turn, cards[0])
     if (mention := turn.get(CARD)) and not mention.ids and not charge:
         parts.append(Message("I can't find that card among those that you have in use."))
     return _offer_lock(turn, parts, cards)
@@ -213,12 +214,9 @@ async def _find_charge(turn: Turn, opened: Opened, *, must: bool) -> Transaction
         return None
     if fitting == []:
         turn.preface.append(Message("I can't find a payment like that, so here are the latest."))
-    raise _which(turn, sorted(fitting or rows, key=lambda row: row.id != opened.case.transaction_id))
-
-
-def _which(turn: Turn, rows: list[Transaction]) -> Interruption:
+    rows = sorted(fitting or rows, key=lambda row: row.id != opened.case.transaction_id)
     choices: list[tuple[Argument, str]] = [(_label(row), row.id) for row in rows[:_CHOICES]]
-    return turn.ask(CHARGE, Message("Which payment is it?"), [*choices, (Message("None of these"), "")])
+    raise turn.ask(CHARGE, Message("Which payment is it?"), [*choices, (Message("None of these"), "")])
 
 
 async def _payments(turn: Turn, accounts: list[Account]) -> list[Transaction]:
@@ -250,7 +248,7 @@ def _label(row: Transaction) -> Message:
 
 async def _attach(turn: Turn, first: Opened, charge: Transaction) -> list[Part]:
     case = (await _open(turn, charge)).case
-    account = next(account for account in await turn.books.accounts() if account.id == charge.account)
+    account = account_of(charge, await turn.books.accounts())
     found = Message("The payment is {payment}, from your {account}.", payment=_label(charge), account=named(account))
     if case.id == first.case.id:
         return [found]
@@ -267,13 +265,6 @@ async def _lockable(turn: Turn, charge: Transaction | None) -> list[Card]:
     return [card for card in cards if not mention or card.id in mention.ids]
 
 
-async def _lock_now(turn: Turn, cards: list[Card]) -> Answer:
-    if len(cards) > 1:
-        choices = [(card_name(card), CardMention((card.id,))) for card in cards]
-        raise turn.ask(CARD, Message("Which card shall I lock?"), choices)
-    return await propose_lock(turn, cards[0])
-
-
 def _offer_lock(turn: Turn, parts: list[Part], cards: list[Card]) -> Answer:
     if not cards:
         return Answer(parts, Disposition.HANDED_OFF)
@@ -281,9 +272,5 @@ def _offer_lock(turn: Turn, parts: list[Part], cards: list[Card]) -> Answer:
     question = Message("Would you like to lock a card meanwhile?")
     if len(cards) == 1:
         question = Message("Would you like to lock your {card} meanwhile?", card=card_name(cards[0]))
-    return Answer(
-        [*parts, question],
-        Disposition.HANDED_OFF,
-        offer=Task(skill="lock_card", intent="lock_card", within=turn.task, slots=slots),
-        prompts=[Message("Yes"), Message("No")],
-    )
+    locking = Task(skill="lock_card", intent="lock_card", within=turn.task, slots=slots)
+    return yes_or_no([*parts, question], locking, disposition=Disposition.HANDED_OFF)

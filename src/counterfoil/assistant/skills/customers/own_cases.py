@@ -1,7 +1,5 @@
 """How a customer's disputes and requests stand, and withdrawing one."""
 
-from zoneinfo import ZoneInfo
-
 from counterfoil.assistant.replies.answer import Answer, Part, Table, not_found
 from counterfoil.assistant.skills.case_progress import progress_of, propose_withdrawal
 from counterfoil.assistant.skills.customers.people import is_visitor
@@ -48,8 +46,7 @@ async def withdraw_case(turn: Turn) -> Answer:
     cases = [case for case in cases if case.id == chosen] or cases
     still_open = [case for case in cases if case.can_be_withdrawn]
     if len(still_open) > 1:
-        labels = [Message("{name} ({case})", name=name_of(case), case=case.id) for case in still_open]
-        choices: list[tuple[Argument, str]] = [(label, case.id) for label, case in zip(labels, still_open, strict=True)]
+        choices = [(Message("{name} ({case})", name=name_of(case), case=case.id), case.id) for case in still_open]
         raise turn.ask(CHOSEN, Message("Which one do you want to withdraw?"), choices[:_CASES_SHOWN])
     return await propose_withdrawal(turn, (still_open or cases)[0])
 
@@ -67,10 +64,9 @@ async def _meant(turn: Turn, *, may_be_none: bool = False) -> list[Case]:
     meant = cases_meant(said, turn.evidence.looked_up("cases", own), turn.settings.languages)
     if meant or may_be_none:
         return meant
-    none = (
-        Message("I can't see such a case among yours.") if own else Message("I can't see a case that you opened here.")
-    )
-    raise not_found(none, turn.helpline())
+    if own:
+        raise not_found(Message("I can't see such a case among yours."), turn.helpline())
+    raise not_found(Message("I can't see a case that you opened here."), turn.helpline())
 
 
 def _table_of(turn: Turn, cases: list[Case]) -> Table:
@@ -81,8 +77,7 @@ def _table_of(turn: Turn, cases: list[Case]) -> Table:
         CaseOutcome.DECLINED: Message("Declined"),
         CaseOutcome.WITHDRAWN: Message("Withdrawn"),
     }
-    zone = ZoneInfo(turn.settings.timezone)
-    days = turn.evidence.given("cases", [case.noticed_at.astimezone(zone).date() for case in cases])
+    days = turn.evidence.given("cases", [turn.at_the_bank(case.noticed_at).date() for case in cases])
     rows: list[list[Argument]] = [
         [case.id, name_of(case), day, statuses.get(case.outcome or case.status, Message("Closed"))]
         for case, day in zip(cases, days, strict=True)

@@ -1,5 +1,6 @@
 """Handing over to a person."""
 
+from counterfoil.assistant.dialogue import Task
 from counterfoil.assistant.replies.answer import Answer, Part
 from counterfoil.assistant.skills.general.policy import with_clauses
 from counterfoil.assistant.skills.skill import skill
@@ -11,6 +12,8 @@ from counterfoil.conversations.reply import Disposition, OpenedCase, Route
 from counterfoil.identity.permissions import Permission
 from counterfoil.knowledge.search.question import asks_something
 from counterfoil.language.messages import Message
+
+TO_A_PERSON = Task(skill="person", intent="person")
 
 _QUESTIONS_IN_SUMMARY = 4
 

@@ -15,14 +15,13 @@ from counterfoil.approvals.schedule_wording import (
 from counterfoil.assistant.dialogue import Task
 from counterfoil.assistant.replies.answer import Answer, Part, Table, not_found, yes_or_no
 from counterfoil.assistant.skills.general.requests import standing, take_back
-from counterfoil.assistant.skills.proposing import line, propose, proposed
+from counterfoil.assistant.skills.proposing import approval_for, propose, proposed
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.accounts import SOURCE, TARGET
 from counterfoil.assistant.slots.slot import Slot
 from counterfoil.assistant.slots.timing import ITS_TIMING, apart_from_timing
 from counterfoil.assistant.slots.values import AMOUNT, Text
-from counterfoil.banking.core import Capability
 from counterfoil.banking.records import Account, Schedule
 from counterfoil.base.threads import in_thread
 from counterfoil.conversations.reply import Disposition, Route
@@ -31,6 +30,7 @@ from counterfoil.language.messages import Argument, Message
 from counterfoil.language.timing import Start, Timing
 
 SCHEDULE: Slot[str] = Slot("schedule", str, about="An id from scheduled_transfers.", parameters={"schedule": Text})
+_NONE_HERE = Message("I can't see a scheduled transfer between your own accounts.")
 # A program names it by its id, and so is offered none of these.
 _WHICH = [
     replace(slot, about="", parameters={}, bind=None)
@@ -44,7 +44,7 @@ async def scheduled_transfers(turn: Turn) -> Answer:
     if turn.books.core.is_snapshot:
         return await _requests_for_staff(turn)
     if not (schedules := await turn.books.schedules()):
-        return Answer([_none_here()], prompts=[Message("List my regular payments")])
+        return Answer([_NONE_HERE], prompts=[Message("List my regular payments")])
     return Answer(await listed(turn, schedules))
 
 
@@ -72,10 +72,6 @@ async def listed(turn: Turn, schedules: Sequence[Schedule]) -> list[Part]:
     return parts
 
 
-def _none_here() -> Message:
-    return Message("I can't see a scheduled transfer between your own accounts.")
-
-
 async def _requests_for_staff(turn: Turn) -> Answer:
     own = await in_thread(turn.services.proposals.own, turn.scope)
     sent = [each for each in own if each.action in ("schedule_transfer", CANCEL) and each.status is Status.SUBMITTED]
@@ -97,7 +93,7 @@ async def cancel_scheduled_transfer(turn: Turn) -> Answer:
     if not is_singled_out and (taken_back := await _still_on_its_card(turn)):
         return taken_back
     if not running:
-        raise not_found(_none_here(), Message("I can't stop any other kind of payment."), turn.helpline())
+        raise not_found(_NONE_HERE, Message("I can't stop any other kind of payment."), turn.helpline())
     if not fitting and turn.conversation_id is None:
         raise not_found(Message("None of your scheduled transfers fits that."))
     if not fitting:
@@ -106,8 +102,7 @@ async def cancel_scheduled_transfer(turn: Turn) -> Answer:
         choices = [(_described(each, accounts), each.id) for each in fitting or running]
         raise turn.ask(SCHEDULE, Message("Which one do you want to cancel?"), choices)
     turn.forget(SCHEDULE)
-    proposal = cancellation_of(fitting[0], accounts, turn.voice)
-    return proposed(turn, await in_thread(turn.services.proposals.propose, turn.scope, proposal, turn.conversation_id))
+    return proposed(turn, await approval_for(turn, cancellation_of(fitting[0], accounts, turn.voice)))
 
 
 def _described(schedule: Schedule, accounts: Sequence[Account]) -> Message:
@@ -153,15 +148,9 @@ async def _ask_the_staff(turn: Turn) -> Answer:
     """Only they can see which it is, so they get the customer's words."""
     if not (words := " ".join(filter(None, (*turn.task.words, turn.get(SCHEDULE))))):
         raise turn.ask(SCHEDULE, Message("Which one do you want to cancel?"))
-    return await propose(
-        turn,
-        CANCEL,
-        {"words": words},
-        needs=Capability.SCHEDULES,
-        title=Message("Cancel a scheduled transfer"),
-        lines=[line(turn, Message("Your request"), words)],
-        summary=Message("Ready to ask for that scheduled transfer to be cancelled."),
-    )
+    title, shown = Message("Cancel a scheduled transfer"), [(Message("Your request"), words)]
+    ready = Message("Ready to ask for that scheduled transfer to be cancelled.")
+    return await propose(turn, CANCEL, {"words": words}, title, shown, ready)
 
 
 @skill(Route.ACTION, permission=Permission.ACT_ON_OWN_ACCOUNTS, tier=None)
@@ -171,6 +160,6 @@ async def change_scheduled_transfer(turn: Turn) -> Answer:
     if turn.books.core.is_snapshot:
         return Answer([how, turn.helpline()], Disposition.REFUSED)
     if not (schedules := [each for each in await turn.books.schedules() if each.next_date]):
-        raise not_found(_none_here(), turn.helpline())
+        raise not_found(_NONE_HERE, turn.helpline())
     question = Message("Shall I prepare a cancellation?")
     return yes_or_no([how, *await listed(turn, schedules), question], Task(skill=CANCEL))

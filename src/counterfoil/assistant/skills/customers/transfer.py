@@ -3,7 +3,7 @@
 It is one skill whether it is for now or for later, so that "make it monthly" and "do it now" are corrections.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from decimal import Decimal
 from itertools import islice
@@ -15,7 +15,7 @@ from counterfoil.approvals.schedule_wording import how_much, how_often
 from counterfoil.assistant.replies.answer import Answer, not_found, refusal
 from counterfoil.assistant.skills.accounts import named, open_accounts, resolve
 from counterfoil.assistant.skills.customers.transfer_dates import in_words, recurrence_of
-from counterfoil.assistant.skills.proposing import can_request, line, propose
+from counterfoil.assistant.skills.proposing import Shown, can_request, propose
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.account_names import Mention
@@ -70,30 +70,29 @@ async def transfer(turn: Turn) -> Answer:
         turn.keep(TO_MOVE, Portion(Decimal(1), kind="share"))
     portion = _portion(turn, source, target)
     amount = _amount(turn, portion, source, target)
+    payload = _checked(turn, check_transfer, source, target, amount)
+    title, shown = Message("Move {amount}", amount=amount), _shown(source, target, amount)
+    facts: dict[str, Argument] = {"amount": amount, "source": named(source), "target": named(target)}
+    summary = Message("Ready to move {amount} from your {source} to your {target}.", **facts)
+    is_of_the_debt = portion.kind in ("share", "reach") and target.is_debt
+    basis: dict[str, JsonValue] = {"to_revision": target.revision} if is_of_the_debt else {}
+    return await propose(turn, "transfer", payload, title, shown, summary, basis=basis)
+
+
+def _checked(
+    turn: Turn, check: Callable[..., None], source: Account, target: Account, amount: Money
+) -> dict[str, JsonValue]:
+    """What the payload of any transfer holds. One that fails the check ends the turn."""
     turn.keep(MOVED, amount)
     try:
-        check_transfer(source, target, amount, limit=turn.settings.largest_transfer)
+        check(source, target, amount, limit=turn.settings.largest_transfer)
     except Refused as refused:
         raise refusal(_why(turn, refused.reason, source)) from None
-    return await propose(
-        turn,
-        "transfer",
-        {"from_account": source.id, "to_account": target.id, "amount": str(amount), "currency": amount.currency},
-        needs=Capability.TRANSFERS,
-        title=Message("Move {amount}", amount=amount),
-        lines=[
-            line(turn, Message("From"), named(source)),
-            line(turn, Message("To"), named(target)),
-            line(turn, Message("Amount"), amount),
-        ],
-        summary=Message(
-            "Ready to move {amount} from your {source} to your {target}.",
-            amount=amount,
-            source=named(source),
-            target=named(target),
-        ),
-        basis={"to_revision": target.revision} if portion.kind in ("share", "reach") and target.is_debt else None,
-    )
+    return {"from_account": source.id, "to_account": target.id, "amount": str(amount), "currency": amount.currency}
+
+
+def _shown(source: Account, target: Account, amount: Argument) -> list[Shown]:
+    return [(Message("From"), named(source)), (Message("To"), named(target)), (Message("Amount"), amount)]
 
 
 async def _require_scheduling(turn: Turn) -> None:
@@ -115,30 +114,20 @@ def _ask_for_a_figure(turn: Turn, target: Account) -> None:
 
 async def _later(turn: Turn, source: Account, target: Account, when: Recurrence) -> Answer:
     amount = _fixed_amount(turn, source, target)
-    turn.keep(MOVED, amount)
-    try:
-        check_transfer_for_later(source, target, amount, limit=turn.settings.largest_transfer)
-    except Refused as refused:
-        raise refusal(_why(turn, refused.reason, source)) from None
+    payload = _checked(turn, check_transfer_for_later, source, target, amount)
     is_of_the_debt = bool(turn.get(WHAT_IS_OWED)) and target.is_debt
     order = ScheduledTransfer(
         from_account=source.id, to_account=target.id, amount=amount, when=when, only_what_is_owed=is_of_the_debt
     )
     days = list(islice(when.dates(), _DATES_SHOWN))
     turn.evidence.worked_out("the dates of the transfers", (when, when.day, days))
-    payload: dict[str, JsonValue] = {"from_account": source.id, "to_account": target.id}
-    payload |= {"amount": str(amount), "currency": amount.currency}
     payload |= {name: each if isinstance(each, int) else str(each) for name, each in asdict(when).items() if each}
     payload |= {"only_what_is_owed": True} if is_of_the_debt else {}
     facts: dict[str, Argument] = {"amount": how_much(order), "source": named(source), "target": named(target)}
     dates = Listing([in_words(day) for day in days])
-    lines = [
-        line(turn, Message("From"), named(source)),
-        line(turn, Message("To"), named(target)),
-        line(turn, Message("Amount"), how_much(order)),
-        line(turn, Message("How often"), how_often(when)),
-        line(turn, Message("Date") if when.repeat == "once" else Message("First dates"), dates),
-    ]
+    shown = _shown(source, target, how_much(order))
+    shown.append((Message("How often"), how_often(when)))
+    shown.append((Message("Date") if when.repeat == "once" else Message("First dates"), dates))
     summary = Message("Ready to move {amount} from your {source} to your {target} on {date}.", **facts, date=dates)
     if when.repeat != "once":
         summary = Message(
@@ -147,16 +136,9 @@ async def _later(turn: Turn, source: Account, target: Account, when: Recurrence)
             often=how_often(when),
             dates=dates,
         )
-    return await propose(
-        turn,
-        "schedule_transfer",
-        payload,
-        needs=Capability.SCHEDULES,
-        title=Message("Schedule a transfer of {amount}", amount=how_much(order)),
-        lines=lines,
-        summary=summary,
-        warnings=await _what_to_know(turn, order),
-    )
+    title = Message("Schedule a transfer of {amount}", amount=how_much(order))
+    warnings = await _what_to_know(turn, order)
+    return await propose(turn, "schedule_transfer", payload, title, shown, summary, warnings=warnings)
 
 
 def _fixed_amount(turn: Turn, source: Account, target: Account) -> Money:

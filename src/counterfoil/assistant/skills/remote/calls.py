@@ -35,7 +35,7 @@ class Connection:
             found[name] = cls(name, given, server)
         return found
 
-    async def send(self, scope: Scope, tool: str, arguments: Mapping[str, Any], maker: str | None = None) -> ToolReply:
+    async def _send(self, scope: Scope, tool: str, arguments: Mapping[str, Any], maker: str | None = None) -> ToolReply:
         customer = scope.customer_id if scope.can(Permission.READ_OWN_ACCOUNTS) else None
         identity = Identity(
             bank=scope.bank.id, today=scope.today, customer=customer, sub=scope.user_id, role=scope.role, maker=maker
@@ -44,7 +44,7 @@ class Connection:
 
     async def read(self, scope: Scope, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The server's own words for a failure are never passed on."""
-        reply = await self.send(scope, tool, arguments)
+        reply = await self._send(scope, tool, arguments)
         if reply.data.get("refused") in ("not_owner", "not_found"):
             raise NotFound(f"There is no such record in {self.settings.title}.")
         if reply.data.get("refused"):
@@ -54,6 +54,24 @@ class Connection:
         if name := other_record_in(reply.data, arguments):
             raise self.server.failure(f"{tool}: it is about another {name} than the one asked for")
         return reply.data
+
+    async def write(
+        self, scope: Scope, tool: str, arguments: Mapping[str, Any], key: str, maker: str | None = None
+    ) -> dict[str, Any]:
+        """What the server says became of it. A failure leaves that unknown."""
+        reply = await self._send(scope, tool, {**arguments, KEY: key}, maker)
+        if reply.is_error and not reply.data.get("refused"):  # it may have failed after it made the change
+            raise self.server.failure(f"{tool}: it answered with an error")
+        if reply.data.get(KEY) not in (None, key):
+            raise self.server.failure(f"{tool}: it is about another {KEY} than the one sent")
+        return reply.data
+
+    async def outcome(self, scope: Scope, key: str, maker: str | None = None) -> dict[str, Any] | None:
+        """The same of an earlier write, or None if it was not done."""
+        reply = await self._send(scope, OUTCOME, {KEY: key}, maker)
+        if reply.is_error or reply.data.get(KEY) != key or "status" not in reply.data:
+            raise self.server.failure(f"{OUTCOME}: it must answer with the {KEY} and a status")
+        return None if reply.data["status"] == "not_done" else reply.data
 
     async def record_before(self, scope: Scope, write: str, payload: Mapping[str, Any]) -> dict[str, Any]:
         """The record's revision, and the members that the write would replace. Empty if the bank names no reader."""

@@ -10,8 +10,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from counterfoil.approvals.approval import Line, Proposal, Sheet
+from counterfoil.approvals.approval import Proposal
 from counterfoil.assistant.skills.failures import NeedsConsent
+from counterfoil.assistant.skills.proposing import Shown, sheet_of
 from counterfoil.assistant.skills.remote.calls import KEY, OUTCOME, Connection
 from counterfoil.assistant.skills.results import Result, masked
 from counterfoil.assistant.skills.skill import Arguments, Skill, Tier
@@ -92,17 +93,15 @@ def _tool(bank: Bank, connection: Connection, name: str) -> Skill:
     is_write = settings.tier == "write"
     arguments: type[BaseModel] = _NotKnownYet
     run = partial(_unreachable, connection)
-    title, description = settings.title, settings.description
+    title, description = settings.title or _label(name), settings.description
     if listed is not None:
         _check(bank, connection, name, listed)
         arguments = arguments_from(listed[name].schema, name, Arguments, leaving_out=[KEY])
-        title, description = title or listed[name].title, description or listed[name].description
-        run = (
-            partial(_propose, connection, name, title or _label(name)) if is_write else partial(_read, connection, name)
-        )
+        title, description = settings.title or listed[name].title or title, description or listed[name].description
+        run = partial(_propose, connection, name, title) if is_write else partial(_read, connection, name)
     return skill_of_tool(
         name=name,
-        description=" ".join((description or title or _label(name)).split())[:_LONGEST_DESCRIPTION],
+        description=" ".join((description or title).split())[:_LONGEST_DESCRIPTION],
         tier=Tier(settings.tier),
         permission=settings.permission,
         arguments=arguments,
@@ -163,20 +162,15 @@ async def _propose(connection: Connection, name: str, title: str, turn: Turn, ar
     if masked(payload, mask) != payload:
         raise Invalid("A request can't hold a whole card number or the like. Name the record by its id.")
     before = await connection.record_before(turn.scope, name, payload)
-    lines = [
-        Line(
-            label=type(arguments).model_fields[argument].title or _label(argument),
-            value=_shown(value),
-            before=mask(_shown(before[argument])) if argument in before else None,
-        )
-        for argument, value in payload.items()
-    ]
+    shown: list[Shown] = []
+    for argument, value in payload.items():
+        label, now = type(arguments).model_fields[argument].title or _label(argument), _shown(value)
+        shown.append((label, now, mask(_shown(before[argument]))) if argument in before else (label, now))
     goes_on = Message("Approving sends this to the bank's own checker. It isn't done until they approve it.")
-    warnings = [turn.voice.say(goes_on)] if settings.bank_checks else []
     return Proposal(
         action=name,
         payload=payload,
-        sheet=Sheet(title=title[:_LONGEST_TITLE], lines=lines, warnings=warnings, language=turn.voice.language),
+        sheet=sheet_of(turn, title[:_LONGEST_TITLE], shown, [goes_on] if settings.bank_checks else []),
         basis={"tool_server": connection.name, "url": connection.settings.url, "record": digest_of(before)},
         needs_checker=settings.permission is Permission.PROPOSE_CHANGES,
     )

@@ -5,7 +5,7 @@ from typing import Any
 from counterfoil.approvals.approval import Approval, Status
 from counterfoil.approvals.own_actions import why_refused
 from counterfoil.approvals.redemption import Outcome, failed
-from counterfoil.assistant.skills.remote.calls import KEY, OUTCOME, Connection
+from counterfoil.assistant.skills.remote.calls import Connection
 from counterfoil.audit.digests import digest_of
 from counterfoil.banking.core import Reason
 from counterfoil.banking.servers import Servers
@@ -36,25 +36,26 @@ class RemoteWrites:
         if digest_of(before) != approval.basis["record"]:
             # What changed the record may be this very write, sent earlier and slow to land.
             return await self.look_up(scope, approval) or failed(scope, approval, why_refused(Reason.STALE))
-        reply = await connection.send(scope, approval.action, {**approval.payload, KEY: approval.id}, _maker(approval))
-        if reply.is_error and not reply.data.get("refused"):  # it may have failed after it made the change
-            raise connection.server.failure(f"{approval.action}: it answered with an error")
-        return _outcome(scope, connection, approval, reply.data)
+        said = await connection.write(scope, approval.action, approval.payload, approval.id, _maker(approval))
+        return _outcome(scope, connection, approval, said)
 
     async def look_up(self, scope: Scope, approval: Approval) -> Outcome | None:
         connection = self._connection(scope, approval)
         if connection is None:
             raise Unavailable("The server that this was sent to is no longer in the bank's settings.")
-        reply = await connection.send(scope, OUTCOME, {KEY: approval.id}, _maker(approval))
-        if reply.is_error or reply.data.get(KEY) != approval.id or "status" not in reply.data:
-            raise connection.server.failure(f"{OUTCOME}: it must answer with the {KEY} and a status")
-        return None if reply.data["status"] == "not_done" else _outcome(scope, connection, approval, reply.data)
+        said = await connection.outcome(scope, approval.id, _maker(approval))
+        return _outcome(scope, connection, approval, said) if said else None
 
     def _connection(self, scope: Scope, approval: Approval) -> Connection | None:
         """Only the server that the proposal was made for. Another would not know the key, and would do it again."""
         connections = Connection.all_of(self._servers, scope.bank).values()
         alike = [connection for connection in connections if connection.settings.url == approval.basis["url"]]
         return next((each for each in alike if approval.action in each.settings.tools), alike[0] if alike else None)
+
+
+def why_declined(code: object) -> Message:
+    """`code` is whatever the bank's system gave."""
+    return why_refused(next((reason for reason in Reason if reason == code), Reason.DECLINED))
 
 
 def _is_still_on(scope: Scope, connection: Connection, approval: Approval) -> bool:
@@ -69,11 +70,8 @@ def _maker(approval: Approval) -> str | None:
 
 def _outcome(scope: Scope, connection: Connection, approval: Approval, data: dict[str, Any]) -> Outcome:
     status, reference = data.get("status"), data.get("reference")
-    if data.get(KEY) not in (None, approval.id):
-        raise connection.server.failure(f"{approval.action}: it is about another {KEY} than the one sent")
     if refusal := data.get("refused"):
-        reason = next((reason for reason in Reason if reason == refusal), Reason.DECLINED)
-        return failed(scope, approval, why_refused(reason))
+        return failed(scope, approval, why_declined(refusal))
     if status not in ("done", "submitted"):
         raise connection.server.failure(f'{approval.action}: its status is neither "done" nor "submitted"')
     tool = connection.settings.tools.get(approval.action)

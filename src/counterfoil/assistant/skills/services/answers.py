@@ -8,7 +8,7 @@ from typing import Any
 
 from counterfoil.assistant.replies.answer import Interruption, refusal
 from counterfoil.assistant.skills.accounts import named, open_accounts, resolve
-from counterfoil.assistant.skills.customers.card_locks import card_name
+from counterfoil.assistant.skills.customers.card_locks import card_choices, card_name
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.account_names import Mention
 from counterfoil.assistant.slots.cards import CardMention
@@ -126,8 +126,7 @@ class _Question:
             accounts = filter(self.field.takes_account, await open_accounts(self.turn))
             choices = [(named(account), Mention((account.id,), chosen=True)) for account in accounts]
         elif self.field.type == "card":
-            cards = [card for card in await self.turn.books.cards() if self.field.takes_card(card)]
-            choices = [(card_name(card), CardMention((card.id,))) for card in cards]
+            choices = card_choices([card for card in await self.turn.books.cards() if self.field.takes_card(card)])
         elif self.field.type == "choice":
             choices = [(option, option) for option in self.field.options]
         else:
@@ -199,7 +198,6 @@ class _Question:
         if fitting[1:]:
             if mention and mention.each:
                 turn.preface.append(Message("Each card needs its own approval. Ask me again for the next one."))
-            choices = [(card_name(card), CardMention((card.id,))) for card in fitting]
-            raise turn.ask(self.slot, self._wording(), choices)
+            raise turn.ask(self.slot, self._wording(), card_choices(fitting))
         turn.keep(self.slot, CardMention((fitting[0].id,)))
         return Given(self.field, fitting[0].id, card_name(fitting[0]))

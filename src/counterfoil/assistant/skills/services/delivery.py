@@ -8,6 +8,7 @@ from counterfoil.approvals.approval import Approval, Status
 from counterfoil.approvals.own_actions import why_refused
 from counterfoil.approvals.redemption import LEFT_ALONE_FOR, SENT_WITHIN, Outcome, failed
 from counterfoil.assistant.skills.remote.calls import KEY, OUTCOME, Connection
+from counterfoil.assistant.skills.remote.writes import why_declined
 from counterfoil.audit.digests import digest_of
 from counterfoil.banking.core import Caller, Reason
 from counterfoil.banking.cores import Cores
@@ -35,6 +36,7 @@ TAKEOVER_WARNING = (
 )
 
 _LONGEST_REFERENCE, _LONGEST_REASON = 100, 500
+_UNREACHED = Message("The bank's systems couldn't take this just now, so it was not done. Please ask again later.")
 
 
 def route_of(service: Service, settings: BankSettings) -> dict[str, Any] | None:
@@ -91,11 +93,8 @@ class ServiceDelivery:
             if values is None or (approval.status is Status.EXECUTING and age < LEFT_ALONE_FOR):
                 raise Unavailable("It may be on its way.")
             return await self._post(scope, approval, destination.webhook, values, is_first=False)
-        connection = self._connection(scope, destination)
-        reply = await connection.send(scope, OUTCOME, {KEY: approval.id})
-        if reply.is_error or reply.data.get(KEY) != approval.id or "status" not in reply.data:
-            raise connection.server.failure(f"{OUTCOME}: it must answer with the {KEY} and a status")
-        return None if reply.data["status"] == "not_done" else await self._outcome(scope, approval, reply.data)
+        said = await self._connection(scope, destination).outcome(scope, approval.id)
+        return await self._outcome(scope, approval, said) if said else None
 
     def _as_proposed(self, scope: Scope, approval: Approval) -> Service | None:
         """None if the service has gone, or it, its terms or its destination are not what they were for the card."""
@@ -127,7 +126,7 @@ class ServiceDelivery:
                 else:
                     usable = {card.id: field.takes_card(card) for card in await core.cards(caller)}
             except Unavailable:  # nothing was sent, so the outcome is known
-                return _unreached()
+                return _UNREACHED
             if not usable.get(str(id_)):
                 return why_refused(Reason.CLOSED if id_ in usable else Reason.NOT_OWNER)
         return None
@@ -161,7 +160,7 @@ class ServiceDelivery:
         if not said.get("turned_away"):
             return await self._outcome(scope, approval, said)
         if is_first:
-            return failed(scope, approval, _unreached())
+            return failed(scope, approval, _UNREACHED)
         raise Unavailable("The webhook turned a repeat away, which says nothing of the first.")
 
     async def _call(self, scope: Scope, approval: Approval, to: Destination, values: dict[str, Any]) -> Outcome:
@@ -170,14 +169,9 @@ class ServiceDelivery:
         takes = listed[tool].schema.get("properties", {}) if tool in listed else {}
         if KEY not in takes or OUTCOME not in listed:
             connection.server.failure(f"{tool}: the server must list it with an {KEY}, and list {OUTCOME}")
-            return failed(scope, approval, _unreached())
+            return failed(scope, approval, _UNREACHED)
         flag = {"changes_contact_details": _is_a_takeover_risk(approval)} if "changes_contact_details" in takes else {}
-        reply = await connection.send(scope, tool, {**values, **flag, KEY: approval.id})
-        if reply.is_error and not reply.data.get("refused"):  # it may have failed after it made the change
-            raise connection.server.failure(f"{tool}: it answered with an error")
-        if reply.data.get(KEY) not in (None, approval.id):
-            raise connection.server.failure(f"{tool}: it is about another {KEY} than the one sent")
-        return await self._outcome(scope, approval, reply.data)
+        return await self._outcome(scope, approval, await connection.write(scope, tool, values | flag, approval.id))
 
     def _connection(self, scope: Scope, destination: Destination) -> Connection:
         return Connection.all_of(self.servers, scope.bank)[str(destination.server)]
@@ -185,10 +179,9 @@ class ServiceDelivery:
     async def _outcome(self, scope: Scope, approval: Approval, said: dict[str, Any]) -> Outcome:
         details = (await in_thread(self.details.own, scope, details_of(approval).values())).values()
         if refusal := said.get("refused"):
-            code = next((reason for reason in Reason if reason == refusal), Reason.DECLINED)
             reason = _fit_to_store(scope, said.get("reason"), list(details))[:_LONGEST_REASON]
             own_words = Message("The bank has declined this. Its reason: {reason}", reason=reason)
-            return failed(scope, approval, own_words if reason else why_refused(code))
+            return failed(scope, approval, own_words if reason else why_declined(refusal))
         if said.get("status") not in ("done", "submitted"):
             raise Unavailable('The status of a request must be "done" or "submitted".')
         reference = said.get("reference")
@@ -227,7 +220,3 @@ def _fit_to_store(scope: Scope, words: object, details: list[str]) -> str:
 
 def _is_a_takeover_risk(approval: Approval) -> bool:
     return bool(approval.basis.get("changes_contact_details"))
-
-
-def _unreached() -> Message:
-    return Message("The bank's systems couldn't take this just now, so it was not done. Please ask again later.")

@@ -1,10 +1,13 @@
 """A request for a service: its fields in order, and then an approval card with every value and the terms."""
 
+from dataclasses import replace
+
 from pydantic import JsonValue
 
-from counterfoil.approvals.approval import WENT_THROUGH, Line, Proposal, Sheet
-from counterfoil.assistant.replies.answer import Answer, Interruption, Link, Part, Quote
+from counterfoil.approvals.approval import WENT_THROUGH, Proposal
+from counterfoil.assistant.replies.answer import Answer, Interruption, Link, Quote
 from counterfoil.assistant.replies.compose import source_of
+from counterfoil.assistant.skills.proposing import Shown, awaiting_approval, sheet_of
 from counterfoil.assistant.skills.services.answers import NOT_KEPT, Given, answers_to
 from counterfoil.assistant.skills.services.delivery import route_of
 from counterfoil.assistant.skills.services.forms import form_for
@@ -68,35 +71,31 @@ async def _terms(turn: Turn, service: Service) -> InForce | None:
 
 
 async def _propose(turn: Turn, service: Service, given: list[Given], terms: InForce | None) -> Answer:
-    scope, proposals, say = turn.scope, turn.services.proposals, turn.voice.say
+    proposals, say = turn.services.proposals, turn.voice.say
     action, passages = service.skill_name, terms.passages if terms else ()
     payload: dict[str, JsonValue] = {each.field.name: each.value for each in given}
     warnings = []
-    if any(twin.status in WENT_THROUGH for twin in await in_thread(proposals.twins, scope, action, payload)):
+    if any(twin.status in WENT_THROUGH for twin in await in_thread(proposals.twins, turn.scope, action, payload)):
         warnings.append(Message("You approved this same request in the last day. Approving this makes a second one."))
     if service.is_a_takeover_risk:
         warnings.append(
             Message("To keep your account safe, this needs a recent sign-in. You may be asked to sign in again.")
         )
-    lines = [Line(label=each.field.label, value=say(each.shown)) for each in given]
-    for passage in passages:
-        lines.append(Line(label=say(Message("Fee and terms")), value=f"“{passage.quote}”\n({say(source_of(passage))})"))
-    sheet = Sheet(title=service.title, lines=lines, warnings=list(map(say, warnings)), language=turn.voice.language)
+    shown: list[Shown] = [(each.field.label, each.shown) for each in given]
+    shown += [(Message("Fee and terms"), f"“{passage.quote}”\n({say(source_of(passage))})") for passage in passages]
     basis: dict[str, JsonValue] = {
         "service": service.name,
         "definition": service.digest,
         "terms": terms.digest if terms else None,
-        "route": route_of(service, scope.bank.settings),
+        "route": route_of(service, turn.settings),
         "details": {each.field.name: line for line, each in enumerate(given) if each.field.is_private and each.value},
         "changes_contact_details": service.is_a_takeover_risk,
     }
+    sheet = sheet_of(turn, service.title, shown, warnings)
     proposal = Proposal(action=action, payload=payload, sheet=sheet, basis=basis)
-    approval = await in_thread(proposals.propose, scope, proposal, turn.conversation_id)
-    turn.evidence.looked_up(action, None)
-    parts: list[Part] = [Message("Ready to send your request: “{service}”.", service=service.title)]
-    parts += [_as_said(each) for each in given]
-    parts += [*map(Quote, passages), *warnings, Message("Nothing changes until you press Approve.")]
-    return Answer(parts, Disposition.PROPOSED, approval=approval, form=form_for(service, turn.task))
+    ready = Message("Ready to send your request: “{service}”.", service=service.title)
+    answer = await awaiting_approval(turn, proposal, ready, *map(_as_said, given), *map(Quote, passages), *warnings)
+    return replace(answer, form=form_for(service, turn.task))
 
 
 def _as_said(given: Given) -> Message:

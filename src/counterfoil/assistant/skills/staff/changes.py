@@ -6,9 +6,9 @@ from typing import Annotated, TypeAlias
 
 from pydantic import Field, JsonValue
 
-from counterfoil.approvals.approval import Line, Proposal, Sheet
+from counterfoil.approvals.approval import Proposal
 from counterfoil.assistant.skills.failures import RuledOut
-from counterfoil.assistant.skills.proposing import snapshot_warning
+from counterfoil.assistant.skills.proposing import Shown, sheet_of, snapshot_warning
 from counterfoil.assistant.skills.skill import LEDGER, Arguments, Tier
 from counterfoil.assistant.skills.staff.cases import CaseRef
 from counterfoil.assistant.skills.staff.finding import Finder, card_name, fee_name
@@ -28,12 +28,11 @@ from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
 from counterfoil.cases.case import CaseStatus, masked
 from counterfoil.identity.permissions import Permission
-from counterfoil.language.messages import Argument, Message
+from counterfoil.language.messages import Message
 from counterfoil.language.stems import stem
 from counterfoil.queries.labels import label_of, word_for
 
-Shown: TypeAlias = tuple[str, Argument] | tuple[str, Argument, Argument]
-"""A field, its value, and what it was before."""
+Values: TypeAlias = dict[str, JsonValue]
 Currency = Annotated[
     str | None, Field(pattern="^[A-Z]{3}$", description="If given, it must be the account's."), ReadAs(CURRENCY)
 ]
@@ -79,16 +78,15 @@ class CaseNote(Arguments):
     note: Annotated[Text, ReadAs(REMARK, Message("What should it say?"))]
 
 
-def sheet_of(call: Call, title: Message, shown: Sequence[Shown], *warnings: Message) -> Sheet:
-    say = call.voice.say
-    lines = [
-        Line(label=say(label_of(field)), value=say(value), before=say(before[0]) if before else None)
-        for field, value, *before in shown
-    ]
-    return Sheet(title=say(title), lines=lines, warnings=[say(each) for each in warnings], language=call.voice.language)
+def _for_a_checker(
+    call: Call, action: str, payload: Values, title: Message, shown: Sequence[Shown], basis: Values | None = None
+) -> Proposal:
+    """A case is kept here, so only a change to the ledger may be a mere request."""
+    sheet = sheet_of(call, title, shown, [] if "case" in payload else snapshot_warning(call))
+    return Proposal(action=action, payload=payload, sheet=sheet, basis=basis or {}, needs_checker=True)
 
 
-def money_in(currency: str, amount: Decimal, stated: str | None = None) -> Money:
+def _money_in(currency: str, amount: Decimal, stated: str | None = None) -> Money:
     wrong = RuledOut(Message("That isn't an amount of {currency} that I can use.", currency=currency))
     if amount < 0 or stated not in (None, currency):
         raise wrong
@@ -105,22 +103,12 @@ def _card_in_use(call: Call, named: str, *likely: CardStatus) -> HeldCard:
     return held
 
 
-def _of_card(
-    call: Call,
-    action: str,
-    held: HeldCard,
-    title: Message,
-    *shown: Shown,
-    basis: dict[str, JsonValue] | None = None,
-    **more: JsonValue,
+def _new_status(
+    call: Call, action: str, held: HeldCard, status: CardStatus, title: Message, *more: Shown, **basis: JsonValue
 ) -> Proposal:
-    sheet = sheet_of(call, title, [("card", held.card.id), *shown], *snapshot_warning(call))
-    payload = {"card": held.card.id, **more}
-    return Proposal(action=action, payload=payload, sheet=sheet, basis=basis or {}, needs_checker=True)
-
-
-def _becomes(held: HeldCard, status: CardStatus) -> Shown:
-    return "status", word_for(status), word_for(held.card.status)
+    becomes = (label_of("status"), word_for(status), word_for(held.card.status))
+    shown: list[Shown] = [(label_of("card"), held.card.id), becomes, *more]
+    return _for_a_checker(call, action, {"card": held.card.id}, title, shown, basis)
 
 
 @tool(Tier.WRITE, Permission.PROPOSE_CHANGES, group=LEDGER)
@@ -129,7 +117,7 @@ def lock_card(call: Call, asked: OneCard) -> Proposal:
     held = _card_in_use(call, asked.card, "active")
     if held.card.status == "blocked":  # a holder's own lock is weaker, since they can lift it
         raise RuledOut(Message("{card} is blocked already.", card=card_name(held)))
-    return _of_card(call, "lock_card", held, Message("Block {card}", card=card_name(held)), _becomes(held, "blocked"))
+    return _new_status(call, "lock_card", held, "blocked", Message("Block {card}", card=card_name(held)))
 
 
 @tool(Tier.WRITE, Permission.PROPOSE_CHANGES, group=LEDGER)
@@ -140,45 +128,37 @@ def unlock_card(call: Call, asked: OneCard) -> Proposal:
         raise RuledOut(Message("{card} isn't locked.", card=card_name(held)))
     title = Message("Unlock {card}", card=card_name(held))
     # It lifts the very lock that its maker saw, and no later one.
-    return _of_card(call, "unlock_card", held, title, _becomes(held, "active"), basis={"revision": held.card.revision})
+    return _new_status(call, "unlock_card", held, "active", title, revision=held.card.revision)
 
 
 @tool(Tier.WRITE, Permission.PROPOSE_CHANGES, group=LEDGER)
 def replace_card(call: Call, asked: OneCard) -> Proposal:
     """Replace or reissue a lost, stolen or damaged card with a new one."""
     held = _card_in_use(call, asked.card, *IN_USE)
-    new = ("change", Message("A new card is issued, with the same product and limits."))
-    title = Message("Replace {card}", card=card_name(held))
-    return _of_card(call, "replace_card", held, title, _becomes(held, "cancelled"), new)
+    new = (label_of("change"), Message("A new card is issued, with the same product and limits."))
+    return _new_status(call, "replace_card", held, "cancelled", Message("Replace {card}", card=card_name(held)), new)
 
 
 @tool(Tier.WRITE, Permission.PROPOSE_CHANGES, group=LEDGER)
 def cancel_card(call: Call, asked: OneCard) -> Proposal:
     """Cancel a card for good, with no new one."""
     held = _card_in_use(call, asked.card, *IN_USE)
-    title = Message("Cancel {card} for good", card=card_name(held))
-    return _of_card(call, "cancel_card", held, title, _becomes(held, "cancelled"))
+    return _new_status(call, "cancel_card", held, "cancelled", Message("Cancel {card} for good", card=card_name(held)))
 
 
 @tool(Tier.WRITE, Permission.PROPOSE_CHANGES, group=LEDGER)
 def change_limit(call: Call, asked: NewLimit) -> Proposal:
     """Change, raise or lower a card's daily purchase or cash limit."""
     held = _card_in_use(call, asked.card, *IN_USE)
-    amount, field = money_in(held.currency, asked.amount, asked.currency), f"{asked.kind}_limit"
+    amount, field = _money_in(held.currency, asked.amount, asked.currency), f"{asked.kind}_limit"
     before: Money | None = getattr(held.card, field)
     if amount == before:
         raise RuledOut(Message("That limit is {amount} already.", amount=amount))
-    return _of_card(
-        call,
-        "change_limit",
-        held,
-        Message("Change a limit of {card}", card=card_name(held)),
-        (field, amount, Message("Not set") if before is None else before),
-        basis={"limit": None if before is None else before.minor},
-        kind=asked.kind,
-        amount=str(amount),
-        currency=amount.currency,
-    )
+    title = Message("Change a limit of {card}", card=card_name(held))
+    payload: Values = {"card": held.card.id, "kind": asked.kind, "amount": str(amount), "currency": amount.currency}
+    becomes = (label_of(field), amount, Message("Not set") if before is None else before)
+    basis: Values = {"limit": None if before is None else before.minor}
+    return _for_a_checker(call, "change_limit", payload, title, [(label_of("card"), held.card.id), becomes], basis)
 
 
 @tool(Tier.WRITE, Permission.PROPOSE_CHANGES, group=LEDGER)
@@ -190,14 +170,10 @@ def reverse_fee(call: Call, asked: WhichFee) -> Proposal:
         raise RuledOut(Message("Only {left} of the {fee} is left to give back.", left=left, fee=fee_name(held)))
     title = Message("Give back {amount} of the {fee}", amount=amount, fee=fee_name(held))
     title = Message("Reverse the {fee}", fee=fee_name(held)) if amount == -fee.amount else title
-    shown: list[Shown] = [("holder", held.holder), ("account", fee.account), ("amount", left - amount, left)]
-    return Proposal(
-        action="reverse_fee",
-        payload={"fee": fee.id, "amount": str(amount), "currency": amount.currency},
-        sheet=sheet_of(call, title, shown, *snapshot_warning(call)),
-        basis={"left": left.minor},
-        needs_checker=True,
-    )
+    shown: list[Shown] = [(label_of("holder"), held.holder), (label_of("account"), fee.account)]
+    shown.append((label_of("amount"), left - amount, left))
+    payload: Values = {"fee": fee.id, "amount": str(amount), "currency": amount.currency}
+    return _for_a_checker(call, "reverse_fee", payload, title, shown, {"left": left.minor})
 
 
 def _fees_meant(call: Call, asked: WhichFee, fees: list[HeldFee]) -> list[HeldFee]:
@@ -222,12 +198,12 @@ def _to_give_back(asked: WhichFee, held: HeldFee) -> Money:
         raise RuledOut(Message("Give either an amount or a share of the fee, and not both."))
     amount = held.left
     if asked.refund is not None:
-        amount = money_in(whole.currency, asked.refund)
+        amount = _money_in(whole.currency, asked.refund)
     elif asked.percent is not None:
         amount = Money(int(round(whole.minor * asked.percent / 100, 6)), whole.currency)
     if amount.minor <= 0:
         raise RuledOut(Message("The amount must be more than zero."))
-    return money_in(whole.currency, amount.decimal, asked.currency)
+    return _money_in(whole.currency, amount.decimal, asked.currency)
 
 
 @tool(Tier.WRITE, Permission.PROPOSE_CHANGES, group="cases")
@@ -236,23 +212,16 @@ def update_case(call: Call, asked: NewCaseStatus) -> Proposal:
     case = call.services.case_queue.get(call.scope, asked.case).case
     if case.status is asked.status:
         raise RuledOut(Message("The case {case} has that status already.", case=case.id))
-    shown: list[Shown] = [("summary", case.summary), ("status", word_for(asked.status), word_for(case.status))]
-    return Proposal(
-        action="update_case",
-        payload={"case": case.id, "status": asked.status.value},
-        sheet=sheet_of(call, Message("Update the case {case}", case=case.id), shown),
-        basis={"status": case.status.value},
-        needs_checker=True,
-    )
+    title = Message("Update the case {case}", case=case.id)
+    payload: Values = {"case": case.id, "status": asked.status.value}
+    becomes = (label_of("status"), word_for(asked.status), word_for(case.status))
+    shown: list[Shown] = [(label_of("summary"), case.summary), becomes]
+    return _for_a_checker(call, "update_case", payload, title, shown, {"status": case.status.value})
 
 
 @tool(Tier.WRITE, Permission.PROPOSE_CHANGES, group="cases")
 def note_case(call: Call, asked: CaseNote) -> Proposal:
     """Add a note or comment to a case. The customer never sees it."""
     case, note = call.services.case_queue.get(call.scope, asked.case).case, masked(call.scope.bank, asked.note)
-    return Proposal(
-        action="note_case",
-        payload={"case": case.id, "note": note},
-        sheet=sheet_of(call, Message("Add a note to the case {case}", case=case.id), [("note", note)]),
-        needs_checker=True,
-    )
+    title = Message("Add a note to the case {case}", case=case.id)
+    return _for_a_checker(call, "note_case", {"case": case.id, "note": note}, title, [(label_of("note"), note)])
