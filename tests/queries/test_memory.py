@@ -10,9 +10,9 @@ import pytest
 from counterfoil.banking.records import Transaction
 from counterfoil.banking.staff_records import Window
 from counterfoil.base.money import Money
-from counterfoil.queries.memory import TRANSACTION_FIELDS, own_transactions, posted_amount, totals_of
+from counterfoil.queries.memory import TRANSACTION_FIELDS, own_transactions, posted_amount
 from counterfoil.queries.query import Condition, Filter
-from counterfoil.queries.running import MixedCurrencies
+from counterfoil.queries.running import MixedCurrencies, Totals
 from tests.support.apps import TODAY
 
 FILTERS = [
@@ -50,7 +50,9 @@ def test_totals_and_rows_are_those_of_a_plain_loop(count):
         kept = [row for row in rows if passes_one(row) and passes_other(row)]
         for by in ("category", "weekday"):
             key = TRANSACTION_FIELDS[by]
-            sums = {key(row): totals_of([posted_amount(r) for r in kept if key(r) == key(row)]) for row in kept}
+            sums = {}
+            for row in kept:
+                sums[key(row)] = sums.get(key(row), Totals()) + Totals.of(posted_amount(row))
             assert source.narrowed(one).totals([other], by) == sums
         largest = sorted(kept, key=lambda row: -abs(row.amount.minor))
         assert source.rows([one, other], "largest", Window(count)) == largest

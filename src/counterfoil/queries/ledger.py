@@ -22,7 +22,7 @@ from counterfoil.base.money import Money, decimals_of
 from counterfoil.identity.scope import Scope
 from counterfoil.identity.tables import users
 from counterfoil.queries.columns import Columns
-from counterfoil.queries.memory import TRANSACTION_FIELDS, InMemory, posted_amount, totals_of
+from counterfoil.queries.memory import TRANSACTION_FIELDS, InMemory, posted_amount
 from counterfoil.queries.query import Condition, Filter, Order
 from counterfoil.queries.running import Totals
 from counterfoil.queries.subjects import NAME, PAYEE_FIELDS, SUBJECTS, WEEKDAYS, Subject
@@ -109,14 +109,16 @@ class InLedger:
         mapped = self._mapped(self.subject.name)
         ranking = list(mapped.listed_by)
         if order:
-            ranked = mapped.column(self.subject.field_of_type("money" if order in _BY_SIZE else "date") or "")
+            ranked = mapped.column(self.subject.ranked_by(order))
             ranking.insert(0, (ranked.desc() if order in ("largest", "latest") else ranked.asc()).nulls_last())
         query = select(mapped.key).where(*self._where(self.subject, filters)).order_by(*ranking)
         ids = [row[0] for row in self.reads.rows(self.scope, query.limit(window.limit).offset(window.offset))]
         return self.reads.by_ids(self.scope, self.subject.name, ids, self.balances_on)
 
-    def totals_of(self, rows: Sequence[Any]) -> Totals:
-        return totals_of([_amount_of(row) for row in rows])
+    def amount_of(self, row: object) -> Money | None:
+        if isinstance(row, HeldTransaction):
+            return posted_amount(row.transaction)
+        return row.balance if isinstance(row, HeldAccount) else None
 
     def _where(self, subject: Subject, filters: Sequence[Filter]) -> list[Sql]:
         mapped = self._mapped(subject.name)
@@ -195,9 +197,6 @@ class InLedger:
         )
 
 
-_BY_SIZE = ("largest", "smallest")
-
-
 def _owns(table: Table, account: str) -> list[Sql]:
     return [account_owners.c.bank_id == table.c.bank_id, account_owners.c.account_id == table.c[account]]
 
@@ -214,9 +213,3 @@ def _stored(bound: date | Decimal, scale: int) -> date | int | float:
         return bound
     scaled = bound.scaleb(scale)
     return int(scaled) if scaled == int(scaled) else float(scaled)
-
-
-def _amount_of(row: object) -> Money | None:
-    if isinstance(row, HeldTransaction):
-        return posted_amount(row.transaction)
-    return row.balance if isinstance(row, HeldAccount) else None

@@ -86,14 +86,13 @@ class InMemory(Generic[Row]):
     def rows(self, filters: Sequence[Filter], order: Order | None, window: Window) -> list[Row]:
         places = self.narrowed(*filters)._places
         if order:
-            key = self.subject.field_of_type("money" if order in ("largest", "smallest") else "date") or ""
             places = places[::-1] if order == "earliest" else places
-            ranks = self._column(key).ranks[places]
+            ranks = self._column(self.subject.ranked_by(order)).ranks[places]
             places = places[np.argsort(-ranks if order in ("largest", "latest") else ranks, kind="stable")]
         return self.columns.at(places[window.offset : window.offset + window.limit])
 
-    def totals_of(self, rows: Sequence[Row]) -> Totals:
-        return totals_of([self.amount(row) for row in rows])
+    def amount_of(self, row: Row) -> Money | None:
+        return self.amount(row)
 
     @property
     def _places(self) -> Places:
@@ -119,14 +118,3 @@ class InMemory(Generic[Row]):
 
 def own_transactions(rows: Sequence[Transaction]) -> InMemory[Transaction]:
     return InMemory(OWN_TRANSACTIONS, Columns(rows), TRANSACTION_FIELDS, posted_amount)
-
-
-def totals_of(amounts: Sequence[Money | None]) -> Totals:
-    """One for each record, or None where its amount doesn't count."""
-    counted = [amount for amount in amounts if amount is not None]
-    currencies = {amount.currency for amount in counted}
-    if len(currencies) > 1:
-        raise MixedCurrencies
-    came_in = sum(amount.minor for amount in counted if amount.minor > 0)
-    went_out = came_in - sum(amount.minor for amount in counted)
-    return Totals(len(amounts), len(counted), came_in, went_out, next(iter(currencies), None))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -36,6 +36,11 @@ class Totals:
     went_out: int = 0
     currency: str | None = None
 
+    @classmethod
+    def of(cls, amount: Money | None) -> Totals:
+        """Of one record. None where its amount doesn't count."""
+        return cls(1) if amount is None else cls(1, 1, max(amount.minor, 0), max(-amount.minor, 0), amount.currency)
+
     def __add__(self, other: Totals) -> Totals:
         if self.currency and other.currency and self.currency != other.currency:
             raise MixedCurrencies
@@ -58,7 +63,7 @@ class Source(Protocol[Row_co]):
 
     def rows(self, filters: Sequence[Filter], order: Order | None, window: Window) -> Sequence[Row_co]: ...
 
-    def totals_of(self, rows: Sequence[Any]) -> Totals: ...
+    def amount_of(self, row: Any) -> Money | None: ...
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,7 @@ class Outcome(Generic[Row]):
     groups: Sequence[tuple[Any, Totals]] = ()
     """Each key is a field's value, or a `Period`."""
     group_count: int = 0
-    alternatives: Sequence[tuple[Condition, Totals]] = field(default_factory=tuple)
+    alternatives: Sequence[tuple[Condition, Totals]] = ()
     """Where one filter allows several things, the share of each."""
     more: int = 0
     """How many rows come after these."""
@@ -86,7 +91,7 @@ def run(query: Query, source: Source[Row]) -> Outcome[Row]:
         return Outcome(query, totals, groups=groups[query.skip :][: query.limit], group_count=len(groups))
     if query.limit:
         rows = source.rows(query.filters, query.order, Window(query.limit, query.skip))
-        return Outcome(query, source.totals_of(rows), rows)
+        return Outcome(query, sum((Totals.of(source.amount_of(row)) for row in rows), Totals()), rows)
     totals = source.totals(query.filters, sums=sums).get(None, Totals())
     is_listed = query.aggregate == "list"
     are_few = query.aggregate == "sum" and query.subject == "accounts" and totals.count <= query.page_size

@@ -19,7 +19,7 @@ from counterfoil.banking.records import (
 from counterfoil.base.errors import Invalid
 from counterfoil.cases.case import CaseKind, CaseStatus
 from counterfoil.identity.permissions import Permission
-from counterfoil.queries.query import Condition, Filter, Query
+from counterfoil.queries.query import Condition, Filter, Order, Query
 
 FieldType: TypeAlias = Literal["choice", "text", "date", "money", "number", "related"]
 
@@ -57,6 +57,9 @@ class Subject:
     def field_of_type(self, *types: FieldType) -> str | None:
         return next((name for name, each in self.fields.items() if each.type in types), None)
 
+    def ranked_by(self, order: Order) -> str:
+        return self.field_of_type("money" if order in ("largest", "smallest") else "date") or ""
+
     @property
     def date(self) -> str | None:
         return self.field_of_type("date")
@@ -83,10 +86,8 @@ class Subject:
         for condition in (condition for each in filters for condition in each.any_of):
             if condition.field not in self.fields:
                 raise Invalid(f"The {self.noun} have no field {condition.field}. They have {', '.join(self.fields)}.")
-            if not _fits(condition, self.fields[condition.field]):
-                raise Invalid(
-                    f"That is no condition on {condition.field}: {_TAKES[self.fields[condition.field].type]}."
-                )
+            if not _fits(condition, declared := self.fields[condition.field]):
+                raise Invalid(f"That is no condition on {condition.field}: {_TAKES[declared.type]}.")
             if condition.having:
                 SUBJECTS[condition.field]._check_filters(condition.having)
 

@@ -47,18 +47,17 @@ def unsorted_spending(turn: Turn, query: Query, source: InMemory[Transaction]) -
     by_category = [each for each in query.filters if each.tests("category")]
     if not by_category and query.group != "category":
         return None
-    if not (
-        totals := source.where("category", not_).totals([SPENDING, *query.without(*by_category).filters]).get(None)
-    ):
+    totals = source.where("category", not_).totals([SPENDING, *query.without(*by_category).filters]).get(None)
+    if totals is None:
         return None
     amount = totals.money(-totals.net, turn.settings.currency)
     return turn.evidence.worked_out("the spending with no category", amount)
 
 
-def similar_names(query: Query, source: InMemory[Transaction]) -> Message | None:
+def similar_names(query: Query, source: InMemory[Transaction]) -> list[Message]:
     """Rows that bear a merchant's name, if only in their descriptors, and that were not taken for that merchant's."""
     if not (asked := query.required("merchant")):
-        return None
+        return []
     taken = {one.value or "" for each in asked for one in each.any_of}
     names = [telling_words(name) for name in taken]
 
@@ -68,7 +67,5 @@ def similar_names(query: Query, source: InMemory[Transaction]) -> Message | None
 
     others = source.where("names", lambda both: both[0] not in taken and any(map(bears_it, both)))
     rows = others.passing(*query.without(*asked).filters)
-    like = dict.fromkeys(next(filter(bears_it, (row.label, row.descriptor))) for row in rows)
-    if not (shown := [*like][:FEW]):
-        return None
-    return Message("I left out what has only a similar name, such as {names}.", names=Listing(shown))
+    like = [*dict.fromkeys(next(filter(bears_it, (row.label, row.descriptor))) for row in rows)][:FEW]
+    return [Message("I left out what has only a similar name, such as {names}.", names=Listing(like))] if like else []

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from counterfoil.assistant.replies.answer import Answer, Aside, Chart, Part, Table
 from counterfoil.assistant.skills.paging import more_to_come
-from counterfoil.assistant.skills.results import Cash, Page, Result
+from counterfoil.assistant.skills.results import Cash, Page, Result, Row
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.queries import SHOWN, Shown
 from counterfoil.base.money import Money
@@ -45,7 +45,7 @@ class QueryAnswer:
     outcome: Outcome[Any]
     wording: Wording
     table: Callable[[Sequence[Any]], Sequence[Part]]
-    item: Callable[[Any], Result]
+    row: type[Row]
     result: type[Records[Any]]
     period: Period | None = None
     """The days that were searched, where the records cover only some."""
@@ -69,7 +69,7 @@ class QueryAnswer:
             return Money(totals.net, totals.currency) if totals.currency else None
 
         groups = [Group(name=_key(key), count=totals.count, amount=amount(totals)) for key, totals in outcome.groups]
-        items, totals = [self.item(row) for row in outcome.rows], outcome.totals
+        items, totals = list(map(self.row.of, outcome.rows)), outcome.totals
         return self.result(items=items, total=totals.count, more=outcome.more, amount=amount(totals), groups=groups)
 
     def _money(self, minor: int) -> Money:

@@ -97,7 +97,7 @@ class Registry:
         turn = Turn.begin(scope, self.services, scope.bank.settings.languages[0], task=task)
         answer = await self.run(skill, turn)
         if answer.approval:
-            return Called(Prepared.of(answer.approval), answer.approval)
+            return Called(Prepared.model_validate(answer.approval), answer.approval)
         result = masked(answer.result, masking_for(scope)) if answer.result else _said(skill, turn, answer)
         return Called(result, as_of=await self._as_of(scope, skill))
 

@@ -1,12 +1,12 @@
 """What results are made of, and their masking."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
 
-from counterfoil.approvals.approval import Approval, Sheet, Status
+from counterfoil.approvals.approval import Sheet, Status
 from counterfoil.assistant.screening.screen import published_by
 from counterfoil.base.money import Money
 from counterfoil.conversations.reply import Citation
@@ -39,14 +39,16 @@ class Result(BaseModel):
     model_config = ConfigDict(frozen=True, from_attributes=True, defer_build=True)
 
 
+class Row(Result):
+    @classmethod
+    def of(cls, record: Any) -> Self:
+        return cls.model_validate(record)
+
+
 class Page(Result, Generic[T]):
     items: list[T]
     total: int
     more: int = Field(description="How many come after this page.")
-
-    @classmethod
-    def of(cls, items: Sequence[T], total: int, offset: int) -> Self:
-        return cls(items=list(items), total=total, more=max(0, total - offset - len(items)))
 
 
 class Said(Result):
@@ -67,10 +69,6 @@ class Prepared(Result):
     status: Status
     needs_checker: bool
     sheet: Sheet
-
-    @classmethod
-    def of(cls, approval: Approval) -> Self:
-        return cls.model_validate(approval)
 
 
 def masking_for(scope: Scope) -> Callable[[str], str]:

@@ -157,6 +157,11 @@ class _Reading:
         tokens = self.utterance.having(*roles) if roles else self.utterance.tokens
         return [token for token in tokens if not token.overlaps(taken)]
 
+    def _meant(self, values: list[Token]) -> tuple[list[Token], list[Span]]:
+        """With the words that a correction sets aside."""
+        tokens, spans = operators.meant(self.utterance, values)
+        return tokens, [span for span in spans if span not in spans_of(tokens)]
+
     def _is_awaited(self, fields: Sequence[Field]) -> bool:
         return any(each.name == self.utterance.awaiting for each in fields)
 
@@ -207,8 +212,7 @@ class _Reading:
     def _dates(self) -> None:
         """A date field takes one day. Two of them take the ends of a span."""
         fields, scope = self._of("date"), self.utterance.scope
-        tokens, spans = operators.meant(self.utterance, self.utterance.having("date"))
-        dismissed = [span for span in spans if span not in spans_of(tokens)]
+        tokens, dismissed = self._meant(self.utterance.having("date"))
         sides = {each.when for each in fields if not self._is_awaited(fields) or self._is_awaited([each])}
         values: list[_Said] = []
         for token in tokens:
@@ -277,8 +281,7 @@ class _Reading:
         """A check's number, say. A text field that asks for a number takes one too."""
         fields = [f for f in self._of("number", "text") if f.type == "number" or words_for(f) & _OF_A_NUMBER]
         rivals = self._of("amount")
-        tokens, spans = operators.meant(self.utterance, [t for t in self._free() if _DIGITS.fullmatch(t.text)])
-        dismissed = [span for span in spans if span not in spans_of(tokens)]
+        tokens, dismissed = self._meant([t for t in self._free() if _DIGITS.fullmatch(t.text)])
         values: list[_Said] = []
         for token in tokens:
             is_named = self._named_before([*fields, *rivals], token.start) in fields
@@ -299,10 +302,9 @@ class _Reading:
 
     def _amounts(self) -> list[_Said]:
         fields = self._of("amount")
-        tokens, spans = operators.meant(self.utterance, self._free("amount"))
+        tokens, dismissed = self._meant(self._free("amount"))
         if len(tokens) == 2 and not fields[1:] and self.utterance.before(tokens[1]).text in ("to", "up to", "down to"):
-            tokens = tokens[1:]
-        dismissed = [span for span in spans if span not in spans_of(tokens)]
+            tokens, dismissed = tokens[1:], [*dismissed, tokens[0].span]
 
         def is_money(token: Token) -> bool:
             is_led_to = self._words_before(token.start)[:1] in (["to"], ["for"], ["of"], ["was"], ["is"])
@@ -321,8 +323,7 @@ class _Reading:
         is_asked = self._is_awaited(fields)
         named = [t for t in self._free(OWN_ACCOUNT) if t.value.certain or is_asked]
         named = [t for t in named if is_asked or not (t.has("card") and self._of("card"))]
-        tokens, spans = operators.meant(self.utterance, named)
-        dismissed = [span for span in spans if span not in spans_of(tokens)]
+        tokens, dismissed = self._meant(named)
         values = []
         for token in tokens:
             said = _Said([Mention(token.value.ids)], token.span, dismissed)

@@ -17,7 +17,7 @@ from counterfoil.assistant.skills.customers.history import RECENT_DAYS, History,
 from counterfoil.assistant.skills.failures import Missing
 from counterfoil.assistant.skills.payee_filters import similar_names, unsorted_spending, with_names_resolved
 from counterfoil.assistant.skills.query_answers import QueryAnswer, Records
-from counterfoil.assistant.skills.results import Cash, Description, Id, Result
+from counterfoil.assistant.skills.results import Cash, Description, Id, Row
 from counterfoil.assistant.skills.skill import Skill, skill
 from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.accounts import SEARCHED_ACCOUNTS
@@ -29,7 +29,7 @@ from counterfoil.assistant.slots.tokens import lexicon_for
 from counterfoil.banking.activity import Series, cadence_of, payee_of, purchase_refunded
 from counterfoil.banking.charges import FeeSort
 from counterfoil.banking.records import Account, Transaction, TransactionStatus
-from counterfoil.banking.staff_records import Window
+from counterfoil.banking.staff_records import HeldTransaction, Window
 from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
 from counterfoil.conversations.reply import Disposition, Route
@@ -47,7 +47,7 @@ SEARCH = search(EVERYTHING)
 _POSTED = Filter.where("status", "posted")
 
 
-class TransactionRow(Result):
+class TransactionRow(Row):
     id: Id
     date: date
     account: Id
@@ -59,7 +59,8 @@ class TransactionRow(Result):
     )
 
     @classmethod
-    def of(cls, row: Transaction) -> Self:
+    def of(cls, record: Transaction | HeldTransaction) -> Self:
+        row = record.transaction if isinstance(record, HeldTransaction) else record
         return cls(
             id=row.id,
             date=row.date,
@@ -79,7 +80,7 @@ class OwnTransactions(Records[TransactionRow]):
 async def _answer(turn: Turn) -> Answer:
     asked = turn.get(SEARCH) or EVERYTHING
     accounts = await accounts_to_read(turn)
-    query = _as_it_runs(turn, await resolved(turn, asked, accounts), accounts)
+    query = _as_it_runs(turn, await _resolved(turn, asked, accounts), accounts)
     found, outcome = await _searched(turn, query, accounts)
     names: dict[str, Argument] = {account.id: named(account) for account in accounts}
     is_signed = not query.required("kind") or any(row.amount.minor > 0 for row in outcome.rows)
@@ -88,20 +89,20 @@ async def _answer(turn: Turn) -> Answer:
         return [table_of(rows, accounts, signed=is_signed)]
 
     wording = Wording(OWN_TRANSACTIONS, found.currency, names)
-    answer = QueryAnswer(turn, outcome, wording, table, TransactionRow.of, OwnTransactions, found.period).answer()
+    answer = QueryAnswer(turn, outcome, wording, table, TransactionRow, OwnTransactions, found.period).answer()
     posted = _source_of(turn, found).narrowed(_POSTED)
-    amount, caveat = unsorted_spending(turn, query, posted), None
-    if amount is not None:
+    if (amount := unsorted_spending(turn, query, posted)) is not None:
         caveat = Message("I couldn't sort {amount} of your spending into any category.", amount=amount)
-    if caveat and not outcome.totals.count:
-        none = Message("For {period}, none of what I could sort fits, so I can't say.", period=found.period)
-        return Answer([none, caveat], Disposition.NOT_FOUND, prompts=[Message("Show my spending by merchant")])
-    answer.parts += [*filter(None, [caveat, similar_names(query, posted)]), *_remarks(turn, outcome, found)]
+        if not outcome.totals.count:
+            none = Message("For {period}, none of what I could sort fits, so I can't say.", period=found.period)
+            return Answer([none, caveat], Disposition.NOT_FOUND, prompts=[Message("Show my spending by merchant")])
+        answer.parts.append(caveat)
+    answer.parts += [*similar_names(query, posted), *_remarks(turn, outcome, found)]
     assert answer.result
     return replace(answer, result=answer.result.model_copy(update={"history": found.period}))
 
 
-async def resolved(turn: Turn, query: Query, accounts: Sequence[Account]) -> Query:
+async def _resolved(turn: Turn, query: Query, accounts: Sequence[Account]) -> Query:
     """With its names looked up on the accounts that it reads. A name that only another account has finds no rows."""
 
     async def on_these() -> Payees:

@@ -20,16 +20,10 @@ async def credit_available(turn: Turn) -> Answer:
     parts: list[Part] = []
     for account in accounts:
         parts += _room_on(turn.books.balance(account))
-        if (
-            wanted
-            and wanted.value > 0
-            and account.available is not None
-            and wanted.currency in (None, account.currency)
-        ):
-            within, over = (
-                Message("The amount you name is within that."),
-                Message("The amount you name is more than that."),
-            )
+        is_comparable = wanted and wanted.value > 0 and wanted.currency in (None, account.currency)
+        if wanted and is_comparable and account.available is not None:
+            within = Message("The amount you name is within that.")
+            over = Message("The amount you name is more than that.")
             parts.append(within if wanted.value <= account.available.decimal else over)
     return Answer([*parts, *if_balances_lag(turn, accounts)])
 

@@ -32,17 +32,14 @@ class Branches(Result):
 async def branches(turn: Turn) -> Answer:
     """The bank's branches, with their addresses, opening hours and phone numbers."""
     every, place = await turn.books.branches(), turn.get(PLACE)
-    result = Branches(
-        items=[PublishedBranch.model_validate(one) for one in (branches_at(place, every) if place else every)]
-    )
+    found = branches_at(place, every) if place else every
+    result = Branches(items=[PublishedBranch.model_validate(branch) for branch in found])
     return replace(await _answer(turn, every, place), result=result)
 
 
 async def _answer(turn: Turn, every: Sequence[Branch], place: str | None) -> Answer:
     if not every and QUERY.name in turn.task.slots:
-        answer = await policy.run(turn)
-        answer.route = Route.POLICY
-        return answer
+        return replace(await policy.run(turn), route=Route.POLICY)
     if place is None:
         if len(every) > _MOST_LISTED:
             return turn.ask(PLACE, Message("Which town or postcode shall I look in?")).answer
@@ -57,15 +54,10 @@ async def _answer(turn: Turn, every: Sequence[Branch], place: str | None) -> Ans
 
 
 def _listed(turn: Turn, found: Sequence[Branch]) -> Table:
-    rows = [
-        [
-            branch.name,
-            ", ".join(filter(None, (branch.address, branch.city, branch.postcode))),
-            branch.hours,
-            branch.phone,
-        ]
-        for branch in found
-    ]
+    def address(branch: Branch) -> str:
+        return ", ".join(filter(None, (branch.address, branch.city, branch.postcode)))
+
+    rows = [[branch.name, address(branch), branch.hours, branch.phone] for branch in found]
     turn.evidence.given("branches", rows)
     columns = [Message("Branch"), Message("Address"), Message("Hours"), Message("Phone")]
     return Table(columns, rows, at_once=_MOST_LISTED)

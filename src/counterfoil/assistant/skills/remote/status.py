@@ -1,6 +1,7 @@
 """How a bank's own systems stand, for its admin."""
 
 import asyncio
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
@@ -38,23 +39,23 @@ class ServerStatus(BaseModel):
     """For a core, the parts of the contract."""
 
 
+@dataclass(frozen=True, slots=True)
 class ServerStatuses:
-    def __init__(self, cores: Cores, servers: Servers, remote_tools: RemoteTools) -> None:
-        self._cores = cores
-        self._servers = servers
-        self._remote_tools = remote_tools
+    cores: Cores
+    servers: Servers
+    remote_tools: RemoteTools
 
     async def of_bank(self, scope: Scope) -> list[ServerStatus]:
         """Asks each server now. Past faults are those that this process has met."""
         scope.require(Permission.MANAGE_BANK)
-        connections = Connection.all_of(self._servers, scope.bank).values()
+        connections = Connection.all_of(self.servers, scope.bank).values()
         found = await asyncio.gather(self._core(scope.bank), *(self._tools(scope.bank, each) for each in connections))
         return [status for status in found if status]
 
     async def _core(self, bank: Bank) -> ServerStatus | None:
         where = bank.settings.core
         try:
-            core = self._cores.for_bank(bank)
+            core = self.cores.for_bank(bank)
         except CoreUnavailable as error:
             return ServerStatus(name="core", kind="core", title=where, url=where, up=False, last_fault=str(error))
         if not isinstance(core, RemoteCore):
@@ -62,32 +63,25 @@ class ServerStatuses:
         await core.server.probe()
         offered = capabilities_of(core.server.listed or ())
         parts = [
-            ToolStatus(
-                name=part, on=part in offered, why_off=None if part in offered else "the server does not list it"
-            )
+            ToolStatus(name=part, on=True) if part in offered else _off(part, "the server does not list it")
             for part in (Capability if core.server.listed is not None else ())
         ]
         return _status("core", "core", where, core.server, parts)
 
     async def _tools(self, bank: Bank, connection: Connection) -> ServerStatus:
         await connection.server.probe()
-        chosen, held_back = connection.settings.tools, self._remote_tools.offered(bank, connection).held_back
-        tools = [
-            ToolStatus(
-                name=name,
-                on=name not in held_back,
-                tier=tool.tier,
-                permission=tool.permission,
-                why_off=held_back.get(name),
-            )
-            for name, tool in chosen.items()
-        ]
-        tools += [
-            ToolStatus(name=name, on=False, why_off="bank.toml gives it no tier and permission")
-            for name in connection.server.listed or ()
-            if name not in (*chosen, OUTCOME)
-        ]
+        chosen, held_back = connection.settings.tools, self.remote_tools.offered(bank, connection).held_back
+        tools = []
+        for name, tool in chosen.items():
+            why = held_back.get(name)
+            tools.append(ToolStatus(name=name, on=why is None, tier=tool.tier, permission=tool.permission, why_off=why))
+        unchosen = [name for name in connection.server.listed or () if name not in (*chosen, OUTCOME)]
+        tools += [_off(name, "bank.toml gives it no tier and permission") for name in unchosen]
         return _status(connection.name, "tools", connection.settings.url, connection.server, tools)
+
+
+def _off(name: str, why: str) -> ToolStatus:
+    return ToolStatus(name=name, on=False, why_off=why)
 
 
 def _status(

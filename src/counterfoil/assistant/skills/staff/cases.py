@@ -1,14 +1,13 @@
 """The staff's own work: cases, and requests for a checker."""
 
-from datetime import date, datetime
+from datetime import date
 from operator import attrgetter
 from typing import Annotated, Literal
-from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
 from counterfoil.approvals.approval import Status
-from counterfoil.assistant.skills.results import Id, Page, Result
+from counterfoil.assistant.skills.results import Id, Page, Result, Row
 from counterfoil.assistant.skills.skill import Arguments, Tier
 from counterfoil.assistant.skills.tool import Call, tool
 from counterfoil.assistant.slots import references
@@ -32,7 +31,7 @@ _NOT_READ = ReadAs(Slot("page", int))
 _MOST_CASES = 10**6
 
 
-class CaseRow(Result):
+class CaseRow(Row):
     id: Id
     kind: CaseKind
     reason: str
@@ -64,20 +63,15 @@ class ListRequests(Arguments):
     page_size: Annotated[int, Field(ge=1, le=100), _NOT_READ] = 10
 
 
-def _day(call: Call, moment: datetime) -> date:
-    return moment.astimezone(ZoneInfo(call.settings.timezone)).date()
-
-
 def _row(call: Call, waiting: Waiting) -> CaseRow:
     case = waiting.case
-    opened, due = _day(call, case.noticed_at), _day(call, case.due_at)
     return CaseRow(
         id=case.id,
         kind=case.kind,
         reason=case.title or case.reason,
         status=case.status,
-        opened=opened,
-        due=due,
+        opened=call.at_the_bank(case.noticed_at).date(),
+        due=call.at_the_bank(case.due_at).date(),
         overdue=waiting.overdue,
     )
 
@@ -109,10 +103,8 @@ def list_requests(call: Call, asked: ListRequests) -> Page[RequestRow]:
     """The caller's drafts and requests for changes, newest first. A checker sees those of every maker."""
     offset, status = (asked.page - 1) * asked.page_size, Status(asked.status) if asked.status else None
     found, total = call.services.proposals.page(call.scope, status, asked.page_size, offset)
-    rows = [
-        RequestRow(
-            change=each.sheet.title, maker=each.proposer_name, status=each.status, date=_day(call, each.created_at)
-        )
-        for each in found
-    ]
-    return Page[RequestRow].of(rows, total, offset)
+    rows = []
+    for each in found:
+        day = call.at_the_bank(each.created_at).date()
+        rows.append(RequestRow(change=each.sheet.title, maker=each.proposer_name, status=each.status, date=day))
+    return Page[RequestRow](items=rows, total=total, more=max(0, total - offset - len(rows)))

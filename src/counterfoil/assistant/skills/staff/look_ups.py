@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from counterfoil.assistant.skills.results import Cash, Id, Result
+from counterfoil.assistant.skills.results import Cash, Id, Result, Row
 from counterfoil.assistant.skills.skill import LEDGER, Arguments, Tier
 from counterfoil.assistant.skills.staff.finding import Finder, balances_on
 from counterfoil.assistant.skills.tool import Call, tool
@@ -17,7 +17,7 @@ from counterfoil.banking.staff_records import Among, HeldCard
 from counterfoil.identity.permissions import Permission
 from counterfoil.language.messages import Message
 from counterfoil.queries.ledger import InLedger
-from counterfoil.queries.subjects import ACCOUNTS, CARDS
+from counterfoil.queries.subjects import ACCOUNTS, CARDS, Subject
 
 CardRef = Annotated[
     Text,
@@ -39,7 +39,7 @@ class OneCustomer(Arguments):
     customer: CustomerRef
 
 
-class CardRow(Result):
+class CardRow(Row):
     id: Id
     holder: str
     last4: str
@@ -59,7 +59,7 @@ class CardDetails(CardRow):
     cash_limit: Cash | None
 
 
-class AccountRow(Result):
+class AccountRow(Row):
     id: Id
     holder: str
     last4: str
@@ -69,7 +69,7 @@ class AccountRow(Result):
     balance: Cash
 
 
-class CustomerRow(Result):
+class CustomerRow(Row):
     id: Id
     name: str
 
@@ -104,7 +104,7 @@ def get_customer(call: Call, asked: OneCustomer) -> CustomerDetails:
     return CustomerDetails(
         id=customer.id,
         name=customer.name,
-        accounts=[AccountRow.model_validate(row) for row in records.accounts(scope, theirs, balances_on(call))],
+        accounts=[AccountRow.of(row) for row in records.accounts(scope, theirs, balances_on(call))],
         cards=[CardRow.of(held) for held in records.cards(scope, theirs)],
     )
 
@@ -112,12 +112,11 @@ def get_customer(call: Call, asked: OneCustomer) -> CustomerDetails:
 @tool(Tier.REFERENCE, Permission.READ_REFERENCE, group=LEDGER)
 def list_products(call: Call, _: Arguments) -> Products:
     """The bank's card and account products, and how many there are of each."""
-    sources = (InLedger(subject, call.services.records, call.scope, call.scope.today) for subject in (CARDS, ACCOUNTS))
-    cards, accounts = (
-        sorted(
-            (ProductInUse(product=name, count=each.count) for name, each in counts.items() if name),
-            key=lambda p: -p.count,
-        )
-        for counts in (source.totals((), "product", sums=False) for source in sources)
-    )
-    return Products(cards=cards, accounts=accounts)
+
+    def in_use(subject: Subject) -> list[ProductInUse]:
+        source = InLedger(subject, call.services.records, call.scope, call.scope.today)
+        counts = source.totals((), "product", sums=False)
+        found = [ProductInUse(product=name, count=each.count) for name, each in counts.items() if name]
+        return sorted(found, key=lambda product: -product.count)
+
+    return Products(cards=in_use(CARDS), accounts=in_use(ACCOUNTS))

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from counterfoil.approvals.approval import Status
 from counterfoil.assistant.replies.answer import Answer, Link, Part
-from counterfoil.assistant.skills.general import policy
+from counterfoil.assistant.skills.general.policy import policy
 from counterfoil.assistant.skills.proposing import proposed
 from counterfoil.assistant.skills.results import Id, Result
 from counterfoil.assistant.skills.skill import Tier, skill
@@ -33,7 +33,7 @@ class Places(Result):
 @skill(Route.POLICY, QUERY, audience="staff", tool_name=None, family="policy")
 async def procedures(turn: Turn) -> Answer:
     """What the staff's procedures say."""
-    return await policy.policy.run(turn)
+    return await policy.run(turn)
 
 
 @skill(

@@ -1,18 +1,18 @@
 """Every list and count for staff is one query. These skills differ only in its subject and in where it starts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any
 
 from counterfoil.assistant.records.payees import Payees
-from counterfoil.assistant.replies.answer import Answer, not_found
+from counterfoil.assistant.replies.answer import Answer, Part, not_found
 from counterfoil.assistant.skills.customers.activity import TransactionRow
 from counterfoil.assistant.skills.customers.history import if_ending, if_lacking, starting
 from counterfoil.assistant.skills.payee_filters import similar_names, unsorted_spending, with_names_resolved
 from counterfoil.assistant.skills.query_answers import QueryAnswer, Records
-from counterfoil.assistant.skills.results import Cash, Description, Id, Result
+from counterfoil.assistant.skills.results import Cash, Description, Id, Row
 from counterfoil.assistant.skills.skill import LEDGER, Skill, skill
 from counterfoil.assistant.skills.staff.cases import CaseRow, case_source
 from counterfoil.assistant.skills.staff.finding import Finder, balances_on
@@ -31,7 +31,7 @@ from counterfoil.language.messages import Message
 from counterfoil.queries.edits import without_refunds
 from counterfoil.queries.labels import word_for
 from counterfoil.queries.ledger import InLedger
-from counterfoil.queries.query import Filter, Query
+from counterfoil.queries.query import Condition, Filter, Query
 from counterfoil.queries.running import Outcome, Source, run
 from counterfoil.queries.subjects import (
     ACCOUNTS,
@@ -46,11 +46,12 @@ from counterfoil.queries.subjects import (
 from counterfoil.queries.wording import Wording, counted
 
 _DECLINED = Filter.where("status", "declined")
+_ROWS: dict[str, type[Row]] = {"cards": CardRow, "accounts": AccountRow, "customers": CustomerRow, "cases": CaseRow}
 _PAGE = 10
 _NAMES_FROM = 1000  # of the latest rows, so that a name which the period lacks is still known
 
 
-class DeclineRow(Result):
+class DeclineRow(Row):
     date: date
     holder: str
     card: Id | None
@@ -71,23 +72,18 @@ class DeclineRow(Result):
         )
 
 
-def _transaction_row(held: HeldTransaction) -> TransactionRow:
-    return TransactionRow.of(held.transaction)
+def _row_for(query: Query) -> type[Row]:
+    if query.subject == TRANSACTIONS.name:
+        return DeclineRow if _DECLINED in query.filters else TransactionRow
+    return _ROWS[query.subject]
 
 
-async def _answer(
-    name: str, slot: Slot[Query], item: Callable[[Any], Result], result: type[Records[Any]], turn: Turn
-) -> Answer:
+async def _answer(name: str, slot: Slot[Query], usual: Query, turn: Turn) -> Answer:
     query = turn.need(slot, Message("What would you like to know?"))
     subject = SUBJECTS[query.subject]
-    if subject is TRANSACTIONS and turn.conversation_id:
-        item, result = (
-            (DeclineRow.of, Records[DeclineRow])
-            if _DECLINED in query.filters
-            else (_transaction_row, Records[TransactionRow])
-        )
-        if not turn.get(OF_ACCOUNT) and _DECLINED not in query.filters:
-            raise turn.ask(OF_ACCOUNT, Message("For which customer, account or card?"))
+    row: Any = _row_for(query if turn.conversation_id else usual)  # a program gets what its schema promised
+    if row is TransactionRow and turn.conversation_id and not turn.get(OF_ACCOUNT):
+        raise turn.ask(OF_ACCOUNT, Message("For which customer, account or card?"))
     whose, whom = await in_thread(_whose, turn, subject)
     source: Source[Any]
     if subject is CASES:
@@ -103,11 +99,11 @@ async def _answer(
     # The reply names the person or the record, in place of the ids that they came to.
     said = replace(outcome, query=outcome.query.without(*whose))
 
-    def table(rows: Sequence[Any]) -> Any:
-        return table_of([item(row) for row in rows], turn.evidence)
+    def table(records: Sequence[Any]) -> list[Part]:
+        return table_of([row.of(record) for record in records], turn.evidence)
 
     wording = Wording(subject, turn.settings.currency, whose=whom)
-    answer = QueryAnswer(turn, said, wording, table, item, result).answer()
+    answer = QueryAnswer(turn, said, wording, table, row, Records[row]).answer()
     if subject is CARDS:
         answer.parts += await in_thread(_frozen_otherwise, turn, outcome.query, source)
     is_by_payee = query.group == "category" or any(each.tests(*PAYEE_FIELDS) for each in query.filters)
@@ -158,7 +154,7 @@ def _with_what_is_left_out(turn: Turn, answer: Answer, outcome: Outcome[Any], so
         if not outcome.totals.count:
             raise not_found(caveat, Message("So I can't say."))
         answer.parts.append(caveat)
-    answer.parts += filter(None, [similar_names(outcome.query, rows)])
+    answer.parts += similar_names(outcome.query, rows)
     return answer
 
 
@@ -176,9 +172,8 @@ def _whose(turn: Turn, subject: Subject) -> tuple[list[Filter], Message | None]:
 
 
 def _among(field: str, ids: Sequence[str]) -> Filter:
-    return Filter.model_construct(
-        any_of=tuple(Filter.where(field, each).any_of[0] for each in ids or [""]), negated=False
-    )
+    conditions = tuple(Condition(field=field, value=each) for each in ids or [""])
+    return Filter.model_construct(any_of=conditions, negated=False)
 
 
 def _payees(source: InLedger, query: Query, whose: Sequence[Filter]) -> Payees:
@@ -186,14 +181,14 @@ def _payees(source: InLedger, query: Query, whose: Sequence[Filter]) -> Payees:
     return replace(Payees.among(rows), has_unsorted=bool(unsorted(rows)))
 
 
-def _starting_from(
-    name: str, description: str, subject: Subject, item: Any, row: Any, *filters: Filter, **usual: object
-) -> Skill:
-    slot = search(Query(subject=subject.name, filters=filters, page_size=_PAGE).but(**usual))
+def _listing(name: str, description: str, subject: Subject, *filters: Filter, **shape: object) -> Skill:
+    usual = Query(subject=subject.name, filters=filters, page_size=_PAGE).but(**shape)
+    slot = search(usual)
+    row: Any = _row_for(usual)
     whose = [] if subject is CASES else [OF_ACCOUNT if subject is TRANSACTIONS else OF_CUSTOMER]
 
     async def answer(turn: Turn) -> Answer:
-        return await _answer(name, slot, item, Records[row], turn)
+        return await _answer(name, slot, usual, turn)
 
     return skill(
         Route.RECORDS,
@@ -210,38 +205,22 @@ def _starting_from(
     )(answer)
 
 
-_CARDS, _ACCOUNTS = (CARDS, CardRow.of, CardRow), (ACCOUNTS, AccountRow.model_validate, AccountRow)
-_CUSTOMERS, _CASES = (CUSTOMERS, CustomerRow.model_validate, CustomerRow), (CASES, CaseRow.model_validate, CaseRow)
-_DECLINES = (TRANSACTIONS, DeclineRow.of, DeclineRow, _DECLINED)
+_counting = partial(_listing, aggregate="count")
 
-find_cards = _starting_from("find_cards", "Lists cards by customer, product, status, kind or expiry.", *_CARDS)
-count_cards = _starting_from(
-    "count_cards", "How many cards there are, in all or in groups.", *_CARDS, aggregate="count"
+find_cards = _listing("find_cards", "Lists cards by customer, product, status, kind or expiry.", CARDS)
+count_cards = _counting("count_cards", "How many cards there are, in all or in groups.", CARDS)
+find_accounts = _listing("find_accounts", "Lists accounts with their balances.", ACCOUNTS)
+count_accounts = _counting("count_accounts", "How many accounts there are, in all or in groups.", ACCOUNTS)
+find_customers = _listing("find_customers", "Lists customers by a part of their name, or by what they hold.", CUSTOMERS)
+count_customers = _counting("count_customers", "How many customers there are.", CUSTOMERS)
+list_cases = _listing("list_cases", "The queue of disputes, hand-offs and requests, the nearest deadline first.", CASES)
+count_cases = _counting("count_cases", "How many cases there are of each kind.", CASES, group="kind")
+list_transactions = _listing(
+    "list_transactions", "The transactions or fees of a customer, an account or a card, newest first.", TRANSACTIONS
 )
-find_accounts = _starting_from("find_accounts", "Lists accounts with their balances.", *_ACCOUNTS)
-count_accounts = _starting_from(
-    "count_accounts", "How many accounts there are, in all or in groups.", *_ACCOUNTS, aggregate="count"
+list_declines = _listing(
+    "list_declines", "Declined payments and why, for one customer or the whole bank.", TRANSACTIONS, _DECLINED
 )
-find_customers = _starting_from(
-    "find_customers", "Lists customers by a part of their name, or by what they hold.", *_CUSTOMERS
-)
-count_customers = _starting_from("count_customers", "How many customers there are.", *_CUSTOMERS, aggregate="count")
-list_cases = _starting_from(
-    "list_cases", "The queue of disputes, hand-offs and requests, the nearest deadline first.", *_CASES
-)
-count_cases = _starting_from(
-    "count_cases", "How many cases there are of each kind.", *_CASES, aggregate="count", group="kind"
-)
-list_transactions = _starting_from(
-    "list_transactions",
-    "The transactions or fees of a customer, an account or a card, newest first.",
-    TRANSACTIONS,
-    _transaction_row,
-    TransactionRow,
-)
-list_declines = _starting_from(
-    "list_declines", "Declined payments and why, for one customer or the whole bank.", *_DECLINES
-)
-count_declines = _starting_from(
-    "count_declines", "How many payments were declined.", *_DECLINES, aggregate="count", group="reason"
+count_declines = _counting(
+    "count_declines", "How many payments were declined.", TRANSACTIONS, _DECLINED, group="reason"
 )

@@ -1,11 +1,10 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from decimal import Decimal
 
 from counterfoil.assistant.replies.answer import Answer, Aside, Part, Quote
 from counterfoil.assistant.skills.accounts import accounts_to_read, named
 from counterfoil.assistant.skills.customers.fees.fee_forecast import coming_changes, fee_forecast, rule_for, standing_in
-from counterfoil.assistant.skills.customers.fees.sorts import best_fitting, sorts_of
 from counterfoil.assistant.skills.customers.fees.standing import conditions, judged
 from counterfoil.assistant.skills.customers.history import (
     History,
@@ -23,7 +22,7 @@ from counterfoil.assistant.slots.fees import FEE_SORTS, sorts_in
 from counterfoil.assistant.slots.payments import SIZE
 from counterfoil.assistant.slots.tokens import lexicon_for
 from counterfoil.assistant.slots.values import PERIOD, QUERY
-from counterfoil.banking.charges import causes_of, is_charge, share_of
+from counterfoil.banking.charges import FeeSort, causes_of, is_charge, share_of
 from counterfoil.banking.core import Capability
 from counterfoil.banking.records import Account, Transaction
 from counterfoil.banking.verdicts import period_of
@@ -80,15 +79,27 @@ def _fees_meant(turn: Turn, found: History) -> list[Transaction]:
     fees = [row for row in found.rows if is_charge(row)]
     size, sorts, period = turn.get(SIZE), turn.get(FEE_SORTS), turn.get(PERIOD)
     if size:
-        by_cause = (fee for fee in fees if of_that_size(size, causes_of(fee, found.rows, sorts_of(turn, fee))))
+        by_cause = (fee for fee in fees if of_that_size(size, causes_of(fee, found.rows, _sorts_of(turn, fee))))
         fees = of_that_size(size, fees) or list(by_cause)
     if sorts:
-        unlabelled = [fee for fee in fees if size or not sorts_of(turn, fee)]
-        fees = best_fitting(turn, fees, sorts) or unlabelled
+        unlabelled = [fee for fee in fees if size or not _sorts_of(turn, fee)]
+        fees = _best_fitting(turn, fees, sorts) or unlabelled
     if period:
         fees = _in(fees, period) or sorted(fees, key=lambda fee: abs(fee.date - period.end))
     said = set(english().terms(turn.get(QUERY) or ""))
     return sorted(fees, key=lambda fee: -len(said.intersection(english().terms(fee.label))))
+
+
+def _sorts_of(turn: Turn, fee: Transaction) -> set[FeeSort]:
+    """What a fee was for, going by its description."""
+    said = sorts_in(f"{fee.label} {fee.description}", lexicon_for(turn.settings.languages))
+    return said | {"interest"} if fee.kind == "interest" else said
+
+
+def _best_fitting(turn: Turn, fees: Sequence[Transaction], sorts: Collection[FeeSort]) -> list[Transaction]:
+    """The fees whose descriptions name the most of these sorts."""
+    scores = [len(_sorts_of(turn, fee).intersection(sorts)) for fee in fees]
+    return [fee for fee, score in zip(fees, scores, strict=True) if score and score == max(scores)]
 
 
 async def _no_such_fee(turn: Turn, found: History) -> Answer:
@@ -110,18 +121,14 @@ async def _no_such_fee(turn: Turn, found: History) -> Answer:
         turn.preface.append(none)
         return await fee_forecast.run(turn)
     if fees := [row for row in found.rows if is_charge(row)]:
-        parts: list[Part] = [
-            none,
-            Message("These are the fees that I did find."),
-            listed(fees, found.accounts, signed=False),
-        ]
-        return Answer(parts, Disposition.NOT_FOUND)
+        instead = Message("These are the fees that I did find.")
+        return Answer([none, instead, listed(fees, found.accounts, signed=False)], Disposition.NOT_FOUND)
     return Answer([none, turn.helpline()], Disposition.NOT_FOUND)
 
 
 async def _periodic(turn: Turn, fee: Transaction, account: Account) -> Answer | None:
     """None unless this is the fee of the account's rule."""
-    sorts, day = sorts_of(turn, fee), fee.date
+    sorts, day = _sorts_of(turn, fee), fee.date
     found = await rule_for(turn, account, day)
     period = found and period_of(found.rule, account, day)
     if found and period and day - period.start < _IN_ARREARS:
@@ -139,19 +146,17 @@ async def _periodic(turn: Turn, fee: Transaction, account: Account) -> Answer | 
     if not found or not period or found.suspended:
         return Answer([Message("This is what the bank's terms said at the time."), *quotes])
     then = await judged(turn, found.rule, account, period)
-    parts: list[Part] = []
+    parts = conditions(turn, then)
+    if then.verdict == "waived":
+        doubt = Message(
+            "By my records you met the conditions for {period}, so a person should look at this fee.", period=period
+        )
+        return Answer([doubt, *parts, *quotes, turn.helpline()])
     if then.verdict == "not_met" and then.checks:
         unmet = Message("For {period}, the conditions for waiving it were not met.", period=period)
         if not then.will_be_charged:
             unmet = Message("For {period}, the conditions that I can check for waiving it were not met.", period=period)
-        parts = [unmet, *conditions(turn, then)]
-    elif then.verdict == "waived":
-        doubt = Message(
-            "By my records you met the conditions for {period}, so a person should look at this fee.", period=period
-        )
-        return Answer([doubt, *conditions(turn, then), *quotes, turn.helpline()])
-    else:
-        parts = conditions(turn, then)
+        parts.insert(0, unmet)
     now = await rule_for(turn, account, turn.scope.today)
     present = period_of(found.rule, account, turn.scope.today)
     if not present or not now or now != found or present == period or turn.get(PERIOD) is not None:
@@ -161,7 +166,7 @@ async def _periodic(turn: Turn, fee: Transaction, account: Account) -> Answer | 
 
 
 async def _one_off(turn: Turn, fee: Transaction, account: Account, rows: Sequence[Transaction]) -> Answer:
-    sorts = sorts_of(turn, fee)
+    sorts = _sorts_of(turn, fee)
     passage = await _clause_for(turn, fee, account, rows)
     percentages = _percentages(passage) if passage else []
     causes = causes_of(fee, rows, sorts, percentages)
@@ -169,26 +174,17 @@ async def _one_off(turn: Turn, fee: Transaction, account: Account, rows: Sequenc
     if len(causes) == 1:
         parts.append(_cause(causes[0]))
         if share := share_of(causes[0], percentages, fee):
-            parts.append(
-                Message(
-                    "The fee is {share} of that.",
-                    share=turn.evidence.worked_out("the fee as a share of its cause", Percent(share)),
-                )
-            )
+            percent = turn.evidence.worked_out("the fee as a share of its cause", Percent(share))
+            parts.append(Message("The fee is {share} of that.", share=percent))
     elif causes:
         parts += [Message("It followed these transactions."), listed(causes, [account], signed=False)]
     if "overdraft" in sorts and Capability.DAILY_BALANCES in turn.books.core.capabilities:
         days = await turn.books.daily_balances(account, Period(causes[0].date if causes else fee.date, fee.date))
-        if days and days[0].balance.minor < 0:
-            parts.append(
-                Message(
-                    "The account ended {date} overdrawn by {amount}.", date=days[0].date, amount=abs(days[0].balance)
-                )
-            )
+        if days and (day := days[0]).balance.minor < 0:
+            parts.append(Message("The account ended {date} overdrawn by {amount}.", date=day.date, amount=-day.balance))
     if passage is None:
-        return Answer(
-            [*parts, Message("I can't find a clause for that amount in the documents of that day."), turn.helpline()]
-        )
+        none = Message("I can't find a clause for that amount in the documents of that day.")
+        return Answer([*parts, none, turn.helpline()])
     turn.evidence.found(passage)
     return Answer([*parts, Quote(passage)])
 
@@ -204,7 +200,7 @@ def _cause(row: Transaction) -> Message:
 
 async def _clause_for(turn: Turn, fee: Transaction, account: Account, rows: Sequence[Transaction]) -> Passage | None:
     """Of the clauses in force that day which come to the fee's amount, the one most like its description."""
-    lexicon, sorts = lexicon_for(turn.settings.languages), sorts_of(turn, fee)
+    lexicon, sorts = lexicon_for(turn.settings.languages), _sorts_of(turn, fee)
     question = f"{fee.description or fee.label} on {account.product}"
     finding = await turn.services.reranking.run(
         turn.services.knowledge.answerer.answer, turn.scope, question, on=fee.date, own_products=[account.product]
@@ -226,11 +222,8 @@ async def _clause_for(turn: Turn, fee: Transaction, account: Account, rows: Sequ
 
 
 def _states(turn: Turn, passage: Passage, fee: Transaction) -> bool:
-    settings = turn.settings
-    return any(
-        amount.value == abs(fee.amount.decimal)
-        for amount in find_amounts(passage.quote, settings.locale, settings.currency)
-    )
+    stated = find_amounts(passage.quote, turn.settings.locale, turn.settings.currency)
+    return any(amount.value == abs(fee.amount.decimal) for amount in stated)
 
 
 def _percentages(passage: Passage) -> list[Decimal]:

@@ -71,11 +71,8 @@ async def _against(turn: Turn, product: Product) -> list[Part]:
     for threshold in _widest(product.thresholds):
         value = await _own(turn, threshold)
         results.append(None if value is None else threshold.admits(value))
-        own = (
-            Message("not given")
-            if value is None
-            else Message("yours: {figure}", figure=_figure(turn, threshold, value))
-        )
+        figure = None if value is None else _figure(turn, threshold, value)
+        own = Message("not given") if figure is None else Message("yours: {figure}", figure=figure)
         result = {None: Message("can't tell"), True: Message("met"), False: Message("not met")}[results[-1]]
         rows.append([_MEASURES[threshold.measure], _required(turn, threshold), own, result])
     if False in results:
@@ -137,8 +134,5 @@ def _figure(turn: Turn, threshold: Threshold, value: Decimal) -> Argument:
     amount = turn.evidence.worked_out(how, Money.rounded(value, turn.settings.currency))
     if threshold.measure != "income":
         return amount
-    return (
-        Message("{amount} a year", amount=amount)
-        if threshold.times_a_year == 1
-        else Message("{amount} a month", amount=amount)
-    )
+    is_yearly = threshold.times_a_year == 1
+    return Message("{amount} a year", amount=amount) if is_yearly else Message("{amount} a month", amount=amount)
