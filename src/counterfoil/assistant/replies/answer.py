@@ -58,10 +58,9 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Aside:
-    """Left out for someone who prefers shorter answers; with `only_fuller`, for all but those who prefer fuller."""
+    """Left out for someone who prefers shorter answers."""
 
     part: "Part"
-    only_fuller: bool = False
 
 
 Part: TypeAlias = Message | Quote | Source | Table | Chart | Link | Aside

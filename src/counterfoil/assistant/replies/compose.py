@@ -29,6 +29,7 @@ from counterfoil.language.messages import Argument, Message, Percent
 from counterfoil.language.voice import Voice
 
 _DIGIT_OR_AT = regex(r"[\d@＠]")
+_OUTDATED = Message("The bank's website has changed this, so I can't give its figures until the bank has checked them.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,7 @@ def at_length(parts: Iterable[Part], length: AnswerLength) -> Iterator[Part]:
     for part in parts:
         if not isinstance(part, Aside):
             yield part
-        elif length is AnswerLength.FULLER or (length is AnswerLength.USUAL and not part.only_fuller):
+        elif length is not AnswerLength.SHORTER:
             yield from at_length([part.part], length)
 
 
@@ -60,14 +61,10 @@ def _is_spelt_out(link: LinkInClause) -> bool:
 
 
 def source_of(passage: Passage) -> Message:
+    facts: dict[str, Argument] = {"place": passage.place, "effective": passage.effective}
     if passage.page:
-        return Message(
-            "{place}, page {page}, from {effective}",
-            place=passage.place,
-            page=passage.page,
-            effective=passage.effective,
-        )
-    return Message("{place}, from {effective}", place=passage.place, effective=passage.effective)
+        return Message("{place}, page {page}, from {effective}", page=passage.page, **facts)
+    return Message("{place}, from {effective}", **facts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,11 +99,7 @@ class Composer:
                 QuoteBlock(text=passage.quote, source=source, clause=passage.clause, url=passage.url, links=links), text
             )
         if outdated := next((passage for passage in passages if passage.is_outdated), None):
-            yield self._part(
-                Message(
-                    "The bank's website has changed this, so I can't give its figures until the bank has checked them."
-                )
-            )
+            yield self._part(_OUTDATED)
             if outdated.url:
                 yield self._part(Link(Message("See the page"), outdated.url))
 

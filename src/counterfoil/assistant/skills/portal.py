@@ -51,9 +51,6 @@ class _Menu:
     screens: tuple[PortalScreen, ...] = ()
     fetched_at: datetime | None = None
 
-    def is_fresh(self, now: datetime) -> bool:
-        return self.fetched_at is not None and now - self.fetched_at < _FRESH_FOR
-
 
 class Screens:
     def __init__(self, encoders: Encoders, clock: Clock, tasks: Sequence[tuple[Permission, str]] = ()) -> None:
@@ -95,7 +92,8 @@ class Screens:
         if not (url := settings.portal_menu_url):
             return settings.portal_menu
         menu = self._menus.setdefault(url, _Menu(Breaker(self._clock, first_rest=60)))
-        if not (menu.is_fresh(now) or menu.breaker.is_resting):
+        is_fresh = menu.fetched_at is not None and now - menu.fetched_at < _FRESH_FOR
+        if not (is_fresh or menu.breaker.is_resting):
             try:
                 menu.screens, menu.fetched_at = _fetch(url), now
             except (NoReply, BadReply, ValidationError) as error:

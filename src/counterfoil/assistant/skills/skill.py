@@ -131,9 +131,7 @@ def skill(
     permission: Permission = Permission.CHAT,
     audience: Audience = "customers",
     intents: Iterable[str] = (),
-    continued_by: Iterable[str] = (),
     reverses: tuple[Slot[Any], Slot[Any]] | None = None,
-    wordings: Path | None = None,
     **more: Any,
 ) -> Callable[[Run], Skill]:
     """Makes a skill of an async function, which gives it its name and, in its docstring, its description.
@@ -150,6 +148,7 @@ def skill(
             "tool_name": name if tier else None,
             "result": Prepared if tier is Tier.WRITE else Said,
             "family": name,
+            "wordings": wordings_beside(run),
         }
         return Skill(
             **usual | more,
@@ -159,9 +158,7 @@ def skill(
             permission=permission,
             audience=audience,
             intents=tuple(intents) or (name,),
-            continued_by=tuple(continued_by),
             reverses=reverses and (reverses[0].name, reverses[1].name),
-            wordings=wordings or wordings_beside(run),
         )
 
     return declare

@@ -26,9 +26,8 @@ _NOTHING = "–"
 def shown(result: BaseModel, evidence: Evidence) -> list[Part]:
     if isinstance(result, Page):
         return list(_page(result, evidence))
-    return list(_anything(evidence.given("the tool's answer", _plain(result)), evidence)) or [
-        Message("Nothing was found.")
-    ]
+    parts = list(_anything(evidence.given("the tool's answer", _plain(result)), evidence))
+    return parts or [Message("Nothing was found.")]
 
 
 def table_of(items: Sequence[BaseModel], evidence: Evidence) -> list[Part]:

@@ -36,6 +36,7 @@ _NOT_KNOWING = {"know", "sure", "remember", "idea", "matter", "preference"}
 _CALLING_OFF = {"cancel", "forget", "scrap", "abort", "cancelar", "cancela", "বাতিল"}
 _CHANGING = {"different", "another", "other", "edit", "update", "fix", "correct", "incorrect", "mistake", "cambiar"}
 _GIVING = {"give", "gave", "given", "enter", "entered", "type", "typed", "put", "read", "repeat", "form", "say", "said"}
+_WANTING_IT = (Asks.FOR_IT, Asks.PERHAPS_FOR_IT)
 _OPENS_A_YES_OR_NO = ("any", "anything", "do", "does", "did", "is", "are", "have", "has", "would", "will", "shall")
 
 
@@ -71,11 +72,7 @@ def _with_a_service(catalogue: Catalogue, utterance: Utterance, guesses: Guesses
         return guesses
     for name, chance in guesses.services()[:1]:
         service = catalogue.skills[name].service
-        if (
-            service
-            and chance >= SURE
-            and what_it_asks(utterance, service.examples) in (Asks.FOR_IT, Asks.PERHAPS_FOR_IT)
-        ):
+        if service and chance >= SURE and what_it_asks(utterance, service.examples) in _WANTING_IT:
             return guesses.but_for(name)
     return guesses
 
@@ -93,12 +90,9 @@ class _FollowUp:
     async def command(self) -> Command | None:
         slot = self.task.question.slot if self.task.question else None
         asked = next((field for field in self.service.fields if field.name == slot), None)
-        if (
-            slot == LOOSE_FOR.name
-            and not self._others(self._own_words())
-            and len(named := self._named(self.service.fields)) == 1
-        ):
-            return self._amend({slot: named[0].name})
+        is_naming_one = slot == LOOSE_FOR.name and not self._others(self._own_words())
+        if is_naming_one and len(named := self._named(self.service.fields)) == 1:
+            return self._amend({LOOSE_FOR.name: named[0].name})
         if asked and self._passes_over(asked):
             return self._amend({asked.name: None} if asked.optional else {UNFIT.name: asked.name})
         if (asked or self.is_latest) and self._calls_it_off(asked):
@@ -129,6 +123,9 @@ class _FollowUp:
         rest = self.utterance.outside(placed.spans if placed else ())
         return [token for token in rest if not stems.issuperset(map(stem, token.key.split()))]
 
+    def _has_only_words_of(self, family: str) -> bool:
+        return not self._others(self.catalogue.words[family])
+
     def _own_words(self) -> set[str]:
         of_fields = (word for field in self.service.fields for word in (*words_for(field), field.type))
         return {*keys_of(self.service.title), *of_fields, *_CHANGING}
@@ -149,7 +146,7 @@ class _FollowUp:
         if keys & skips and not rest:
             return asked.optional or "skip" in keys
         is_unknown = self.utterance.having("not") and keys & _NOT_KNOWING and len(rest) <= 1
-        is_a_no = self.guesses.best == "no" and not self._others(self.catalogue.words["no"])
+        is_a_no = self.guesses.best == "no" and self._has_only_words_of("no")
         return asked.optional and bool(is_unknown or is_a_no) and not self._is_an_option(asked)
 
     def _is_an_option(self, asked: Field) -> bool:
@@ -236,27 +233,23 @@ class _FollowUp:
         if is_sure and other.name == DISPUTE:
             return guesses.best_intent != "charge_enquiry" or not takes_words
         if is_another and (guesses.best_intent == "person" or other.route is Route.SMALLTALK):
-            return not self._others(self.catalogue.words[other.family]) and "about" not in self._keys
+            return self._has_only_words_of(other.family) and "about" not in self._keys
         if asked and (takes_words or asked.is_private):
             verbs = {keys_of(each)[0] for each in other.service.examples if keys_of(each)} if other.service else set()
             is_an_order = first.has("request", "list", *VERBS) or (first.key in verbs and not first.has("subject"))
             is_a_subject = asks_for_a_subject(asked) and (other.service or other.tier not in (Tier.RECORD, Tier.WRITE))
             is_a_reason = takes_words and (other.tier is None or other.name == POLICY) and not first.has("list")
-            is_only_that = (
-                other.tier is Tier.RECORD and not takes_words and not self._others(self.catalogue.words[other.family])
-            )
+            is_only_that = other.tier is Tier.RECORD and not takes_words and self._has_only_words_of(other.family)
             return is_sure and ((is_an_order and not (is_a_subject or is_a_reason)) or is_only_that)
         is_answered = asked and asked.name in placed.filling.names and not first.has("request", "list", *VERBS)
         return is_another and guesses.confidence >= (SURE if placed.spans else LIKELY) and not is_answered
 
     async def _answer(self, asked: Field, placed: Placed) -> Command | None:
-        is_a_reply = self.guesses.best in ("yes", "no") and not self._others(self.catalogue.words[self.guesses.best])
+        is_a_reply = self.guesses.best in ("yes", "no") and self._has_only_words_of(self.guesses.best)
         takes_one = asked.type == "text" and keys_of(asked.label)[:1] in ([each] for each in _OPENS_A_YES_OR_NO)
         if is_a_reply and not takes_one and asked.name not in placed.filling.names:
             return None
-        is_restated = self.guesses.best == self.skill.family and not self._others(
-            self.catalogue.words[self.skill.family]
-        )
+        is_restated = self.guesses.best == self.skill.family and self._has_only_words_of(self.skill.family)
         if asked.type == "text" and not (is_restated and self._asks_anew()):
             return await self._answer_in_words(asked, placed)
         if is_restated or (placed.spans and not asked.is_private):

@@ -46,17 +46,13 @@ class History:
 
     @property
     def names(self) -> Message:
-        return in_brief(self.accounts)
+        """For "your {accounts}". Where there are several, `with_sources` names them."""
+        return named(self.accounts[0]) if len(self.accounts) == 1 else Message("accounts")
 
     @property
     def searched(self) -> dict[str, Argument]:
         """For "on your {accounts} for {period}"."""
         return {"accounts": self.names, "period": self.period}
-
-
-def in_brief(accounts: Sequence[Account]) -> Message:
-    """For "your {accounts}". Where there are several, `with_sources` names them."""
-    return named(accounts[0]) if len(accounts) == 1 else Message("accounts")
 
 
 def with_sources(run: Run) -> Run:
@@ -134,7 +130,7 @@ async def history(
     rows = rows.narrowed(Filter(any_of=(Condition.during("date", known), *_NOT_POSTED)))
     lacking_days = if_gapped(turn, accounts, known)
     if not rows and gaps_in(accounts, known) == (known,):
-        raise Interruption(Answer([*lacking_days, Message("So I can't say."), turn.helpline()], Disposition.NOT_FOUND))
+        raise not_found(*lacking_days, Message("So I can't say."), turn.helpline())
     _say_first(turn, lacking_days)
     return History(accounts, known, rows)
 

@@ -67,9 +67,8 @@ async def policy(turn: Turn) -> Answer:
     finding = await (search.as_of(as_of) if as_of else search.on(None))
     turn.keep(QUERY, finding.question)
     closest = list(dict.fromkeys((*finding.passages, *finding.candidates)))[:_MOST_CLAUSES]
-    return replace(
-        await _answer(turn, question, finding), result=Clauses(items=list(map(Clause.model_validate, closest)))
-    )
+    result = Clauses(items=list(map(Clause.model_validate, closest)))
+    return replace(await _answer(turn, question, finding), result=result)
 
 
 async def _answer(turn: Turn, question: str, finding: Finding) -> Answer:
@@ -81,14 +80,19 @@ async def _answer(turn: Turn, question: str, finding: Finding) -> Answer:
         is_close = _is_close(finding, instead)
         if turn.conversation_id and (instead is None or (instead == "off_topic" and is_close)):
             await in_thread(turn.services.knowledge.unanswered.note, turn.scope, question)
-        return _silence(turn, finding if is_close or not instead else Finding())
+        finding = finding if is_close or not instead else Finding()
+        closest = _closest_in(finding) or [Message("I can't find that in the bank's documents.")]
+        return Answer([*closest, turn.helpline()], Disposition.NOT_FOUND, suggestions=finding.suggestions)
     if turn.conversation_id:
         knowledge = turn.services.knowledge
         for rival in finding.conflicting[:1]:
             await in_thread(knowledge.contradictions.note, turn.scope, finding.passages[0].clause, rival.clause)
         for part in finding.unanswered_parts:
             await in_thread(knowledge.unanswered.note, turn.scope, part)
-    return Answer([*_quotes(finding, turn.scope.today), *_caveats(turn, finding)])
+    parts = _quotes(finding, turn.scope.today)
+    if finding.unanswered_parts:
+        parts.append(Message("I can't find the rest of what you ask in the bank's documents."))
+    return Answer([*parts, turn.helpline()] if finding.unanswered_parts or finding.conflicting else parts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,23 +199,11 @@ def changes_in(finding: Finding, today: date) -> list[Part]:
     return parts
 
 
-def _caveats(turn: Turn, finding: Finding) -> list[Part]:
-    parts: list[Part] = []
-    if finding.unanswered_parts:
-        parts.append(Message("I can't find the rest of what you ask in the bank's documents."))
-    return [*parts, turn.helpline()] if parts or finding.conflicting else []
-
-
 def _is_close(finding: Finding, instead: str | None) -> bool:
     """Whether its suggestions are of more use than a refusal."""
     is_on_topic = finding.coverage >= _MOST_OF_ITS_WORDS or finding.confidence >= _A_FAIR_CHANCE
     is_in_doubt = instead == "off_topic" or (instead == "other_service" and not asks_something(finding.question))
     return finding.is_near and (is_on_topic or not is_in_doubt)
-
-
-def _silence(turn: Turn, finding: Finding) -> Answer:
-    parts = _closest_in(finding) or [Message("I can't find that in the bank's documents.")]
-    return Answer([*parts, turn.helpline()], Disposition.NOT_FOUND, suggestions=finding.suggestions)
 
 
 def _closest_in(finding: Finding) -> list[Part]:
