@@ -272,3 +272,80 @@ def test_notes_that_only_a_lists_style_letters_go_with_their_rows(labels):
 def test_an_ended_offer_beside_a_current_one_is_no_tab(above):
     page = f"<main>{above}<div><p>We pay $50.</p></div><div hidden><p>We pay $300.</p></div></main>"
     assert [one for one in said(read_html(page.encode(), Limits())) if "$300" in one] == []
+
+
+BUILT = {
+    "cents and a period in boxes of their own": (
+        """<h3>Oak</h3><div><span>$</span> <span>7</span> <div><span class="x__fractional-part">95</span></div></div>
+        <p>Monthly</p>""",
+        ["Oak | $ 7.95 Monthly"],
+    ),
+    "a period over its own price": ("<p>Monthly<p>$5<p>Yearly<p>$50", ["Monthly: $5", "Yearly: $50"]),
+    "a figure that a script counts up to": (
+        "<p>We pay <span data-to-value=4.25 data-from-value=0>0</span>% APY.",
+        ["We pay 4.25% APY."],
+    ),
+    "an item that its class leaves out": (
+        "<ul><li>A card<li class=x_not_available>Checks</ul>",
+        ["A card", "✗ Checks"],
+    ),
+    "cells that repeat their column's name": (
+        "<table><tr><th>Service<th>Oak<tr><td><b>Service</b>Fax<td><b>Oak</b>$2</table>",
+        ["Fax: Oak $2"],
+    ),
+    "a list of prices called a menu": (
+        "<main><div class=menu-item><p class=menu-title>A fax costs $2.</div><p class=menu><a href=/>Top 10</a>",
+        ["A fax costs $2."],
+    ),
+    "an offer in a banner": (
+        "<main><div class=page-header><p>Earn 4.50% APY for nine months.</p><a href=/apply>Apply</a></div>",
+        ["Earn 4.50% APY for nine months."],
+    ),
+    "a second tab for phones": (
+        "<div role=tab aria-controls=a>Oak</div><div><div role=tab aria-controls=a>Oak</div><p id=a>It is free.</div>",
+        ["Oak | It is free."],
+    ),
+    "bullets after a numbered lead-in": (
+        "<ol><li>We charge below:</ol><ul><li>$300 in Oak<li>$900 in Elm</ul>",
+        ["We charge below: $300 in Oak; $900 in Elm"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("page", "clauses"), BUILT.values(), ids=BUILT)
+def test_in_a_site_builders_markup(page, clauses):
+    assert said(read_html(page.encode(), Limits())) == clauses
+
+
+def test_bulleted_prices_side_by_side_are_read_down():
+    rows = (120, 50, "• A wire is $20", 200, "• A wire is $35"), (140, 50, "• A fax is $2", 200, "• A fax is $3")
+    found = drawn((100, 50, "*Home", 200, "*Firm"), *rows)
+    assert found == ["Home | A wire is $20", "Home | A fax is $2", "Firm | A wire is $35", "Firm | A fax is $3"]
+
+
+def test_dots_in_narrow_columns_keep_their_columns():
+    found = drawn(
+        (100, 50, "*Feature", 150, "*Oak", 185, "*Elm"),
+        (115, 50, "Card", 150, "•", 185, "•"),
+        (130, 50, "Checks", 185, "•"),
+    )
+    assert found == ["Card: Oak: •; Elm: •", "Checks: Elm: •"]
+
+
+def test_a_label_that_runs_past_the_prices_stays_with_its_last_line():
+    label = "A check made out to a third party and ordered by telephone"
+    found = drawn((100, 50, "Fax", 200, "$2"), (118, 50, label), (129, 50, "through our staff", 200, "$8"))
+    assert found == ["Fax: $2", f"{label} through our staff: $8"]
+
+
+def test_a_label_set_apart_over_indented_rows_leads_in_to_them():
+    rows = (122, 68, "Incoming", 200, "$10"), (144, 68, "Outgoing", 200, "$25"), (166, 50, "Fax", 200, "$2")
+    assert drawn((100, 50, "Wires"), *rows) == ["Wires – Incoming: $10", "Wires – Outgoing: $25", "Fax: $2"]
+
+
+def test_a_ragged_indent_keeps_its_rows_together():
+    rows = [
+        (100 + 14 * at, x, label, 250, "$1")
+        for at, (x, label) in enumerate([(50, "Fax"), (70, "Home"), (105, "Away"), (50, "Key")])
+    ]
+    assert drawn(*rows) == ["Fax: $1", "Fax – Home: $1", "Fax – Away: $1", "Key: $1"]

@@ -1,11 +1,14 @@
 import io
 
 import docx
+import openpyxl
 import pytest
+from docx.shared import Pt
 from reportlab.platypus import Table
 
 from counterfoil.knowledge.formats import Limits
 from counterfoil.knowledge.formats.clauses import make_clauses
+from counterfoil.knowledge.formats.excel import read_excel
 from counterfoil.knowledge.formats.html import read_html
 from counterfoil.knowledge.formats.markdown import read_markdown
 from counterfoil.knowledge.formats.pdf import read_pdf
@@ -15,18 +18,40 @@ from tests.support.pdfs import flowed
 
 def in_word_with_breaks(rows, fill=lambda cell, text: setattr(cell, "text", text)):
     document = docx.Document()
-    for row, texts in zip(document.add_table(len(rows), 2).rows, rows, strict=True):
+    for row, texts in zip(document.add_table(len(rows), len(rows[0])).rows, rows, strict=True):
         for cell, text in zip(row.cells, texts, strict=True):
             fill(cell, text)
     document.save(file := io.BytesIO())
     return read_word(file.getvalue(), Limits())
 
 
+def write(paragraph, line):
+    """ "A ">" stands for an indent."""
+    paragraph.text = line.lstrip(">")
+    paragraph.paragraph_format.left_indent = Pt(18 * line.startswith(">"))
+
+
+def in_word_with_tabs(rows):
+    document = docx.Document()
+    for row in rows:
+        write(document.add_paragraph(), "\t".join(row).strip())
+    document.save(file := io.BytesIO())
+    return read_word(file.getvalue(), Limits())
+
+
+def in_excel(rows):
+    book = openpyxl.Workbook()
+    for at, (label, *others) in enumerate(rows, 1):
+        book.active.append([label.lstrip(">"), *others])
+        book.active.cell(at, 1).alignment = openpyxl.styles.Alignment(indent=2 * label.startswith(">"))
+    book.save(file := io.BytesIO())
+    return read_excel(file.getvalue(), Limits())
+
+
 def in_word(rows):
     def fill(cell, text):
-        cell.text, *others = text.split("\n")
-        for line in others:
-            cell.add_paragraph(line)
+        for at, line in enumerate(text.split("\n")):
+            write(cell.add_paragraph() if at else cell.paragraphs[0], line)
 
     return in_word_with_breaks(rows, fill)
 
@@ -38,20 +63,25 @@ def in_html(rows):
 
 def in_markdown(rows):
     header, *others = ("|" + "|".join(row).replace("\n", "<br>") + "|" for row in rows)
-    return read_markdown("\n".join([header, "|-|-|", *others]).encode(), Limits())
+    return read_markdown("\n".join([header, "|-" * len(rows[0]) + "|", *others]).encode(), Limits())
 
 
 def in_a_pdf(rows):
     style = [("GRID", (0, 0), (-1, -1), 0.5, "black"), ("VALIGN", (0, 0), (-1, -1), "TOP")]
+    style += [("LEFTPADDING", (0, at), (0, at), 24) for at, row in enumerate(rows) if row[0].startswith(">")]
+    rows = [[label.lstrip(">"), *others] for label, *others in rows]
     return read_pdf(flowed([Table(rows, [200, 90], style=style)]), Limits())
 
 
-TYPED = [in_word, in_word_with_breaks, in_html, in_markdown]
+TYPED = [in_word, in_word_with_breaks, in_html, in_markdown, in_excel]
+
+
+def clauses(content):
+    return [" | ".join((*clause.headings, clause.text)) for clause in make_clauses(content.blocks)[0]]
 
 
 def said(read, labels, prices):
-    blocks = read([["Service", "Fee"], [labels, prices], ["Draft", "$8"]]).blocks
-    *found, last = (" | ".join((*clause.headings, clause.text)) for clause in make_clauses(blocks)[0])
+    *found, last = clauses(read([["Service", "Fee"], [labels, prices], ["Draft", "$8"]]))
     assert last == "Draft: $8"
     return found
 
@@ -91,4 +121,72 @@ def test_a_printed_label_that_wraps_is_no_lead_in():
     assert said(in_a_pdf, "Replacement Debit\nCard\nStatement", "$5\n\n$2") == [
         "Replacement Debit Card: $5",
         "Statement: $2",
+    ]
+
+
+def test_indented_lines_show_that_the_line_above_them_leads_in():
+    found = said(in_word, "Bank wires\n>Sent at home\n>Received from abroad", "$20\n$45")
+    assert found == ["Bank wires – Sent at home: $20", "Bank wires – Received from abroad: $45"]
+
+
+@pytest.mark.parametrize("read", TYPED)
+def test_three_prices_in_unlike_units_go_with_three_labels(read):
+    found = said(read, "Fax\nResearch\nNotary", "$4 each\n$25 per hour\nFree")
+    assert found == ["Fax: $4 each", "Research: $25 per hour", "Notary: Free"]
+
+
+@pytest.mark.parametrize("read", TYPED)
+def test_labels_may_be_stacked_beside_their_category(read):
+    found = clauses(read([["Category", "Service", "Fee"], ["Cards", "Replacement\nRush", "$5\n$35"]]))
+    assert found == ["Cards | Replacement: $5", "Cards | Rush: $35"]
+
+
+@pytest.mark.parametrize("read", [in_word, in_word_with_tabs, in_excel, in_a_pdf])
+def test_an_indented_label_depends_on_the_one_above_and_the_next_does_not(read):
+    rows = [["Service", "Fee"], ["Wires", ""], [">Abroad", "$45"], ["Stop", "$30"], [">Online", "$15"], ["Fax", "$2"]]
+    assert clauses(read(rows)) == ["Wires – Abroad: $45", "Stop: $30", "Stop – Online: $15", "Fax: $2"]
+
+
+@pytest.mark.parametrize("read", [in_word, in_excel, in_a_pdf])
+def test_an_indent_ends_no_staff_group(read):
+    rows = [["Service", "Fee"], ["Refunds [staff]", ""], [">Teller", "$45"], ["Manager", "$90"]]
+    assert [clause.staff_only for clause in make_clauses(read(rows).blocks)[0]] == [True, True]
+
+
+def test_an_indent_hides_no_audience():
+    rows = [["Audience", "Service", "Fee"], [">staff", "Refund", "$45"], ["public", "Fax", "$2"]]
+    assert [clause.staff_only for clause in make_clauses(in_excel(rows).blocks)[0]] == [True, False]
+
+
+@pytest.mark.parametrize("read", [in_markdown, in_excel])
+def test_columns_that_say_the_same_of_two_products_are_read_down(read):
+    found = clauses(read([["Oak", "Elm"], ["No monthly fee", "$9 monthly fee"], ["$25 to open", "$90 to open"]]))
+    assert [(one[:3], one.rpartition(": ")[2].rpartition(" | ")[2]) for one in found] == [
+        ("Oak", "No monthly fee"),
+        ("Oak", "$25 to open"),
+        ("Elm", "$9 monthly fee"),
+        ("Elm", "$90 to open"),
+    ]
+
+
+def test_a_label_that_shares_words_with_its_price_keeps_it():
+    rows = [["When", "You pay"], ["Wire over $500", "$25 a wire"], ["Check under $90", "$2 a check"]]
+    assert [one.rpartition(" | ")[2].partition(":")[0] for one in clauses(in_markdown(rows))] == [
+        "Wire over $500",
+        "Check under $90",
+    ]
+
+
+def test_the_first_tables_title_does_not_head_the_next_table_on_its_sheet():
+    rows = [["Deposits"], ["Kind", "APY"], ["Short", "4%"], ["Loans"], ["Kind", "APR"], ["Auto", "6%"]]
+    assert [one.partition(" | ")[0] for one in clauses(in_excel(rows))] == ["Deposits", "Loans"]
+
+
+def test_the_title_of_a_table_of_one_cell_heads_only_that_cell():
+    content = in_word([["Holiday club\nLeaving costs $10.\nIt pays out in November."]])
+    content.blocks += in_word_with_tabs([["We open daily."]]).blocks
+    assert clauses(content) == [
+        "Holiday club | Leaving costs $10.",
+        "Holiday club | It pays out in November.",
+        "We open daily.",
     ]

@@ -38,6 +38,7 @@ class Paragraph:
 
     text: str
     page: int | None = None
+    indent: float = 0
 
 
 @dataclass(slots=True)

@@ -20,7 +20,7 @@ from counterfoil.knowledge.formats.blocks import STRUCK, Content
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.omissions import unread_pictures, unseen_text
 from counterfoil.knowledge.formats.shapes import POINT, covered_cells
-from counterfoil.knowledge.formats.sheets import AUDIENCE, sheet_content
+from counterfoil.knowledge.formats.sheets import AUDIENCE, INDENT, sheet_content
 from counterfoil.knowledge.formats.symbols import as_drawn
 from counterfoil.knowledge.formats.wording import raised
 
@@ -141,7 +141,14 @@ def _rows(sheet: Worksheet, limits: Limits, unseen: list[str], covered: set[tupl
     limits.check_cells(len(rows) * len(columns))
     for merged in sheet.merged_cells.ranges:
         texts.update(dict.fromkeys(merged.cells, texts.get((merged.min_row, merged.min_col), "")))
-    return [[texts.get((row, column), "") for column in columns] for row in rows]
+    table = [[texts.get((row, column), "") for column in columns] for row in rows]
+    for row, own in zip(rows, table, strict=True):
+        label = cells.get((row, columns[0])) if len({*own} - {""}) > 1 and own[0] not in ("", STRUCK) else None
+        if label and (label.alignment.indent or str(label.value).startswith(INDENT)):
+            own[0] = INDENT + own[0]
+        if "\n" in own[-1] and (last := cells.get((row, columns[-1]))) and str(last.value).startswith("\n"):
+            own[-1] = f"\n{own[-1]}"  # its prices start level with the second label
+    return table
 
 
 def _uncalculated(values: Worksheet, formulas: Worksheet) -> list[str]:

@@ -41,9 +41,11 @@ _POINTS_BACK = regex(
     re.IGNORECASE,
 )
 _RATE_UNIT = regex(r"AP[YR]|AER|EAR|p\.a\.")
+_PERIOD = regex(r"Monthly|Yearly|Annually|Per (?:month|year)", re.IGNORECASE)
 _OVERLINE = regex(r"[A-Z]{3,}(?: [A-Z&]+){0,3}")
 _LONGEST_LABEL = 80
 _MOST_IN_A_TILE = 6
+_BOX_LEVEL = 500  # under any format's own headings
 
 
 def rewrite(blocks: list[Block], change: Callable[[str], str]) -> None:
@@ -115,6 +117,23 @@ def with_tiles_paired(boxes: list[list[Block]]) -> Iterator[list[Block]]:
         yield from (tile if are_tiles and len(run) > 1 else box for box, tile in run)
 
 
+def under_its_title(box: list[Block]) -> list[Block]:
+    """A box's first line heads the rest of it, and nothing else.
+
+    Over a list a plain line is its lead-in, and over short lines it is one of them, as in an address.
+    """
+    title, *rest = box or [None]
+    if not isinstance(title, Heading | Paragraph) or not rest or any(isinstance(one, Heading) for one in rest):
+        return box
+    if isinstance(title, Heading):
+        is_a_title = title.is_inferred and not STAFF_MARKER.search(title.text)
+    else:
+        says_more = any(isinstance(one, Table) or is_finished(one.text) for one in rest)
+        is_a_title = is_label(title) and says_more and not (isinstance(rest[0], ListItem) or is_unfinished(title.text))
+    start, end = (Heading(text, _BOX_LEVEL, title.page, is_inferred=True) for text in (title.text, ""))
+    return [start, *rest, end] if is_a_title else box
+
+
 def _as_tile(box: list[Block]) -> list[Block]:
     """Where the figure has more than one line to go with, they all stay in their order."""
     blocks = list(map(_unheaded, _with_halves_joined(box))) if len(box) <= _MOST_IN_A_TILE else []
@@ -156,19 +175,28 @@ def _without_counting(blocks: list[Block]) -> list[Block]:
 
 
 def _with_halves_joined(blocks: list[Block]) -> list[Block]:
-    """A rate's unit may have a line of its own, and a product's name may stand in small capitals over a slogan."""
+    """A figure's unit may have a line of its own, and a product's name may stand in small capitals over a slogan."""
     joined = blocks[:1]
-    for block in blocks[1:]:
+    for block, following in pairwise([*blocks[1:], None]):
+        assert block
         last = joined[-1]
         if not (isinstance(last, Paragraph | Heading) and isinstance(block, Paragraph | Heading)):
             joined.append(block)
-        elif _RATE_UNIT.fullmatch(plain(block.text)) and is_bare_value(last.text) and plain(last.text).endswith("%"):
+        elif is_bare_value(last.text) and _is_its_unit(plain(last.text), block, following):
             joined[-1] = replace(last, text=f"{last.text.strip()} {block.text.strip()}")
         elif isinstance(block, Heading) and _is_an_overline(last, block) and not any(map(is_label, joined[-2:-1])):
             joined[-1] = replace(block, text=f"{last.text.strip()}: {block.text.strip()}")
         else:
             joined.append(block)
     return joined
+
+
+def _is_its_unit(value: str, line: Paragraph | Heading, following: Block | None) -> bool:
+    """Over another price, a period is that one's label."""
+    if _RATE_UNIT.fullmatch(plain(line.text)):
+        return value.endswith("%")
+    is_a_label = isinstance(line, Heading) or (following is not None and _is_value(_unheaded(following)))
+    return not is_a_label and value[-1].isdigit() and bool(_PERIOD.fullmatch(plain(line.text)))
 
 
 def _is_an_overline(line: Paragraph | Heading, heading: Heading) -> bool:

@@ -199,10 +199,13 @@ def _is_site(element: Node, *, is_inside: bool) -> bool:
         is_heading = any(parent and parent.tag in _HEADINGS for parent in parents)
         return not is_question(text) and "aria-expanded" not in element.attributes and not is_heading
     names = [*(element.attributes.get("class") or "").split(), element.id or ""]
+    links = ["".join(link.text().split()) for link in element.css("a[href]")]
+    if is_inside and sum(map(len, links)) < len(text) / 2:
+        # Within the content, these also name a banner's offer or a list of prices.
+        names = [name for name in names if not name.removeprefix("page-").startswith(("header", "menu", "social"))]
     if element.tag in ("header", "footer") or any(map(_SITE_NAME.fullmatch, names)):
         is_a_part = is_question(text) or (is_inside and element.tag == "header")
         return not is_a_part and not (element.css_first("sup") and not element.css_first("ul"))
-    links = ["".join(link.text().split()) for link in element.css("a[href]")]
     return len(links) >= 3 and sum(len(link) for link in links if not is_question(link)) > 0.8 * len(text)
 
 
@@ -450,6 +453,7 @@ def _rows(table: Node) -> list[Row]:
     for index, row in enumerate(table.css("tr")):
         cells: list[str] = []
         elements = [cell for cell in row.iter() if cell.tag in ("td", "th")]
+        _drop_column_names(elements, next((above.cells for above in rows if above.is_header), []))
         contents = [list(_blocks(cell, 0)) for cell in elements]
         for cell, blocks in zip(elements, contents, strict=True):
             while (index, len(cells)) in spans:
@@ -468,6 +472,14 @@ def _rows(table: Node) -> list[Row]:
         typed = ["".join(text for text, _ in line) for line in last]
         rows += unstacked(Row(cells, is_header=is_header or (is_bold and names_columns(cells))), contents, typed)
     return rows
+
+
+def _drop_column_names(cells: list[Node], names: list[str]) -> None:
+    """For a narrow screen, each cell may repeat the name of its column."""
+    firsts = [next((one for one in cell.iter(include_text=True) if one.text().strip()), None) for cell in cells]
+    for first, cell, name in zip(firsts, cells, names, strict=False):
+        if first and first.is_element_node and first.text().strip(": \n") == name != cell.text().strip(": \n"):
+            first.decompose(recursive=False)
 
 
 def _stand_in(cell: Node, *, is_in_a_table: bool) -> str:

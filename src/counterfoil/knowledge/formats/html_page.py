@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -40,7 +41,10 @@ _STRUCTURE = _NESTING | {"li", "dd", "tbody", "thead", "tfoot", "tr", "td", "th"
 _INLINE_WRAPPERS = frozenset(("font", "span", "b", "i", "u", "a", "em", "strong", "small", "big", "nobr"))
 _OFF_THE_SCREEN = regex(r"-\d{3,}[a-z]+")
 _UNIT = regex(rf'"([^"]*(?:[A-Za-z%¢]|{SIGN})[^"]*)"')
-_LEFT_OUT = regex(r"(?:^|\s|--|is-)(?:not-included|excluded|unavailable|cross|no)(?:\s|$)")
+_COUNTS_TO = regex(r"data-(?:[\w-]+-)?(?:to|end|target|count|number|final|stop)(?:-value)?|data-value")
+_LEFT_OUT = regex(
+    r"(?:(?:^|\s|--|is-)(?:cross|no)|(?:\b|_)(?:not[-_](?:included|available)|excluded|unavailable))(?:\s|$)"
+)
 
 
 def shown_page(text: str, limits: Limits, sheets: Sheets) -> tuple[LexborHTMLParser, list[str]]:
@@ -171,8 +175,11 @@ def _show_marks(element: LexborNode, style: Style) -> None:
     elif sign := _icon(element, style):
         element.insert_before(f" {sign} ")
         element.decompose(recursive=False)
-    elif _is_raised(element, style):
-        _set_text(element, raised(element.text()))
+    elif (holder := element.parent) and _are_boxed_cents(element, holder):
+        holder.insert_before(raised(element.text().strip()))
+        _set_text(element, "")
+    elif text := raised(element.text()) if _is_raised(element, style) else _counted_up_to(element):
+        _set_text(element, text)
     elif sign := _added_sign(element, style):
         element.first_child.insert_before(f"{sign} ") if element.first_child else element.insert_child(sign)
     elif "font-family" in style:
@@ -226,6 +233,22 @@ def _is_raised(element: LexborNode, style: Style) -> bool:
         return False
     earlier = element.prev.prev.text() if element.prev.prev else ""
     return ends_with_whole_amount(earlier + element.prev.text())
+
+
+def _are_boxed_cents(element: LexborNode, holder: LexborNode) -> bool:
+    """Only a name tells them from a number in the next column."""
+    if not re.search("cents|fraction|decimal", element.attributes.get("class") or "") or not holder.parent:
+        return False
+    before = takewhile(lambda node: node.mem_id != holder.mem_id, holder.parent.iter(include_text=True))
+    amount, cents = " ".join("".join(node.text() for node in before).split()), element.text().strip()
+    return bool(re.fullmatch(r"\d\d", cents)) and holder.text().split()[0] == cents and ends_with_whole_amount(amount)
+
+
+def _counted_up_to(element: LexborNode) -> str:
+    """A script may run a figure up from the nought that the page is saved with."""
+    ends = [value or "" for name, value in element.attributes.items() if _COUNTS_TO.fullmatch(name)]
+    is_nought = bool(ends) and element.tag != "td" and element.text().strip() in ("0", "0.0", "0.00")
+    return next((end for end in ends if is_nought and is_bare_value(end)), "")
 
 
 def _icon(element: LexborNode, style: Style) -> str:

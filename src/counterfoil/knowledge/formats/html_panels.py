@@ -72,6 +72,7 @@ def open_panels(page: LexborHTMLParser, elements: list[LexborNode], hidden: set[
     opened.update(_opened_with_no_tab(unnamed, opened))
     for panel, control, label in [(panel, control, _label(control)) for panel, control in panels]:
         _move_label(panel, control, label)
+        _drop_twins(pointed.get(panel.mem_id, []), label)
     return opened
 
 
@@ -247,6 +248,13 @@ def _move_label(panel: LexborNode, control: LexborNode, label: str) -> None:
     is_in_a_sentence = control.parent is not None and bool(control.parent.text(deep=False).strip())
     if not heading and not is_in_a_sentence and len(_text(control)) <= _LONGEST_LABEL and not control.css_first("sup"):
         control.decompose(recursive=False)
+
+
+def _drop_twins(controls: list[LexborNode], label: str) -> None:
+    """A panel may have one tab for wide screens, and one for narrow."""
+    for tab in (one for one in controls if one.attributes.get("role") == "tab" and _label(one) == label):
+        if tab.parent and tab.parent.tag not in _HEADINGS and not tab.css_first(", ".join((*_HEADINGS, "sup"))):
+            tab.decompose(recursive=False)
 
 
 def _label(control: LexborNode) -> str:

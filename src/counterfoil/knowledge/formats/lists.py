@@ -28,11 +28,17 @@ def leads_in(text: str, first: ListItem) -> bool:
 def families(items: list[ListItem]) -> list[tuple[ListItem, list[ListItem]]]:
     families: list[tuple[ListItem, list[ListItem]]] = []
     for item in items:
-        if families and item.depth > families[-1][0].depth:
+        if families and _is_under(families[-1][0], item):
             families[-1][1].append(item)
         else:
             families.append((item, []))
     return families
+
+
+def _is_under(parent: ListItem, item: ListItem) -> bool:
+    """Bullets after a numbered lead-in are often a list of their own, at no greater depth."""
+    is_led_in = bool(parent.number) and not item.number and plain(parent.text).endswith(":")
+    return item.depth > parent.depth or is_led_in
 
 
 def run_together(items: list[ListItem]) -> str:

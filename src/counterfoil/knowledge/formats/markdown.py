@@ -28,7 +28,7 @@ from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.links import link_marker
 from counterfoil.knowledge.formats.omissions import unread_pictures
 from counterfoil.knowledge.formats.parsed import Link
-from counterfoil.knowledge.formats.stacks import unstacked
+from counterfoil.knowledge.formats.stacks import typed_lines, unstacked
 from counterfoil.knowledge.formats.symbols import CROSS, TICK, described_sign, named_sign
 from counterfoil.knowledge.formats.tables import with_its_bullet
 from counterfoil.knowledge.formats.text import is_double_spaced, text_blocks, unbroken
@@ -149,9 +149,8 @@ class _Reader:
             )
         texts = [self._text(cell).strip() or STRUCK * any(map(_is_struck, cell.walk())) for cell in row.children]
         texts[0] = with_its_bullet(texts[0], self._text(row.children[0]).replace("\xa0\xa0", "• ", 1))
-        lines = [[as_list_item(line) or Paragraph(line) for line in text.split("\n") if line.strip()] for text in texts]
         typed = self._text(row.children[-1]).split("\n")
-        return unstacked(Row([*map(on_one_line, texts)], is_header=is_header), lines, typed)
+        return unstacked(Row([*map(on_one_line, texts)], is_header=is_header), [*map(typed_lines, texts)], typed)
 
     def _rendered(self, node: SyntaxTreeNode) -> str:
         return str(self._parser.renderer.render(node.to_tokens(), self._parser.options, {}))

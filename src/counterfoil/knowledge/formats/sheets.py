@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from counterfoil.base.errors import Invalid
 from counterfoil.base.patterns import regex
 from counterfoil.base.text_files import decode, read_rows
 from counterfoil.knowledge.formats.blocks import STRUCK, Answer, Block, Content, Heading, Paragraph, Row, Table
 from counterfoil.knowledge.formats.limits import Limits
-from counterfoil.knowledge.formats.tables import names_columns
-from counterfoil.knowledge.formats.wording import is_finished, is_question, is_value, on_one_line
+from counterfoil.knowledge.formats.stacks import typed_lines, unstacked
+from counterfoil.knowledge.formats.tables import mark_indented, names_columns
+from counterfoil.knowledge.formats.wording import STAFF_MARKER, is_finished, is_question, is_value, on_one_line
 
 _QUESTION = regex(r"(?:faq |customer )?(?:q|questions?|query|faq|frage|pregunta)(?: text)?", re.IGNORECASE)
 _ANSWER = regex(r"(?:faq |approved )?(?:a|answers?|response|reply|réponse|antwort|respuesta)(?: text)?", re.I)
@@ -18,6 +20,8 @@ _LABEL = regex(r"service|item|description|(?:fee )?name|particulars|transaction"
 AUDIENCE = regex(r"audience|visibility", re.IGNORECASE)
 _STAFF = regex(r"(?:staff|internal)(?:[ -]only)?", re.IGNORECASE)
 _TOPIC_LEVEL = 20
+INDENT = "  "
+"""Opens a label that is indented."""
 
 
 def read_csv(data: bytes, limits: Limits) -> Content:
@@ -53,7 +57,17 @@ def sheet_content(rows: list[list[str]], name: str = "") -> Content:
     content, body = Content(blocks), _marked_for_staff(rows[start:])
     if body:
         blocks.extend(_answers(body, content.warnings) or [_table(body)])
+        _place_title(blocks)
     return content
+
+
+def _place_title(blocks: list[Block]) -> None:
+    """Where the tables further down each have a title, the line over the first is its own, and not the sheet's."""
+    match blocks[-2:]:
+        case [Heading(text=title, level=level), Table(rows=rows)] if level > 1 and not STAFF_MARKER.search(title):
+            if any(len(_texts(row.cells)) == 1 and under.is_header for row, under in pairwise(rows)):
+                rows.insert(0, Row([title]))
+                del blocks[-2]
 
 
 def _texts(row: list[str]) -> list[str]:
@@ -69,7 +83,7 @@ def _marked_for_staff(rows: list[list[str]]) -> list[list[str]]:
     if not rows or (audience := _column(rows[0], AUDIENCE)) is None:
         return rows
     for row in rows:
-        if _STAFF.fullmatch(row.pop(audience)):
+        if _STAFF.fullmatch(row.pop(audience).strip()):
             row[row.index(max(row, key=len))] += " [staff]"
     return rows
 
@@ -85,7 +99,9 @@ def _answers(rows: list[list[str]], warnings: list[str]) -> list[Block]:
     unanswered = [row[question] for row in rows if row[question] and not row[answer]]
     if unanswered:
         warnings.append(f'Questions with no answer were left out: {len(unanswered)}, such as "{unanswered[0][:80]}".')
-    entries = [("" if topic is None else row[topic], row[question], row[answer]) for row in rows if row[answer]]
+    entries = [
+        ("" if topic is None else row[topic].strip(), row[question].strip(), row[answer]) for row in rows if row[answer]
+    ]
     entries = [entry for entry in entries if STRUCK not in entry[1:]]
     return list(_under_topics(list(dict.fromkeys(entries))))
 
@@ -130,4 +146,9 @@ def _table(rows: list[list[str]]) -> Table:
         repeats_a_name = bool(set(_texts(row.cells)) & set(table.rows[0].cells)) and table.rows[0].is_header
         is_placed = (repeats_a_name or len(_texts(above.cells)) == 1) and any(map(is_value, below.cells[1:]))
         row.is_header = is_placed and names_columns(row.cells) and (repeats_a_name or len(_texts(row.cells)) > 2)
-    return table
+    mark_indented(table.rows, [row[0].startswith(INDENT) for row in rows])
+    parts = (
+        unstacked(row, [*map(typed_lines, cells)], cells[-1].split("\n"))
+        for row, cells in zip(table.rows, rows, strict=True)
+    )
+    return Table([row for own in parts for row in own])

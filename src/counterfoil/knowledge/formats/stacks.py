@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from counterfoil.knowledge.formats.blocks import Block, ListItem, Row, Table
+from counterfoil.knowledge.formats.blocks import Block, ListItem, Paragraph, Row, Table
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.wording import (
     STAFF_MARKER,
+    as_list_item,
     carries_on,
     is_bare_value,
     is_finished,
@@ -24,31 +25,31 @@ def unstacked(
     stacks = [[line.text.strip() for line in lines if not isinstance(line, Table)] for lines in contents]
     if row.is_header or not stacks or len(stacks) != len(row.cells) or [*map(len, stacks)] != [*map(len, contents)]:
         return [row]
-    labels, prices = stacks[0], [stack for stack in stacks[1:] if len(stack) > 1]
-    if len({*map(len, prices)}) != 1 or any(map(STAFF_MARKER.search, row.cells)):
+    side = next((at for at, stack in enumerate(stacks) if stack[1:]), 0)
+    labels, prices = stacks[side], [stack for stack in stacks[side + 1 :] if stack[1:]]
+    if (
+        len({*map(len, prices)}) != 1
+        or any(map(STAFF_MARKER.search, row.cells))
+        or (side and any(map(is_value, labels)))
+    ):
         return [row]
-    lead_ins = _lead_ins(contents[0], labels, typed, may_wrap=may_wrap) if len(labels) > len(prices[0]) else []
-    priced = [label for at, label in enumerate(labels) if at not in lead_ins]
-    unbulleted = [label for label, line in zip(labels, contents[0], strict=True) if not isinstance(line, ListItem)]
-    doubtful = [label for label in unbulleted if label in priced] if lead_ins else labels
-    are_labels = not any(carries_on(text) or is_unfinished(text) or is_finished(text.rstrip(":")) for text in doubtful)
+    has_spare_lines = len(labels) > len(prices[0]) and not side
+    lead_ins = _lead_ins(contents[0], labels, typed, may_wrap=may_wrap) if has_spare_lines else []
+    priced = [line for at, line in enumerate(contents[side]) if at not in lead_ins and not isinstance(line, Table)]
+    are_labels = all(_is_whole(line.text) or (lead_ins and isinstance(line, ListItem)) for line in priced)
     are_prices = any(_are_whole_prices(stack) if lead_ins else _are_like_prices(stack) for stack in prices)
     if len(priced) != len(prices[0]) or not are_labels or not are_prices:
         return [row]
-    others = list(zip(row.cells[1:], stacks[1:], strict=True))
-    rows = [
-        Row(
-            [
-                f"• {label.lstrip('-–')}" if lead_ins else label,
-                *(lines[at] if lines[1:] else cell for cell, lines in others),
-            ],
-            row.page,
-        )
-        for at, label in enumerate(priced)
-    ]
+    stacks[side] = [f"• {line.text.lstrip(' -–')}" if lead_ins else line.text.strip() for line in priced]
+    pairs = list(zip(row.cells, stacks, strict=True))
+    rows = [Row([lines[at] if lines[1:] else cell for cell, lines in pairs], row.page) for at in range(len(priced))]
     for at in lead_ins:
-        rows.insert(at, Row([labels[at], *[""] * len(others)], row.page))
+        rows.insert(at, Row([labels[at], *[""] * len(stacks[1:])], row.page))
     return rows
+
+
+def typed_lines(cell: str) -> list[Block]:
+    return [as_list_item(line) or Paragraph(line) for line in cell.split("\n") if line.strip()]
 
 
 def _lead_ins(lines: Sequence[Block], labels: list[str], typed: Sequence[str], *, may_wrap: bool) -> list[int]:
@@ -59,7 +60,8 @@ def _lead_ins(lines: Sequence[Block], labels: list[str], typed: Sequence[str], *
         return blanks
     first, *rest = map(_traits, labels)
     are_alike = not may_wrap and not blanks and bool(set.intersection(*rest) - first)
-    is_set_apart = type(lines[0]) not in (ListItem, *map(type, lines[1:])) or labels[0].endswith(":")
+    look, *looks = (line.indent if isinstance(line, Paragraph) else type(line) for line in lines)
+    is_set_apart = look not in (ListItem, *looks) or labels[0].endswith(":")
     return [0] if are_alike or is_set_apart or blanks[:1] == [0] else []
 
 
@@ -70,11 +72,15 @@ def _traits(label: str) -> set[str]:
     return {*words, *(way for way, holds in ways.items() if holds)}
 
 
+def _is_whole(label: str) -> bool:
+    return not (carries_on(label) or is_unfinished(label) or is_finished(label.rstrip(": ")))
+
+
 def _are_whole_prices(lines: list[str]) -> bool:
     return all(is_value(line) and not (carries_on(line) or is_unfinished(line)) for line in lines)
 
 
 def _are_like_prices(lines: list[str]) -> bool:
-    """Not so a price and its cap, or a rate and its yield."""
+    """Two in unlike units may be a price and its cap, or a rate and its yield."""
     units = {"".join(filter(str.isalpha, plain(line))) for line in lines if any(map(str.isdigit, plain(line)))}
-    return len(units) <= 1 and all(map(is_bare_value, lines))
+    return (len(units) <= 1 or len(lines) > 2) and all(map(is_bare_value, lines))

@@ -1,7 +1,8 @@
 """Reading a grid of cells as statements in which each value keeps its column's name."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, takewhile
 
@@ -89,8 +90,27 @@ def read_table(table: Table) -> Iterator[Statement]:
     if not rows:
         return
     _find_header(rows)
+    if _are_parallel(rows):
+        for name, *lines in zip(*(row.cells for row in rows), strict=True):
+            yield from (Statement((("", line),), (name,), None, rows[0].page) for line in lines)
+        return
     for part in _side_by_side(rows):
         yield from _statements(part)
+
+
+def _are_parallel(rows: list[Row]) -> bool:
+    """Under a name each, the columns say the same things at their own prices, so the first holds no labels."""
+    header, *body = rows
+    if not header.is_header or not all(header.cells) or _is_marked(rows) or any(row.is_header for row in body):
+        return False
+    words = [[set(re.findall(r"[^\W\d]{3,}", plain(cell).lower())) for cell in row.cells] for row in body]
+    alike = [row.cells for row, own in zip(body, words, strict=True) if own[1:] and set.intersection(*own)]
+    priced = [cells for cells in alike if all(map(is_value, cells)) and not is_band(cells[0])]
+    open_alike = any(
+        all(map(opens_with_value, cells)) or len({cell.split()[0] for cell in cells}) == 1 for cells in priced
+    )
+    is_a_subject = _PLAIN_SUBJECT.fullmatch(plain(header.cells[0])) or _MEASURE.search(header.cells[0])
+    return len(body) > 1 and len(alike) > len(body) / 2 and open_alike and not is_a_subject
 
 
 def _side_by_side(rows: list[Row]) -> list[list[Row]]:
@@ -261,6 +281,22 @@ def _by_columns(rows: list[Row]) -> list[Row]:
 def with_its_bullet(label: str, typed: str) -> str:
     """A label that was typed with one depends on the row above."""
     return f"• {label}" if re.match(r"\s*[•–-]\s", typed) and label and not _SUB_ITEM.match(label) else label
+
+
+def mark_indented(rows: list[Row], indents: Sequence[float]) -> None:
+    """A label that is indented under another depends on it, as a bulleted one does."""
+    margin, is_under_a_name = math.inf, False
+    for row, indent in zip(rows, indents, strict=True):
+        is_an_entry = len(set(filter(None, row.cells))) > 1
+        if not row.cells or not row.cells[0] or (row.is_header and is_an_entry):
+            continue
+        label = row.cells[0]
+        if indent <= margin:
+            is_under_a_name = not is_an_entry
+            # A staff group lasts until the next group.
+            margin = math.inf if is_under_a_name and _is_marked([row]) else indent
+        elif is_an_entry and (is_under_a_name or label[0].isalpha()) and not _SERIAL.fullmatch(label):
+            row.cells[0] = label if _SUB_ITEM.match(label) else f"• {label}"
 
 
 def _tiers(row: Row) -> list[Row]:

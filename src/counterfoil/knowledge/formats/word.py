@@ -27,13 +27,14 @@ from counterfoil.knowledge.formats.blocks import (
     cell_text,
     marker,
 )
+from counterfoil.knowledge.formats.figures import under_its_title
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.omissions import maybe_covered, unread_pictures, unseen_text
 from counterfoil.knowledge.formats.shapes import FALLBACK, Element
 from counterfoil.knowledge.formats.stacks import unstacked
 from counterfoil.knowledge.formats.symbols import CROSS, as_drawn, described_sign, named_sign
-from counterfoil.knowledge.formats.tables import names_columns, with_its_bullet
+from counterfoil.knowledge.formats.tables import mark_indented, names_columns, with_its_bullet
 from counterfoil.knowledge.formats.text import unbroken
 from counterfoil.knowledge.formats.word_layout import covered_paragraphs
 from counterfoil.knowledge.formats.word_numbering import Numbering, W, attribute, setting
@@ -128,14 +129,11 @@ class _Reader:
         self._under_shapes = covered_paragraphs(body, lambda one: self._with_styles(one, "pPr/pStyle") + defaults)
 
     def blocks(self, parent: Element) -> Iterator[Block]:
-        tabbed: list[Row] = []
+        tabbed: list[Paragraph] = []
         for block, following in pairwise([*self._each_block(parent), None]):
             assert block
-            if isinstance(block, Paragraph) and _is_in_columns(block.text):
-                lines = [_INDENT.sub("• ", line) if tabbed else line for line in block.text.split("\n")]
-                tabbed += [Row(_BETWEEN_COLUMNS.split(line)) for line in lines]
-            elif isinstance(block, Paragraph) and looks_like_heading(block.text) and _is_indented(following):
-                tabbed.append(Row([block.text]))
+            if isinstance(block, Paragraph) and (_is_in_columns(block.text) or _leads_in(block, following)):
+                tabbed += [replace(block, text=line) for line in block.text.split("\n")]
             else:
                 yield from [*_tabbed_table(tabbed), block]
                 tabbed = []
@@ -149,7 +147,7 @@ class _Reader:
                     yield block
                 for box in child.iter(f"{W}txbxContent"):
                     if next(box.iterancestors(FALLBACK), None) is None:
-                        yield from self.blocks(box)
+                        yield from under_its_title(list(self.blocks(box)))
             elif child.tag == f"{W}tbl":
                 yield from self._table(child)
             elif child.tag in (f"{W}sdt", f"{W}sdtContent", f"{W}customXml", f"{W}ins"):
@@ -191,7 +189,8 @@ class _Reader:
                 is_only_bold=size <= self._usual_size and not label,
             )
         elif label is None or ("." in label.rstrip(".") and CLAUSE_NUMBER.match(numbered)):
-            yield from _entries(re.sub(r"^([\d.]+\.\d*)\t(?=[^\t]*$)", r"\1 ", numbered))
+            entries = _entries(re.sub(r"^([\d.]+\.\d*)\t(?=[^\t]*$)", r"\1 ", numbered))
+            yield from (replace(one, indent=_left(chain)) if isinstance(one, Paragraph) else one for one in entries)
         else:
             is_crossed = self._numbering.bullet(setting(chain, "pPr/numPr/numId"), depth) == CROSS
             text = f"{CROSS} {text}" if is_crossed else text
@@ -258,11 +257,16 @@ class _Reader:
 
     def _table(self, table: Element) -> Iterator[Block]:
         rows: list[Row] = []
+        indents: list[float] = []
+        is_a_box = len(_children(table, "tc")) == 1 and len(_children(table, "tr")) == 1
         for row in _children(table, "tr"):
             if _is_on([row], "trPr/del"):
                 continue
             cells = [""] * int(setting([row], "trPr/gridBefore") or 0)
             contents = [list(self.blocks(cell)) for cell in _children(row, "tc")]
+            if is_a_box and len(contents[0]) > 1 and not STAFF_MARKER.search(cell_text(contents[0])):
+                yield from under_its_title(contents[0])
+                return
             is_bold = all(isinstance(block, Heading) for blocks in contents for block in blocks)
             for cell, blocks in zip(_children(row, "tc"), contents, strict=True):
                 text = cell_text(blocks) or STRUCK * any(_is_struck([run]) for run in cell.iter(f"{W}r"))
@@ -275,14 +279,19 @@ class _Reader:
             last = [line for cell in _children(row, "tc")[-1:] for line in _children(cell, "p")]
             typed = [text for line in last for text in line.text.split("\n")]
             rows += unstacked(Row(cells, is_header=is_header), [*map(_line_by_line, contents)], typed)
+            indents += [_indent(contents[0][0] if contents and contents[0] else None)] * (len(rows) - len(indents))
+        mark_indented(rows, indents)
         yield Table(rows)
 
 
 def _line_by_line(blocks: list[Block]) -> list[Block]:
     lines: list[Block] = []
     for block in blocks:
-        texts = whole_lines([*map(str.strip, block.text.split("\n"))]) if isinstance(block, Paragraph) else []
-        lines += [as_list_item(text) or Paragraph(text) for text in texts] or [block]
+        if isinstance(block, Paragraph):
+            texts = whole_lines([*map(str.strip, block.text.split("\n"))])
+            lines += [as_list_item(text) or replace(block, text=text) for text in texts]
+        else:
+            lines.append(block)
     return lines
 
 
@@ -313,6 +322,15 @@ def _characters(part: Element, font: str) -> str:
     return as_drawn(part.text or "", font) if part.tag == f"{W}t" else _CHARACTERS.get(part.tag, "")
 
 
+def _left(chain: list[Element]) -> int:
+    """Where its first line starts, in tenths of an inch, so that a slip of the ruler is no indent."""
+    left, start, first, hanging = (
+        int(value) if (value := attribute(chain, "pPr/ind", name)).lstrip("-").isdecimal() else 0
+        for name in ("left", "start", "firstLine", "hanging")
+    )
+    return round(((left or start) + first - hanging) / 144)
+
+
 def _is_struck(chain: list[Element]) -> bool:
     return _is_on(chain, "rPr/strike") or _is_on(chain, "rPr/dstrike")
 
@@ -325,12 +343,19 @@ def _is_in_columns(text: str) -> bool:
     return "\t" in text.strip() or ("...." in text and not STAFF_MARKER.search(text))
 
 
-def _is_indented(row: Block | None) -> bool:
-    return isinstance(row, Paragraph) and bool(_INDENT.match(row.text) and _is_in_columns(row.text))
+def _indent(line: Block | None) -> float:
+    return line.indent + bool(_INDENT.match(line.text)) if isinstance(line, Paragraph) else 0
 
 
-def _tabbed_table(rows: list[Row]) -> Iterator[Block]:
+def _leads_in(label: Paragraph, row: Block | None) -> bool:
+    is_a_row = isinstance(row, Paragraph) and _is_in_columns(row.text)
+    return is_a_row and looks_like_heading(label.text) and _indent(row) > _indent(label)
+
+
+def _tabbed_table(lines: list[Paragraph]) -> Iterator[Block]:
+    rows = [Row(_BETWEEN_COLUMNS.split(line.text.lstrip(" "))) for line in lines]
     if any(is_value(cell) for row in rows for cell in row.cells[1:]):
+        mark_indented(rows, [*map(_indent, lines)])
         yield Table(rows)
     elif places := addresses_in(Table(rows)):
         yield from places

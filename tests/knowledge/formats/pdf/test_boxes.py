@@ -90,3 +90,21 @@ def test_a_bold_item_heads_the_text_indented_under_it():
     page.text(50, 100, "• Stopping a bill", bold=True)
     page.text(58, 118, AFTER)
     assert said(page) == [f"Stopping a bill | {AFTER}"]
+
+
+def test_a_call_outs_question_ends_with_its_box():
+    assert boxed(shaded, "Did you know?", "Students pay nothing.", bold=True)[-1] == f"Fees | {AFTER}"
+
+
+def test_short_lines_in_a_card_are_not_taken_for_wrapped_ones():
+    found = cards(["Oak", "A debit card", "Bill pay", "It is free."], ["Elm", "It costs $3."])
+    assert found[:2] == ["Oak | A debit card", "Oak | Bill pay"]
+
+
+def test_a_card_that_stands_taller_is_one_of_its_row():
+    page = Drawing()
+    for x, lift, name, price in [(50, 0, "Oak", "$2"), (200, 12, "Elm", "$9"), (350, 0, "Ash", "$25")]:
+        page.canvas.rect(x, TOP - 170, 130, 70 + lift)
+        page.text(x + 8, 120 + lift, name, size=12, bold=True)
+        page.text(x + 8, 145 + lift, f"{price} a month")
+    assert said(page) == ["Oak | Oak: $2 a month", "Elm | Elm: $9 a month", "Ash | Ash: $25 a month"]

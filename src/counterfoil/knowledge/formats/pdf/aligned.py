@@ -9,9 +9,11 @@ from counterfoil.knowledge.formats.pdf.page import Box, Line, Phrase, Word
 from counterfoil.knowledge.formats.tables import names_columns
 from counterfoil.knowledge.formats.wording import (
     PHONE,
+    carries_on,
     is_finished,
     is_value,
     join_lines,
+    opens_with_value,
 )
 
 
@@ -39,13 +41,14 @@ def find_tables(lines: list[Line], is_heading: Callable[[Line], bool]) -> Iterat
             continue
         wall = line.phrases[1].box.left if len(line.phrases) > 1 else max(line.box.left, lines[first + 1].box.left)
         start, end, walls = first, first + 1, [wall]
-        while start > end_before and first - start < 2 and _belongs(lines[start - 1], lines[start], walls):
+        while start > end_before and first - start < 2 and _belongs(lines, start - 1, lines[start], walls):
             above = lines[start - 1]
             is_a_name = above.style == line.style and above.box.left > line.phrases[0].box.left + 2 * line.style.size
-            if (is_heading(above) and not is_a_name) or is_finished(above.text.rstrip(":")) or _gap(lines, start) > 1:
+            is_apart = _gap(lines, start) > (2 if 5 < lines[start].box.left - above.box.left < 40 else 1)
+            if (is_heading(above) and not is_a_name) or is_finished(above.text.rstrip(":")) or is_apart:
                 break
             start -= 1
-        while end < len(lines) and _belongs(lines[end], lines[end - 1], walls):
+        while end < len(lines) and _belongs(lines, end, lines[end - 1], walls):
             walls += [phrase.box.left for phrase in lines[end].phrases[1:2]]
             if _starts_afresh(lines[first:end], lines[end], is_heading):
                 break
@@ -91,13 +94,18 @@ def _gap(lines: list[Line], index: int) -> float:
     return (lines[index].box.top - lines[index - 1].box.bottom) / lines[index].style.size
 
 
-def _belongs(line: Line, neighbour: Line, walls: list[float]) -> bool:
-    """Whether a line keeps to one side of where the second column starts."""
+def _belongs(lines: list[Line], index: int, neighbour: Line, walls: list[float]) -> bool:
+    """Whether a line keeps to one side of where the second column starts, or is a label that wraps onto a row."""
+    line = lines[index]
     size = neighbour.style.size
     if -line.box.shared_height(neighbour.box) > 3 * size or line.text.startswith(("\ufdd0", "*", "†")):
         return False
     is_beyond = line.box.left > max(min(walls) * 0.75, min(walls) - 12 * size)
-    return len(line.phrases) > 1 or line.box.right < max(walls) or is_beyond
+    goes_on = not is_finished(line.text) and any(
+        row.phrases[1:] and carries_on(row.text) and _wraps(line, row) and opens_with_value(row.phrases[-1].text)
+        for row in lines[index + 1 : index + 2]
+    )
+    return len(line.phrases) > 1 or line.box.right < max(walls) or is_beyond or goes_on
 
 
 def _wraps(above: Line, line: Line) -> bool:

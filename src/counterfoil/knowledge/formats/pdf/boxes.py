@@ -1,12 +1,12 @@
 """A framed or shaded box whose first line is its title. The title heads what the box holds, and nothing else."""
 
-from counterfoil.knowledge.formats.blocks import Block, Heading, ListItem, Paragraph, Table
+from counterfoil.knowledge.formats.blocks import Paragraph
 from counterfoil.knowledge.formats.figures import is_label
 from counterfoil.knowledge.formats.pdf.columns import Item
 from counterfoil.knowledge.formats.pdf.grids import is_among_rows
 from counterfoil.knowledge.formats.pdf.page import Box, Page, Phrase, into_lines
 from counterfoil.knowledge.formats.pdf.prose import Typography
-from counterfoil.knowledge.formats.wording import CLAUSE_NUMBER, carries_on, is_finished, is_unfinished
+from counterfoil.knowledge.formats.wording import CLAUSE_NUMBER, carries_on, is_unfinished
 
 
 def titled_boxes(areas: list[Box], items: list[Item], page: Page, typography: Typography) -> list[Box]:
@@ -31,17 +31,8 @@ def titled_boxes(areas: list[Box], items: list[Item], page: Page, typography: Ty
 def _is_a_title(line: Phrase, typography: Typography) -> bool:
     """A box with a larger one may be the banner of all that follows it."""
     is_a_name = is_label(Paragraph(line.text)) and line.text[0].isupper() and not CLAUSE_NUMBER.match(line.text)
+    is_bold = all(word.style.bold for word in line.words)
     is_whole = not (is_unfinished(line.text) or line.text.endswith(":"))
-    return is_a_name and is_whole and line.style.size < 1.15 * typography.body.size
-
-
-def under_its_title(blocks: list[Block]) -> list[Block]:
-    """Over a list a plain title is its lead-in, and over short lines it is one of them, as in an address."""
-    title, *rest = blocks
-    if not rest or any(isinstance(block, Heading) for block in rest):
-        return blocks
-    says_more = any(isinstance(one, Table) or (isinstance(one, Paragraph) and is_finished(one.text)) for one in rest)
-    is_plain = isinstance(title, Paragraph) and is_label(title) and says_more and not isinstance(rest[0], ListItem)
-    if not (isinstance(title, Heading) or (isinstance(title, Paragraph) and is_plain)):
-        return blocks
-    return [Heading(title.text, 0, title.page, is_inferred=True), *rest, Heading("", 0, title.page, is_inferred=True)]
+    return (
+        (is_a_name and is_whole) or (is_bold and line.text.endswith(("?", ":")))
+    ) and line.style.size < 1.15 * typography.body.size

@@ -86,7 +86,8 @@ def _are_independent(left: list[Item], right: list[Item], rules: list[Box]) -> b
     if (
         all(sum(line.text[0] in BULLETS for line in lines) > 1 for lines in (first, second))
         and not any(map(_is_priced, first + second))
-        and not any(is_value(line.text) for line in second)
+        and not any(opens_with_value(line.text.lstrip(f"{BULLETS} ")) for line in second)
+        and (any(is_value(line.text) for line in first) or not any(is_value(line.text) for line in second))
     ):
         return True
     if _headers(first) & _headers(second):

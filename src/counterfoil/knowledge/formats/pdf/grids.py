@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -20,25 +20,32 @@ class Grid:
     box: Box
     rows: list[list[Cell]]
     """A cell that spans rows or columns is the same list in each."""
-    is_of_cards: bool = False
-    """Its one row is of boxes that stand apart, and are each read alone."""
+    cards: Sequence[Box] = ()
+    """If its one row is of boxes that stand apart, and are each read alone."""
 
 
 def find_cards(panels: list[Box], phrases: list[Phrase]) -> tuple[list[Grid], list[Phrase]]:
     """The page's rows of cards, and the phrases outside them. Boxes that hold a label and its value are no cards."""
-    levels: dict[int, list[Box]] = defaultdict(list)
+    levels: list[list[Box]] = []
     for panel in sorted(panels, key=lambda panel: (round(panel.left), -panel.width)):
-        level = levels[round(panel.top / 2)]
-        if not level or panel.left - level[-1].right > 2 * _SNAP:
+        level = next((level for level in levels if _are_level(level[0], panel)), None)
+        if level is None:
+            levels.append([panel])
+        elif panel.left - level[-1].right > 2 * _SNAP:
             level.append(panel)
     cards = []
-    for level in (level for level in levels.values() if len(level) > 1):
+    for level in (level for level in levels if len(level) > 1):
         cells = [[phrase for phrase in phrases if panel.holds(phrase.box)] for panel in level]
         are_alike = all(abs(panel.width - level[0].width) < 0.1 * panel.width for panel in level)
         if are_alike and all(len(into_lines(cell)) > 1 and any(map(_says_something, cell)) for cell in cells):
-            cards.append(Grid(Box.around(level), [cells], is_of_cards=True))
+            cards.append(Grid(Box.around(level), [cells], level))
             phrases = [phrase for phrase in phrases if not any(panel.holds(phrase.box) for panel in level)]
     return cards, phrases
+
+
+def _are_level(one: Box, other: Box) -> bool:
+    """The card that a bank would rather sell may stand a little taller."""
+    return abs(one.top - other.top) < 2 or one.shared_height(other) > 0.7 * max(one.height, other.height)
 
 
 def _says_something(phrase: Phrase) -> bool:

@@ -16,9 +16,10 @@ from counterfoil.knowledge.formats.blocks import (
     Row,
     Table,
 )
+from counterfoil.knowledge.formats.figures import under_its_title
 from counterfoil.knowledge.formats.footnotes import as_footnote, plain
 from counterfoil.knowledge.formats.pdf import aligned
-from counterfoil.knowledge.formats.pdf.boxes import titled_boxes, under_its_title
+from counterfoil.knowledge.formats.pdf.boxes import titled_boxes
 from counterfoil.knowledge.formats.pdf.columns import Item, into_columns
 from counterfoil.knowledge.formats.pdf.grids import Cell, Grid, find_cards, find_frames, find_grids
 from counterfoil.knowledge.formats.pdf.headers_and_footers import in_the_margins, without_headers_and_footers
@@ -34,7 +35,7 @@ from counterfoil.knowledge.formats.pdf.prose import (
 from counterfoil.knowledge.formats.pdf.rows import into_rows, level_rows
 from counterfoil.knowledge.formats.sentences import split_sentences
 from counterfoil.knowledge.formats.stacks import unstacked
-from counterfoil.knowledge.formats.tables import names_columns, opens_with_header
+from counterfoil.knowledge.formats.tables import mark_indented, names_columns, opens_with_header
 from counterfoil.knowledge.formats.wording import (
     BULLETS,
     ITEM_START,
@@ -49,6 +50,7 @@ from counterfoil.knowledge.formats.wording import (
 )
 
 _PAGE_NUMBER = regex(r"\d{1,3}")
+_WIDEST_PADDING = 24
 
 
 def read_layout(pages: list[Page], warnings: list[str]) -> Content:
@@ -92,15 +94,15 @@ def _boxed(items: list[Item], areas: list[Box], page: Page, typography: Typograp
         yield from under_its_title(blocks) if box else blocks
 
 
-def _column(items: list[Item], page: Page, typography: Typography) -> Iterator[Block]:
+def _column(items: list[Item], page: Page, typography: Typography, right: float | None = None) -> Iterator[Block]:
     margin = min(item.box.left for item in items)
     for _, group in groupby(sorted(items, key=lambda item: item.box.y), key=type):
         run = list(group)
         for grid in (item for item in run if isinstance(item, Grid)):
-            yield from _cards(grid, page, typography) if grid.is_of_cards else [_grid(grid, page, typography)]
+            yield from _cards(grid, page, typography) if grid.cards else [_grid(grid, page, typography)]
         lines, done = into_lines(item for item in run if isinstance(item, Phrase)), 0
         for start, end in [*aligned.find_tables(lines, typography.is_heading), (len(lines), len(lines))]:
-            yield from into_blocks(lines[done:start], typography, page.number, margin)
+            yield from into_blocks(lines[done:start], typography, page.number, margin, right)
             if start < end:
                 yield _table(into_rows(aligned.into_strips(lines[start:end]), page.rules), page, typography)
             done = end
@@ -108,8 +110,9 @@ def _column(items: list[Item], page: Page, typography: Typography) -> Iterator[B
 
 def _cards(grid: Grid, page: Page, typography: Typography) -> Iterator[Block]:
     """A card's headings end with it."""
-    for card in grid.rows[0]:
-        blocks = list(_column(list(card), page, typography))
+    for card, box in zip(grid.rows[0], grid.cards, strict=True):
+        padding = min(_WIDEST_PADDING, *(phrase.box.left - box.left for phrase in card))
+        blocks = list(_column(list(card), page, typography, box.right - padding))
         yield from under_its_title(blocks) if isinstance(blocks[0], Paragraph) else blocks
         if levels := [block.level for block in blocks if isinstance(block, Heading) and not is_value(block.text)]:
             yield Heading("", min(levels), page.number, is_inferred=True)
@@ -165,14 +168,17 @@ def _row(cells: list[Cell], page: Page, typography: Typography) -> Row:
 
 
 def _mark_indented(rows: list[list[Cell]], table: Table) -> None:
-    """An indented label depends on the one above it, as a bulleted one does. Centred labels start anywhere."""
+    """Centred labels start anywhere."""
     lefts = [round(cells[0][0].box.left) if cells[0] else None for cells in rows]
     margin = min((left for left in lefts if left is not None), default=0)
     is_flush = lefts.count(margin) >= max(len(set(lefts)) - 1, 1)
-    for left, row in zip(lefts[1:], table.rows[1:], strict=True):
-        is_indented = left is not None and 5 < left - margin < 40 and lefts.count(left) > 1
-        if is_flush and is_indented and len(set(filter(None, row.cells))) > 1 and row.cells[0][:1].isalpha():
-            row.cells[0] = f"• {row.cells[0]}"
+    are_indented: list[bool] = []
+    for left, row in zip(lefts, table.rows, strict=True):
+        least, most = (1, 80) if any(are_indented[-1:]) else (5, 40)  # typed spaces make a ragged indent
+        is_set_in = left is not None and least < left - margin < most and max(map(lefts.count, (left, margin))) > 1
+        are_indented.append(is_set_in and row.cells[0][:1].isalpha())
+    if is_flush:
+        mark_indented(table.rows, are_indented)
 
 
 def _cell_text(cell: Cell, typography: Typography) -> str:

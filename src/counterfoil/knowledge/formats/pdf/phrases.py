@@ -147,7 +147,7 @@ def _rejoined(phrases: list[Phrase], uprights: list[Box]) -> list[Phrase]:
         is_label = (
             (_LABEL.fullmatch(last.text) or is_number)
             and gap < 4.5 * size
-            and phrase.text not in "-–✓✗"
+            and phrase.text not in f"-–✗{BULLETS}"
             and not (last.text in "✓✗" and opens_with_value(phrase.text))
         )
         is_sign = (_SIGN.fullmatch(last.text) and phrase.text[0].isdigit()) or phrase.text == "%"

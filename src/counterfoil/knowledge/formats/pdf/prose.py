@@ -64,7 +64,8 @@ def _differ(one: Style, other: Style) -> bool:
     return any(abs(a - b) > 0.35 for a, b in zip(one.colour, other.colour, strict=False))
 
 
-def into_paragraphs(lines: list[Line], typography: Typography) -> list[list[Line]]:
+def into_paragraphs(lines: list[Line], typography: Typography, right: float | None = None) -> list[list[Line]]:
+    """`right` is where lines would wrap, if a box shows that."""
     if not lines:
         return []
     pitches = sorted((below.baseline - above.baseline) / below.style.size for above, below in pairwise(lines))
@@ -73,7 +74,7 @@ def into_paragraphs(lines: list[Line], typography: Typography) -> list[list[Line
     leading = wrapped[len(wrapped) // 2] if wrapped else min([*pitches[len(pitches) // 4 :][:1], 1.4])
     # Where text is seen to wrap says more of the column's edge than a banner or a footer that runs past it.
     edges = sorted(above.box.right for above, _ in breaks)
-    right = edges[-2] if len(edges) >= _ENOUGH_BREAKS else max(line.box.right for line in lines)
+    right = right or (edges[-2] if len(edges) >= _ENOUGH_BREAKS else max(line.box.right for line in lines))
     paragraphs = [[lines[0]]]
     for line in lines[1:]:
         if _continues(paragraphs[-1], line, leading, right, typography):
@@ -147,9 +148,11 @@ def _note_label(line: Line, typography: Typography) -> re.Match[str] | None:
     return found if found and found[1] in typography.markers and line.style.size < typography.body.size else None
 
 
-def into_blocks(lines: list[Line], typography: Typography, page: int, margin: float) -> Iterator[Block]:
+def into_blocks(
+    lines: list[Line], typography: Typography, page: int, margin: float, right: float | None
+) -> Iterator[Block]:
     """A bulleted line that stands out is a heading, if text of its own is indented under it."""
-    for own, under in pairwise([*into_paragraphs(lines, typography), []]):
+    for own, under in pairwise([*into_paragraphs(lines, typography, right), []]):
         block = as_block(own, typography, page, margin)
         has_text = bool(under) and not _is_item(under[0]) and under[0].box.left > own[0].box.left + 1
         if isinstance(block, ListItem) and not block.number and has_text and all(map(typography.stands_out, own)):

@@ -128,7 +128,9 @@ def _heads_group(strips: list[Strip], index: int) -> bool:
     if not above.cells[0] or strip.texts[0].endswith(":"):
         return True
     is_indented = strip.line.box.left > above.line.box.left + 2
-    if ITEM_START.match(following) and not is_indented:
+    is_over_an_indent = bool(following) and strips[index + 1].line.box.left > strip.line.box.left + 5
+    is_flush = abs(strip.line.box.left - above.line.box.left) < 1
+    if (ITEM_START.match(following) and not is_indented) or (is_over_an_indent and is_flush):
         return True
     right = max(phrase.box.right for other in strips for phrase in other.cells[0])
     return above.cells[0][-1].box.right + strip.line.words[0].box.width < right * 0.85 and bool(following)
