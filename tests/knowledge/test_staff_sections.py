@@ -82,3 +82,13 @@ def test_public_text_after_a_staff_section_never_shows_that_sections_heading(lib
 def test_a_marker_in_white_still_counts(publish, made):
     sections = [("Wires", PUBLIC), ('Goodwill <font color="white">[staff]</font>', SECRET)]
     assert publish(made(sections))[0] == PUBLIC
+
+
+def test_a_group_of_indented_rows_can_be_named(publish):
+    rows = "|Service|Fee|\n|-|-|\n|Goodwill||\n|&nbsp;&nbsp;Override|$77|\n|Wire|$30|"
+    assert publish(Upload("guide", "guide.md", rows.encode(), staff_sections=("Goodwill",)))[0] == "Wire: $30"
+
+
+def test_a_title_over_several_titled_tables_keeps_them_all(publish):
+    rows = "Goodwill,\nService,Fee\nRefund,$5\nOverrides,\nService,Limit\nManager,$77\n"
+    assert publish(Upload("guide", "guide.csv", rows.encode(), staff_sections=("Goodwill",)))[0] == ""

@@ -357,6 +357,11 @@ KEYED = {
         "id=c1",
         "id=c2 hidden",
     ),
+    "a list to choose from": (
+        "<select><option value=e>Elm<option value=o>Oak</select>",
+        "data-plan=o",
+        "data-plan=e hidden",
+    ),
     "the panel alone": ("", "class=tab-pane data-title=Oak", "class=tab-pane data-title=Elm hidden"),
     "order, where numbers are out by one": (
         "<div onclick='go(0)'>Oak</div><div onclick='go(1)'>Elm</div>",
@@ -384,6 +389,7 @@ def test_two_sets_of_tabs_with_the_same_keys_keep_their_own_labels():
     [
         "<a href=java-branch.html>Java</a><a href=javanese.html>Javanese</a>",
         "<button onclick='go(1)'>Oak</button><button onclick='go(7)'>Elm</button><p>Our offers follow.",
+        "<button onclick='go(1)'>Oak</button><button onclick='go(2)'>Elm</button><h2>Offers</h2><p>Read on.",
         "<a href=/oak data-at=1>Oak</a><a href=/elm data-at=2>Elm</a>",
     ],
 )
@@ -391,3 +397,10 @@ def test_a_panel_that_no_tab_surely_opens_is_left_out_with_a_warning(above):
     page = f"<div>{above}</div><div id=p1><p>It is $3.</div><div id=p2 hidden><p>It is $9.</div>"
     assert "It is $9." not in texts(page)
     assert "can't see" in warnings(page)[0]
+
+
+def test_a_panel_that_repeats_its_tab_for_phones_is_read():
+    panel = "<div class=tab-panel><p class=tab-panel-label>{}</p><div class=tab-panel-content hidden>{}</div></div>"
+    page = f"<div><a href=#>Oak</a><a href=#>Elm</a></div><div>{panel.format('Oak', 'It is $3.')}"
+    page += panel.format("Elm", "It is $9.")
+    assert [clause[:2] for clause in read(page)] == [(("Oak",), "It is $3."), (("Elm",), "It is $9.")]

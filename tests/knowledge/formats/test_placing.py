@@ -4,6 +4,8 @@ import io
 
 import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from docx.shared import Pt
 
 from counterfoil.knowledge.formats import Limits
@@ -349,3 +351,29 @@ def test_a_ragged_indent_keeps_its_rows_together():
         for at, (x, label) in enumerate([(50, "Fax"), (70, "Home"), (105, "Away"), (50, "Key")])
     ]
     assert drawn(*rows) == ["Fax: $1", "Fax – Home: $1", "Fax – Away: $1", "Key: $1"]
+
+
+def test_a_price_one_space_from_the_longest_label_is_in_its_column():
+    page = Drawing()
+    x = page.text(50, 124, "$10,000 and over") + 3
+    page.rows([50, x], 100, [["Balance", "APY"], ["$0 - $9,999", "0.50%"], ["", "1.00%"]], header=True)
+    assert said(read_pdf(page.pdf(), Limits()))[-1] == "Balance $10,000 and over: APY 1.00%"
+
+
+def test_the_title_of_bordered_paragraphs_ends_with_the_border():
+    document = docx.Document()
+    for text in ("Good to know", "Students pay nothing."):
+        paragraph = document.add_paragraph(text)
+        paragraph._p.get_or_add_pPr().append(parse_xml(f'<w:pBdr {nsdecls("w")}><w:left w:val="single"/></w:pBdr>'))
+    document.add_paragraph("We open daily.")
+    document.save(file := io.BytesIO())
+    assert said(read_word(file.getvalue(), Limits())) == ["Good to know | Students pay nothing.", "We open daily."]
+
+
+def test_a_table_under_a_plain_caption_is_no_part_of_the_one_above():
+    def captioned(y, caption, fee):
+        rows = [(y + 12, 50, "*Service", 150, "*Fee"), (y + 24, 50, "Wire", 150, fee), (y + 36, 50, "Fax", 150, fee)]
+        return (y, 70, caption), *rows
+
+    found = drawn(*captioned(100, "Home", "$2"), *captioned(160, "Firm", "$9"))
+    assert found == ["Home | Wire: $2", "Home | Fax: $2", "Firm | Wire: $9", "Firm | Fax: $9"]

@@ -28,7 +28,7 @@ def in_word_with_breaks(rows, fill=lambda cell, text: setattr(cell, "text", text
 def write(paragraph, line):
     """ "A ">" stands for an indent."""
     paragraph.text = line.lstrip(">")
-    paragraph.paragraph_format.left_indent = Pt(18 * line.startswith(">"))
+    paragraph.paragraph_format.left_indent = Pt(18 * line.count(">"))
 
 
 def in_word_with_tabs(rows):
@@ -43,7 +43,7 @@ def in_excel(rows):
     book = openpyxl.Workbook()
     for at, (label, *others) in enumerate(rows, 1):
         book.active.append([label.lstrip(">"), *others])
-        book.active.cell(at, 1).alignment = openpyxl.styles.Alignment(indent=2 * label.startswith(">"))
+        book.active.cell(at, 1).alignment = openpyxl.styles.Alignment(indent=2 * label.count(">"))
     book.save(file := io.BytesIO())
     return read_excel(file.getvalue(), Limits())
 
@@ -57,7 +57,9 @@ def in_word(rows):
 
 
 def in_html(rows):
-    page = "<table>" + "".join("<tr><td>" + "<td>".join(row) for row in rows)
+    page = "<table>" + "".join(
+        "<tr><td>" + "<td>".join(cell.replace(">", "&nbsp;" * 3) for cell in row) for row in rows
+    )
     return read_html(page.replace("\n", "<br>").encode(), Limits())
 
 
@@ -68,7 +70,7 @@ def in_markdown(rows):
 
 def in_a_pdf(rows):
     style = [("GRID", (0, 0), (-1, -1), 0.5, "black"), ("VALIGN", (0, 0), (-1, -1), "TOP")]
-    style += [("LEFTPADDING", (0, at), (0, at), 24) for at, row in enumerate(rows) if row[0].startswith(">")]
+    style += [("LEFTPADDING", (0, at), (0, at), 6 + 18 * row[0].count(">")) for at, row in enumerate(rows)]
     rows = [[label.lstrip(">"), *others] for label, *others in rows]
     return read_pdf(flowed([Table(rows, [200, 90], style=style)]), Limits())
 
@@ -190,3 +192,9 @@ def test_the_title_of_a_table_of_one_cell_heads_only_that_cell():
         "Holiday club | It pays out in November.",
         "We open daily.",
     ]
+
+
+@pytest.mark.parametrize("read", [in_word, in_excel, in_html, in_a_pdf])
+def test_a_name_between_two_indents_heads_only_the_deeper_rows(read):
+    rows = [["Service", "Fee"], ["Cards", ""], [">Rush", ""], [">>Abroad", "$60"], [">PIN", "$2"], ["Fax", "$1"]]
+    assert clauses(read(rows)) == ["Cards – Rush – Abroad: $60", "Cards – PIN: $2", "Fax: $1"]

@@ -143,9 +143,9 @@ def _rows(sheet: Worksheet, limits: Limits, unseen: list[str], covered: set[tupl
         texts.update(dict.fromkeys(merged.cells, texts.get((merged.min_row, merged.min_col), "")))
     table = [[texts.get((row, column), "") for column in columns] for row in rows]
     for row, own in zip(rows, table, strict=True):
-        label = cells.get((row, columns[0])) if len({*own} - {""}) > 1 and own[0] not in ("", STRUCK) else None
-        if label and (label.alignment.indent or str(label.value).startswith(INDENT)):
-            own[0] = INDENT + own[0]
+        if (label := cells.get((row, columns[0]))) and own[0] not in ("", STRUCK, *own[1:]):
+            steps = int(label.alignment.indent) + str(label.value).startswith(INDENT)
+            own[0] = INDENT * steps + own[0]
         if "\n" in own[-1] and (last := cells.get((row, columns[-1]))) and str(last.value).startswith("\n"):
             own[-1] = f"\n{own[-1]}"  # its prices start level with the second label
     return table

@@ -122,8 +122,12 @@ def under_its_title(box: list[Block]) -> list[Block]:
 
     Over a list a plain line is its lead-in, and over short lines it is one of them, as in an address.
     """
-    title, *rest = box or [None]
-    if not isinstance(title, Heading | Paragraph) or not rest or any(isinstance(one, Heading) for one in rest):
+    rest = box[1:]
+    if (
+        not rest
+        or not isinstance(title := box[0], Heading | Paragraph)
+        or any(isinstance(one, Heading) for one in rest)
+    ):
         return box
     if isinstance(title, Heading):
         is_a_title = title.is_inferred and not STAFF_MARKER.search(title.text)

@@ -41,7 +41,7 @@ from counterfoil.knowledge.formats.html_page import (
     shown_page,
 )
 from counterfoil.knowledge.formats.html_panels import LABEL, is_a_dialog
-from counterfoil.knowledge.formats.html_rank import ASIDE
+from counterfoil.knowledge.formats.html_rank import ASIDE, INDENT
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.linked_sheets import Sheets, lasting_address, sheet_name
 from counterfoil.knowledge.formats.links import is_errand, link_marker, unmarked
@@ -55,7 +55,7 @@ from counterfoil.knowledge.formats.omissions import (
 from counterfoil.knowledge.formats.parsed import Link
 from counterfoil.knowledge.formats.stacks import unstacked
 from counterfoil.knowledge.formats.symbols import with_usual_signs
-from counterfoil.knowledge.formats.tables import names_columns, with_its_bullet
+from counterfoil.knowledge.formats.tables import mark_indented, names_columns, with_its_bullet
 from counterfoil.knowledge.formats.text import text_blocks, unbroken
 from counterfoil.knowledge.formats.wording import (
     STAFF_MARKER,
@@ -449,6 +449,7 @@ def _items(parent: Node, depth: int) -> Iterator[Block]:
 
 def _rows(table: Node) -> list[Row]:
     rows: list[Row] = []
+    indents: list[int] = []
     spans: dict[tuple[int, int], str] = {}
     for index, row in enumerate(table.css("tr")):
         cells: list[str] = []
@@ -471,6 +472,8 @@ def _rows(table: Node) -> list[Row]:
         last = [line for cell in elements[-1:] for part in cell.css("p") or [cell] for line in _lines([part])]
         typed = ["".join(text for text, _ in line) for line in last]
         rows += unstacked(Row(cells, is_header=is_header or (is_bold and names_columns(cells))), contents, typed)
+        indents += [max((_number(cell, INDENT, 0) for cell in elements), default=0)] * (len(rows) - len(indents))
+    mark_indented(rows, indents)
     return rows
 
 

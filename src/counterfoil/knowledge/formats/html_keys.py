@@ -16,7 +16,8 @@ def paired_by_keys(
 ) -> Iterator[tuple[LexborNode, LexborNode]]:
     """Each panel with its tab. `keyed` has each possible tab with an attribute that may hold its key.
 
-    Every tab of a strip must find a panel of its own, side by side, and one of those must be `switched`.
+    Every tab of a strip must find a panel of its own, side by side, and one of those must be `switched`. A heading
+    in between shows that they are no tabs.
     """
     places = {element.mem_id: place for place, element in enumerate(elements)}
     sets = {parent_id(element) for element in elements if element.mem_id in switched}
@@ -35,7 +36,8 @@ def paired_by_keys(
         found = [pane for keys in own for pane in [pane for pane, others in near if keys & others][:1]]
         ids = {pane.mem_id for pane in found}
         is_a_set = len(ids) == len(tabs) and len({*map(parent_id, found)}) == 1 and ids & switched
-        if is_a_set and min(places[one] for one in ids) - last < _FARTHEST:
+        between = elements[last : min(places[one] for one in ids)] if is_a_set else []
+        if 0 < len(between) < _FARTHEST and not any(element.tag in ("h1", "h2", "h3") for element in between):
             yield from zip(found, tabs, strict=True)
 
 

@@ -15,7 +15,10 @@ LABEL = "data-panel-label"
 """Set on each panel. It is empty where the label stays in its place, or says nothing."""
 
 _POINTING = regex(r"aria-controls|on\w+|popovertarget|data-.*(?:target|tab|toggle|pane|href|open|modal).*")
-_PANE = regex(r"tabs?[-_]*(?:pane|panel|content|body)|(?:accordion|collaps|faq).*(?:panel|content|body|answer)")
+_PANE = regex(
+    r"tabs?[-_]*(?:pane|content|body)(?!l?[-_]*(?:label|title|head))|"
+    r"(?:accordion|collaps|faq).*(?:panel|content|body|answer)"
+)
 _TITLE = regex(r"(?:accordion|collaps|faq|toggle|expand).*(?:title|head|toggle|trigger|button|btn|label|question)")
 _FOLDING = regex(r"accordion|collaps|toggle|expand|faq")
 _SAYS_NOTHING = regex(
@@ -72,7 +75,7 @@ def open_panels(page: LexborHTMLParser, elements: list[LexborNode], hidden: set[
     opened.update(_opened_with_no_tab(unnamed, opened))
     for panel, control, label in [(panel, control, _label(control)) for panel, control in panels]:
         _move_label(panel, control, label)
-        _drop_twins(pointed.get(panel.mem_id, []), label)
+        _drop_twins(panel, pointed.get(panel.mem_id, []), label)
     return opened
 
 
@@ -137,6 +140,7 @@ def _keyed(elements: list[LexborNode], hidden: set[int], scripted: set[str]) -> 
             for name, value in element.attributes.items()
             if "click" in name
             or (name.startswith("data-") and (_is_control(element) or name in on_panels))
+            or (name, element.tag) == ("value", "option")
             or (name == "id" and value in scripted)
             or (name == "href" and (value or "").startswith("javascript:"))
         ]
@@ -150,7 +154,7 @@ def _labelled_by_themselves(panes: list[LexborNode]) -> list[tuple[LexborNode, s
     above = _before(panes[0]) or (panes[0].parent and _before(panes[0].parent))
     if len(panes) < 2 or (above and any(map(_label, above.css(_SWITCHES)))):
         return []
-    for name in (name for name in panes[0].attributes if name.endswith(("title", "label", "name", "heading"))):
+    for name in (name for name in panes[0].attributes if name.endswith(("title", "label", "heading"))):
         labels = [pane.attributes.get(name) or "" for pane in panes]
         if all(labels) and len({*labels}) == len(panes):
             return list(zip(panes, labels, strict=True))
@@ -250,9 +254,11 @@ def _move_label(panel: LexborNode, control: LexborNode, label: str) -> None:
         control.decompose(recursive=False)
 
 
-def _drop_twins(controls: list[LexborNode], label: str) -> None:
-    """A panel may have one tab for wide screens, and one for narrow."""
-    for tab in (one for one in controls if one.attributes.get("role") == "tab" and _label(one) == label):
+def _drop_twins(panel: LexborNode, controls: list[LexborNode], label: str) -> None:
+    """A panel may have one tab for wide screens, and one for narrow, which may stand inside it."""
+    inner = [part for part in islice(filter(_text, panel.iter()), 1) if "tab" in _names(part)]
+    tabs = [one for one in controls if one.attributes.get("role") == "tab"] + inner
+    for tab in (one for one in tabs if label and _label(one) == label):
         if tab.parent and tab.parent.tag not in _HEADINGS and not tab.css_first(", ".join((*_HEADINGS, "sup"))):
             tab.decompose(recursive=False)
 

@@ -8,6 +8,8 @@ from counterfoil.knowledge.formats.wording import is_finished, is_value
 
 ASIDE = "data-aside"
 """Set on a box that stands outside the run of the text."""
+INDENT = "data-indent"
+"""Set on a row's label, to the steps by which it stands in from the first row's."""
 
 _CALLOUT = regex(r"(?:^|\s)(?:callout|alert|notice|tip|promo)(?:\s|$)")
 _LIKE_A_HEADING = regex(r"(?:^|\s)(?:h[1-6]|card-title)(?:\s|$)")
@@ -53,8 +55,6 @@ def _after(element: LexborNode) -> LexborNode | None:
 
 
 def _mark_indented(rows: LexborNode, looks: dict[int, Style]) -> None:
-    """An indented label depends on the one above it, as a bulleted one does."""
-
     def indent(cell: LexborNode) -> float:
         style, text = looks.get(cell.mem_id, {}), cell.text().lstrip(" \n\t")
         spaces = len(text) - len(text.lstrip("\xa0"))
@@ -64,5 +64,4 @@ def _mark_indented(rows: LexborNode, looks: dict[int, Style]) -> None:
     labels = [cell for cell in firsts if cell and cell.tag == "td" and cell.text().strip()[:1].isalpha()]
     labels = [cell for cell in labels if "colspan" not in cell.attributes and not cell.css_first("table")]
     for cell in labels[1:]:
-        if indent(cell) >= indent(labels[0]) + _INDENT and cell.first_child:
-            cell.first_child.insert_before("• ")
+        cell.attrs[INDENT] = str(max(int((indent(cell) - indent(labels[0])) // _INDENT), 0))

@@ -51,23 +51,23 @@ def sheet_content(rows: list[list[str]], name: str = "") -> Content:
     start = next((index for index, row in enumerate(rows) if len(_texts(row)) > 1), len(rows))
     blocks: list[Block] = [Heading(name, 1)] if name else []
     for level, row in enumerate(rows[:start], 2):
-        text = _texts(row)[0]
+        text = _texts(row)[0].strip()
         is_title = level < 5 and start < len(rows) and not (is_finished(text) or is_value(text))
         blocks.append(Heading(text, level) if is_title else Paragraph(text))
     content, body = Content(blocks), _marked_for_staff(rows[start:])
     if body:
-        blocks.extend(_answers(body, content.warnings) or [_table(body)])
-        _place_title(blocks)
+        blocks.extend(_answers(body, content.warnings) or _under_their_titles(blocks, _table(body)))
     return content
 
 
-def _place_title(blocks: list[Block]) -> None:
-    """Where the tables further down each have a title, the line over the first is its own, and not the sheet's."""
-    match blocks[-2:]:
-        case [Heading(text=title, level=level), Table(rows=rows)] if level > 1 and not STAFF_MARKER.search(title):
-            if any(len(_texts(row.cells)) == 1 and under.is_header for row, under in pairwise(rows)):
-                rows.insert(0, Row([title]))
-                del blocks[-2]
+def _under_their_titles(above: list[Block], table: Table) -> list[Block]:
+    """Where tables further down each have a title, the line over the first is its own, and not the sheet's."""
+    pairs = enumerate(pairwise(table.rows))
+    second = next((at for at, (row, under) in pairs if len(_texts(row.cells)) == 1 and under.is_header), 0)
+    title = above[-1] if above else None
+    if not second or not isinstance(title, Heading) or title.level == 1 or STAFF_MARKER.search(title.text):
+        return [table]
+    return [Table(table.rows[:second]), Heading("", title.level, is_inferred=True), Table(table.rows[second:])]
 
 
 def _texts(row: list[str]) -> list[str]:
@@ -146,7 +146,7 @@ def _table(rows: list[list[str]]) -> Table:
         repeats_a_name = bool(set(_texts(row.cells)) & set(table.rows[0].cells)) and table.rows[0].is_header
         is_placed = (repeats_a_name or len(_texts(above.cells)) == 1) and any(map(is_value, below.cells[1:]))
         row.is_header = is_placed and names_columns(row.cells) and (repeats_a_name or len(_texts(row.cells)) > 2)
-    mark_indented(table.rows, [row[0].startswith(INDENT) for row in rows])
+    mark_indented(table.rows, [(len(row[0]) - len(row[0].lstrip(" "))) // len(INDENT) for row in rows])
     parts = (
         unstacked(row, [*map(typed_lines, cells)], cells[-1].split("\n"))
         for row, cells in zip(table.rows, rows, strict=True)

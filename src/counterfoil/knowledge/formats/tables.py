@@ -286,17 +286,23 @@ def with_its_bullet(label: str, typed: str) -> str:
 def mark_indented(rows: list[Row], indents: Sequence[float]) -> None:
     """A label that is indented under another depends on it, as a bulleted one does."""
     margin, is_under_a_name = math.inf, False
+    between: list[tuple[float, str, Row]] = []  # indented names with no price, over the row
     for row, indent in zip(rows, indents, strict=True):
         is_an_entry = len(set(filter(None, row.cells))) > 1
-        if not row.cells or not row.cells[0] or (row.is_header and is_an_entry):
+        is_header = row.is_header or (row.cells == rows[0].cells and names_columns(row.cells))
+        if not row.cells or not (label := row.cells[0]) or (is_an_entry and is_header):
             continue
-        label = row.cells[0]
-        if indent <= margin:
-            is_under_a_name = not is_an_entry
-            # A staff group lasts until the next group.
-            margin = math.inf if is_under_a_name and _is_marked([row]) else indent
-        elif is_an_entry and (is_under_a_name or label[0].isalpha()) and not _SERIAL.fullmatch(label):
-            row.cells[0] = label if _SUB_ITEM.match(label) else f"• {label}"
+        between = [one for one in between if one[0] < indent]
+        if not is_an_entry and _is_marked([row]):
+            margin, between = math.inf, []  # a staff group lasts until the next group
+        elif indent <= margin:
+            margin, is_under_a_name = indent, not is_an_entry
+        elif not is_an_entry:
+            between += [(indent, label.rstrip(": "), row)] * _is_subheading(row.cells)
+        elif (is_under_a_name or label[0].isalpha()) and not (_SERIAL.fullmatch(label) or _SUB_ITEM.match(label)):
+            row.cells[0] = "• " + " – ".join([*(name for _, name, _ in between), label])
+            for _, _, own in between:
+                own.cells = [""] * len(own.cells)
 
 
 def _tiers(row: Row) -> list[Row]:

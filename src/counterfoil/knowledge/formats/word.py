@@ -6,7 +6,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 
 import docx
 from docx.oxml import parse_xml
@@ -140,7 +140,16 @@ class _Reader:
         yield from _tabbed_table(tabbed)
 
     def _each_block(self, parent: Element) -> Iterator[Block]:
-        for child in parent:
+        for is_boxed, children in groupby(parent, key=self._is_boxed):
+            blocks = self._blocks_of(children)
+            yield from under_its_title(list(blocks)) if is_boxed else blocks
+
+    def _is_boxed(self, child: Element) -> bool:
+        border = setting(self._with_styles(child, "pPr/pStyle"), "pPr/pBdr/left")
+        return border not in (None, "nil", "none")
+
+    def _blocks_of(self, children: Iterator[Element]) -> Iterator[Block]:
+        for child in children:
             if child.tag == f"{W}p":
                 for block in self._paragraph(child):
                     self._heading = plain(block.text) if isinstance(block, Heading) else self._heading

@@ -68,7 +68,8 @@ def _starts_afresh(table: list[Line], line: Line, is_heading: Callable[[Line], b
         is_set_apart = len(gaps) > 1 and gaps[-1] > max(gaps[:-1]) + 1
         if is_set_apart and all(PHONE.search(phrase.text) for phrase in table[-1].phrases):
             return True  # addresses that stand side by side have ended
-        is_another = is_set_apart or len(line.phrases) != len(table[0].phrases)
+        is_under_a_caption = len(table) > 2 and len(table[-1].phrases) == 1 and _gap(table, len(table) - 1) > 0.8
+        is_another = is_set_apart or is_under_a_caption or len(line.phrases) != len(table[0].phrases)
         return _is_header(line) and not _is_header(table[-1]) and is_another
     return is_heading(line) and not (_is_header(table[0]) and line.style.size <= table[0].style.size)
 

@@ -148,7 +148,6 @@ def _unwrapped(cell: Cell, page: Page, typography: Typography) -> list[Block]:
 
 def _table(rows: list[list[Cell]], page: Page, typography: Typography) -> Table:
     table = Table([_row(cells, page, typography) for cells in rows])
-    _mark_indented(rows, table)
     at_top = True
     for cells, row in zip(rows, table.rows, strict=True):
         if len(set(filter(None, row.cells))) > 1:
@@ -158,6 +157,7 @@ def _table(rows: list[list[Cell]], page: Page, typography: Typography) -> Table:
             at_top = at_top and row.is_header
         else:
             row.is_header = bool(cells[0]) and typography.stands_out(Line(cells[0]))
+    _mark_indented(rows, table)
     return table
 
 
@@ -172,13 +172,13 @@ def _mark_indented(rows: list[list[Cell]], table: Table) -> None:
     lefts = [round(cells[0][0].box.left) if cells[0] else None for cells in rows]
     margin = min((left for left in lefts if left is not None), default=0)
     is_flush = lefts.count(margin) >= max(len(set(lefts)) - 1, 1)
-    are_indented: list[bool] = []
+    indents: list[int] = []
     for left, row in zip(lefts, table.rows, strict=True):
-        least, most = (1, 80) if any(are_indented[-1:]) else (5, 40)  # typed spaces make a ragged indent
-        is_set_in = left is not None and least < left - margin < most and max(map(lefts.count, (left, margin))) > 1
-        are_indented.append(is_set_in and row.cells[0][:1].isalpha())
+        least, most = (1, 80) if any(indents[-1:]) else (5, 40)  # typed spaces make a ragged indent
+        indent = left - margin if left and max(map(lefts.count, (left, margin))) > 1 else 0
+        indents.append(1 + indent // 6 if least < indent < most and row.cells[0][:1].isalpha() else 0)
     if is_flush:
-        mark_indented(table.rows, are_indented)
+        mark_indented(table.rows, indents)
 
 
 def _cell_text(cell: Cell, typography: Typography) -> str:

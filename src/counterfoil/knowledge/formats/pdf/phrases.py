@@ -25,7 +25,19 @@ def find_phrases(page: Page) -> list[Phrase]:
     phrases: list[Phrase] = []
     for run in _runs(_without_leaders(_with_bullets_level(page.words))):
         phrases.extend(_cut(_with_markers(_with_letters_joined(run)), uprights))
-    return [phrase for line in into_lines(phrases) for phrase in _rejoined(list(line.phrases), uprights)]
+    lines = [_rejoined(list(line.phrases), uprights) for line in into_lines(phrases)]
+    return [part for at, line in enumerate(lines) for part in _cut_like(line, lines[max(at - 1, 0) : at + 2])]
+
+
+def _cut_like(line: list[Phrase], near: list[list[Phrase]]) -> list[Phrase]:
+    """A table's longest label may stand only a space from its price, which starts just where its neighbour's does."""
+    words = line[0].words
+    for label, price, *_ in (other for other in near if len(other) == len(line) + 1):
+        if abs(label.box.left - line[0].box.left) < 0.3 and opens_with_value(price.text):
+            for at in (at for at in range(1, len(words)) if abs(words[at].box.left - price.box.left) < 0.3):
+                if opens_with_value(Phrase(words[at:]).text):
+                    return [Phrase(words[:at]), Phrase(words[at:]), *line[1:]]
+    return line
 
 
 def _with_bullets_level(words: list[Word]) -> list[Word]:
