@@ -239,6 +239,7 @@ async def _answer(
         kept, reading = await withhold(catalogue, utterance, reading, read_anew)
         if kept != screened.text:
             screened, utterance = replace(screened, text=kept), await tagger.tag(kept)
+            manager.message = kept
     trace.confidence = reading.confidence
     if engine:
         screened = await engine.second_opinion(screened, reading)

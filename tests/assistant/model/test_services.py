@@ -23,3 +23,10 @@ def test_no_address_reaches_a_model_whether_typed_or_sent_in_the_form(served, st
     chat.say("what does the zither insurance cover?")
     assert "[address]" in str(stub.requests)
     assert "noring" not in str(stub.requests)
+
+
+def test_no_address_reaches_the_model_that_picks_a_clause_for_the_same_message(served, stub):
+    moved = "I've moved to Rose Cottage, Little Snoring, please change my address."
+    Chat(offer_services(served), PRIYA).say(f"{moved} How much is an overdraft?")
+    assert "What they have written" in str(stub.requests)
+    assert "noring" not in str(stub.requests)
