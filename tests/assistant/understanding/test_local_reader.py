@@ -62,7 +62,7 @@ def test_two_questions_keep_their_own_filters(ask, message, figures):
 
 def test_an_exclusion_in_the_talk_before_a_question_is_not_dropped(ask):
     reply = ask("hana", "Petrol is what I care about rather than clothes. What did I spend in September?")
-    assert (reply.disposition, "$" in reply.text) == ("clarify", False)
+    says(reply, "$115.00", "leaving out")
 
 
 def test_bounds_that_leave_nothing_are_two_questions(ask):

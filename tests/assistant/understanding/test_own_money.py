@@ -228,3 +228,18 @@ def test_the_last_calendar_month_is_last_month(ask):
 def test_to_see_the_purchases_behind_a_sum_lists_them(ask):
     reply = ask("hana", "how much did I spend on petrol in September", "could I see the purchases that make up that")
     assert any(block.kind == "table" for block in reply.blocks), reply.text
+
+
+def test_or_more_stays_with_its_amount_before_a_date(ask):
+    says(ask("hana", "purchases of 100 or more last month"), "$100.00 or more", "Merino House")
+
+
+@pytest.mark.parametrize(
+    ("message", "figure"),
+    [
+        ("what did I spend in September after taking out petrol", "$342.00"),
+        ("what did I spend in September, counting only petrol", "$115.00"),
+    ],
+)
+def test_a_word_that_leads_to_an_operator_is_none_itself(ask, message, figure):
+    says(ask("hana", message), figure)

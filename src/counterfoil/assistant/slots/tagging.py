@@ -127,7 +127,8 @@ def _runs_into(phrase: Token, following: Token) -> bool:
     if phrase.has("is.pending") and phrase.text.startswith("to "):  # "I'd like to check my payments"
         return following.has("determiner", "rows", "is", "recent", "order", "sum", "question", "topic")
     if phrase.text.startswith(("and ", "or ")) and phrase.has("or_more", "or_less", "onwards"):
-        return following.has("count", "sum", "question", "amount", "date")
+        is_a_preposition = phrase.has("onwards") or phrase.text.endswith(" over")
+        return following.has("count", "sum", "question", "amount", *["date"] * is_a_preposition)
     return phrase.text.endswith(" over") and phrase.has("list") and following.has("amount")
 
 
@@ -150,11 +151,12 @@ def _dates_by_context(utterance: Utterance) -> Iterator[Token]:
 def _talk_by_context(utterance: Utterance) -> Iterator[Token]:
     """ "Happy Friday" is no date, "May alone" no company, and "nine-digit" no amount.
 
-    Nor does "besides my balance, what did I spend?" leave anything out.
+    Nor does "besides my balance, what did I spend?" leave anything out, or "counting only" add anything.
     """
-    for token in utterance.saying("alone", "happy", "digit", "digits", "besides"):
+    for token in utterance.saying("alone", "happy", "digit", "digits", "besides", "after", "counting"):
         leading, following = utterance.before(token), utterance.after(token)
-        if token.text == "alone" and (leading.has("date", "is", "topic") or not leading.roles):
+        is_alone = token.text == "alone" and (leading.has("date", "is", "topic") or not leading.roles)
+        if is_alone or (token.text in ("after", "counting") and following.has("except", "removing", "narrowing")):
             yield replace(token, roles=_TALK)
         elif token.text == "happy" and following.has("date"):
             yield Token(token.text, token.start, following.end, _TALK)

@@ -29,6 +29,8 @@ class Utterance:
     books: CustomerRecords
     asides: Sequence[Token] = ()
     """The talk around the request."""
+    talk: Sequence[Span] = ()
+    """The message's clauses that were found to be only talk."""
     awaiting: str | None = None
     """The slot that was just asked for."""
     earlier: Mapping[str, JsonValue] = field(default_factory=dict)

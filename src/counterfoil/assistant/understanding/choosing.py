@@ -126,10 +126,7 @@ class Chooser:
         skill = skills[DISPUTE] if guesses[DISPUTE] >= _UNSURE else self._likeliest()
         if skill.family in (POLICY, QUERIES, OFF_TOPIC, *REFUSALS) and asks_for_a_document(self.utterance):
             return (await self._place(skills[POLICY])).task()
-        is_asked = opening(self.utterance.tokens).has("question", "list", "sum", "count", "supposed", "condition")
-        is_open = skill.name in (POLICY, OFF_TOPIC, OTHER_SERVICE) or guesses[skill.family] < _UNSURE
-        if is_open and not is_asked and _names_a_transfer(self.utterance):
-            skill = skills.get("transfer", skill)
+        skill = self._as_an_order(skill)
         if not self.utterance.scope.can(skill.permission):
             is_plain = guesses[skill.family] >= SURE and not (await self._place(skill)).unplaced
             return await self._after_the_documents(self._task(Placed(skill)), is_plain=is_plain)
@@ -156,6 +153,17 @@ class Chooser:
         if best.skill.takes_any_words or task.is_in_doubt or not best.spans:
             return await self._after_the_documents(task)
         return task
+
+    def _as_an_order(self, skill: Skill) -> Skill:
+        """An amount and where it goes are better evidence than the classifier's, which strange names lead astray."""
+        skills, utterance = self.catalogue.skills, self.utterance
+        if opening(utterance.tokens).has("question", "list", "sum", "count", "supposed", "condition"):
+            return skill
+        is_open = skill.name in (POLICY, OFF_TOPIC, OTHER_SERVICE) or self.guesses[skill.family] < _UNSURE
+        if is_open and _names_a_transfer(utterance):
+            return skills.get("transfer", skill)
+        is_to_another_bank = skill.name == "unrecorded_details" and all(map(utterance.having, ("move", "amount")))
+        return skills.get("pay_someone", skill) if is_to_another_bank else skill
 
     def _is_surely_named(self, skill: Skill) -> bool:
         return skill.names_its_answer and self.guesses[skill.family] >= SURE
@@ -198,7 +206,7 @@ class Chooser:
         """Failing that, the one of the same family that leaves the least."""
         is_no_request = best.mood != "request" and not self._asks_what_happened(best)
         is_a_list = opening(self.utterance.tokens).has("list", "sum", "count") and best.skill.name == DISPUTE
-        is_of_another = best.skill.name == OTHERS_DATA and self.guesses[OTHERS_DATA] >= SURE
+        is_of_another = best.skill.name == OTHERS_DATA and self.guesses[OTHERS_DATA] >= LIKELY
         is_lost = is_no_request or is_of_another or any(token in self.utterance.asides for token in best.left)
         if is_lost or (best.skill.route in (Route.DISPUTE, Route.HUMAN) and not is_a_list):
             return None

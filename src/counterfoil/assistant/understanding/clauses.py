@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import TypeAlias
 
 from counterfoil.assistant.slots.tagging import VALUES
@@ -20,15 +20,15 @@ _EXCLUDING = ("except", "set_aside", "including", "included")
 _LEADING_IN = ("at", "from", "to", "before", "after", "since", "until", "between", "removing", "narrowing", "keep")
 _MOODS = ("not", "supposed", "reported", "condition", "later")
 _OPENERS = (*ASKING, *VERBS, *_MOODS, *_EXCLUDING, "subject", "at", "from", "to", "because", "correction", "follow_up")
-_RETRACTING = (*VERBS, "not", "correction", "later", "request", "card", "until", "before", PAUSE)
 _AUXILIARIES = ("is", "are", "was", "were", "has", "have", "do", "does", "did")
 _FEW = 2  # words
 
 
-def requests_in(utterance: Utterance) -> list[Utterance]:
-    """At least one. A fragment such as "and in May" or "not from savings" stays with the request beside it."""
-    if len(clauses := list(cut(utterance.tokens, partial(_opens_a_clause, utterance)))) < 2:
-        return [utterance]
+def _clauses(utterance: Utterance) -> tuple[list[Clause], list[Clause]]:
+    """All of them, and those that ask for something. None of either where there is nothing to tell apart."""
+    clauses: list[Clause] = list(cut(utterance.tokens, partial(_opens_a_clause, utterance)))
+    if len(clauses) < 2:
+        return [], []
     asking = [clause for clause in clauses if _is_a_request(clause)]
     is_plain = any(things_in(clause) or _has(clause, *VERBS, "rows", "pronoun", *ASKING[3:]) for clause in asking)
     terse = [each for each in clauses if _is_a_terse_request(each)]
@@ -36,16 +36,29 @@ def requests_in(utterance: Utterance) -> list[Utterance]:
         terse = [each for each in terse if _has(each, "field.balance") or (_has(each, "order") and _has(each, "date"))]
     asking = [clause for clause in clauses if clause in asking or clause in terse]
     asking = asking or [clause for clause in clauses if opening(clause).has(*ASKING)][-1:]
+    return clauses if asking else [], asking
+
+
+def beside_the_requests(utterance: Utterance) -> list[Clause]:
+    """Those that may be talk. A bare "sorry" after a request may lead to a correction."""
+    clauses, asking = _clauses(utterance)
+    beside = (clause for clause in clauses if clause not in asking)
+    return [clause for clause in beside if _says_something(clause) or clause[0].start < asking[0][0].start]
+
+
+def requests_in(utterance: Utterance) -> list[Utterance]:
+    """At least one. A fragment such as "and in May" or "not from savings" stays with the request beside it."""
+    clauses, asking = _clauses(utterance)
     if not asking:
         return [utterance]
     requests: list[list[Token]] = [[]]
     asides: list[Token] = []
-    small_talk = [token for sentence in sentences(utterance) if _is_small_talk(sentence, asking) for token in sentence]
-    for clause, following in pairwise([*clauses, []]):
+    # After a story, "what is it?" asks nothing by itself. The story is then read apart, to see what it leads to.
+    is_empty = all(token.is_glue or token.text == "happened" for clause in asking for token in clause)
+    is_empty = is_empty and not any(_has(clause, *VERBS, "sum") for clause in asking)
+    for clause in clauses:
         is_later = clause[0].start > asking[0][0].start
-        is_talk = _is_a_remark(clause, [*asides, *requests[-1]]) if is_later else _is_a_preamble(clause, following)
-        ends_a_story = not (is_later or requests[-1]) and asides and clause[0].has("and") and clause[-1].has(STOP)
-        is_talk = is_talk or clause[0] in small_talk or bool(ends_a_story and not things_in(clause))
+        is_talk = clause[0].overlaps(utterance.talk) or (is_empty and not is_later and is_a_statement(clause))
         if is_talk and clause not in asking:
             asides += clause
         elif clause in asking and is_later and _starts_another(requests[-1], clause):
@@ -60,7 +73,7 @@ def halves(utterance: Utterance) -> Iterator[tuple[Utterance, Utterance]]:
     tokens = utterance.tokens
     for place, token in enumerate(tokens):
         rest = tokens[place + 1 :]
-        is_apart = token.has("and", PAUSE, STOP) and not opening(rest).has(*_EXCLUDING)
+        is_apart = token.has("and", PAUSE, STOP) and not (opening(rest).has(*_EXCLUDING) or _has(rest[:3], "set_aside"))
         if is_apart and _says_something(tokens[:place]) and _says_something(rest):
             yield utterance.part(tokens[:place], utterance.asides), utterance.part(tokens[place:], utterance.asides)
 
@@ -94,17 +107,6 @@ def sentences(utterance: Utterance) -> Iterator[list[Token]]:
     return cut(utterance.tokens, lambda sentence, _: sentence[-1].has(STOP))
 
 
-def _is_small_talk(sentence: Clause, requests: Sequence[Clause]) -> bool:
-    """A whole sentence beside the request, of some length, with no value in it and nothing that works on one."""
-    is_apart = not any(request[0] in sentence for request in requests)
-    counts = [token for token in sentence if token.has("number") and (token.text.isalpha() or _has(sentence, "past"))]
-    things = [token for token in things_in(sentence) if token not in counts and not token.has("topic", "payee")]
-    is_telling = things or _has(sentence, *_EXCLUDING, *_MOODS[1:], "lock", "correction")
-    is_a_limit = opening(sentence).has("narrowing") or any(token.text in ("only", "not", "don't") for token in sentence)
-    is_a_limit |= sentence[0].has("narrowing", "at")
-    return is_apart and len(sentence) > 2 * _FEW + 1 and not (is_telling or is_a_limit)
-
-
 def _opens_a_clause(utterance: Utterance, so_far: Clause, token: Token) -> bool:
     if so_far[-1].has(PAUSE, STOP):
         return True
@@ -115,7 +117,8 @@ def _opens_a_clause(utterance: Utterance, so_far: Clause, token: Token) -> bool:
         is_an_opener = following.has(*ASKING, *VERBS, "subject", "follow_up", "not", "relayed")
         is_a_predicate = following.text in _AUXILIARIES and utterance.after(following).has("not", "is", "narrowing")
         is_a_predicate |= following.text in ("won't", "can't", "didn't") and is_a_statement(so_far)
-        return is_an_opener and not following.has("determiner") and not is_a_predicate
+        is_a_pair = following.text == "i" and so_far[0].text == "my" and len(so_far) <= _FEW + 1  # "my wife and I"
+        return is_an_opener and not (following.has("determiner") or is_a_predicate or is_a_pair)
     if token.has("meanwhile"):  # it gives the reason for a change, but it narrows a question
         return _has(so_far, *VERBS) and not _has(so_far, "past", "sum") and following.has("subject")
     if token.has("because"):
@@ -172,81 +175,6 @@ def is_a_statement(clause: Clause) -> bool:
     main = list(takewhile(lambda token: token is clause[0] or token.text not in ("that", "which"), clause))
     has_a_verb = any(token.has(*verbs) or token.text.endswith(("'s", "'re", "n't")) for token in main)
     return (first.has("subject", "because", "meanwhile") and not first.has("determiner")) or has_a_verb
-
-
-def _is_only_a_mood(clause: Clause) -> bool:
-    """ "Actually, don't" and "hypothetically" govern the request. "Not urgent" doesn't."""
-    words = [token for token in clause if not token.has(PAUSE, STOP, "link")]
-    first, second, *_ = *(word.text for word in words), "", ""
-    is_reassurance = first in ("not", "no", "nothing") and second not in ("", "yet", "now", "right now", "really")
-    is_reassurance = is_reassurance or (first.endswith("n't") and second in ("they", "you", "we"))  # only a tag
-    is_bare = all(token.is_glue or token.has(*_MOODS, *VERBS) for token in words)
-    return is_bare and _has(words, *_MOODS) and not is_reassurance and len(words) <= 3 * _FEW
-
-
-def _excludes(clause: Clause) -> bool:
-    """ "Ignore that" and "without the rent" do, and "I can't live without coffee" may. "Skip work" doesn't."""
-    words = [token for token in clause if not token.has("determiner") or token.has("pronoun")]
-    if _has(words, "removing") and _has(words, "out"):
-        return True
-    following = [other for one, other in pairwise([*words, *words[:1]]) if one.has(*_EXCLUDING)]
-    return bool(following) and (_has(following, "pronoun") or bool(things_in(following)) or not is_a_statement(clause))
-
-
-def _is_a_preamble(clause: Clause, following: Clause) -> bool:
-    first, things, strange = opening(clause), things_in(clause), _strange(clause)
-    if _is_only_a_mood(clause) or first.has("condition") or _excludes(clause):
-        return False
-    if things and (first.has("keep") or clause[0].text in ("of", "among", "out of")):
-        return False
-    if _has(clause, "chatting") and not things:
-        return True
-    if _has(clause, "pronoun", "same_period") and not (strange or is_a_statement(clause)):
-        return False  # "Of that, how much was fuel?"
-    if first.has("determiner") and not is_a_statement(clause) and any(each.text == "it" for each in following[:2]):
-        return False  # "The check to the vet, has it cleared?"
-    is_a_wish = _has(clause, "request") and (_has(clause, "not", "narrowing") or not _has(clause, "subject"))
-    if is_a_wish and things and not _has(clause, "past", "to"):
-        return False  # "I only want the days after the 12th. How much?"
-    if is_a_statement(clause) or any(token.has("subject") and not token.has("determiner") for token in clause):
-        is_an_amount_to_use = _has(clause, "amount") and not _has(clause, "past") and all(t.roles for t in strange)
-        return not is_an_amount_to_use
-    is_an_excuse = _has(clause[1:], "not") and strange and not (things or _has(clause, *VERBS, "pronoun", "narrowing"))
-    if is_an_excuse and clause[-1].has(PAUSE, STOP):
-        return True
-    is_a_purpose = first.text == "to" and not things and not clause[-1].has(PAUSE)
-    if following and (following[0].has("because") or (is_a_purpose and following[0].has("request"))):
-        return True
-    if first.has(*_LEADING_IN) and not clause[-1].has(STOP):
-        return not (things or strange)
-    if len(strange) >= _FEW and (clause[-1].has(STOP) or len(clause) > 2 * _FEW):
-        return True
-    is_a_label = strange and all(token in strange or token.has("link", "narrowing", PAUSE) for token in clause)
-    return not (things or is_a_label)
-
-
-def _is_a_remark(clause: Clause, before: Clause) -> bool:
-    first, things = opening(clause), things_in(clause)
-    strange = any(token.is_strange for token in clause)
-    if clause[0].text in ("no", "nothing") and len(clause) > _FEW and not (things or _has(clause[1:3], *_RETRACTING)):
-        return True  # a reassurance
-    rest = [token for token in clause if not token.text.startswith("this ")]  # "this month" has begun
-    if first.has("subject") and _has(clause, "not") and _has(clause, "handling") and not _has(rest, *VERBS, *VALUES):
-        return True  # a reason
-    if _is_only_a_mood(clause) or first.has("condition") or _excludes(clause) or not _says_something(clause):
-        return False
-    if _has(clause, "amount") and (not strange or not is_a_statement(clause)):
-        return False
-    if _has([*before[-2 * _FEW :], *clause], "thanks") and not things and not _has(clause, "later", "narrowing"):
-        return True  # or a signature
-    denies = _has(clause, "not") and things and not _has(clause, "past")
-    is_of_them = clause[0].has("but") and things and clause[1:] and clause[1].text.startswith("they")
-    narrows = denies or is_of_them or first.has("correction") or any(token.text == "only" for token in clause)
-    verb = next((token for token in clause if not token.has("link")), first)
-    gerunds = [token for token in (first, verb) if token.text.endswith("ing")]
-    is_loose = any(not token.has(*_LEADING_IN, "above", *_MOODS, "is", "all") for token in gerunds)
-    is_tacked_on = clause[0].has("and", "or", "but") or first.has(*_LEADING_IN, "not")
-    return (is_a_statement(clause) or is_loose) and not narrows and not (is_tacked_on and not first.has("subject"))
 
 
 def _only_says_when(clause: Clause) -> bool:

@@ -42,6 +42,7 @@ from counterfoil.assistant.understanding.reader import SURE, Reading
 from counterfoil.assistant.understanding.service_follow_ups import service_follow_up
 from counterfoil.assistant.understanding.sharing import sharing_filters
 from counterfoil.assistant.understanding.stand_ins import gist_of
+from counterfoil.assistant.understanding.talk import with_talk_found
 from counterfoil.conversations.reply import Route
 from counterfoil.knowledge.search.question import leans_on_another, read_parts, tidy
 
@@ -86,6 +87,7 @@ class LocalReader:
         has_clauses = any(token.has(PAUSE, STOP) for token in utterance.tokens[:-1])
         if has_clauses and guesses[QUERIES] >= _WORTH_A_PART and utterance.scope.customer_id:
             utterance = await with_payees_marked(utterance)
+        utterance = await with_talk_found(self.catalogue.talk, utterance)
         parts = requests_in(utterance)
         # What looks like talk may hold the very value that a follow-up is about.
         is_a_correction = utterance.having("correction") and dialogue.last
@@ -214,7 +216,7 @@ class LocalReader:
         others = {each.skill.family for each in meant if each.skill.takes_any_words}
         is_one_question = _is_a_request(whole) and not whole.task.is_in_doubt and len(others) < 2
         is_one_question = is_one_question and (whole.skill.takes_any_words or bool(others))
-        is_out_of_bounds = max(whole.guesses[OFF_TOPIC], whole.guesses[OTHERS_DATA]) >= SURE
+        is_out_of_bounds = whole.guesses.best in (OFF_TOPIC, OTHERS_DATA)
         if all(is_out_of_bounds and each.task.unsure for each in meant) or (is_one_question and not exact):
             return [whole]
         if [each.skill.name for each in meant] in ([POLICY], [DISPUTE]):  # the story around it says what it is about

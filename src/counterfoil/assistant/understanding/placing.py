@@ -167,12 +167,11 @@ def _is_talk(utterance: Utterance, token: Token, own_words: Collection[str], ski
 
 
 def _denies_nothing(utterance: Utterance, token: Token) -> bool:
-    """As in "the count, not the amount", "has it come or not?" and "my check hasn't cleared"."""
+    """As in "the count, not the amount", "not that, savings" and "my check hasn't cleared"."""
     is_bare = all(word.is_glue or word.has("count", "rows") for word in utterance.clause_from(token.end))
     is_of_a_check = utterance.having("cheque") and utterance.after(token).text.startswith("clear")
-    return bool(is_of_a_check and token.key in ("hasnt", "didnt")) or (
-        is_bare and utterance.before(token).has(PAUSE, "or")
-    )
+    is_set_off = utterance.before(token).has(PAUSE, "or") or utterance.after(token, "pronoun").has(PAUSE)
+    return bool(is_of_a_check and token.key in ("hasnt", "didnt")) or (is_bare and is_set_off)
 
 
 def _purpose(utterance: Utterance) -> list[Span]:

@@ -1,0 +1,37 @@
+"""How often a clause beside a request is set aside, where it is talk and where it is not, by cross-validation.
+
+python -m benchmarks.talk
+"""
+
+from collections import defaultdict
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+
+from counterfoil.assistant.understanding import talk
+from counterfoil.assistant.understanding.intents import Classifiers, read_wordings
+from counterfoil.base.settings import Settings
+from counterfoil.language.encoders import Encoders
+
+FOLDS = 4
+BARS = ("WITH_A_VALUE", "BESIDE_A_CHANGE", "BESIDE_A_QUESTION", "A_REASON")
+
+
+def main() -> None:
+    remarks = read_wordings(talk.REMARKS, talk.KINDS, ["en"])
+    chances: dict[str, list[float]] = defaultdict(list)
+    with TemporaryDirectory() as cache:
+        classifiers = Classifiers(Encoders(Settings()), Path(cache))
+        for fold in range(FOLDS):
+            rest = {kind: set(lines) - set(lines[fold::FOLDS]) for kind, lines in remarks.items()}
+            classifier = classifiers.for_examples({kind: list(lines) for kind, lines in rest.items()})
+            for kind, lines in remarks.items():
+                chances[kind] += (dict(classifier.rank(line))[talk.BEARING] for line in lines[fold::FOLDS])
+    print("| Bar | Talk, set aside | What bears on the request, set aside |")
+    for name in BARS:
+        shares = (mean(chance < getattr(talk, name) for chance in chances[kind]) for kind in ("talk", talk.BEARING))
+        print(f"| {name} | {' | '.join(f'{share:.2f}' for share in shares)} |")
+
+
+if __name__ == "__main__":
+    main()

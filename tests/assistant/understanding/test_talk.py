@@ -1,0 +1,54 @@
+import pytest
+
+from tests.support.apps import PRIYA, Chat
+from tests.support.replies import says
+from tests.support.rowan_chats import CURRENT, SAVINGS, transfer_of
+
+MOVE = "Move £60 from my current account to savings."
+SPENDING = "How much did I spend in September?"
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "The washing machine broke.",
+        "Trying to keep on top of things for once!",
+        "My brother and I are off to a festival and leaving the dog at home.",
+        "All the very best.",
+    ],
+)
+def test_a_remark_that_changes_nothing_is_passed_over_whatever_its_words(tell, remark):
+    assert transfer_of(tell(f"{MOVE} {remark}")) == (CURRENT, SAVINGS, "60.00")
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "But only once my commission has landed.",
+        "Assuming the refund came.",
+        "This is purely an illustration.",
+        "I am merely toying with it.",
+    ],
+)
+def test_a_remark_that_puts_a_change_in_doubt_draws_no_card(tell, remark):
+    reply = tell(f"{MOVE} {remark}")
+    assert reply.approval is None, reply.text
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "Paid with my watch.",
+        "Gratuities excluded.",
+        "I am meaning the medicines.",
+        "But just the part while my aunt was staying.",
+    ],
+)
+def test_a_remark_that_narrows_a_question_is_never_dropped(ask, remark):
+    reply = ask("hana", f"{SPENDING} {remark}")
+    assert (reply.disposition, "$" in reply.text) == ("clarify", False), reply.text
+
+
+def test_a_story_says_what_a_bare_question_is_about(kestrel):
+    reply = Chat(kestrel, PRIYA).say("I'm filling in a form and it wants my routing number. What is it?")
+    says(reply, "The routing number is")
