@@ -243,3 +243,29 @@ def test_or_more_stays_with_its_amount_before_a_date(ask):
 )
 def test_a_word_that_leads_to_an_operator_is_none_itself(ask, message, figure):
     says(ask("hana", message), figure)
+
+
+def test_a_saying_takes_no_half_of_a_date(ask):
+    assert ask("hana", "the fees I paid last month").text == ask("hana", "fees last month").text
+
+
+def test_pay_that_reached_an_account_came_in(ask):
+    says(ask("hana", "has my salary reached my checking account"), "$2,650.00")
+
+
+def test_what_can_be_spent_is_not_what_was(ask):
+    says(ask("hana", "how much can I actually spend from checking"), "has a balance of")
+
+
+def test_the_difference_between_two_balances_is_one_question(kestrel):
+    assert (
+        "has a balance of" not in Chat(kestrel, PRIYA).say("the difference between ledger and available balance").text
+    )
+
+
+def test_what_a_car_is_worth_is_not_what_is_owed_on_it(kestrel):
+    assert "You owe" not in Chat(kestrel, "customer08@kestrel.local").say("how much is my car worth now").text
+
+
+def test_at_a_bank_a_credit_union_is_somewhere_else(kestrel):
+    assert Chat(kestrel, PRIYA).say("has my paycheck arrived at my credit union").disposition != "answered"

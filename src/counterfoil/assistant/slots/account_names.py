@@ -20,6 +20,7 @@ _SYNONYMS = ({"car", "auto", "automobile", "vehicle", "motor", "truck"}, {"home"
 _ALIKE = {word: alike for alike in _SYNONYMS for word in alike}
 _A_MORTGAGE, _NO_MORTGAGE = {*_ALIKE["home"], "mortgage"}, {*_ALIKE["car"], "boat", "personal", "signature", "student"}
 _SUFFIX = regex(r"\b((?:share|loan|suffix) ?#?|[SL])(\d{1,4})\b(?![.,]\d)", re.IGNORECASE)
+_OF_A_DEBT = ("detail", "owed", "field.balance", "left", "move", "amount", "is.in", "is.payment", "rows")
 _OWNERS = ("his", "her", "their")
 _LONGEST_STRANGER = 3  # words
 
@@ -138,10 +139,12 @@ def _by_word(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Toke
 
 def _is_spoken_of_as_an_account(utterance: Utterance, token: Token, word: Token) -> bool:
     following, leading = utterance.after(token), utterance.before(token, "determiner")
-    if following.has("account") or following.text == "balance" or not utterance.outside([token.span]):
+    is_alone = not (utterance.outside([token.span]) or (word.key in _ALIKE and utterance.saying("worth", "value")))
+    if following.has("account") or following.text == "balance" or is_alone:
         return True
     if word.key in _ALIKE and not word.roles:  # "my next car payment", not "spent on my car"
-        is_owned = utterance.before(token).has("determiner", "from", "to")
+        is_of_money = utterance.having(*_OF_A_DEBT) or utterance.saying("what's left", "what's in", "paid", "note")
+        is_owned = utterance.before(token).has("determiner", "from", "to") and bool(is_of_money)
         is_bought = utterance.saying("spend", "spent", "spending") or utterance.having("topic", "is.purchase")
         is_spent_on = leading.text in ("on", "for") and bool(is_bought)
         return following.has("detail") or bool(utterance.having("detail.payoff")) or (is_owned and not is_spent_on)

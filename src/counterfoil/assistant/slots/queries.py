@@ -28,6 +28,7 @@ _NOT_THE_QUERYS = (
 )  # fmt: skip
 _CIRCUMSTANCES = (["when"], ["whenever"], ["while"], ["where"])
 _INTO = ("to", "into", "off", "onto", "toward", "towards", "pay", "paid")
+_BEFORE_A_VERB = ("to", "i", "actually", "really", "still", "safely", "even")
 _PASSIVES = ("taken out", "withdrawn", "been paid", "get paid")
 _OVERDUE = ("hasnt", "havent", "didnt", "isnt", "late")
 _ARRIVING = ("is.in", "is.out", "is.posted", "is.direct_deposit", "is.any_deposit", "is.refund", "is.interest")
@@ -119,7 +120,9 @@ def _the_same_amount(utterance: Utterance, before: Query | None) -> Iterator[Tok
 
 def _by_context(utterance: Utterance, subject: Subject) -> Iterator[Token]:
     """Words that mean something else in "May dearer than June", "was rent taken out" and "my refund hasn't come"."""
-    for token in utterance.having("above", "below", "not", "is.atm", "after", "is.overdue", "income", "detail"):
+    for token in utterance.having(
+        "above", "below", "at_least", "not", "is.atm", "after", "is.overdue", "income", "detail"
+    ):
         following, roles = utterance.after(token, "talk", "determiner"), ""
         if token.text.endswith(" than") and not token.has("not") and not following.has("amount", "number", "rows"):
             roles = "than compare"
@@ -131,9 +134,13 @@ def _by_context(utterance: Utterance, subject: Subject) -> Iterator[Token]:
             token, roles = replace(token, end=following.end), "sum"
         elif token.key in _OVERDUE and subject is OWN_TRANSACTIONS and _is_awaited(utterance, token):
             roles = "talk past"
-        elif token.text.startswith("repayment") and utterance.having(OWN_ACCOUNT):
+        elif (token.text.startswith("repayment") and utterance.having(OWN_ACCOUNT)) or _arrives(token, following):
             roles = "is is.in"
         yield from [replace(token, roles=frozenset(roles.split()))] if roles else ()
+
+
+def _arrives(verb: Token, following: Token) -> bool:
+    return verb.text.startswith("reach") and following.has(OWN_ACCOUNT, "account")
 
 
 def _asks_if_a_total_is_reached(utterance: Utterance, operator: Token) -> bool:
@@ -313,7 +320,7 @@ def _beyond_the_records(utterance: Utterance, filters: Sequence[Span]) -> Iterat
         elif token.text == "will" and following.text not in ("you", "u") and not utterance.having("past"):
             yield token.span
         elif token.has("modal", *["request", "copula"] * (following.text in ("to", "to pay"))):
-            verb = utterance.after(following) if following.text in ("to", "i") else following
+            verb = next((t for t in utterance.between(token.end) if t.text not in _BEFORE_A_VERB), token)
             if (verb.has("is") or verb.text in ("make", "put", "use", "to pay")) and not utterance.having("past"):
                 yield token.start, verb.end
         elif token.text.split()[:1] in _CIRCUMSTANCES and (" " in token.text or following.has("subject")):

@@ -64,7 +64,7 @@ class Tagger:
         )
         names = whole_names(words, accounts)
         sayings = [t for t in lexicon.tag(words if values else []) if t.text.count(" ") > 1 and t.has(*_SAYINGS)]
-        sayings = [t for t in sayings if not any(value.start < t.start < value.end for value in values)]
+        sayings = [t for t in sayings if not any(v.start < at < v.end for v in values for at in t.span)]
         tokens = [self.vocabulary.mended(token) for token in overlaid(words, [*names, *sayings, *values])]
         tokens = [_as_banknote(token) for token in _split_anew(lexicon, lexicon.tag(tokens), words)]
         utterance = Utterance(text, tokens, self.scope, self.books)
@@ -205,7 +205,10 @@ def _layout(utterance: Utterance) -> Iterator[Token]:
 
 def _signature(utterance: Utterance) -> Iterator[Token]:
     """The caller's name and the bank's, unless money goes to them, and what the assistant is called in thanks."""
-    own = keys_of(f"{utterance.scope.name} {utterance.scope.bank.settings.name}")
+    settings = utterance.scope.bank.settings
+    own = keys_of(f"{utterance.scope.name} {settings.name}")
+    kinds = " ".join([*own, settings.institution.replace("_", " ")])
+    yield from (replace(token, roles=_TALK) for token in utterance.having("institution") if token.text in kinds)
     for token in (token for token in utterance.tokens if not token.roles):
         leading, is_last = utterance.before(token), not utterance.after(token, STOP).text
         if (token.text.removesuffix("'s") in own and not leading.has("at")) or (leading.has("thanks") and is_last):

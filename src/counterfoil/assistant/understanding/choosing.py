@@ -255,7 +255,9 @@ class Chooser:
         is_vague = other.name == OFF_TOPIC or not is_likely
         has_a_lead = is_vague and len(placed.spans) > 1 and self.guesses[QUERIES] >= _WORTH_READING
         has_a_lead = has_a_lead or (placed.skill.audience == "staff" and bool(self.utterance.having("count")))
-        return has_a_lead or _is_of_their_records(self.utterance) or _names_their_payments(placed, self.utterance)
+        is_of_the_rules = self.guesses[POLICY] >= _CERTAIN and not _is_personal(self.utterance)
+        is_named = _names_their_payments(placed, self.utterance) and not is_of_the_rules
+        return has_a_lead or is_named or _is_of_their_records(self.utterance)
 
     async def _after_the_documents(self, task: Task, *, is_plain: bool = True) -> Task:
         """A doubtful task, or one that leads nowhere, runs only if the documents have no answer."""

@@ -74,6 +74,7 @@ def halves(utterance: Utterance) -> Iterator[tuple[Utterance, Utterance]]:
     for place, token in enumerate(tokens):
         rest = tokens[place + 1 :]
         is_apart = token.has("and", PAUSE, STOP) and not (opening(rest).has(*_EXCLUDING) or _has(rest[:3], "set_aside"))
+        is_apart = is_apart and not (token.has("and") and any(each.text == "between" for each in tokens[:place][-3:]))
         if is_apart and _says_something(tokens[:place]) and _says_something(rest):
             yield utterance.part(tokens[:place], utterance.asides), utterance.part(tokens[place:], utterance.asides)
 

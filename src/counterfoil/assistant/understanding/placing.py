@@ -24,7 +24,7 @@ from counterfoil.base.threads import in_thread
 from counterfoil.language.stems import stem
 
 # No example can vouch for these. An operator counts wherever a value follows it.
-_NEVER_TALK = (*VALUES, "code", "except", "set_aside", "percent", "foreign_money")
+_NEVER_TALK = (*VALUES, "code", "except", "set_aside", "percent", "foreign_money", "institution")
 _OPERATORS = ("not", "above", "below", "at_least", "at_most", "before", "after", "until")
 _TELLING = (
     "is", "topic", "payee", "noun", "field", "order", "ordinal", "step", "share", "than", "average",
@@ -124,7 +124,7 @@ async def weighed_leniently(catalogue: Catalogue, placed: Placed, utterance: Utt
     is_yes_or_no = opening(utterance.tokens).has("copula", "modal")
 
     def matters(token: Token) -> bool:
-        if token.overlaps(placed.missed):
+        if token.overlaps(placed.missed) or token.has("institution"):
             return True
         if token.has(*_ANSWERED_BY_THE_FACT, *_HELD_AGAINST_THE_FACT * is_yes_or_no):
             return False
