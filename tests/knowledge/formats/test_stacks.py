@@ -198,3 +198,34 @@ def test_the_title_of_a_table_of_one_cell_heads_only_that_cell():
 def test_a_name_between_two_indents_heads_only_the_deeper_rows(read):
     rows = [["Service", "Fee"], ["Cards", ""], [">Rush", ""], [">>Abroad", "$60"], [">PIN", "$2"], ["Fax", "$1"]]
     assert clauses(read(rows)) == ["Cards – Rush – Abroad: $60", "Cards – PIN: $2", "Fax: $1"]
+
+
+FULL = "Replacement of a Lost or Stolen Debit"  # the next word does not fit in its cell
+
+
+@pytest.mark.parametrize(
+    ("labels", "prices"),
+    [
+        ("Wire Transfers\nDomestic\nAbroad", "$20\n$45"),
+        ("Wires:\nDomestic\nAbroad\nStops:\nOnline", "$1\n$2\n$3"),
+        ("Wires\nDomestic\nAbroad\nStops\nOnline", "\n$1\n$2\n\n$3"),
+        ("Wires\nDomestic\nAbroad\nStops\nOnline", "\n\n$1\n$2\n$3"),
+        (f"{FULL}\nCard\nStatement", "$5\n$2"),
+        (f"{FULL}\nCard\nStatement", "\n$5\n$2"),
+        (f"Statement\n{FULL}\nCard", "$2\n\n$5"),
+        (f"{FULL}\nCard", "$5 each\n$20 a year at most"),
+    ],
+)
+def test_printed_labels_that_may_be_level_with_prices_by_chance_stay_whole(labels, prices):
+    (found,) = said(in_a_pdf, labels, prices)
+    assert found.replace(";", "") == " ".join(f"{labels}: {prices}".split())
+
+
+def test_prices_spaced_to_meet_marked_labels_keep_them():
+    found = said(in_a_pdf, "Wires:\n• Domestic\n• Abroad\nStops:\n• Online", "\n$1\n$2\n\n$3")
+    assert found == ["Wires – Domestic: $1", "Wires – Abroad: $2", "Stops – Online: $3"]
+
+
+def test_a_printed_lead_in_may_wrap_over_its_bullets():
+    found = said(in_a_pdf, "Same Day\nWires\n• Domestic\n• Abroad", "\n\n$1\n$2")
+    assert found == ["Same Day Wires – Domestic: $1", "Same Day Wires – Abroad: $2"]

@@ -126,7 +126,7 @@ def under_its_title(box: list[Block]) -> list[Block]:
     if (
         not rest
         or not isinstance(title := box[0], Heading | Paragraph)
-        or any(isinstance(one, Heading) for one in rest)
+        or any(isinstance(one, Heading) and one.text for one in rest)
     ):
         return box
     if isinstance(title, Heading):

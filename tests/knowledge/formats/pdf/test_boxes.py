@@ -108,3 +108,48 @@ def test_a_card_that_stands_taller_is_one_of_its_row():
         page.text(x + 8, 120 + lift, name, size=12, bold=True)
         page.text(x + 8, 145 + lift, f"{price} a month")
     assert said(page) == ["Oak | Oak: $2 a month", "Elm | Elm: $9 a month", "Ash | Ash: $25 a month"]
+
+
+@pytest.mark.parametrize(
+    "bar",
+    [
+        lambda canvas: canvas.line(50, TOP - 100, 50, TOP - 160),
+        lambda canvas: canvas.rect(50, TOP - 160, 5, 60, stroke=0, fill=1),
+        lambda canvas: canvas.lines([(50, TOP - 100, 50, TOP - 120), (50, TOP - 120, 50, TOP - 160)]),
+    ],
+    ids=["thin", "thick", "in pieces"],
+)
+def test_a_call_outs_title_ends_with_the_bar_on_its_left(bar):
+    found = boxed(bar, "Safe boxes", "A late payment costs $10 for each month.", bold=True)
+    assert found == ["Fees | Safe boxes | A late payment costs $10 for each month.", f"Fees | {AFTER}"]
+
+
+def test_a_rule_between_columns_ends_no_section():
+    page = Drawing()
+    page.rows([50], 100, [[AFTER]] * 12)
+    page.canvas.line(325, TOP - 85, 325, TOP - 250)
+    page.rows(
+        [335], 100, [["Safe boxes"], *[["A late payment costs $10 for each month or part of one."]] * 11], header=True
+    )
+    page.canvas.showPage()
+    page.text(50, 100, "A lost key costs $20.")
+    assert said(page)[-1] == "Safe boxes | A lost key costs $20."
+
+
+def test_text_indented_under_an_item_does_not_lead_in_to_the_next():
+    page = Drawing()
+    for y, item, under in [(100, "Where cards work", "Shops and fuel pumps"), (150, "Lost cards", AFTER)]:
+        page.canvas.circle(52, TOP - y + 3, 1.5, stroke=0, fill=1)
+        page.text(60, y, item)
+        page.text(80, y + 22, under)
+    assert said(page) == ["Where cards work", "Shops and fuel pumps", "Lost cards", AFTER]
+
+
+def test_a_boxs_title_ends_with_it_though_its_items_have_text_under_them():
+    page = Drawing()
+    framed(page.canvas)
+    page.text(60, 112, "Lost cards", bold=True)
+    for x, y, line in [(60, 125, "• Call us."), (70, 138, "Lines open at nine."), (60, 151, "• Write to us.")]:
+        page.text(x, y, line)
+    page.text(50, 190, "We never ask for your PIN.")
+    assert said(page)[-1] == "We never ask for your PIN."

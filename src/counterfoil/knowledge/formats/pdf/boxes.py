@@ -1,12 +1,16 @@
-"""A framed or shaded box whose first line is its title. The title heads what the box holds, and nothing else."""
+"""A framed, shaded or barred box whose first line is its title. That heads what the box holds, and nothing else."""
+
+from collections.abc import Iterator
 
 from counterfoil.knowledge.formats.blocks import Paragraph
 from counterfoil.knowledge.formats.figures import is_label
 from counterfoil.knowledge.formats.pdf.columns import Item
-from counterfoil.knowledge.formats.pdf.grids import is_among_rows
+from counterfoil.knowledge.formats.pdf.grids import is_among_rows, uprights
 from counterfoil.knowledge.formats.pdf.page import Box, Page, Phrase, into_lines
 from counterfoil.knowledge.formats.pdf.prose import Typography
 from counterfoil.knowledge.formats.wording import CLAUSE_NUMBER, carries_on, is_unfinished
+
+WIDEST_PADDING = 24
 
 
 def titled_boxes(areas: list[Box], items: list[Item], page: Page, typography: Typography) -> list[Box]:
@@ -26,6 +30,17 @@ def titled_boxes(areas: list[Box], items: list[Item], page: Page, typography: Ty
         return is_alone and is_on_top and not goes_on and not is_a_row
 
     return sorted(filter(is_titled, areas), key=lambda area: area.height)
+
+
+def beside_bars(items: list[Item], frames: list[list[Box]], page: Page) -> Iterator[Box]:
+    """What stands just right of a bar that is no frame's. One all the way between two columns only parts them."""
+    walls = {rule for frame in frames if Box.around(frame).width > WIDEST_PADDING for rule in frame}
+    for bar in (bar for bar in uprights(page.rules) if bar not in walls):
+        area, before = bar._replace(right=page.box.right), bar._replace(left=page.box.left)
+        lefts = [item.box.left for item in items if area.holds(item.box)]
+        parts_columns = len(lefts) == len(items) and any(before.holds(word.box) for word in page.words)
+        if lefts and 0 < min(lefts) - bar.left < WIDEST_PADDING and not parts_columns:
+            yield area
 
 
 def _is_a_title(line: Phrase, typography: Typography) -> bool:

@@ -54,8 +54,11 @@ def _says_something(phrase: Phrase) -> bool:
 
 def find_frames(rules: list[Box]) -> list[list[Box]]:
     across = _merged([rule for rule in rules if not rule.height])
-    down = [_flipped(rule) for rule in _merged([_flipped(rule) for rule in rules if not rule.width])]
-    return sorted(_frames(across, down), key=lambda frame: Box.around(frame).height)
+    return sorted(_frames(across, uprights(rules)), key=lambda frame: Box.around(frame).height)
+
+
+def uprights(rules: list[Box]) -> list[Box]:
+    return [_flipped(rule) for rule in _merged([_flipped(rule) for rule in rules if not rule.width])]
 
 
 def find_grids(frames: list[list[Box]], phrases: list[Phrase]) -> tuple[list[Grid], list[Phrase]]:

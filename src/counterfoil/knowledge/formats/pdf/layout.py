@@ -19,7 +19,7 @@ from counterfoil.knowledge.formats.blocks import (
 from counterfoil.knowledge.formats.figures import under_its_title
 from counterfoil.knowledge.formats.footnotes import as_footnote, plain
 from counterfoil.knowledge.formats.pdf import aligned
-from counterfoil.knowledge.formats.pdf.boxes import titled_boxes
+from counterfoil.knowledge.formats.pdf.boxes import WIDEST_PADDING, beside_bars, titled_boxes
 from counterfoil.knowledge.formats.pdf.columns import Item, into_columns
 from counterfoil.knowledge.formats.pdf.grids import Cell, Grid, find_cards, find_frames, find_grids
 from counterfoil.knowledge.formats.pdf.headers_and_footers import in_the_margins, without_headers_and_footers
@@ -50,7 +50,6 @@ from counterfoil.knowledge.formats.wording import (
 )
 
 _PAGE_NUMBER = regex(r"\d{1,3}")
-_WIDEST_PADDING = 24
 
 
 def read_layout(pages: list[Page], warnings: list[str]) -> Content:
@@ -70,7 +69,8 @@ def read_layout(pages: list[Page], warnings: list[str]) -> Content:
         areas = [*page.panels, *map(Box.around, frames)]
         cards, loose = find_cards(areas, loose)
         columns = into_columns([*grids, *cards, *loose], page.rules)
-        read = [[as_footnote(block) for block in _boxed(column, areas, page, typography)] for column in columns]
+        boxed = (_boxed(column, [*areas, *beside_bars(column, frames, page)], page, typography) for column in columns)
+        read = [[*map(as_footnote, column)] for column in boxed]
         if not _lists_contents([block for column in read for block in column], len(pages)):
             for column in read:
                 _append(blocks, column)
@@ -111,7 +111,7 @@ def _column(items: list[Item], page: Page, typography: Typography, right: float 
 def _cards(grid: Grid, page: Page, typography: Typography) -> Iterator[Block]:
     """A card's headings end with it."""
     for card, box in zip(grid.rows[0], grid.cards, strict=True):
-        padding = min(_WIDEST_PADDING, *(phrase.box.left - box.left for phrase in card))
+        padding = min(WIDEST_PADDING, *(phrase.box.left - box.left for phrase in card))
         blocks = list(_column(list(card), page, typography, box.right - padding))
         yield from under_its_title(blocks) if isinstance(blocks[0], Paragraph) else blocks
         if levels := [block.level for block in blocks if isinstance(block, Heading) and not is_value(block.text)]:
@@ -120,7 +120,7 @@ def _cards(grid: Grid, page: Page, typography: Typography) -> Iterator[Block]:
 
 def _grid(grid: Grid, page: Page, typography: Typography) -> Table:
     """Lines that stand level make rows, unless a lead-in has put the labels out of step with their prices."""
-    parts = [level_rows(cells) for cells in grid.rows]
+    parts = [level_rows(cells, page.rules) for cells in grid.rows]
     level = iter(_table([part for own in parts for part in own], page, typography).rows)
     table = Table([])
     for cells, own in zip(grid.rows, parts, strict=True):
@@ -134,13 +134,14 @@ def _grid(grid: Grid, page: Page, typography: Typography) -> Table:
 
 
 def _unwrapped(cell: Cell, page: Page, typography: Typography) -> list[Block]:
-    """A list is parted at its bullets, and other text at each line that may be whole."""
+    """Parted at each bullet, and at each line that may be whole, unless it leads in to a list or hangs in it."""
     lines = into_lines(cell)
-    is_a_list = any(ITEM_START.match(line.text) for line in lines)
+    item = next((line.box for line in lines if ITEM_START.match(line.text)), None)
     starts = [
         at
         for at, (above, line) in enumerate(pairwise(lines), 1)
-        if ITEM_START.match(line.text) or not (is_a_list or is_cut(above.text, line.text))
+        if ITEM_START.match(line.text)
+        or not ((item and (line.box.y < item.y or line.box.left > item.left + 1)) or is_cut(above.text, line.text))
     ]
     parts = [lines[start:end] for start, end in pairwise([0, *starts, len(lines)])]
     return [as_block(part, typography, page.number, part[0].box.left) for part in parts if part]

@@ -1,5 +1,6 @@
 """Lines become paragraphs, list items and headings."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ _LONGEST_HEADING = 140
 _LONGEST_ENTRY = 7  # words
 _ENOUGH_BREAKS = 6
 _LEVELS_IN_A_SIZE = 200
+_UNDER_ALL = 2000  # a level that ends no section
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,12 +154,22 @@ def into_blocks(
     lines: list[Line], typography: Typography, page: int, margin: float, right: float | None
 ) -> Iterator[Block]:
     """A bulleted line that stands out is a heading, if text of its own is indented under it."""
+    bullet = math.inf  # where the item starts that the text so far is indented under
     for own, under in pairwise([*into_paragraphs(lines, typography, right), []]):
         block = as_block(own, typography, page, margin)
         has_text = bool(under) and not _is_item(under[0]) and under[0].box.left > own[0].box.left + 1
         if isinstance(block, ListItem) and not block.number and has_text and all(map(typography.stands_out, own)):
             block = Heading(block.text, typography.level(own[0], block.text), page, is_inferred=True)
         yield block
+        if _is_item(own[0]) or own[0].box.left < bullet + 1:
+            bullet = own[0].box.left if _is_item(own[0]) else math.inf
+        elif under and _is_item(under[0]) and under[0].box.left < bullet + 1 and _asks_for_no_list(block):
+            yield Heading("", _UNDER_ALL, page, is_inferred=True)
+
+
+def _asks_for_no_list(block: Block) -> bool:
+    """An item's own text must not be taken for the lead-in of the next item, unless it says that it is."""
+    return isinstance(block, Paragraph) and not (block.text.endswith(":") or is_unfinished(block.text))
 
 
 def as_block(lines: list[Line], typography: Typography, page: int, margin: float) -> Block:

@@ -1,19 +1,24 @@
 """Which lines of a table make one row, where no rule says."""
 
+import math
 from itertools import pairwise
 
 from counterfoil.knowledge.formats.pdf.aligned import Strip, text_of
-from counterfoil.knowledge.formats.pdf.grids import Cell
+from counterfoil.knowledge.formats.pdf.grids import Cell, cell_around
 from counterfoil.knowledge.formats.pdf.page import Box, Line, into_lines
 from counterfoil.knowledge.formats.tables import is_band
 from counterfoil.knowledge.formats.wording import (
     BULLETS,
     ITEM_START,
     carries_on,
+    is_cut,
+    is_finished,
     is_unfinished,
     is_value,
     opens_with_value,
 )
+
+_MOST_STACKED = 6  # more are a table that has no rules between its rows
 
 
 def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
@@ -49,7 +54,7 @@ def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
     return rows[:header] + (_with_centred_labels(rows[header:]) or rows[header:])
 
 
-def level_rows(row: list[Cell]) -> list[list[Cell]]:
+def level_rows(row: list[Cell], rules: list[Box]) -> list[list[Cell]]:
     """One drawn row may hold several entries, each value level with its label."""
     lines = into_lines({id(phrase): phrase for cell in row for phrase in cell}.values())
     owners = [{id(phrase) for phrase in cell} for cell in row]
@@ -58,8 +63,32 @@ def level_rows(row: list[Cell]) -> list[list[Cell]]:
     if len(entries) < 2 or any(is_unfinished(text) for index in entries[1:] for text in strips[index - 1].texts):
         return [row]
     parts = into_rows(strips, [])
+    if _is_a_guess(len(parts), strips, entries, rules):
+        return [row]
     # A first cell with one entry, at whatever height, is about them all.
     return [[row[0], *part[1:]] for part in parts] if sum(bool(part[0]) for part in parts) == 1 else parts
+
+
+def _is_a_guess(row_count: int, strips: list[Strip], entries: list[int], rules: list[Box]) -> bool:
+    """Level lines prove nothing where a label may wrap onto a priced line, or a spare one may move the prices."""
+    side = next(at for at, cell in enumerate(strips[entries[-1]].cells) if cell)
+    lines = [(at, Line(strip.cells[side])) for at, strip in enumerate(strips) if strip.cells[side]]
+    pitches = [line.baseline - above.baseline for (_, above), (_, line) in pairwise(lines)]
+    if not pitches or max(pitches) > 1.25 * min(pitches):  # spacing shows where each label starts
+        return False
+    is_a_stack = len(entries) <= _MOST_STACKED
+    walls = cell_around(lines[0][1].box, rules)
+    right = walls.right - min(line.box.left - walls.left for _, line in lines) if walls else math.inf
+    starts = [lines[0][0]]
+    for (_, above), (at, line) in pairwise(lines):
+        if not is_cut(above.text, line.text) and (at in entries or not is_finished(line.text.rstrip(":"))):
+            is_full = is_a_stack and above.box.right + line.style.space + line.words[0].box.width > right
+            if is_full and at in entries and not (is_finished(above.text) or ITEM_START.match(line.text)):
+                return True
+            starts.append(at)
+    if all(any(strip.cells[side + 1 :]) for strip in strips[entries[0] : entries[-1]]):  # no gap was left for a label
+        return starts[-1] > entries[-1] or sum(at < entries[0] for at in starts) > 1
+    return is_a_stack and starts[0] < entries[0] and row_count < len(starts)
 
 
 def _with_centred_labels(rows: list[list[Cell]]) -> list[list[Cell]]:
