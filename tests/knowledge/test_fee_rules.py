@@ -267,3 +267,17 @@ def test_an_imported_figure_in_the_wrong_role_is_warned_of(rules, admin):
     (warning,) = rules.import_rules(admin, [oak_rule(fee="400")])
 
     assert "$400.00 for the fee, but that stands there for something else" in warning
+
+
+def test_a_rule_finds_its_section_as_a_group_of_indented_rows(rules, found, library, admin):
+    rows = ["Service|Fee", "-|-", "Monthly fee|", ">Oak Checking|$9 a month"]
+    rows += [">Waived with|$400 of direct deposits or a daily balance of $2,000", "Wire|$30"]
+    publish(library, admin, "\n".join(f"|{row}|" for row in rows).replace(">", "&nbsp;&nbsp;"))
+    assert found().suspended
+
+    rules.confirm(admin, rules.standings(admin)[0].id, 2)
+
+    assert not found().suspended
+    check = rules.check(admin, oak_rule(effective="2026-06-01"))
+    assert not check.fault
+    assert [clause.text.partition(" – ")[0] for clause in check.clauses] == ["Monthly fee"] * 2

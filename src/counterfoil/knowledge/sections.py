@@ -36,9 +36,16 @@ def is_under(headings: Sequence[str], section: str) -> bool:
     )
 
 
-def in_section(clauses: Iterable[Clause], section: str) -> list[Clause]:
-    """The section's clauses, with those of its subsections."""
-    return [clause for clause in clauses if is_under(clause.headings or (clause.title,), section)]
+def is_led_in_by(clause: Clause, section: str) -> bool:
+    """An indented row has the name of its group before its own label, and not among its headings."""
+    *groups, _ = clause.text.partition(": ")[0].split(" – ")
+    return bool(groups) and is_under((*clause.headings, *groups), section)
+
+
+def in_section(clauses: Sequence[Clause], section: str) -> list[Clause]:
+    """The section's clauses, with those of its subsections, or else the rows indented under that name."""
+    headed = [clause for clause in clauses if is_under(clause.headings or (clause.title,), section)]
+    return headed or [clause for clause in clauses if is_led_in_by(clause, section)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +55,7 @@ class Section:
     """Differs if a word, a subheading, a footnote or an audience does, but not if lines are only wrapped anew."""
 
     @classmethod
-    def named(cls, name: str, clauses: Iterable[Clause]) -> "Section":
+    def named(cls, name: str, clauses: Sequence[Clause]) -> "Section":
         found = in_section(clauses, name)
         words = []
         for (audience, subheadings), run in groupby(found, lambda one: (one.audience, _below(one.headings, name))):

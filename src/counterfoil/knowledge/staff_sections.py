@@ -7,7 +7,7 @@ from counterfoil.base.errors import Invalid
 from counterfoil.knowledge.clauses import Clause
 from counterfoil.knowledge.formats.parsed import ParsedHeading
 from counterfoil.knowledge.formats.wording import CLAUSE_NUMBER
-from counterfoil.knowledge.sections import did_you_mean, in_section, is_under, section_names
+from counterfoil.knowledge.sections import did_you_mean, in_section, is_led_in_by, is_under, section_names
 
 UP_TO = " .. "
 """Parts a section's name from that of the first public heading after it."""
@@ -31,7 +31,7 @@ def keep_for_staff(clauses: list[Clause], outline: Sequence[ParsedHeading], sect
     for section in sections:
         first, _, last = section.partition(UP_TO)
         starts = [heading for heading in outline if _is_named(heading, first)]
-        found = in_section(clauses, first) + [clause for clause in clauses if _is_led_in_by(clause, first)]
+        found = in_section(clauses, first) + [clause for clause in clauses if is_led_in_by(clause, first)]
         if not (starts or found):
             raise NoSuchSection(first, section_names(clauses))
         hidden |= set() if last else {clause.position for clause in found}
@@ -56,12 +56,6 @@ def _clear_of(starts: Iterable[ParsedHeading], clause: Clause) -> Clause:
     """The layout may put public text under a staff section's heading, which its source line would then show."""
     names = {start.path[-1] for start in starts if start.block <= clause.block}
     return replace(clause, headings=tuple(name for name in clause.headings if name not in names))
-
-
-def _is_led_in_by(clause: Clause, section: str) -> bool:
-    """An indented row has the name of its group before its own label, and not among its headings."""
-    *groups, _ = clause.text.partition(": ")[0].split(" – ")
-    return bool(groups) and is_under((*clause.headings, *groups), section)
 
 
 def _is_named(heading: ParsedHeading, section: str) -> bool:
