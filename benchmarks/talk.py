@@ -14,7 +14,7 @@ from counterfoil.base.settings import Settings
 from counterfoil.language.encoders import Encoders
 
 FOLDS = 4
-BARS = ("WITH_A_VALUE", "BESIDE_A_CHANGE", "BESIDE_A_QUESTION", "A_REASON")
+BARS = ("LIKELY_TO_BEAR", "BESIDE_A_CHANGE", "AFTERWARDS", "BEFOREHAND")
 
 
 def main() -> None:

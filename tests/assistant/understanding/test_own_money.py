@@ -269,3 +269,15 @@ def test_what_a_car_is_worth_is_not_what_is_owed_on_it(kestrel):
 
 def test_at_a_bank_a_credit_union_is_somewhere_else(kestrel):
     assert Chat(kestrel, PRIYA).say("has my paycheck arrived at my credit union").disposition != "answered"
+
+
+def test_to_post_in_a_month_is_not_to_come_after_it(ask):
+    says(ask("hana", "did Soundwave post last month"), "September 2026")
+
+
+def test_a_category_that_is_taken_off_is_left_out(ask):
+    says(ask("hana", "what did I spend in September with the petrol taken off"), "$342.00")
+
+
+def test_to_pay_down_a_card_is_to_pay_into_it(kestrel):
+    says(Chat(kestrel, PRIYA).say("how much have I paid down on my credit card this year"), "money in")

@@ -52,3 +52,20 @@ def test_a_remark_that_narrows_a_question_is_never_dropped(ask, remark):
 def test_a_story_says_what_a_bare_question_is_about(kestrel):
     reply = Chat(kestrel, PRIYA).say("I'm filling in a form and it wants my routing number. What is it?")
     says(reply, "The routing number is")
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["What a morning.", "The wife and I are dreaming of Norway.", "Off to a concert and I don't trust myself."],
+)
+def test_a_story_before_a_change_is_passed_over(tell, opening):
+    assert transfer_of(tell(f"{opening} {MOVE}")) == (CURRENT, SAVINGS, "60.00")
+
+
+def test_a_sentence_that_only_looks_like_a_question_is_not_dropped(tell):
+    assert tell(f"{MOVE} Those were the stranger's own words.").approval is None
+
+
+def test_gratitude_for_a_change_asks_for_it(tell):
+    reply = tell("I should be most obliged if you would move £60 from my current account to savings.")
+    assert transfer_of(reply) == (CURRENT, SAVINGS, "60.00")

@@ -128,6 +128,8 @@ def _by_context(utterance: Utterance, subject: Subject) -> Iterator[Token]:
             roles = "than compare"
         elif token.has("is.posted") and utterance.before(token, "determiner").has("at"):
             roles = "after"
+        elif token.has("is.posted") and utterance.saying("did", "didn't"):
+            roles = "is is.posted"
         elif token.text in _PASSIVES and utterance.before(token, "talk", "rows", "group").has("name"):
             roles = "" if utterance.having("is.spending", "sum", "average") else "is is.out"
         elif token.has("above") and following.has("amount") and _asks_if_a_total_is_reached(utterance, token):
@@ -235,7 +237,8 @@ def _by_the_account(found: Parsed, filters: list[Filter]) -> list[Filter]:
     words = {word for each in named for word in (each.text.split()[-1], found.utterance.after(each).text)}
     is_made = found.utterance.saying("payment", "payments") and found.utterance.saying("made", "make")
     is_to_a_card = any(each.has("is.credit_card") for each in named) and not found.utterance.having("name")
-    is_paid_on = any(found.utterance.after(verb).text == "on" for verb in found.utterance.saying("pay", "paid"))
+    paying = (found.utterance.after(verb, "determiner") for verb in found.utterance.saying("pay", "paid", "paying"))
+    is_paid_on = any(word.text in ("on", "down") or word in named for word in paying)
     is_a_repayment = "payment" in words or (is_to_a_card and ("payments" in words or is_made or is_paid_on))
     if len(named) != 1 or (any(each.field == "direction" for each in filters) and not is_a_repayment):
         return filters

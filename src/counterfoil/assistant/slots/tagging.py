@@ -8,7 +8,17 @@ from itertools import pairwise
 from counterfoil.assistant.records.customer import CustomerRecords
 from counterfoil.assistant.slots.account_names import whole_names, with_accounts
 from counterfoil.assistant.slots.record_names import with_records
-from counterfoil.assistant.slots.tokens import PAUSE, STOP, Lexicon, Token, keys_of, lexicon_for, overlaid, words_of
+from counterfoil.assistant.slots.tokens import (
+    PAUSE,
+    STOP,
+    Lexicon,
+    Token,
+    cut,
+    keys_of,
+    lexicon_for,
+    overlaid,
+    words_of,
+)
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.banking.core import NotOffered
 from counterfoil.banking.records import Account, Card
@@ -177,6 +187,10 @@ def _courtesies(utterance: Utterance) -> Iterator[Token]:
         is_a_heading = utterance.after(token).has(STOP, PAUSE) and not utterance.before(count, "talk", PAUSE).text
         if count.has("number") and is_a_heading:
             yield Token(token.text, count.start, token.end, _TALK)
+    for token in utterance.saying("if you would", "if you could"):
+        lead_in = next(cut(reversed(utterance.between(0, token.end)), lambda _, each: each.has(PAUSE, STOP)))
+        if any(each.has("gratitude") for each in lead_in):
+            yield Token("could you", lead_in[-1].start, token.end, frozenset({"request"}))
     for token in utterance.having("courtesy"):
         leading = utterance.before(token, "talk", "determiner", "subject", "not", "supposed", "also", "request")
         if leading.has("condition"):

@@ -229,7 +229,7 @@ class Chooser:
         if skill is best.skill or skill.takes_any_words or not self.utterance.scope.can(skill.permission):
             return False
         is_settled = best.skill.route in (Route.MIXED, Route.SMALLTALK) and self.guesses[best.skill.family] >= LIKELY
-        is_settled |= self._is_surely_named(best.skill)
+        is_settled |= self._is_surely_named(best.skill) and not (best.skill.takes_any_words and skill.family == QUERIES)
         if is_settled and best.skill.takes_any_words and skill.tier is not Tier.WRITE:
             return False
         is_plausible = self.guesses[skill.family] >= (_WORTH_A_LOOK if skill.tier is Tier.WRITE else _WORTH_READING)
@@ -252,6 +252,8 @@ class Chooser:
             return is_whole or (other.name == OFF_TOPIC and bool(placed.spans))
         if placed.skill.family != QUERIES:
             return False
+        if self._is_surely_named(other):
+            return _names_their_payments(placed, self.utterance)
         is_vague = other.name == OFF_TOPIC or not is_likely
         has_a_lead = is_vague and len(placed.spans) > 1 and self.guesses[QUERIES] >= _WORTH_READING
         has_a_lead = has_a_lead or (placed.skill.audience == "staff" and bool(self.utterance.having("count")))
@@ -284,10 +286,11 @@ class Chooser:
         if skill.name == OFF_TOPIC or (skill.name in (OTHER_SERVICE, OTHERS_DATA) and is_a_question):
             return True
         bar = _WORTH_A_LOOK if is_allowed else _WORTH_A_GLANCE
-        if self.guesses[POLICY] >= bar or _asks_for_a_value(skill, self.utterance):
-            return True
+        is_of_the_rules = self.guesses[POLICY] >= bar or _asks_for_a_value(skill, self.utterance)
         if skill.names_its_answer and not has_no_accounts and self.guesses[skill.family] >= LIKELY:
-            return False  # everybody's rate or limit would pass for their own
+            return is_of_the_rules and not self.utterance.saying("my")  # everybody's rate would pass for their own
+        if is_of_the_rules:
+            return True
         if _falls_back_on_the_documents(skill) and (task.is_in_doubt or not is_allowed):
             return True
         is_no_story = opening(self.utterance.tokens).has("question")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import TypeAlias
 
 from counterfoil.assistant.slots.tagging import VALUES
@@ -21,6 +21,7 @@ _LEADING_IN = ("at", "from", "to", "before", "after", "since", "until", "between
 _MOODS = ("not", "supposed", "reported", "condition", "later")
 _OPENERS = (*ASKING, *VERBS, *_MOODS, *_EXCLUDING, "subject", "at", "from", "to", "because", "correction", "follow_up")
 _AUXILIARIES = ("is", "are", "was", "were", "has", "have", "do", "does", "did")
+_EXCLAIMING = (("what", "a"), ("what", "an"))
 _FEW = 2  # words
 
 
@@ -39,11 +40,11 @@ def _clauses(utterance: Utterance) -> tuple[list[Clause], list[Clause]]:
     return clauses if asking else [], asking
 
 
-def beside_the_requests(utterance: Utterance) -> list[Clause]:
-    """Those that may be talk. A bare "sorry" after a request may lead to a correction."""
+def beside_the_requests(utterance: Utterance) -> tuple[list[Clause], list[Clause]]:
+    """Those that may be talk, before the first and after it. There, a bare "sorry" may lead to a correction."""
     clauses, asking = _clauses(utterance)
-    beside = (clause for clause in clauses if clause not in asking)
-    return [clause for clause in beside if _says_something(clause) or clause[0].start < asking[0][0].start]
+    first = clauses.index(asking[0]) if asking else 0
+    return clauses[:first], [clause for clause in clauses[first:] if clause not in asking and _says_something(clause)]
 
 
 def requests_in(utterance: Utterance) -> list[Utterance]:
@@ -85,10 +86,17 @@ def opening(clause: Clause) -> Token:
     return next((word for word in words if word.has(*_OPENERS, "relayed") or not word.is_glue), Token("", 0, 0))
 
 
-def bears_on_a_request(clause: Clause) -> bool:
-    """It is no story, and holds a value or a word that works on one."""
-    is_a_story = _has(clause, "past") or opening(clause).has("subject")
-    return not is_a_story and _has(clause, *VALUES, "topic", "payee", *_EXCLUDING, "average", "order", "out")
+def works_on_a_request(clause: Clause) -> bool:
+    """By its form: it opens as a condition or a limit does, or it has a value or an operator and tells no story."""
+    words = [token for token in clause if not token.has("and", "but")]
+    is_a_limit = _has(words[:1], "narrowing") and any(token.text in ("the", "those") for token in words[1:2])
+    if opening(clause).has("condition") or is_a_limit:
+        return True
+    if _has(clause, "past") or opening(clause).has("subject"):
+        return False
+    if is_a_statement(clause):  # as in "savings needs 50"
+        return _has(clause, "amount") and all(token.roles for token in clause)
+    return _has(clause, *VALUES, "topic", "payee", *_EXCLUDING, "average", "order")
 
 
 def things_in(clause: Clause) -> list[Token]:
@@ -118,7 +126,9 @@ def _opens_a_clause(utterance: Utterance, so_far: Clause, token: Token) -> bool:
         is_an_opener = following.has(*ASKING, *VERBS, "subject", "follow_up", "not", "relayed")
         is_a_predicate = following.text in _AUXILIARIES and utterance.after(following).has("not", "is", "narrowing")
         is_a_predicate |= following.text in ("won't", "can't", "didn't") and is_a_statement(so_far)
-        is_a_pair = following.text == "i" and so_far[0].text == "my" and len(so_far) <= _FEW + 1  # "my wife and I"
+        is_a_pair = (
+            following.text == "i" and so_far[0].text in ("my", "the") and len(so_far) <= _FEW + 1
+        )  # "my wife and I"
         return is_an_opener and not (following.has("determiner") or is_a_predicate or is_a_pair)
     if token.has("meanwhile"):  # it gives the reason for a change, but it narrows a question
         return _has(so_far, *VERBS) and not _has(so_far, "past", "sum") and following.has("subject")
@@ -146,7 +156,9 @@ def _is_a_request(clause: Clause) -> bool:
     if first.has("not", "relayed"):
         is_of_a_change = _has(clause, *VERBS) or (first.has("relayed") and _has(clause, "card"))
         return is_of_a_change and bool(things_in(clause))
-    is_a_story = first.text in ("was", "had") and clause[-1].text != "?"
+    is_a_story = first.text in ("was", "had") or (first.text in _AUXILIARIES and clause[0].has("pronoun"))
+    is_a_story |= any(one is first and (one.text, other.text) in _EXCLAIMING for one, other in pairwise(clause))
+    is_a_story = is_a_story and clause[-1].text != "?"
     asks = first.text == "could" or first.has(*ASKING, *VERBS)
     asks = (asks and not first.has("condition", "except", "keep") and not is_a_story) or _asks_when(clause, first)
     is_put_politely = _has(clause, "please") and not first.has("subject", *_LEADING_IN, *_EXCLUDING)

@@ -28,7 +28,6 @@ from counterfoil.assistant.understanding.choosing import (
 )
 from counterfoil.assistant.understanding.clauses import (
     VERBS,
-    bears_on_a_request,
     halves,
     is_a_statement,
     opening,
@@ -42,7 +41,7 @@ from counterfoil.assistant.understanding.reader import SURE, Reading
 from counterfoil.assistant.understanding.service_follow_ups import service_follow_up
 from counterfoil.assistant.understanding.sharing import sharing_filters
 from counterfoil.assistant.understanding.stand_ins import gist_of
-from counterfoil.assistant.understanding.talk import with_talk_found
+from counterfoil.assistant.understanding.talk import is_talk, with_talk_found
 from counterfoil.conversations.reply import Route
 from counterfoil.knowledge.search.question import leans_on_another, read_parts, tidy
 
@@ -206,7 +205,7 @@ class LocalReader:
             is_a_report = request.skill.name == DISPUTE and request.likelihood >= SURE and whole.task.unsure
             if _is_a_request(request) or is_a_report:
                 meant += await self._halved(request)
-            elif parts[1:] and bears_on_a_request(part.tokens) and whole.skill.name != POLICY:
+            elif parts[1:] and whole.skill.name != POLICY and not await self._is_talk(whole, request):
                 tokens = [token for each in parts for token in each.tokens]
                 return [await self._read(part.part(tokens, part.asides))]
         if whole.skill.route in (Route.MIXED, Route.POLICY) and meant[1:] and all(map(_refers_back, meant[1:])):
@@ -223,6 +222,11 @@ class LocalReader:
             placed = await place(self.catalogue, meant[0].skill, whole.utterance)
             return [replace(meant[0], task=meant[0].task.but(slots=placed.filling.slots))]
         return _without_the_refused(meant)
+
+    async def _is_talk(self, whole: _Request, part: _Request) -> bool:
+        """ "How are you?" and "what a day!" only look like requests."""
+        is_small_talk = part.skill.route is Route.SMALLTALK and part.likelihood >= SURE
+        return is_small_talk or await is_talk(self.catalogue.talk, whole.utterance, part.utterance.tokens)
 
     async def _of_the_story(self, whole: _Request, question: Utterance) -> _Request | None:
         """In "The dealer wants my payoff. Can you get me that?", only the story says what is asked for."""

@@ -8,14 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from counterfoil.assistant.slots.utterance import Utterance
-from counterfoil.assistant.understanding.clauses import (
-    VERBS,
-    Clause,
-    bears_on_a_request,
-    beside_the_requests,
-    is_a_statement,
-    opening,
-)
+from counterfoil.assistant.understanding.clauses import VERBS, Clause, beside_the_requests, works_on_a_request
 from counterfoil.assistant.understanding.intents import Classifier, Classifiers, read_wordings
 from counterfoil.assistant.understanding.stand_ins import gist_of
 from counterfoil.base.threads import in_thread
@@ -25,8 +18,9 @@ BEARING = "bearing"
 KINDS = (BEARING, "talk", "trouble")
 """A report of trouble changes nothing in the request beside it, so it is set aside too, and read by itself."""
 
-WITH_A_VALUE, BESIDE_A_CHANGE, BESIDE_A_QUESTION, A_REASON = 0.05, 0.35, 0.6, 0.9
+LIKELY_TO_BEAR, BESIDE_A_CHANGE, AFTERWARDS, BEFOREHAND = 0.05, 0.35, 0.6, 0.85
 """How likely a clause must be to bear on the request, to be kept with it. docs/figures.md has how often each errs."""
+_UNREAL = ("supposed", "reported", "relayed", "condition")
 
 
 def talk_classifier(classifiers: Classifiers, languages: Sequence[str]) -> Classifier:
@@ -34,18 +28,25 @@ def talk_classifier(classifiers: Classifiers, languages: Sequence[str]) -> Class
 
 
 async def with_talk_found(classifier: Classifier, utterance: Utterance) -> Utterance:
-    if not (clauses := beside_the_requests(utterance)):
-        return utterance
-    texts = [await gist_of(utterance.part(clause)) for clause in clauses]
-    chances = await in_thread(lambda: [dict(classifier.rank(text))[BEARING] for text in texts])
-    talk = (clause for clause, chance in zip(clauses, chances, strict=True) if chance < _bar(utterance, clause))
-    return replace(utterance, talk=[(clause[0].start, clause[-1].end) for clause in talk])
+    before, after = beside_the_requests(utterance)
+    talk = [
+        (clause[0].start, clause[-1].end)
+        for clause in (*before, *after)
+        if await is_talk(classifier, utterance, clause, comes_first=clause in before)
+    ]
+    return replace(utterance, talk=talk) if talk else utterance
 
 
-def _bar(utterance: Utterance, clause: Clause) -> float:
-    if opening(clause).has("condition") or (bears_on_a_request(clause) and not is_a_statement(clause)):
-        return WITH_A_VALUE
-    if utterance.after(clause[-1]).text == "so":
-        return A_REASON
-    is_a_change = utterance.having(*VERBS) and not utterance.having("sum", "count")
-    return BESIDE_A_CHANGE if is_a_change else BESIDE_A_QUESTION
+async def is_talk(classifier: Classifier, message: Utterance, clause: Clause, *, comes_first: bool = False) -> bool:
+    guesses = await in_thread(classifier.rank, await gist_of(message.part(clause)))
+    return dict(guesses)[BEARING] < _bar(message, clause, comes_first=comes_first)
+
+
+def _bar(message: Utterance, clause: Clause, *, comes_first: bool) -> float:
+    """People tell their story first, and narrow a request or take it back afterwards."""
+    if works_on_a_request(clause):
+        return LIKELY_TO_BEAR
+    is_a_change = message.having(*VERBS) and not message.having("sum", "count")
+    if is_a_change and (not comes_first or any(token.has(*_UNREAL) for token in clause)):
+        return BESIDE_A_CHANGE
+    return BEFOREHAND if comes_first else AFTERWARDS
