@@ -21,7 +21,6 @@ _LEADING_IN = ("at", "from", "to", "before", "after", "since", "until", "between
 _MOODS = ("not", "supposed", "reported", "condition", "later")
 _OPENERS = (*ASKING, *VERBS, *_MOODS, *_EXCLUDING, "subject", "at", "from", "to", "because", "correction", "follow_up")
 _AUXILIARIES = ("is", "are", "was", "were", "has", "have", "do", "does", "did")
-_EXCLAIMING = (("what", "a"), ("what", "an"))
 _FEW = 2  # words
 
 
@@ -157,13 +156,17 @@ def _is_a_request(clause: Clause) -> bool:
         is_of_a_change = _has(clause, *VERBS) or (first.has("relayed") and _has(clause, "card"))
         return is_of_a_change and bool(things_in(clause))
     is_a_story = first.text in ("was", "had") or (first.text in _AUXILIARIES and clause[0].has("pronoun"))
-    is_a_story |= any(one is first and (one.text, other.text) in _EXCLAIMING for one, other in pairwise(clause))
+    is_a_story |= first.text == "what" and any(one is first and _is_indefinite(its) for one, its in pairwise(clause))
     is_a_story = is_a_story and clause[-1].text != "?"
     asks = first.text == "could" or first.has(*ASKING, *VERBS)
     asks = (asks and not first.has("condition", "except", "keep") and not is_a_story) or _asks_when(clause, first)
     is_put_politely = _has(clause, "please") and not first.has("subject", *_LEADING_IN, *_EXCLUDING)
     wants_a_figure = _has(clause, "count", "average") and bool(things_in(clause)) and not _has(clause, "not")
     return (asks or is_put_politely or wants_a_figure) and _says_something(clause)
+
+
+def _is_indefinite(token: Token) -> bool:
+    return token.text.partition(" ")[0] in ("a", "an")
 
 
 def _asks_when(clause: Clause, first: Token) -> bool:

@@ -205,7 +205,7 @@ class LocalReader:
             is_a_report = request.skill.name == DISPUTE and request.likelihood >= SURE and whole.task.unsure
             if _is_a_request(request) or is_a_report:
                 meant += await self._halved(request)
-            elif parts[1:] and whole.skill.name != POLICY and not await self._is_talk(whole, request):
+            elif parts[1:] and whole.skill.name != POLICY and not await self._is_talk(whole, request, not meant):
                 tokens = [token for each in parts for token in each.tokens]
                 return [await self._read(part.part(tokens, part.asides))]
         if whole.skill.route in (Route.MIXED, Route.POLICY) and meant[1:] and all(map(_refers_back, meant[1:])):
@@ -223,10 +223,11 @@ class LocalReader:
             return [replace(meant[0], task=meant[0].task.but(slots=placed.filling.slots))]
         return _without_the_refused(meant)
 
-    async def _is_talk(self, whole: _Request, part: _Request) -> bool:
+    async def _is_talk(self, whole: _Request, part: _Request, comes_first: bool) -> bool:
         """ "How are you?" and "what a day!" only look like requests."""
-        is_small_talk = part.skill.route is Route.SMALLTALK and part.likelihood >= SURE
-        return is_small_talk or await is_talk(self.catalogue.talk, whole.utterance, part.utterance.tokens)
+        if part.skill.route is Route.SMALLTALK and part.likelihood >= SURE:
+            return True
+        return await is_talk(self.catalogue.talk, whole.utterance, part.utterance.tokens, comes_first=comes_first)
 
     async def _of_the_story(self, whole: _Request, question: Utterance) -> _Request | None:
         """In "The dealer wants my payoff. Can you get me that?", only the story says what is asked for."""
