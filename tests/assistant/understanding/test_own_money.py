@@ -281,3 +281,7 @@ def test_a_category_that_is_taken_off_is_left_out(ask):
 
 def test_to_pay_down_a_card_is_to_pay_into_it(kestrel):
     says(Chat(kestrel, PRIYA).say("how much have I paid down on my credit card this year"), "money in")
+
+
+def test_the_latest_pay_came_in(ask):
+    says(ask("hana", "what was my most recent pay"), "$2,650.00")

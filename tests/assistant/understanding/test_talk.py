@@ -69,3 +69,11 @@ def test_a_sentence_that_only_looks_like_a_question_is_not_dropped(tell):
 def test_gratitude_for_a_change_asks_for_it(tell):
     reply = tell("I should be most obliged if you would move £60 from my current account to savings.")
     assert transfer_of(reply) == (CURRENT, SAVINGS, "60.00")
+
+
+def test_a_proviso_is_not_split_off_as_a_question_of_the_rules(tell):
+    assert tell(f"{MOVE} That's assuming the offer gets accepted.").approval is None
+
+
+def test_where_money_is_and_where_it_is_wanted_are_not_told_by_their_order(tell):
+    assert tell("I want £60 in savings that's currently in my current account. Please move it.").approval is None

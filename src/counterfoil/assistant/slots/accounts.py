@@ -116,10 +116,15 @@ def _marked_sides(
             sides[side] = token
         elif token.value.ids == sides[side].value.ids or (is_known and utterance.having("reach", "keep", "left")):
             repeated.append(token)  # "so that there is 500 in savings"
-        elif side == "to" and "from" not in sides and utterance.before(sides["to"], "determiner").text.endswith("in"):
+        elif side == "to" and "from" not in sides and _is_in(utterance, sides["to"]) and not _is_in(utterance, token):
             sides = {"from": sides["to"], "to": token}  # "the money in savings, into checking"
     repeated += [token for token in unmarked if any(token.value.ids == other.value.ids for other in sides.values())]
     return sides, [token for token in unmarked if token not in repeated], spans_of(repeated)
+
+
+def _is_in(utterance: Utterance, account: Token) -> bool:
+    """It may be where the money is, or where it is wanted."""
+    return utterance.before(account, "determiner").text.endswith("in")
 
 
 def _strangers(utterance: Utterance) -> Iterator[Token]:

@@ -43,6 +43,8 @@ def _of_no_recorded_term(utterance: Utterance, named: set[str]) -> Iterator[Toke
     for token in utterance.having("order.earliest", "order.latest", "count"):
         if utterance.after(token, OWN_ACCOUNT).has("detail.payment") and "payoff" not in named:
             yield token
+    if not named:
+        yield from utterance.having("is.direct_deposit")
     if utterance.saying("payments", "repayments"):
         yield from utterance.saying("total", "sum", "so far")
     if named == {"statement"} and not utterance.having("field.balance", "sum", "owed"):

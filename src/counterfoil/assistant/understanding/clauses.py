@@ -212,6 +212,6 @@ def _starts_another(so_far: Clause, clause: Clause) -> bool:
     leans = first.has("correction", "narrowing", "follow_up", *_LEADING_IN, *_EXCLUDING)
     if so_far[-1].has(STOP) and _has(so_far, "date") and _has(clause, "date") and _has(clause, "is") and not leans:
         return True
-    is_bare = all(token.is_glue or token.has("rows", "card", "group.holder") for token in clause)
+    is_bare = all(token.is_glue or token.has("rows", "card", "group.holder", "move") for token in clause)
     adds_nothing = is_bare and not first.has("lock", "sum")
     return first.has(*ASKING, *VERBS) and not first.has("compare", "correction", "ranking") and not adds_nothing

@@ -335,7 +335,13 @@ class LocalReader:
             is_new = request.task.unplaced or (len(exact) == 1 and request.skill in (pair[0].skill, pair[1].skill))
             is_new = is_new and request.task.mood in ("request", *(half.task.mood for half in pair))
             is_new = is_new and pair[1].guesses["fragment"] < SURE  # it goes on from the first
-            if is_new and are_sure and all(_is_a_request(half) and not half.task.is_in_doubt for half in pair):
+            is_a_proviso = pair[0].skill.tier is Tier.WRITE and pair[1] not in exact and _only_tells(other)
+            if (
+                is_new
+                and are_sure
+                and not is_a_proviso
+                and all(_is_a_request(half) and not half.task.is_in_doubt for half in pair)
+            ):
                 return pair
         return [request]
 
@@ -365,6 +371,10 @@ def _goes_on_with_nothing(utterance: Utterance, guesses: Guesses) -> bool:
 def _leans_on_the_story(question: Utterance) -> bool:
     names_a_thing = any(token.is_strange or token.has(*VALUES, "is") for token in question.tokens)
     return bool(question.saying("it", "one")) or not names_a_thing
+
+
+def _only_tells(part: Utterance) -> bool:
+    return is_a_statement(part.tokens) and not (part.having("request") or opening(part.tokens).has("question"))
 
 
 def _refers_back(request: _Request) -> bool:
