@@ -285,3 +285,12 @@ def test_to_pay_down_a_card_is_to_pay_into_it(kestrel):
 
 def test_the_latest_pay_came_in(ask):
     says(ask("hana", "what was my most recent pay"), "$2,650.00")
+
+
+def test_spending_asked_beside_pay_is_not_more_pay(ask):
+    says(ask("hana", "when was I last paid, plus what have I spent this month?"), "$2,650.00", "you spent")
+
+
+@pytest.mark.parametrize("follow_up", ["let me see the individual charges", "and petrol, same month?"])
+def test_a_follow_up_keeps_the_month(ask, follow_up):
+    says(ask("hana", "how much did I spend at Gull Fuel in September", follow_up), "September 2026")

@@ -77,3 +77,7 @@ def test_a_proviso_is_not_split_off_as_a_question_of_the_rules(tell):
 
 def test_where_money_is_and_where_it_is_wanted_are_not_told_by_their_order(tell):
     assert tell("I want £60 in savings that's currently in my current account. Please move it.").approval is None
+
+
+def test_an_order_to_wait_is_no_second_request(tell):
+    assert tell(f"{MOVE} Only do it once my deposit has cleared.").approval is None

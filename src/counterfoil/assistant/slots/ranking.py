@@ -163,7 +163,7 @@ def _aggregate(utterance: Utterance, subject: Subject, shape: Shape) -> None:
     if aggregate == "sum" and not group and (shape.edit.limit == 1 or (utterance.saying("which") and not compares)):
         aggregate = "list"
     asks_for_rows = any(token.text not in _NOT_FOR_A_LIST for token in utterance.having("list"))
-    shown = (utterance.after(verb, "talk", "determiner") for verb in utterance.saying("see"))
+    shown = (utterance.after(verb, "talk", "determiner", "pronoun") for verb in utterance.saying("see"))
     asks_for_rows |= any(map(_is_plural, shown))
     asks_for_rows |= any(utterance.after(verb).text in ("those", "them", "these") for verb in utterance.having("list"))
     is_a_sum_shown = utterance.saying("spending", "expenses", "spend", "spent") and not utterance.having("pronoun")

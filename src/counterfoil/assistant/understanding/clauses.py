@@ -201,13 +201,14 @@ def _only_says_when(clause: Clause) -> bool:
 
 
 def _starts_another(so_far: Clause, clause: Clause) -> bool:
-    """ "Take 50 out of savings and put it in checking" is one request, and so is "show my payments, largest first"."""
+    """ "Take 50 out of savings and put it in checking" is one request, and so is "move 50. Do it once I'm paid"."""
     first = opening(clause)
     if first.has("not") or opening(so_far).has("not"):
         return True
     if _has(so_far, "move") and first.has("move"):
         return _has(so_far, "amount") and _has(clause, "amount") and not _has(clause, "correction")
-    if _has(so_far, "move") and _only_says_when(clause):
+    is_of_it = any(one is first and one.text == "do" and its.has("pronoun") for one, its in pairwise(clause))
+    if (_has(so_far, *VERBS) and is_of_it) or (_has(so_far, "move") and _only_says_when(clause)):
         return False
     leans = first.has("correction", "narrowing", "follow_up", *_LEADING_IN, *_EXCLUDING)
     if so_far[-1].has(STOP) and _has(so_far, "date") and _has(clause, "date") and _has(clause, "is") and not leans:

@@ -335,13 +335,8 @@ class LocalReader:
             is_new = request.task.unplaced or (len(exact) == 1 and request.skill in (pair[0].skill, pair[1].skill))
             is_new = is_new and request.task.mood in ("request", *(half.task.mood for half in pair))
             is_new = is_new and pair[1].guesses["fragment"] < SURE  # it goes on from the first
-            is_a_proviso = pair[0].skill.tier is Tier.WRITE and pair[1] not in exact and _only_tells(other)
-            if (
-                is_new
-                and are_sure
-                and not is_a_proviso
-                and all(_is_a_request(half) and not half.task.is_in_doubt for half in pair)
-            ):
+            is_new = is_new and not _is_a_proviso(*pair)
+            if is_new and are_sure and all(_is_a_request(half) and not half.task.is_in_doubt for half in pair):
                 return pair
         return [request]
 
@@ -373,8 +368,11 @@ def _leans_on_the_story(question: Utterance) -> bool:
     return bool(question.saying("it", "one")) or not names_a_thing
 
 
-def _only_tells(part: Utterance) -> bool:
-    return is_a_statement(part.tokens) and not (part.having("request") or opening(part.tokens).has("question"))
+def _is_a_proviso(first: _Request, second: _Request) -> bool:
+    """After a change, "that's assuming it clears" asks nothing of the documents."""
+    part = second.utterance
+    is_told = is_a_statement(part.tokens) and not (part.having("request") or opening(part.tokens).has("question"))
+    return first.skill.tier is Tier.WRITE and second.skill.takes_any_words and is_told
 
 
 def _refers_back(request: _Request) -> bool:

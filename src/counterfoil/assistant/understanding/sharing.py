@@ -9,8 +9,8 @@ from counterfoil.assistant.slots.tagging import VALUES
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.understanding.catalogue import Catalogue
 from counterfoil.assistant.understanding.placing import place
-from counterfoil.queries.query import Query
-from counterfoil.queries.subjects import NAME, SUBJECTS
+from counterfoil.queries.query import Filter, Query
+from counterfoil.queries.subjects import NAME, SPENDING, SUBJECTS
 
 
 async def sharing_filters(catalogue: Catalogue, requests: Sequence[tuple[Utterance, Task]]) -> list[Task]:
@@ -41,7 +41,8 @@ def _leans_on_the_first(utterance: Utterance, first: Task, second: Task) -> bool
     is_of_all = utterance.saying("in total", "overall", "altogether", "everything") and utterance.having("is.spending")
     is_of_records = SUBJECTS[own.subject].noun != "transactions" and utterance.having("is")
     is_whole = own.required("date") and utterance.saying("my") and utterance.having("is")
-    says_what = kinds or own.required(NAME) or own.required("direction")
+    is_of_pay = Filter.where("kind", "direct_deposit") in _query(first).filters
+    says_what = kinds or own.required(NAME) or own.required("direction") or (is_of_pay and SPENDING in own.filters)
     return points_back or not (says_what or is_of_all or is_whole or is_of_records)
 
 
