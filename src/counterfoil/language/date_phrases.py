@@ -39,6 +39,9 @@ _MAY_AS_A_VERB = r"(?!may (?:i|we|you|be|have|not|need|want|get|also|apply|take|
 _WEEK_FROM = (
     r"(?:(?P<weekend>weekend of)|week (?:(?P<holding>of)|(?P<ending>ending)|starting|beginning|commencing)(?: on)?)"
 )
+_OF_A_WHOLE = "(?<=of )" + "".join(
+    f"(?<!{part} of )" for part in ("end", "rest", "time", "half", "part", "most", "day")
+)
 _YEAR_POINTERS = "in", "since", "during", "year", "until", "en", "desde"
 
 
@@ -141,7 +144,8 @@ PHRASES = (
     _phrase(rf"{_SHIFT} (?!days?\b)(?:calendar |full )?{_UNIT}s?", meanings.read_calendar_unit),
     _phrase(rf"{_UNIT} (?P<shift>pasad[oa]|anterior|que viene)", meanings.read_calendar_unit),
     _phrase(
-        rf"(?:(?:start|beginning) of the {_UNIT})|ytd|(?<=for )the year(?! \w(?!o far))", meanings.read_calendar_unit
+        rf"(?:(?:start|beginning) of the {_UNIT})|ytd|(?:(?<=for )|{_OF_A_WHOLE})the year(?! \w(?!o far))",
+        meanings.read_calendar_unit,
     ),
     _phrase(rf"{_UNIT}[ -]to[ -]date", meanings.read_calendar_unit),
     _phrase(

@@ -47,6 +47,7 @@ def test_a_figure_before_last_month_is_an_amount(ask):
 
 def test_the_year_is_this_year(ask):
     says(ask("hana", "petrol spending for the year so far"), "you spent")
+    says(ask("hana", "my biggest purchase of the year"), "Merino House")
 
 
 def test_whether_spending_passed_a_figure_is_answered_with_its_total(ask):

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.apps import PRIYA, Chat
 from tests.support.replies import says
-from tests.support.rowan_chats import CURRENT, SAVINGS, transfer_of
+from tests.support.rowan_chats import CURRENT, SAVINGS, change_of, transfer_of
 
 MOVE = "Move £60 from my current account to savings."
 SPENDING = "How much did I spend in September?"
@@ -81,3 +81,11 @@ def test_where_money_is_and_where_it_is_wanted_are_not_told_by_their_order(tell)
 
 def test_an_order_to_wait_is_no_second_request(tell):
     assert tell(f"{MOVE} Only do it once my deposit has cleared.").approval is None
+
+
+def test_a_change_that_is_only_echoed_to_be_refused_draws_no_card(tell):
+    assert tell("Lock my debit card? Not a hope, I need it.").approval is None
+
+
+def test_a_card_that_is_to_be_left_alone_is(tell):
+    assert change_of(tell("Leave 3141 alone but lock 5926")) == ("lock_card", "CARD-B")

@@ -78,7 +78,7 @@ class Tagger:
         tokens = [self.vocabulary.mended(token) for token in overlaid(words, [*names, *sayings, *values])]
         tokens = [_as_banknote(token) for token in _split_anew(lexicon, lexicon.tag(tokens), words)]
         utterance = Utterance(text, tokens, self.scope, self.books)
-        by_context = (_dates_by_context, _talk_by_context, _courtesies, _layout, _foreign)
+        by_context = (_dates_by_context, _left_alone, _talk_by_context, _courtesies, _layout, _foreign)
         utterance = utterance.claimed(token for find in by_context for token in find(utterance))
         if self.records:
             return await in_thread(with_records, utterance, raw or text, self.records, self.vocabulary.known)
@@ -174,6 +174,14 @@ def _talk_by_context(utterance: Utterance) -> Iterator[Token]:
             yield Token(token.text, leading.start, token.end, _TALK)
         elif token.text == "besides" and any(each.has("field.balance") for each in utterance.clause_from(token.end)):
             yield from [] if leading.text else [replace(token, roles=frozenset({"list"}))]
+
+
+def _left_alone(utterance: Utterance) -> Iterator[Token]:
+    """In "leave 9042 alone, but block 8482", the first card is no part of the request."""
+    for token in utterance.saying("alone") if utterance.having("digits", "number")[1:] else ():
+        card = utterance.before(token)
+        if card.has("digits", "number") and (verb := utterance.before(card, "card")).text == "leave":
+            yield Token(token.text, verb.start, token.end, _TALK)
 
 
 def _courtesies(utterance: Utterance) -> Iterator[Token]:

@@ -214,7 +214,7 @@ class LocalReader:
         exact = any(e.likelihood >= bar and not (e.skill.takes_any_words or e.task.is_in_doubt) for e in meant)
         others = {each.skill.family for each in meant if each.skill.takes_any_words}
         is_one_question = _is_a_request(whole) and not whole.task.is_in_doubt and len(others) < 2
-        is_one_question = is_one_question and (whole.skill.takes_any_words or bool(others))
+        is_one_question &= bool(others) or (whole.skill.takes_any_words and not whole.skill.names_its_answer)
         is_out_of_bounds = whole.guesses.best in (OFF_TOPIC, OTHERS_DATA)
         if all(is_out_of_bounds and each.task.unsure for each in meant) or (is_one_question and not exact):
             return [whole]

@@ -44,9 +44,9 @@ async def is_talk(classifier: Classifier, message: Utterance, clause: Clause, *,
 
 def _bar(message: Utterance, clause: Clause, *, comes_first: bool) -> float:
     """People tell their story first, and narrow a request or take it back afterwards."""
-    if works_on_a_request(clause):
-        return LIKELY_TO_BEAR
     is_a_change = message.having(*VERBS) and not message.having("sum", "count")
+    if works_on_a_request(clause) or (is_a_change and not comes_first and clause[0].text in ("not", "never")):
+        return LIKELY_TO_BEAR
     if is_a_change and (not comes_first or any(token.has(*_UNREAL) for token in clause)):
         return BESIDE_A_CHANGE
     return BEFOREHAND if comes_first else AFTERWARDS
