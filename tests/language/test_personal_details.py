@@ -112,6 +112,7 @@ MASKED = [
     ("the machine kept rejecting 4821 as my PIN", "the machine kept rejecting [PIN] as my PIN"),
     ("to get into the app I type bluewhale", "to get into the app I type [password]"),
     ("I always enter bluewhale when I log in", "I always enter [password] when I log in"),
+    ("back of card code 062", "back of card code [one-time code]"),
     ("I sign in with bluewhale", "I sign in with [password]"),
 ]
 HARMLESS = [

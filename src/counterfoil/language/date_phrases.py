@@ -96,7 +96,7 @@ PHRASES = (
     ),
     _phrase(
         rf"{_WEEKDAY_FIRST}{_MONTH}\.? (?:the )?(?P<day>{_DAY})(?:{_THROUGH}(?P<last_day>{_DAY})(?! {MONTHS.pattern}))?"
-        rf"(?!(?<=\. \d)\)){_NO_MORE_DIGITS}{_IN_YEAR}?",
+        rf"(?!(?<= \d)\) ){_NO_MORE_DIGITS}{_IN_YEAR}?",
         meanings.read_days_of_month,
     ),
     _phrase(rf"(?:(?<=since )|(?<=from ))(?:the )?(?:start|beginning) of {_MONTH}{_IN_YEAR}?", meanings.read_month),

@@ -24,7 +24,7 @@ _TO_GET_IN = r"(?:to|when(?:ever)? i) (?:(?:get|log|sign)[ -]?[io]n(?:to)?\b(?! 
 _I_TYPE = r"i (?:\w+ )?(?:typed?|enter(?:ed)?|used?|(?:put|key) in)"
 _LOOSER_NAMES = {
     CVV: r"cid|ccv|(?:digit|number|code)s? (?:on|at|from|by) the (?:back|front|signature)"
-    r"|(?:3|three)[ -](?:digit|number)|back of (?:the|my) card|(?<=\d )on the back",
+    r"|(?:3|three)[ -](?:digit|number)|back of (?:the |my )?card|(?<=\d )on the back",
     PIN: r"p\.i\.n|pin(?=\d|n[ou]|code)|(?:secret|atm|(?:4|four|6|six)[ -]digit) (?:number|code)|keypad"
     r"|punch(?:ed|ing)|key(?:ed|ing)|numbers? (?:that )?i (?:\w+ )?(?:put in|type|enter|key|punch)\w*",
     CODE: "".join(f"(?<!{word} )" for word in _PUBLIC_CODES.split())

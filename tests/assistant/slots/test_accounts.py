@@ -73,3 +73,12 @@ def test_an_account_that_is_ruled_out_leaves_the_side_to_the_others(tell):
 def test_there_is_the_account_just_spoken_of(tell):
     reply = tell("What's my savings balance?", "Move £40 from there to my credit card")
     assert transfer_of(reply) == (SAVINGS, CREDIT, "40.00")
+
+
+def test_the_account_that_is_brought_down_is_the_source(tell):
+    reply = tell("Bring my savings down to £100 and put the difference in my current account")
+    assert transfer_of(reply)[:2] == (SAVINGS, CURRENT)
+
+
+def test_an_order_to_pay_a_balance_is_no_question_about_another(tell):
+    assert tell("what do I owe on my credit card", "pay all of that from my current account").route == "action"

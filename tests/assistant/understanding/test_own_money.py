@@ -295,3 +295,24 @@ def test_spending_asked_beside_pay_is_not_more_pay(ask):
 @pytest.mark.parametrize("follow_up", ["let me see the individual charges", "and petrol, same month?"])
 def test_a_follow_up_keeps_the_month(ask, follow_up):
     says(ask("hana", "how much did I spend at Gull Fuel in September", follow_up), "September 2026")
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "leaving petrol to one side, what did I spend in September",
+        "what did I spend in September once petrol is stripped out",
+        "What did I spend in September? Petrol shouldn't be counted.",
+    ],
+)
+def test_what_is_said_of_a_category_afterwards_may_leave_it_out(ask, message):
+    says(ask("hana", message), "$342.00")
+
+
+def test_a_lists_number_is_no_day_of_the_month_before_it(ask):
+    says(ask("hana", "1) petrol total for September 2) petrol total for August"), "$115.00", "$60.00")
+
+
+def test_what_came_second_is_the_next_largest(ask):
+    second = ask("hana", "which category was my second largest in September").text
+    assert ask("hana", "which category came second for spending in September").text == second

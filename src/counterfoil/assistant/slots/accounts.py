@@ -156,6 +156,8 @@ def _word_that_leads_to(utterance: Utterance, name: Token) -> Token:
 def _marked_side(utterance: Utterance, token: Token, *, is_debt: bool) -> Side | None:
     following = [token, *utterance.between(token.end, utterance.after(token, "account").end)]
     marker = _word_that_leads_to(utterance, token)
+    if following[-1].text == "down to":
+        return "from"
     for side in _SIDES if marker.text not in ("from", "out of") else ():
         if any(word.has(f"{side}_after") for word in following):
             return side

@@ -151,7 +151,7 @@ class _Joining:
     def _negation(self, phrase: Phrase, gap: Sequence[Token]) -> Token | None:
         utterance, field = self.utterance, phrase.condition.field
         last = Token("", *phrase.span)
-        following = utterance.after(last, "rows", "account", "is.payment", "is.spending")
+        following = utterance.after(last, "rows", "account", "is.payment", "is.spending", "copula")
         is_a_thing = field in (NAME, "kind", OWN) and phrase.condition.value not in VAGUE_KINDS
         if is_a_thing and following.has("set_aside") and not (following.has("is.atm") and field != NAME):
             self.taken.append(following.span)

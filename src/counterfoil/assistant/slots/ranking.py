@@ -59,6 +59,9 @@ def _order(utterance: Utterance, shape: Shape) -> None:
         denials = [operator_before(utterance, word, "not") for word in words]
         shape.take(*following_ones, *filter(None, denials), skip=1)
     if not words:
+        for verb in utterance.saying("came", "comes"):  # "which came second?"
+            for place in filter(str.isdigit, (rank := utterance.after(verb)).of("ordinal")):
+                shape.take(rank, order="largest", skip=int(place) - 1)
         if recent := utterance.having("recent"):
             shape.take(*recent, order="latest" if not utterance.having("sum", "count", "average") else None)
         return

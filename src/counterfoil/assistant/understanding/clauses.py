@@ -95,7 +95,8 @@ def works_on_a_request(clause: Clause) -> bool:
         return False
     if is_a_statement(clause):  # as in "savings needs 50"
         return _has(clause, "amount") and all(token.roles for token in clause)
-    return _has(clause, *VALUES, "topic", "payee", *_EXCLUDING, "average", "order")
+    is_bare = sum(not token.roles for token in clause) < _FEW and _has(clause, *VALUES, "topic", "average", "order")
+    return is_bare or _has(clause, "payee", *_EXCLUDING)
 
 
 def things_in(clause: Clause) -> list[Token]:

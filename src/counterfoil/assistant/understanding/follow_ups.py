@@ -121,7 +121,12 @@ class _FollowUp:
         first = opening(self.utterance.tokens)
         leans_back = bool(self.utterance.having("pronoun")) and guesses.best == POLICY
         is_a_sentence = first.has(*ASKING, *VERBS) and not first.has("follow_up")
-        return (self.skill.tier is Tier.WRITE and is_an_enquiry) or (is_a_sentence and is_of_another and not leans_back)
+        is_of_the_other_sort = is_an_enquiry if self.skill.tier is Tier.WRITE else self._orders_a_transfer(first)
+        return is_of_the_other_sort or (is_a_sentence and is_of_another and not leans_back)
+
+    def _orders_a_transfer(self, first: Token) -> bool:
+        """After a balance, "pay all of that from savings" asks for no other balance."""
+        return first.has("move") and self.skill.name == "balances" and bool(self.utterance.having("from", "to"))
 
     def _is_a_whole_request(self) -> bool:
         """It says what to do, and nothing in it points back at the card. What it leaves out is asked for afresh."""
