@@ -309,6 +309,11 @@ def test_what_is_said_of_a_category_afterwards_may_leave_it_out(ask, message):
     says(ask("hana", message), "$342.00")
 
 
+def test_both_of_two_that_are_stripped_out_are_left_out(ask):
+    once = ask("hana", "what did I spend in September once petrol and clothes are stripped out").text
+    assert once == ask("hana", "what did I spend in September except petrol and clothes").text
+
+
 def test_a_lists_number_is_no_day_of_the_month_before_it(ask):
     says(ask("hana", "1) petrol total for September 2) petrol total for August"), "$115.00", "$60.00")
 

@@ -269,3 +269,15 @@ def test_an_answer_to_a_question_that_is_only_alike_keeps_its_place_among_the_cl
 def test_the_banks_name_after_a_verb_means_you(larch, ask, visitor):
     name = visitor.bank.settings.name.split()[0]
     assert ask(f"Must I notify {name} of a wire?").question == "must i notify you of a wire?"
+
+
+def test_a_fees_ceiling_is_not_the_most_that_can_be_borrowed(publish, ask):
+    publish(
+        "# Tariff\n\n## Loans\n\n| Item | Price |\n|---|---|\n| Boat loan processing fee | 1% max $350 |\n", "tariff"
+    )
+    assert not ask("what is the most I can borrow on a boat loan").passages
+
+
+def test_a_range_of_days_is_no_count_of_anything_else(publish, ask):
+    publish("# Cards\n\n## Your PIN\n\nThe PIN for your ATM card is mailed within 5 to 7 working days.\n", "cards")
+    assert not ask("how many digits does the ATM card PIN have").passages

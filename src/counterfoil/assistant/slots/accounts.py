@@ -157,7 +157,7 @@ def _marked_side(utterance: Utterance, token: Token, *, is_debt: bool) -> Side |
     following = [token, *utterance.between(token.end, utterance.after(token, "account").end)]
     marker = _word_that_leads_to(utterance, token)
     if following[-1].text == "down to":
-        return "from"
+        return "to" if is_debt else "from"
     for side in _SIDES if marker.text not in ("from", "out of") else ():
         if any(word.has(f"{side}_after") for word in following):
             return side

@@ -197,7 +197,7 @@ class _Joining:
             found.included.append(new)
             return new
         if latest and joiner in ("and", "or", ",") and _is_alike(latest, new):
-            is_set_aside = negated and self.utterance.after(Token("", *phrase.span), "rows").has("set_aside")
+            is_set_aside = negated and self.utterance.after(Token("", *phrase.span), "rows", "copula").has("set_aside")
             if is_set_aside and joiner != "," and latest in found.kept:  # "rent and fuel aside"
                 found.kept[found.kept.index(latest)] = latest = latest.but(negated=True)
             new = new.but(negated=negated or latest.negated)

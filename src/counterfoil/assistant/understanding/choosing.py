@@ -276,6 +276,8 @@ class Chooser:
         is_a_stray |= is_about_a_product and guesses[POLICY] >= _WORTH_A_LOOK
         is_declined = skill.name in (*REFUSALS, OTHERS_DATA) and _is_a_question(self.utterance)
         is_a_stray |= task.unsure and (skill.name == OFF_TOPIC or is_declined)
+        is_only_asked = skill.route is Route.DISPUTE and opening(self.utterance.tokens).has("question")
+        is_a_stray |= is_only_asked and _asks_for_a_value(skill, self.utterance)
         return lookup if is_a_stray else lookup.but(otherwise=task)
 
     def _may_be_stated(self, task: Task, is_plain: bool, has_no_accounts: bool) -> bool:

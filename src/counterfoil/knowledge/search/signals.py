@@ -103,6 +103,8 @@ class Comparison:
         is_price_list = attribute.name == "price" and bool(clause.cells) and not _are_limits(clause)
         is_framed = is_price_list or attribute.is_cued_in(frame.replace(entry.product or "", ""))
         cued = [sentence for sentence in stating if is_framed or attribute.is_cued_in(sentence)]
+        if attribute.name == "largest_sum" and "@fee" in set(english().terms(entry.label)) - self._ideas:
+            cued = []  # the most that a fee can be is not the most that one can borrow or send
         framing = frozenset(english().terms(f"{frame} {entry.product or ''}"))
         return {
             "value_stated": bool(cued),

@@ -3,6 +3,7 @@ import pytest
 from counterfoil.banking.core import CoreUnavailable
 from counterfoil.banking.ledger import Ledger
 from counterfoil.cases.case import CaseStatus
+from tests.assistant.conftest import TOTARA
 from tests.support.apps import OPERATOR, PRIYA, Chat
 
 SAMIR = "customer07@kestrel.local"
@@ -160,3 +161,8 @@ def test_once_it_is_known_to_be_another_payment_the_words_move_to_a_case_of_thei
     assert (case.summary, bool(case.payment), case.noticed_at <= question.created_at) == (VAGUE, True, True)
     assert f"opened case {case.id}" in reply.text
     assert kestrel.cases.get(chat.scope, earlier.id) == earlier
+
+
+def test_a_visitors_question_about_reporting_opens_no_case_where_the_documents_are_silent(app):
+    app.importer.import_folder(TOTARA)
+    assert Chat(app, None, "totara").say("how long do I have to dispute a charge that isn't mine?").case is None
