@@ -1,8 +1,14 @@
-"""An account turn over HTTP, against its floor and against ten times the transactions. See docs/figures.md."""
+"""An account turn over HTTP, against its floor, ten times the transactions, and another release if one is given.
 
+python benchmarks/account_turns.py [OTHER_COUNTERFOIL]
+"""
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
 from statistics import median
 
-from harness import installation, timed, write_bank
+from harness import COUNTERFOIL, installation, timed, write_bank
 from sqlalchemy import text
 
 from counterfoil.base.settings import Settings
@@ -50,5 +56,20 @@ def main() -> None:
     print(f"With ten times the transactions: {large:.1f} ms, {large / small:.2f}× (bar 1.5)")
 
 
+def against(other: Path) -> None:
+    with ExitStack() as stack:
+        servers = []
+        for program in (COUNTERFOIL, other):
+            product = stack.enter_context(installation(program))
+            product.run("bank", "import", write_bank(product.home / "small", "small", customers=10, days=180))
+            token = product.run("token", "--bank", "small", "c0@example.com").strip()
+            servers.append((stack.enter_context(product.serving()), token))
+        rounds = [[server.timed_turn(token, asked)[0] for server, token in servers] for asked in QUESTIONS * ROUNDS]
+    ours, theirs = map(median, zip(*rounds, strict=True))
+    print(f"Beside the other release: {ours:.1f} ms against {theirs:.1f} ms, {ours / theirs:.2f}× (bar 1)")
+
+
 if __name__ == "__main__":
     main()
+    if sys.argv[1:]:
+        against(Path(sys.argv[1]))

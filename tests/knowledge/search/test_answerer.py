@@ -281,3 +281,10 @@ def test_a_fees_ceiling_is_not_the_most_that_can_be_borrowed(publish, ask):
 def test_a_range_of_days_is_no_count_of_anything_else(publish, ask):
     publish("# Cards\n\n## Your PIN\n\nThe PIN for your ATM card is mailed within 5 to 7 working days.\n", "cards")
     assert not ask("how many digits does the ATM card PIN have").passages
+
+
+def test_a_listed_answer_opens_with_its_first_paragraph(publish, ask):
+    first = "Everything that you set up before has been kept for you."
+    rest = "To add or remove a saved payee on your new phone, open the app, choose Payees and follow the steps. " * 5
+    publish(f"# Help\n\n## What happens when I change phones?\n\n{first}\n\n{rest}\n", "help")
+    assert quoted(ask("how do I add a saved payee on my new phone").passages).startswith(first)

@@ -48,6 +48,8 @@ def compose(rankings: Sequence[Ranking], index: Index, own_products: Sequence[st
     rivals = [variants.rival_of(ranking, ranking.candidates[0].entry) for ranking in sure]
     still_to_come = len(sure) + sum(map(bool, rivals))
     for ranking, choice, rival in zip(sure, choices, rivals, strict=True):
+        if still_to_come == 1 and (first := _opening_of(choice.entries[0], index)):
+            draft.add_if_it_fits(first, ranking.question)
         draft.add(choice.entries[0], ranking.question, at_most=draft.room // still_to_come)
         if rival and len(sure) == 1 and variants.are_of_one_thing(choice.entries[0], rival, ranking):
             draft.add_conflict(rival, ranking.question)
@@ -127,6 +129,14 @@ def _differs_by_product(ranking: Ranking, index: Index) -> bool:
     columns = [column for column, _ in ranking.candidates[0].clause.cells[1:]]
     by_column = len(columns) > 1 and index.products.are_columns(columns) and not ranking.products
     return by_column or bool(variants.by_product(ranking, index))
+
+
+def _opening_of(entry: Entry, index: Index) -> Entry | None:
+    """In a list of questions, the paragraph before this one, if it is the answer's short first. It answers outright."""
+    earlier = index.entries[max(entry.place - 2, 0) : entry.place]
+    own = [other for other in earlier if entry in index.following(other)]
+    is_second = entry.clause.kind == "answer" and len(own) == 1
+    return own[0] if is_second and len(own[0].clause.text) <= LONGEST_REPLY // 3 else None
 
 
 def _continuation(entry: Entry, index: Index) -> list[Entry]:

@@ -417,3 +417,13 @@ def test_a_group_just_under_the_header_is_no_part_of_it(look):
     bold = [("FONTNAME", (0, at), (-1, at), "Helvetica-Bold") for at in (0, 1, 3)]
     found = clauses(flowed([Table(rows, [200, 80], style=[*LOOKS[look], *bold])]))
     assert [clause.headings for clause in found] == [("Wires",), ("Boxes",)]
+
+
+def test_a_row_far_below_its_header_keeps_its_columns():
+    page = Drawing()
+    for left, name in [(200, "Each day"), (330, "Each week")]:
+        page.text(left, 100, name)
+    for left, cell in [(50, "Gold account"), (200, "$400"), (330, "$900")]:
+        page.text(left, 148, cell)
+    [clause] = make_clauses(read_pdf(page.pdf(), Limits()).blocks)[0]
+    assert clause.cells[1:] == (("Each day", "$400"), ("Each week", "$900"))

@@ -99,7 +99,8 @@ def _belongs(lines: list[Line], index: int, neighbour: Line, walls: list[float])
     """Whether a line keeps to one side of where the second column starts, or is a label that wraps onto a row."""
     line = lines[index]
     size = neighbour.style.size
-    if -line.box.shared_height(neighbour.box) > 3 * size or line.text.startswith(("\ufdd0", "*", "†")):
+    widest_gap = (5 if _names_its_columns(neighbour, line) else 3) * size
+    if -line.box.shared_height(neighbour.box) > widest_gap or line.text.startswith(("\ufdd0", "*", "†")):
         return False
     is_beyond = line.box.left > max(min(walls) * 0.75, min(walls) - 12 * size)
     goes_on = not is_finished(line.text) and any(
@@ -107,6 +108,15 @@ def _belongs(lines: list[Line], index: int, neighbour: Line, walls: list[float])
         for row in lines[index + 1 : index + 2]
     )
     return len(line.phrases) > 1 or line.box.right < max(walls) or is_beyond or goes_on
+
+
+def _names_its_columns(above: Line, row: Line) -> bool:
+    """In a roomy table, a row may stand far below its header."""
+    names, values = above.phrases[-2:], row.phrases[-2:]
+    return len(names) == len(values) == 2 and all(
+        abs(name.box.left - value.box.left) < 1 and is_value(value.text) and not is_value(name.text)
+        for name, value in zip(names, values, strict=True)
+    )
 
 
 def _wraps(above: Line, line: Line) -> bool:
