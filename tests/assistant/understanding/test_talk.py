@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.apps import PRIYA, Chat
+from tests.support.desks import import_rowan
 from tests.support.replies import says
 from tests.support.rowan_chats import CURRENT, SAVINGS, change_of, transfer_of
 
@@ -89,3 +90,12 @@ def test_a_change_that_is_only_echoed_to_be_refused_draws_no_card(tell):
 
 def test_a_card_that_is_to_be_left_alone_is(tell):
     assert change_of(tell("Leave 3141 alone but lock 5926")) == ("lock_card", "CARD-B")
+
+
+def test_in_another_language_a_remark_is_passed_over_only_if_it_is_surely_talk(app, tmp_path):
+    import_rowan(app, tmp_path, "serbal", portal_menu='languages = ["en", "es"]\nportal_menu')
+
+    def after(remark):
+        return Chat(app, "ines@example.com", "serbal").say(f"¿Cuánto gasté en septiembre? {remark}").disposition
+
+    assert (after("Lo de la boda nada más."), after("Estoy haciendo mi presupuesto.")) == ("clarify", "answered")

@@ -22,7 +22,6 @@ from counterfoil.assistant.understanding.catalogue import Catalogue
 from counterfoil.assistant.understanding.clauses import requests_in
 from counterfoil.assistant.understanding.mood import mood_of
 from counterfoil.assistant.understanding.reader import Reading
-from counterfoil.assistant.understanding.talk import with_talk_found
 from counterfoil.base.errors import Invalid
 from counterfoil.language.folding import fold
 from counterfoil.queries.query import Condition, Filter, Query
@@ -53,7 +52,7 @@ class ModelReader:
         """Raises `ModelFailure`, for a reading that the message doesn't bear out too."""
         request = await request_for(utterance, dialogue, self.earlier_messages)
         form = await self.model.fill(Form, instructions_for(self.catalogue), request, self.meter)
-        utterance = await with_talk_found(self.catalogue.talk, utterance)
+        utterance = await self.catalogue.talk.with_talk_found(utterance)
         commands = [await self._command(each, utterance, dialogue) for each in form.commands]
         for words in form.talk:
             await self._quote(words, utterance)

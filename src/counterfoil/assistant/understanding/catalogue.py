@@ -15,7 +15,7 @@ from counterfoil.assistant.slots.tokens import Lexicon, keys_of, lexicon_for
 from counterfoil.assistant.understanding.harmless_words import WordWeights
 from counterfoil.assistant.understanding.intents import Classifier, Classifiers, Guess, read_sections, read_wordings
 from counterfoil.assistant.understanding.service_matching import ServiceMatcher, Topic
-from counterfoil.assistant.understanding.talk import talk_classifier
+from counterfoil.assistant.understanding.talk import TalkFinder
 from counterfoil.base.patterns import regex
 from counterfoil.identity.permissions import Permission
 from counterfoil.identity.scope import Scope
@@ -80,7 +80,7 @@ class Catalogue:
         lexicon: Lexicon,
         is_common: Callable[[str], bool],
         word_weights: WordWeights | None,
-        talk: Classifier,
+        talk: TalkFinder,
     ) -> None:
         self.talk = talk
         self.word_weights = word_weights
@@ -168,7 +168,7 @@ class Catalogues:
         matcher = ServiceMatcher(self._classifiers, languages, services, topics, rivals) if topics else None
         # The weights' thresholds were measured on English, with the English encoder.
         weights = self._word_weights if all(tag.startswith("en") for tag in languages) else None
-        lexicon, talk = lexicon_for(languages), talk_classifier(self._classifiers, languages)
+        lexicon, talk = lexicon_for(languages), TalkFinder(self._classifiers, languages)
         catalogue = Catalogue(skills, examples, classifier, matcher, lexicon, embedder.knows, weights, talk)
         if not weights and any(tag.startswith("en") for tag in languages):
             catalogue.english = self._build(skills, ("en",), own)

@@ -41,7 +41,6 @@ from counterfoil.assistant.understanding.reader import SURE, Reading
 from counterfoil.assistant.understanding.service_follow_ups import service_follow_up
 from counterfoil.assistant.understanding.sharing import sharing_filters
 from counterfoil.assistant.understanding.stand_ins import gist_of
-from counterfoil.assistant.understanding.talk import is_talk, with_talk_found
 from counterfoil.conversations.reply import Route
 from counterfoil.knowledge.search.question import leans_on_another, read_parts, tidy
 
@@ -86,7 +85,7 @@ class LocalReader:
         has_clauses = any(token.has(PAUSE, STOP) for token in utterance.tokens[:-1])
         if has_clauses and guesses[QUERIES] >= _WORTH_A_PART and utterance.scope.customer_id:
             utterance = await with_payees_marked(utterance)
-        utterance = await with_talk_found(self.catalogue.talk, utterance)
+        utterance = await self.catalogue.talk.with_talk_found(utterance)
         parts = requests_in(utterance)
         # What looks like talk may hold the very value that a follow-up is about.
         is_a_correction = utterance.having("correction") and dialogue.last
@@ -227,7 +226,7 @@ class LocalReader:
         """ "How are you?" and "what a day!" only look like requests."""
         if part.skill.route is Route.SMALLTALK and part.likelihood >= SURE:
             return True
-        return await is_talk(self.catalogue.talk, whole.utterance, part.utterance.tokens, comes_first=comes_first)
+        return await self.catalogue.talk.is_talk(whole.utterance, part.utterance.tokens, comes_first=comes_first)
 
     async def _of_the_story(self, whole: _Request, question: Utterance) -> _Request | None:
         """In "The dealer wants my payoff. Can you get me that?", only the story says what is asked for."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.understanding.clauses import VERBS, Clause, beside_the_requests, works_on_a_request
-from counterfoil.assistant.understanding.intents import Classifier, Classifiers, read_wordings
+from counterfoil.assistant.understanding.intents import Classifiers, read_wordings
 from counterfoil.assistant.understanding.stand_ins import gist_of
 from counterfoil.base.threads import in_thread
 
@@ -20,26 +20,31 @@ KINDS = (BEARING, "talk", "trouble")
 
 LIKELY_TO_BEAR, BESIDE_A_CHANGE, AFTERWARDS, BEFOREHAND = 0.05, 0.35, 0.6, 0.85
 """How likely a clause must be to bear on the request, to be kept with it. docs/figures.md has how often each errs."""
+_MOST_CLAUSES = 24  # each costs an embedding
 _UNREAL = ("supposed", "reported", "relayed", "condition")
 
 
-def talk_classifier(classifiers: Classifiers, languages: Sequence[str]) -> Classifier:
-    return classifiers.for_examples(read_wordings(REMARKS, KINDS, languages), languages)
+class TalkFinder:
+    def __init__(self, classifiers: Classifiers, languages: Sequence[str]) -> None:
+        self._classifier = classifiers.for_examples(read_wordings(REMARKS, KINDS, languages), languages)
+        self._is_english = all(tag.startswith("en") for tag in languages)
 
+    async def with_talk_found(self, utterance: Utterance) -> Utterance:
+        before, after = beside_the_requests(utterance)
+        talk = [
+            (clause[0].start, clause[-1].end)
+            for clause in (*before, *after)[:_MOST_CLAUSES]
+            if await self.is_talk(utterance, clause, comes_first=clause in before)
+        ]
+        return replace(utterance, talk=talk) if talk else utterance
 
-async def with_talk_found(classifier: Classifier, utterance: Utterance) -> Utterance:
-    before, after = beside_the_requests(utterance)
-    talk = [
-        (clause[0].start, clause[-1].end)
-        for clause in (*before, *after)
-        if await is_talk(classifier, utterance, clause, comes_first=clause in before)
-    ]
-    return replace(utterance, talk=talk) if talk else utterance
-
-
-async def is_talk(classifier: Classifier, message: Utterance, clause: Clause, *, comes_first: bool = False) -> bool:
-    guesses = await in_thread(classifier.rank, await gist_of(message.part(clause)))
-    return dict(guesses)[BEARING] < _bar(message, clause, comes_first=comes_first)
+    async def is_talk(self, message: Utterance, clause: Clause, *, comes_first: bool) -> bool:
+        """The examples and the bars are for English, so in another language it must be sure."""
+        guesses = await in_thread(self._classifier.rank, await gist_of(message.part(clause)))
+        bar = _bar(message, clause, comes_first=comes_first)
+        if not self._is_english:
+            bar = min(bar, BESIDE_A_CHANGE if comes_first else LIKELY_TO_BEAR)
+        return dict(guesses)[BEARING] < bar
 
 
 def _bar(message: Utterance, clause: Clause, *, comes_first: bool) -> float:
