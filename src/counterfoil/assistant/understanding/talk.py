@@ -52,6 +52,7 @@ def _bar(message: Utterance, clause: Clause, *, comes_first: bool) -> float:
     is_a_change = message.having(*VERBS) and not message.having("sum", "count")
     if works_on_a_request(clause) or (is_a_change and not comes_first and clause[0].text in ("not", "never")):
         return LIKELY_TO_BEAR
-    if is_a_change and (not comes_first or any(token.has(*_UNREAL) for token in clause)):
+    is_unreal = message.scope.customer_id and any(token.has(*_UNREAL) for token in clause)  # staff pass wishes on
+    if is_a_change and (is_unreal or not comes_first):
         return BESIDE_A_CHANGE
     return BEFOREHAND if comes_first else AFTERWARDS
