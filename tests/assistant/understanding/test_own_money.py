@@ -321,3 +321,7 @@ def test_a_lists_number_is_no_day_of_the_month_before_it(ask):
 def test_what_came_second_is_the_next_largest(ask):
     second = ask("hana", "which category was my second largest in September").text
     assert ask("hana", "which category came second for spending in September").text == second
+
+
+def test_a_code_of_six_digits_is_not_the_routing_number(kestrel):
+    assert "routing number is" not in Chat(kestrel, PRIYA).say("Will your staff ask me for the six-digit code?").text
