@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -114,6 +116,17 @@ MASKED = [
     ("I always enter bluewhale when I log in", "I always enter [password] when I log in"),
     ("back of card code 062", "back of card code [one-time code]"),
     ("I sign in with bluewhale", "I sign in with [password]"),
+    ("I tried iLoveyou1 to log in", "I tried [password] to log in"),
+    ("my pin since May 2580", "my pin since May [PIN]"),
+    ("I changed my PIN on March 3 to 2019", "I changed my PIN on March 3 to [PIN]"),
+    ("OTP for this transaction 482913", "OTP for this transaction [one-time code]"),
+    ("I received 48291377 from you by text", "I received [one-time code] from you by text"),
+    ("I tried the BlueWhale password", "I tried the [password] password"),
+    ("you have my birthday on 3 May", "you have my birthday on [date of birth]"),
+    ("a gift for her birthday on 10/09/1956", "a gift for her birthday on [date of birth]"),
+    ("I live at 20 mile drive", "I live at [address]"),
+    ("8 mile road detroit", "[address]"),
+    ("we are above the store 12 High Street", "we are above the store [address]"),
 ]
 HARMLESS = [
     "I bought 2 Cedar Point tickets, and my PO box is 40 dollars a year",
@@ -161,6 +174,18 @@ HARMLESS = [
     "customers born before 1 January 1980. I was born in 1980",
     "my last 5 Main Street Deli payments, and the 20 at Corner Place on 3 May 2025",
     "move 50 to close my account. I've moved to a 2 year fix",
+    "I reset my password on March 3, 2025, and my PIN was changed in 2023",
+    "the password is invalid despite that, according to your page",
+    "my PayPal password was stolen and I can't sign in on my Pixel8",
+    "my PIN is locked, so my salary of 3200 and the 1450 purchase are stuck",
+    "what does decline code 0051 mean",
+    "schedule 50 for dad's birthday on 5 November",
+    "my birthday present of 150000 is late",
+    "we got married on June 12, 2004, and the check is dated 01/15/2009",
+    "my sort code is 20-45-77",
+    "it's a 15 mile drive, and I live 5 miles down the road",
+    "the receipt says register 4, lane 2",
+    "Is the 200 Park Avenue branch open today?",
 ]
 
 
@@ -197,6 +222,11 @@ def test_numbered_units_with_no_name_are_an_address_only_where_one_is_spoken_of(
 def test_a_number_and_a_name_are_an_address_once_one_is_expected():
     assert mask_typed("88 larkfield oxton", secret_so_far="address") == "[address]"
     assert mask_typed("300 john smith") == "300 john smith"
+
+
+def test_this_years_birthday_is_no_date_of_birth():
+    text = f"I sent it on my mom's birthday on 10/09/{date.today().year}"  # noqa: DTZ011
+    assert mask_typed(text) == text
 
 
 def test_a_pin_that_is_only_described_is_masked():

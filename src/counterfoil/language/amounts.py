@@ -11,6 +11,7 @@ from counterfoil.base.patterns import regex
 from counterfoil.language.currencies import CurrencyMention, find_currencies
 from counterfoil.language.dates import date_spans
 from counterfoil.language.folding import END, LETTER, START, before, fold
+from counterfoil.language.named_figures import is_called_a_reference
 from counterfoil.language.numerals import Numeral, find_numerals
 from counterfoil.language.quantities import find_ages, find_last_four, find_percentages
 
@@ -129,8 +130,18 @@ def _stands_alone(numeral: Numeral, folded: str) -> bool:
         return False
     if re.fullmatch(r"0\d+|401k", written) or (len(written) == 1 and _ACCOUNT_NAME.search(lead)):
         return False
+    if _is_a_reference(numeral, folded):
+        return False
     is_whole = numeral.value == numeral.value.to_integral_value() and "." not in written
     return not _LABELLED.search(lead) and not (_COUNTED.match(folded, numeral.end) and (is_whole or numeral.value < 50))
+
+
+def _is_a_reference(numeral: Numeral, folded: str) -> bool:
+    """As in "order 55120934" and "invoice 2026-417". A short or round number after those words may be a sum."""
+    lead, rest = folded[: numeral.start].rstrip("0123456789-"), folded[numeral.end :].lstrip("0123456789-")
+    whole = folded[len(lead) : len(folded) - len(rest)]
+    is_long = re.fullmatch(r"[\d-]{8,}|\d{6,}(?<!00)", whole)
+    return bool(is_long) and is_called_a_reference(before(lead, len(lead), 64), rest)
 
 
 def _with_cents(amount: Amount, numeral: Numeral, folded: str, taken: set[int]) -> Amount | None:

@@ -23,7 +23,8 @@ _BESIDE_ITS_NAME = regex(
 )
 _A_BOUND = regex(r"\b(?:before|after|since|until|up to|between(?: .{6,20} and)?) (?:the )?\Z")
 _ANOTHER_EVENT = regex(
-    r"\b(?:open|join|start|statement|transaction|balance|spen[dt]|paid|charge|bought|issued)[^.,?!]*\Z"
+    r"\b(?:(?:open|join|start|statement|transaction|balance|spen[dt]|paid|charge|bought|issued)[^.,?!]*"
+    r"|(?:\w{2,}ed (?:\w+ ){0,2}on|date[sd](?: from)?|sort ?code(?: is)?):? (?:the )?)\Z"
 )
 
 
@@ -43,7 +44,7 @@ def find_birth_dates(folded: str, is_expected: bool) -> Iterator[Identifier]:
         if more and (is_expected or len(more[1]) == 4):
             year, end = more[1], more.end()
         if _BESIDE_ITS_NAME.search(lead):
-            is_one = True
+            is_one = not _is_an_occasion(lead, year)
         elif _is_another(lead) or not year:
             is_one = False
         elif is_expected:
@@ -54,8 +55,15 @@ def find_birth_dates(folded: str, is_expected: bool) -> Iterator[Identifier]:
             yield Identifier(BIRTH_DATE, start, end)
     for figures in _FIGURES.finditer(folded) if is_expected else ():
         lead = before(folded, figures.start())
-        if _BESIDE_ITS_NAME.search(lead) or (re.search(r"\d{6}|19\d\d$", figures[0]) and not _is_another(lead)):
+        may_be_one = re.search(r"\d{6}|19\d\d$", figures[0]) and not figures[0].endswith("0000")
+        if _BESIDE_ITS_NAME.search(lead) or (may_be_one and not _is_another(lead)):
             yield Identifier(BIRTH_DATE, *figures.span())
+
+
+def _is_an_occasion(lead: str, year: str | None) -> bool:
+    """As in "a gift for her birthday on 3 May", which says when money is wanted."""
+    occasion = re.search(r"(\bfor (?:\S+ ){1,3})?b(?:irth|['-])?day,? on (?:the )?\Z", lead)
+    return bool(occasion and (abs(_years_since(year)) <= _LATELY if year else occasion[1]))
 
 
 def _is_another(lead: str) -> bool:

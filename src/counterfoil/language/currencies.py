@@ -66,16 +66,17 @@ _CODES_BY_NAME = {name: codes.split() for codes, names in _NAMES.items() for nam
 SIGN = f"[{''.join(name for name in _CODES_BY_NAME if len(name) == 1)}]"
 """A pattern for any currency's sign."""
 _LONGEST_FIRST = sorted(_CODES_BY_NAME, key=len, reverse=True)
-_WORDS = "|".join(re.escape(name) for name in _LONGEST_FIRST if name[0].isalpha() and len(name) > 1)
+WORDS = "|".join(re.escape(name) for name in _LONGEST_FIRST if name[0].isalpha() and len(name) > 1)
 _OTHERS = "|".join(re.escape(name) for name in _LONGEST_FIRST if not name[0].isalpha() or len(name) == 1)
 _NAME = regex(
-    rf"(?<![{LETTER}])(?:{_WORDS})(?:(?<=[$.])|(?![{LETTER}]))|{_OTHERS}"
+    rf"(?<![{LETTER}])(?:{WORDS})(?:(?<=[$.])|(?![{LETTER}]))|{_OTHERS}"
     + rf"|(?:(?<=\d )|(?<=\bin )|(?<=to ))(?:{'|'.join(_NATIONALITIES)})(?=\W*$| (?:in|to|into|is|worth)\b)"
     + rf"|(?<![{LETTER}])[a-z]{{3}}(?![{LETTER}])"
 )
 _CODES_THAT_ARE_WORDS = {
     "all", "try", "top", "cup", "pen", "mad", "bob", "gel", "sos", "mop", "rub", "cop", "ron", "bam", "yer",
 }  # fmt: skip
+CODES = "|".join(sorted({*" ".join(_NAMES).lower().split()} - _CODES_THAT_ARE_WORDS))
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from counterfoil.base.libraries import phonenumbers
 from counterfoil.base.patterns import regex
 from counterfoil.language.folding import START, before
+from counterfoil.language.named_figures import is_named_a_figure
 
 CARD, ACCOUNT, PHONE = "card", "account", "phone"
 
@@ -42,6 +43,9 @@ def _read_run(run: re.Match[str], region: str | None) -> Iterator[tuple[str, int
             groups, start = groups[1:], groups[1].start()
         elif sum(len(group[0]) for group in groups) < 12:  # a reference, such as INV-20260001
             return
+    is_called_so = cues and re.fullmatch(r"(?:\W|number|num|no|is|me|on|at)*", cues[-1].string[cues[-1].end() :])
+    if is_named_a_figure(run, follows_a_cue=bool(is_called_so)):
+        return
     if run[0][0] != "+" and (parts := _whole_numbers_among(groups)):
         for first, last in parts:
             yield (_kind_of(text[first:last], cue, region) or ACCOUNT, first, last)

@@ -17,9 +17,13 @@ from counterfoil.language.identifiers import (
     Identifier,
     looks_like_a_password,
 )
+from counterfoil.language.named_figures import AMOUNTS, MOVEMENTS, REFERENCES
 from counterfoil.language.ordinary_words import is_common, is_ordinary
 
-_PUBLIC_CODES = "error promo sort zip post postal swift bic branch bank discount referral area ifsc bsb qr tax country"
+_PUBLIC_CODES = (
+    "error fault decline response reason status return promo discount voucher coupon referral product category mcc"
+    " merchant sort swift bic branch bank ifsc bsb routing transit zip post postal area country currency qr tax"
+)
 _TO_GET_IN = r"(?:to|when(?:ever)? i) (?:(?:get|log|sign)[ -]?[io]n(?:to)?\b(?! touch)|access|open \w+ app)"
 _I_TYPE = r"i (?:\w+ )?(?:typed?|enter(?:ed)?|used?|(?:put|key) in)"
 _LOOSER_NAMES = {
@@ -28,7 +32,7 @@ _LOOSER_NAMES = {
     PIN: r"p\.i\.n|pin(?=\d|n[ou]|code)|(?:secret|atm|(?:4|four|6|six)[ -]digit) (?:number|code)|keypad"
     r"|punch(?:ed|ing)|key(?:ed|ing)|numbers? (?:that )?i (?:\w+ )?(?:put in|type|enter|key|punch)\w*",
     CODE: "".join(f"(?<!{word} )" for word in _PUBLIC_CODES.split())
-    + r"code|tan|mfa|token|authenticator|texted|sms|messaged|(?:the|your|a) text|read (?:\w+ )?out"
+    + r"code|tan|mfa|token|authenticator|texted|sms|messaged|(?:the|your|a|by) text|read (?:\w+ )?out"
     r"|(?:the|those|these) (?:\w+ )?(?<!last )(?<!three )(?<!3 )digit",
     PASSWORD: r"pa?s+ ?wo?r?d?|p/?w|my pass|credential|(?:log|sign)(?:ged|ging|ed|ing)?[ -]?[io]n"
     r"|memorable \w+|(?:security|secret) (?:answer|question|word|phrase)|maiden name|first (?:pet|school)"
@@ -47,27 +51,32 @@ _ONLY_SIGNING_IN = regex(r"(?:log|sign|lock).*")
 _DIGITS = regex(r"(?<![\d$£€¥₹৳])(?<!\d[.,/:-])(?:\d(?:[.,] ?\d(?!\d)){3,7}|\d(?:[ -]?\d){2,7})(?![.,/:-]?\d|-?[a-z])")
 _POINTED_AT = regex(r"\b(?:(?:it|that|one|mine|pin|code|number)(?:'?s| is| was)|tried|typed|typing|entered)\W{0,3}\Z")
 _SOMETHING_ELSE_BEFORE = regex(
-    r"(?:\b(?:ending|ends|last (?:4|four)|che(?:ck|que)|ref\w*|case|error|zip|(?:post|sort|error) ?code|balance|limit"
-    r"|fee|rent|bill)(?: (?:in|with|is|was|of|digits|number|no|code|are))*"
+    r"(?:\b(?:ending|ends|last (?:4|four)|che(?:ck|que)|ref\w*|case|error|zip|balance|limit|fee|rent|bill"
+    rf"|(?:{'|'.join(_PUBLIC_CODES.split())}) ?code)(?: (?:in|with|is|was|of|digits|number|no|code|are))*"
+    rf"|\b(?:(?:{AMOUNTS}) of|(?!confirmation){REFERENCES})"
     r"|\b(?:(?P<card>card|visa)|(?:(?:un|b)?lock|(?:un)?freeze|cancel|replace) (?:\w+ ){0,3}card"
     r"|account|acct|savings|checking|call|dial|move[ds]?|transfer\w*|send|pay|paid|spen[dt]|withdr[ae]w\w*"
     r"|(?<!'t )take|took|t(?:ake|ook|aking) out|get(?: out)?|my|need|deposit\w*|charged?|payment|purchase"
     r"|(?:atm|machine) (?:only |never |\w+n'?t )?(?:g[ai]ve|kept|held|ate|retained|swallowed)|dispense[ds]?"
     r"|(?:\w+n'?t|never) g[ai]ve me|asked for|owe|borrow"
-    rf"|receive|over|under|than|{MONTHS.pattern}|rs\.?|tk\.?|usd|gbp|eur)(?: (?:of|me|the|about|around))*"
+    r"|receive|over|under|than|rs\.?|tk\.?|usd|gbp|eur)(?: (?:of|me|the|about|around))*"
     r"|[a-z]{2}-)[ #:]*\Z"
 )
-_A_YEAR = regex(r"\b(?:since|from|(?<!ed )(?<!put )(?<!ing )in) (?:19|20)\d\d\Z")
+_A_YEAR = regex(
+    r"\b(?:(?:since|from|(?<!ed )(?<!put )(?<!ing )in|(?:chang|creat|updat|open|expir)ed in) (?:19|20)"
+    rf"|{MONTHS.pattern}(?: \d\d?(?:st|nd|rd|th)?,?)? 20)\d\d\Z"
+)
 _SOMETHING_ELSE_AFTER = regex(
     r"[ -]?(?:[€৳%]|(?:pound|quid|dollar|buck|euro|taka|rupee|usd|gbp|eur|digit|character|time|day|hour|minute|second"
+    r"|point|mile"
     r"|(?:from|into|to|in|out of) (?:my |the |our )?(?:saving|checking|current|account|cash)"
-    r"|pending|charge|payment|fee|bill|wire|transfer|deposit|withdrawal"
+    rf"|pending|fee|order|{MOVEMENTS}"
     r"|(?:was|were|went|has (?:been|gone)) (?:taken|charged|withdrawn|missing|out))s?\b)"
 )
 
 _WORD = regex(r"""(?<!\S)(?:["“'](?P<quoted>[^"”'\n]{3,128})["”']|\(?(?P<it>[^\s\[\]]+?))[).,;:?]*(?!\S)""")
 _NO_PASSWORD = regex(
-    r"\d+(?:st|nd|rd|th|[ap]m|k|fa|FA)|[$£€].*|.*@.*\.[a-z]+|\S+://.*|i[A-Z][a-z]+\d*|[A-Z]{2,4}-[A-Z\d]+"
+    r"\d+(?:st|nd|rd|th|[ap]m|k|fa|FA)|[$£€].*|.*@.*\.[a-z]+|\S+://.*|i(?:Phone|Pad|Mac|Cloud|OS)\d{0,2}|[A-Z]{2,4}-[A-Z\d]+"
     r"|\d+-[a-z]+"
 )
 # Letters of both cases, a digit and a sign. Little else is written so.
@@ -108,6 +117,7 @@ def find_secrets(
         if len(written) > 4 and looks_like_a_password(written) and re.search(r"[^\W\d_].*[^\W\d_]", written):
             is_a_lettered_code = kinds and re.search(r"\d", written) and _BEFORE_A_VALUE.search(before(folded, start))
             is_doubted = (PASSWORD in kinds or is_a_lettered_code) and not is_ordinary(fold(written))
+            is_doubted = is_doubted and not _is_a_product(folded, start, end, named)
             is_sure = any(map(_SURELY_A_PASSWORD.fullmatch, written.split()))  # a quoted sentence has all four too
             if (is_doubted or is_sure) and not _NO_PASSWORD.fullmatch(written):
                 yield Identifier(PASSWORD, start, end)
@@ -129,6 +139,14 @@ def _is_something_else(digits: re.Match[str], own_cards: Collection[str] | None)
     if named and named["card"] and own_cards is not None and digits[0] not in own_cards:
         named = None
     return not _POINTED_AT.search(lead) and bool(is_a_date or named or _A_YEAR.search(lead + digits[0]))
+
+
+def _is_a_product(folded: str, start: int, end: int, names: list[re.Match[str]]) -> bool:
+    """As in "on my Pixel8" and "my PayPal password"."""
+    lead, word = before(folded, start), folded[start:end]
+    if word.isalpha() and any(name.start() == end + 1 for name in names):
+        return lead.endswith("my ")
+    return lead.endswith(" on my ") and word[:-2].isalpha()
 
 
 def _end_of_plain_password(word: re.Match[str], folded: str, names: list[re.Match[str]]) -> int | None:

@@ -50,13 +50,10 @@ _FIGURE = r"(?:\d{1,3}(?:[ ,.]\d{3}){1,3}|\d{1,11})(?:[.,]\d{1,2})?(?!\d)"
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
 _HARMLESS = regex(
     rf"""(?:[$£€¥₹৳₦₱₩]|{START}{_CURRENCY})\ ?{_FIGURE}
-    | {START}(?:borrow|(?:loan|mortgage|amount|sum|total|balance|limit|deposit|income|salary)\ of|(?:more|less)\ than
-        |over|above|under|below|at\ (?:least|most)|make\ it|worth|convert|withdraw|spen[dt]|invest|earn
-        |(?:move|transfer|send|pay|put|deposit|add)(?=\ \d+\ (?:from|to|into|out|off|over|across){END})
-      )\ [1-9]\d{{7,8}}(?![ .,-]?\d)  # only an amount can stand there
     | (?:routing|aba)(?:\ number)?(?:\ is|:|\ \|)?\ \d{{9}}(?!\d)  # the bank's, and public
     | (?<![\d.,])(?:
-        (?<!\d\ ){_FIGURE}\ ?(?:[€৳%](?!\d)|(?:{_CURRENCY}|dollars|pounds|euros|pesos|rupees|taka|yen){END}|টাকা)
+        (?<!\d\ )(?!(?<=account\ )\d{{8}}){_FIGURE}\ ?
+        (?:[€৳%](?!\d)|(?:{_CURRENCY}|dollars|pounds|euros|pesos|rupees|taka|yen){END}|টাকা)
       | (?<!\d[-/])(?:(?:19|20)\d\d([-/.])[01]\d\1[0-3]\d | {_DAY}([-/.]){_DAY}\2(?:19|20)?\d\d)(?![-/.]?\d)
       | (?<!\d/)\d\d?/(?:20)?\d\d?(?!/?\d)
       | \d\d?:\d\d(?::\d\d)?(?!\d)

@@ -66,13 +66,14 @@ _COUNTS = regex(
     r"\b(?:top|last|first|latest|biggest|largest|over|under|than|spent|paid|since|are|were|my|ending|card|check"
     r"|cheque|account|invoice|order|ref|reference|form) \Z"
 )
+_NUMBERED_SPOTS = ("store ", "register ", "till ", "pump ", "terminal ")
 _SPENDING = regex(r"\b(?:spen[dt]|paid|pay|charge[ds]?|bought|payments?|refund|purchases?|transactions?)\b")
 _LEADS_TO_A_PAYEE = regex(
     rf"(?:{_SPENDING.pattern}|\bdispute|\bhow much|\btotal)"
     r"(?: (?:[$£€]?[\d.,]+|at|(?<!refund )to|from|with|by|the|this|that|was|is))* \Z"
 )
 _OPENS_A_CLAUSE = regex(r"(?:^|[.!?\n,:]|\b(?:hi|hello|ok|okay|yes|yeah|sure|please))\s*\Z")
-_A_MEASURE = regex(r"(?:day|week|month|year|time|hour|point|dollar|pound|euro)s?\b")
+_A_MEASURE = regex(r"(?:day|week|month|year|time|hour|hr|min(?:ute)?|mile|km|[gt]b|point|dollar|pound|euro)s?\b")
 _A_MAILBOX = regex(r"\b(?:p\.? ?o\.? ?box #?\d|[adf]po,? a[aep]\b)")
 _NAMES_A_MAILBOX = regex(r"\bp\.? ?o\.? ?box(?: number| is|:)+ \Z")
 _LOOKS_FOR_A_BRANCH = regex(r"\b(?:branch\w*|atms?|near\w*|closest)\b")
@@ -231,12 +232,14 @@ def _signs(stretch: list[_Token], folded: str, is_the_topic: bool, is_expected: 
     has_a_place = has_a_street or any(_PLACE.fullmatch(each.word) for each in stretch)
     has_a_postcode = _has_a_postcode(stretch, folded)
     is_said = bool(_SAID_TO_BE_ONE.search(lead) or (is_expected and _OPENS_A_CLAUSE.search(lead)))
-    if not (has_a_postcode or is_said) and _is_a_payee(stretch, folded):
+    if not has_a_postcode and (_is_a_measure(stretch, lead, is_said) or (not is_said and _is_a_payee(stretch, folded))):
         return 0
     is_likely = has_a_postcode or (is_said and (is_the_topic or has_a_place)) or speaks_of_an_address(folded)
     is_numbered = _is_numbered(stretch, folded, is_likely)
-    is_numbered = is_numbered and not (stretch[0].is_a_number and _COUNTS.search(lead))
-    if _IS_THE_BANKS.search(lead) or (not is_numbered and _LOOKS_FOR_A_BRANCH.search(folded)):
+    numbers_a_spot = lead.endswith(_NUMBERED_SPOTS) and folded[stretch[0].end] == ","  # "store 719, lane 4"
+    is_numbered = is_numbered and not (stretch[0].is_a_number and (numbers_a_spot or _COUNTS.search(lead)))
+    is_the_banks = _IS_THE_BANKS.search(lead) or (lead.endswith(("the ", "your ")) and rest.startswith(" branch"))
+    if is_the_banks or (not is_numbered and _LOOKS_FOR_A_BRANCH.search(folded)):
         return 0
     parts = len(re.findall(r"[,\n]+", written))
     is_set_off = stretch[-1].is_capitalised or stretch[1].is_capitalised or bool(_LEADS_TO_A_PLACE.search(lead))
@@ -265,6 +268,16 @@ def _signs(stretch: list[_Token], folded: str, is_the_topic: bool, is_expected: 
 
 def _is_plain(word: str) -> bool:
     return is_ordinary(word) or bool(_PLACE.fullmatch(word))
+
+
+def _is_a_measure(stretch: list[_Token], lead: str, is_said: bool) -> bool:
+    """ "A 10 minute drive" is one. "8 Mile Road" and "I live at 20 mile drive" are not."""
+    number, unit, *rest = stretch
+    if not (number.is_a_number and _A_MEASURE.fullmatch(unit.word)) or any(each.is_capitalised for each in rest):
+        return False
+    is_a_journey = len(rest) == 1 and rest[0].word in ("drive", "walk") and not (is_said or lead.endswith("at "))
+    has_an_article = f" {lead}".endswith((" a ", " an ")) and not any(each.is_a_number for each in rest)
+    return not rest or is_a_journey or has_an_article
 
 
 def _is_a_payee(stretch: list[_Token], folded: str) -> bool:
