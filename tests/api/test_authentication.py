@@ -10,7 +10,9 @@ from fastapi.testclient import TestClient
 from counterfoil.api.server import create_api
 from counterfoil.api.valkey import valkey_at
 from counterfoil.base.errors import Invalid
+from counterfoil.identity.people import Person
 from tests.support.apps import make_app
+from tests.support.issuers import BankSite, OidcProvider
 from tests.support.people import make_bank, make_scope
 from tests.support.puzzles import solve
 from tests.support.valkey import Valkey, find_program
@@ -117,6 +119,59 @@ def test_until_a_proxy_is_named_claiming_addresses_gains_only_three_allowances(r
 def test_signing_in_counts_against_the_address_even_with_a_token(replica, token):
     client = TestClient(replica(rate_per_address=1), headers={"Authorization": f"Bearer {token()}"})
     assert [client.post("/api/v1/sign-in", json={"bank": "larch"}).status_code for _ in range(2)] == [200, 429]
+
+
+def crowded(api):
+    """A client that answers no puzzle, at an address whose rate a stranger has used up."""
+    while get(api, path="/api/v1/banks").status_code == 200:
+        pass
+    return TestClient(api, client=(ADDRESS, 1), base_url="http://localhost/api/v1")
+
+
+def test_no_stranger_makes_a_known_device_wait(app, replica):
+    right = {"bank": "larch", "email": "a@example.com", "password": "tea under the larch"}
+    ada = Person("Ada", "customer", right["email"])
+    app.sign_in.passwords.add_user(app.banks.console_scope(None), ada, right["password"])
+    api = replica(rate_per_address=1, rate_per_user=2)
+    device = TestClient(api).post("/api/v1/sign-in", json=right).json()["device"]
+    client = crowded(api)
+    unknown = [{}, {"device": "made up"}, {"device": device, "email": "b@example.com"}, {"device": device, "bank": "x"}]
+    assert all("puzzle" in client.post("/sign-in", json=right | each).json() for each in unknown)
+    assert [client.post("/sign-in", json=right | {"device": device}).status_code for _ in range(3)] == [200, 200, 429]
+
+
+def test_no_stranger_makes_a_customer_of_the_banks_site_wait(request, app, replica):
+    request.addfinalizer((site := BankSite()).stop)
+    make_bank(app.database, "alder", customer_tokens=site.settings())
+    client = crowded(replica(rate_per_address=1, rate_per_user=2))
+    assert "puzzle" in client.post("/sign-in", json={"bank": "alder", "token": site.token()[:-9]}).json()
+    answers = [client.post("/sign-in", json={"bank": "alder", "token": site.token()}) for _ in range(3)]
+    assert [answer.status_code for answer in answers] == [200, 200, 429]
+
+
+def test_no_stranger_makes_staff_wait_whose_provider_is_due_to_be_asked(request, app, replica, clock):
+    request.addfinalizer((provider := OidcProvider()).stop)
+    make_bank(app.database, "alder", staff_sign_in=provider.settings())
+    begun = app.staff_sign_in.begin("alder", fresh=False)
+    token = app.staff_sign_in.finish(begun.handle, **provider.visit(begun.url))
+    clock.advance(timedelta(minutes=6))
+    crowded(api := replica(rate_per_address=1, clock=clock))
+    assert get(api, token).status_code == 200
+
+
+def test_no_stranger_keeps_a_core_from_the_keys_that_it_checks_calls_with(replica):
+    assert crowded(replica(rate_per_address=1)).get("/banks/larch/jwks.json").status_code == 200
+
+
+async def test_past_the_rate_a_slow_sign_in_is_not_waited_for(replica):
+    async def slow_body():
+        await asyncio.sleep(5)
+        yield b"{"
+
+    crowded(api := replica(rate_per_address=1))
+    transport = httpx2.ASGITransport(api, client=(ADDRESS, 1))
+    async with httpx2.AsyncClient(transport=transport, base_url="http://testserver") as client:
+        assert "puzzle" in (await client.post("/api/v1/sign-in", content=slow_body())).json()
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,8 @@ from web.example.host import host
 
 FEE_QUESTION = "Will I be charged the monthly maintenance fee on my checking account this month?"
 LOCK = "Lock Priya Sharma's debit card, as a draft"
+NO_TLS = "bank.test"
+"""Loopback, under a name that the browser does not count as secure."""
 PHONE = {"width": 375, "height": 800}
 TRANSFER = "Move $250 from savings to checking"
 WATCH_THE_FOCUS = """

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.web.browsing import Site
+from tests.web.browsing import NO_TLS, Site
 
 # The first draws no window around each page, and so is quicker.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -18,7 +18,9 @@ def chromium():
     if not program:
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(
+            executable_path=program, args=[f"--host-resolver-rules=MAP {NO_TLS} 127.0.0.1"]
+        )
         yield browser
         browser.close()
 

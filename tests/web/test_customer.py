@@ -8,7 +8,19 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.apps import PRIYA, STUDENT, change_settings
-from tests.web.browsing import FEE_QUESTION, PHONE, TRANSFER, answered, button, link, press, say, sign_in, type_in
+from tests.web.browsing import (
+    FEE_QUESTION,
+    NO_TLS,
+    PHONE,
+    TRANSFER,
+    answered,
+    button,
+    link,
+    press,
+    say,
+    sign_in,
+    type_in,
+)
 
 RECORD_WHAT_IS_DRAWN = """() => {
     const { fillText } = CanvasRenderingContext2D.prototype;
@@ -138,12 +150,18 @@ def test_an_ended_sign_in_keeps_the_draft_for_its_writer_and_for_nobody_else(sit
     assert TRANSFER not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
 
 
-def test_a_new_browser_signs_in_once_strangers_have_used_up_all_that_it_shares(site, monkeypatch):
+@pytest.mark.parametrize("host", ["127.0.0.1", NO_TLS])
+def test_a_new_browser_signs_in_once_strangers_have_used_up_all_that_it_shares(site, monkeypatch, host):
     site.app.sign_in.passwords.reset(site.app.banks.console_scope(None), PRIYA, "tea under the larch")
     site.limit_each_address(monkeypatch)
     monkeypatch.setattr("counterfoil.identity.passwords.MOST_FROM_STRANGERS", 0)
     monkeypatch.setattr("counterfoil.identity.passwords.FIRST_TRIES", 100)
-    sign_in(site.visit(), PRIYA, "tea under the larch")
+    page = site.visit(site.url.replace("127.0.0.1", host))
+    assert page.evaluate("isSecureContext") == (host != NO_TLS)
+    sign_in(page, PRIYA, "tea under the larch")
+    say(page, TRANSFER)
+    button(page, "Approve").click()
+    expect(page.locator(".approval")).to_contain_text("Approved and carried out.")
 
 
 def test_on_a_phone_no_amount_or_label_is_cut_off_and_a_long_list_goes_on(site):

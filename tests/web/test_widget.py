@@ -1,16 +1,17 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.apps import OPERATOR, change_settings
 from tests.support.issuers import BankSite
-from tests.web.browsing import PHONE, TRANSFER, answered, button, press, say, tab_to, type_in
+from tests.web.browsing import NO_TLS, PHONE, TRANSFER, answered, button, press, say, tab_to, type_in
 
 LAUNCHER = "Ask Kestrel Bank"
 
 
-def on_a_listed_site(site, **options):
-    origin = site.example_host()
+def on_a_listed_site(site, host="127.0.0.1", **options):
+    origin = site.example_host().replace("127.0.0.1", host)
     change_settings(site.app, origins=[origin])
     return site.visit(origin, **options)
 
@@ -54,9 +55,11 @@ def test_a_visitor_is_served_in_the_banks_own_style_leaves_details_and_finds_a_p
     expect(button(page, "Sign out")).to_be_focused()
 
 
-def test_a_visitor_is_served_past_the_rate_of_an_address_that_they_share(site, monkeypatch):
+@pytest.mark.parametrize("host", ["127.0.0.1", NO_TLS])
+def test_a_visitor_is_served_past_the_rate_of_an_address_that_they_share(site, monkeypatch, host):
     site.limit_each_address(monkeypatch)
-    page = on_a_listed_site(site)
+    page = on_a_listed_site(site, host)
+    assert page.evaluate("isSecureContext") == (host != NO_TLS)
     button(page, LAUNCHER).click()
     expect(say(page, "How much is an outgoing international wire?")).to_contain_text("$45")
 

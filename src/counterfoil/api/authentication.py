@@ -1,6 +1,6 @@
 """Who is calling, and whether they are within their rate limit."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -8,8 +8,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from counterfoil.api.problems import answer_to
 from counterfoil.api.rates import PUZZLE_HEADER, Rates
 from counterfoil.base.errors import CounterfoilError, Forbidden, NotSignedIn, Unavailable
+from counterfoil.base.patterns import regex
 from counterfoil.base.threads import in_thread
 from counterfoil.identity.oidc import StaffSignIn
+from counterfoil.identity.puzzles import PuzzleDue
 from counterfoil.identity.scope import Scope as Caller
 from counterfoil.identity.sign_in import ConfirmationDue, SignIn
 
@@ -18,6 +20,22 @@ _API_PATHS = ("/api/", _MCP)
 _CALLER = "counterfoil.caller"
 _SIGN_IN = "/api/v1/sign-in"
 _SIGN_OUT = "/api/v1/sign-out"
+_PAST_THE_RATE = "counterfoil.past_the_rate"
+# A core that is refused these can serve no customer.
+_PUBLIC_KEYS = regex(r"/api/v1/banks/[^/]+/jwks\.json")
+
+
+@dataclass(frozen=True, slots=True)
+class PastTheRate:
+    """A sign-in that its address's rate refuses, unless its body shows somebody who is known."""
+
+    refusal: PuzzleDue
+    rates: Rates
+
+    def admit(self, who: str | None) -> None:
+        if not who:
+            raise self.refusal
+        self.rates.count_person(who)
 
 
 def is_api_request(scope: Scope) -> bool:
@@ -53,8 +71,11 @@ class Authentication:
         answer = headers.get(PUZZLE_HEADER, "")
         try:
             caller = self._sign_in.scope_of(require_token(token))
+        except ConfirmationDue as due:
+            self._rates.count_person(due.session_id)
+            return due
         except (NotSignedIn, Forbidden, Unavailable) as refusal:
-            self._rates.count_address(address_of(scope), answer)
+            self._count_stranger(scope, answer)
             return refusal
         self._rates.count_caller(caller, address_of(scope), answer)
         if scope["path"] == _MCP:
@@ -62,6 +83,20 @@ class Authentication:
         if caller.is_agent:
             return Forbidden("This is an agent's token, which works only at /mcp. A person must sign in to do this.")
         return caller
+
+    def _count_stranger(self, scope: Scope, answer: str) -> None:
+        if scope["method"] == "GET" and _PUBLIC_KEYS.fullmatch(scope["path"]):
+            return
+        try:
+            self._rates.count_address(address_of(scope), answer)
+        except PuzzleDue as refusal:
+            if (scope["method"], scope["path"]) != ("POST", _SIGN_IN):
+                raise
+            scope[_PAST_THE_RATE] = PastTheRate(refusal, self._rates)
+
+
+def past_the_rate(scope: Scope) -> PastTheRate | None:
+    return scope.get(_PAST_THE_RATE)
 
 
 def address_of(scope: Scope) -> str:

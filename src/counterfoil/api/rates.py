@@ -64,8 +64,12 @@ class Rates:
             self.count_address(address, answer)
             self._count("from this bank's visitors", scope.bank.id, self._settings.rate_per_bank)
         else:
-            self._count("from you", scope.user_id, self._settings.rate_per_user)
+            self.count_person(scope.user_id)
             self._count("to this bank", scope.bank.id, self._settings.rate_per_bank)
+
+    def count_person(self, who: str) -> None:
+        """An allowance that no stranger shares."""
+        self._count("from you", who, self._settings.rate_per_user)
 
     def _count(self, whose: str, who: str, most: int) -> None:
         if self._settings.rate_limit == "off":

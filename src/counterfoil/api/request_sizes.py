@@ -6,7 +6,7 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from counterfoil.api.authentication import caller_of
+from counterfoil.api.authentication import caller_of, past_the_rate
 from counterfoil.api.problems import answer_to, problem
 from counterfoil.base.errors import CounterfoilError, Invalid, TooLarge
 from counterfoil.identity.permissions import Permission
@@ -15,6 +15,8 @@ from counterfoil.knowledge.formats import MAX_FILE_BYTES
 LARGEST_BODY = 64 * 1024
 DEEPEST_NESTING = 32
 SECONDS_TO_SEND = 10
+_SECONDS_PAST_THE_RATE = 1
+"""Such requests are not counted, so slow ones could otherwise fill the server."""
 
 _UPLOAD = ("POST", "/api/v1/drafts")
 _STRINGS_AND_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|([][{}])', re.DOTALL)
@@ -46,7 +48,13 @@ async def _checked(scope: Scope, receive: Receive) -> Receive:
         caller_of(scope).require(Permission.MANAGE_DOCUMENTS)
         if headers.get("content-type", "").lower().startswith("multipart/"):
             return _limited(headers, receive, LARGEST_BODY + MAX_FILE_BYTES)
-    message = await _whole(_limited(headers, receive, LARGEST_BODY))
+    past = past_the_rate(scope)
+    message = await _whole(
+        _limited(headers, receive, LARGEST_BODY), _SECONDS_PAST_THE_RATE if past else SECONDS_TO_SEND
+    )
+    if message is None:
+        too_slow = f"The request's body took over {SECONDS_TO_SEND} seconds to come. Send it again."
+        raise past.refusal if past else HTTPException(408, too_slow)
     _require_shallow(message.get("body", b""))
     waiting = [message]
 
@@ -74,13 +82,13 @@ def _limited(headers: Headers, receive: Receive, limit: int) -> Receive:
     return counted
 
 
-async def _whole(receive: Receive) -> Message:
+async def _whole(receive: Receive, seconds: float) -> Message | None:
     body = b""
-    with anyio.move_on_after(SECONDS_TO_SEND):
+    with anyio.move_on_after(seconds):
         while (message := await receive()).get("more_body"):
             body += message.get("body", b"")
         return {**message, "body": body + message.get("body", b"")}
-    raise HTTPException(408, f"The request's body took over {SECONDS_TO_SEND} seconds to come. Send it again.")
+    return None
 
 
 def _require_shallow(body: bytes) -> None:

@@ -11,6 +11,7 @@ from counterfoil.audit.log import AuditLog
 from counterfoil.base.clock import Clock
 from counterfoil.base.errors import Invalid
 from counterfoil.base.threads import ThreadPool
+from counterfoil.identity.bank_settings import CustomerTokenSettings
 from counterfoil.identity.banks import Banks
 from counterfoil.identity.issuers import CLOCK_SKEW, Issuers, TokenRefused, text_in
 from counterfoil.identity.people import Person, User
@@ -36,11 +37,7 @@ class CustomerSignIn:
 
     def exchange(self, slug: str, bank_token: str) -> str:
         bank = self._banks.get(slug)
-        if not (settings := bank.settings.customer_tokens):
-            raise Invalid(f"{bank.settings.name} takes no tokens of its own. Add [customer_tokens] to its bank.toml.")
-        claims = self._issuers.verify(
-            bank_token, jwks_url=settings.jwks_url, issuer=settings.issuer, audience=settings.audience
-        )
+        settings, claims = self._verified(bank, bank_token)
         now, minutes = self._clock.now(), bank.settings.session_minutes
         if claims["exp"] > (now + timedelta(minutes=minutes) + CLOCK_SKEW).timestamp():
             raise TokenRefused(f"it lasts longer than the bank's session_minutes, {minutes}")
@@ -64,6 +61,18 @@ class CustomerSignIn:
             token = self._sign_in.write(self._as_first_exchanged(ours))
             self._sign_in.scope_of(token)
         return token
+
+    def named_by(self, slug: str, bank_token: str) -> str:
+        """Whom the bank's site vouches for. It signs nobody in."""
+        settings, claims = self._verified(self._banks.get(slug), bank_token)
+        return f"{slug}/{text_in(claims, settings.customer_id_claim)}"
+
+    def _verified(self, bank: Bank, bank_token: str) -> tuple[CustomerTokenSettings, dict[str, Any]]:
+        if not (settings := bank.settings.customer_tokens):
+            raise Invalid(f"{bank.settings.name} takes no tokens of its own. Add [customer_tokens] to its bank.toml.")
+        return settings, self._issuers.verify(
+            bank_token, jwks_url=settings.jwks_url, issuer=settings.issuer, audience=settings.audience
+        )
 
     def _as_first_exchanged(self, claims: Claims) -> Claims:
         """So that whatever voids the customer's tokens voids the JWTs that they came from."""

@@ -3,9 +3,10 @@ import secrets
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from pwdlib import PasswordHash
-from sqlalchemy import select
+from sqlalchemy import Row, select
 
 from counterfoil.audit.digests import canonical
 from counterfoil.audit.log import AuditLog
@@ -85,11 +86,7 @@ class Passwords:
     def prove(self, bank: Bank, email: str, password: str, source: Source) -> Proven:
         """An unknown address fails in the same words, time and number of tries as a wrong password."""
         email = normal_email(email)
-        if not is_plain(email):
-            raise WrongPassword
-        query = select(users).where(users.c.bank_id == bank.id, users.c.email == email, users.c.disabled_at.is_(None))
-        with self._database.read() as connection:
-            row = connection.execute(query).first()
+        row = self._row_of(bank.id, email)
         stored = row.password_hash if row else None
         if self._demo and bank.demo and row and row.demo and not stored and password == DEMO_PASSWORD:
             return Proven(User.of(row), row.token_stamp, by_demo_password=True)
@@ -107,6 +104,11 @@ class Passwords:
         with self._database.read() as connection:
             stored = connection.scalar(select(users.c.password_hash).filter_by(id=user_id, token_stamp=stamp))
         return self._digest("device", stored) if stored else None
+
+    def known_by(self, bank_id: str, email: str, device: str) -> str | None:
+        """The user's id, if this is their `device`."""
+        row = self._row_of(bank_id, normal_email(email))
+        return row.id if self._is_known(device, row.password_hash if row else None) and row else None
 
     def change(self, scope: Scope, current: str, new: str) -> Proven:
         """Voids all the user's tokens."""
@@ -152,16 +154,26 @@ class Passwords:
     def _decoy(self) -> str:
         return self._argon2id.hash(secrets.token_hex())
 
+    def _row_of(self, bank_id: str, email: str) -> Row[Any] | None:
+        if not (is_plain(email) and is_plain(bank_id)):
+            raise WrongPassword
+        query = select(users).where(users.c.bank_id == bank_id, users.c.email == email, users.c.disabled_at.is_(None))
+        with self._database.read() as connection:
+            return connection.execute(query).first()
+
+    def _is_known(self, device: str, stored: str | None) -> bool:
+        expected = self._digest("device", stored).encode()
+        return hmac.compare_digest(device.encode(errors="replace"), expected) and bool(stored)
+
     def _take_attempt(self, bank: Bank, email: str, password: str, stored: str | None, source: Source) -> Attempt:
         """Only a user's own tries can shut them out. A new password has new allowances, and no known browsers."""
 
         def allowance(name: str) -> str:
             return self._digest(name, email, stored)
 
-        is_known = hmac.compare_digest(source.device.encode(errors="replace"), self._digest("device", stored).encode())
         if source.is_signed_in:
             return self._attempts.take(bank.id, {allowance("session"): MOST_ATTEMPTS})
-        if is_known and stored:
+        if self._is_known(source.device, stored):
             return self._attempts.take(bank.id, {allowance("known browsers"): MOST_ATTEMPTS})
         free = {
             allowance(f"network {network_of(source.address)}"): MOST_ATTEMPTS,

@@ -1,15 +1,16 @@
 import logging
+from contextlib import suppress
 from datetime import date
 from typing import Annotated
 
 from fastapi import Request, Response
 from pydantic import BaseModel, Field
 
-from counterfoil.api.authentication import address_of
+from counterfoil.api.authentication import address_of, past_the_rate
 from counterfoil.api.bodies import Body
 from counterfoil.api.dependencies import Caller, Services, Token
 from counterfoil.api.routing import api_router
-from counterfoil.base.errors import Invalid, Unavailable
+from counterfoil.base.errors import CounterfoilError, Invalid, Unavailable
 from counterfoil.base.threads import in_thread
 from counterfoil.identity.bank_settings import DEMO_LANGUAGES, Mode
 from counterfoil.identity.oidc import Redirect
@@ -34,7 +35,7 @@ class Credentials(Body):
     password: Short | None = None
     token: Long | None = None
     device: Short | None = None
-    """From this browser's last sign-in with a password. With it, strangers' wrong passwords cost it no puzzle."""
+    """From this browser's last sign-in with a password. With it, nothing that strangers do costs it a puzzle."""
 
 
 class Acceptance(Body):
@@ -134,6 +135,8 @@ async def offer_demo_languages(bank: str, app: Services) -> None:
 
 @router.post("/sign-in", response_model_exclude_none=True)
 async def sign_in(body: Credentials, app: Services, request: Request) -> SignedInWithPassword:
+    if past := past_the_rate(request.scope):
+        await in_thread(past.admit, await _known_by(body, app))
     match body.email, body.password, body.token:
         case None, None, None:
             token = await in_thread(app.sign_in.visitor, body.bank)
@@ -203,6 +206,15 @@ async def change_password(body: PasswordChange, scope: Caller, app: Services) ->
 def issue_agent_token(_: Caller, token: Token, app: Services) -> SignedIn:
     """A token for an MCP client. It works only at `/mcp`, so it can never approve."""
     return SignedIn(token=app.sign_in.for_agent(token))
+
+
+async def _known_by(body: Credentials, app: Services) -> str | None:
+    with suppress(CounterfoilError):
+        if body.token:
+            return await app.customer_sign_in.thread_pool.run(app.customer_sign_in.named_by, body.bank, body.token)
+        if body.email and body.device:
+            return await in_thread(app.sign_in.passwords.known_by, body.bank, body.email, body.device)
+    return None
 
 
 async def _with_device(app: Services, token: str) -> SignedInWithPassword:

@@ -1,0 +1,1 @@
+import{z as i,a as n,I as f,t as d}from"./index-CfQMCGcY.js";function u(e){const{pathname:c,searchParams:r}=i(),a=Object.keys(e),t=a.find(s=>s===r.get("tab"))??a[0],o=n("nav",{class:"tabs","aria-label":d("Views"),children:a.map(s=>n("a",{href:f(c,{...Object.fromEntries(r),tab:s,offset:""}),"aria-current":s===t,children:e[s]},s))});return[t,o]}export{u};
