@@ -1,11 +1,16 @@
+import time
+
 import anyio
 import pytest
-from sqlalchemy import delete
+from fastapi.testclient import TestClient
+from sqlalchemy import delete, select, update
 
 from counterfoil.administration.witness import Witness
+from counterfoil.api.server import create_api
 from counterfoil.audit.ends import accept_cut
 from counterfoil.audit.signatures import Signer
 from counterfoil.audit.tables import entries, seals
+from counterfoil.identity.tables import users
 from tests.support.people import make_bank, make_scope
 
 CUTS = {
@@ -74,12 +79,36 @@ async def test_a_server_follows_what_any_replica_does(app, console, monkeypatch)
     customer = make_scope(app.database, console.bank)
     with anyio.fail_after(30):
         async with anyio.create_task_group() as group:
-            group.start_soon(app.witness.follow)
+            group.start_soon(app.witness.follow, app.rewinding.settle_a_cut)
             app.users.disable(console, customer.user_id)
             while customer.user_id not in app.witness.revocations("larch").access:
                 await anyio.sleep(0.01)
             group.cancel_scope.cancel()
     assert app.witness.revocations("larch").access[customer.user_id].is_disabled
+
+
+def test_a_database_put_back_by_its_own_means_revives_nobody_though_no_command_is_run(app, console):
+    customer = make_scope(app.database, console.bank)
+    app.users.disable(console, customer.user_id)
+    app.witness.catch_up()
+    cut(app)
+    with app.database.write() as connection:
+        connection.execute(update(users).values(disabled_at=None))
+
+    def is_settled():
+        with app.database.read() as connection:
+            return connection.scalar(select(entries.c.id).filter_by(action="audit.revoked_again"))
+
+    with TestClient(create_api(app)):
+        deadline = time.monotonic() + 30
+        while not is_settled() and time.monotonic() < deadline:
+            time.sleep(0.05)
+    assert app.users.get(console, customer.user_id).disabled_at
+    assert app.witness.faults("larch")
+
+    token = app.sign_in.issue(make_scope(app.database, console.bank))
+    app.rewinding.settle_a_cut("larch", app.witness.revocations("larch"))
+    assert app.sign_in.scope_of(token)
 
 
 def test_a_home_that_cannot_be_written_stops_no_command_but_is_told(app, console, tmp_path, caplog):

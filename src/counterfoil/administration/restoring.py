@@ -81,6 +81,7 @@ def restore(
                     "those erasures from your own records."
                 )
             repeated = rewinding.settle(bank.id, later, is_all_known=is_all_known)
+            rewinding.accept(bank.id)
             audit.record(banks.console_scope(bank.id), RESTORED, bank.id, held=not is_all_known, **repeated)
             restored.append(RestoredBank(bank.id, then.until, not is_all_known, repeated))
         with unhurried(), database.write() as target, backup.snapshot() as source:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, update
+from sqlalchemy import ColumnElement, Connection, select, update
 
 from counterfoil.administration.erasure import Erasure
 from counterfoil.administration.folders.journal import Journal
@@ -12,6 +12,7 @@ from counterfoil.approvals.approval import OPEN, Status
 from counterfoil.approvals.tables import approvals
 from counterfoil.audit.ends import accept_cut
 from counterfoil.audit.log import AuditLog
+from counterfoil.audit.tables import entries
 from counterfoil.banking.tables import schedules
 from counterfoil.base.clock import Clock
 from counterfoil.identity.banks import Banks
@@ -19,11 +20,12 @@ from counterfoil.identity.keys import Keys
 from counterfoil.identity.permissions import STAFF_ROLES
 from counterfoil.identity.scope import Scope
 from counterfoil.identity.sign_in import SignIn
-from counterfoil.identity.tables import users
+from counterfoil.identity.tables import banks, users
 from counterfoil.identity.users import Users
 from counterfoil.storage.database import Database
 from counterfoil.storage.spool import batches
 
+_SETTLED = "audit.revoked_again"
 _NO_PASSWORD = {"password_hash": None, "demo": False}  # a demo user with none would have the demo's again
 
 
@@ -54,8 +56,22 @@ class Rewinding:
             done["approvals_voided"] = connection.execute(void).rowcount
             SignIn(self._database, self._clock, self._keys).void_all_tokens(slug)
             self._banks.touch(scope)
-            accept_cut(self._audit, self._keys.signer, scope, self._clock.now())
         return dict(done)
+
+    def settle_a_cut(self, slug: str, seen: Revocations) -> dict[str, int]:
+        """Once for what each witness saw. The cut stays a fault of the log until it is accepted."""
+        until = seen.until.isoformat()
+        with self._database.read() as connection:
+            created_at = connection.scalar(select(banks.c.created_at).filter_by(id=slug))
+            settled = connection.scalar(select(entries.c.id).filter_by(bank_id=slug, action=_SETTLED, subject=until))
+        if settled or created_at != seen.bank_created_at:  # another bank may have taken the slug
+            return {}
+        done = self.settle(slug, [seen], is_all_known=True)
+        self._audit.record(self._banks.console_scope(slug), _SETTLED, until, **done)
+        return done
+
+    def accept(self, slug: str) -> None:
+        accept_cut(self._audit, self._keys.signer, self._banks.console_scope(slug), self._clock.now())
 
     def _repeat(self, connection: Connection, scope: Scope, later: Revocations) -> Counter[str]:
         done, now = Counter[str](), self._clock.now()

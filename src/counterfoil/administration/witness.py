@@ -4,6 +4,7 @@ It keeps where the log ends, and who has been erased, disabled or given a new pa
 """
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
@@ -48,12 +49,14 @@ class Witness:
         place = Path(str(url.database)).name if self._sees_all else f"{url.host}:{url.port}/{url.database}"
         self.path = home / witness_file.FOLDER / f"{sha256(place.encode()).hexdigest()[:16]}.db"
 
-    async def follow(self) -> None:
+    async def follow(self, on_cut: Callable[[str, Revocations], object]) -> None:
         """For a server, until it is cancelled. Each replica has its own witness, so this is no shared job."""
         trouble = None
         while True:
             try:
                 await in_thread(self.watch)
+                for bank_id, seen in (await in_thread(self._before_cuts)).items():
+                    await in_thread(on_cut, bank_id, seen)
                 trouble = None
             except Exception as error:
                 if trouble != (trouble := without_text(error)):
@@ -114,6 +117,13 @@ class Witness:
                     file.execute(update(logs).where(~logs.c.is_latest).values(is_latest=True))
             raise
 
+    def _before_cuts(self) -> dict[str, Revocations]:
+        if "_file" not in vars(self):  # there is no bank yet
+            return {}
+        with self._file.read() as file:
+            cut = file.scalars(select(logs.c.bank_id).where(logs.c.cut_noticed_at.is_not(None))).all()
+            return {bank_id: seen for bank_id in cut if (seen := witness_file.load(file, bank_id))}
+
     def _answers(self) -> bool:
         with suppress(DatabaseUnavailable), self._database.read() as connection:
             return connection.execute(select(banks.c.id).limit(1)).first() is not None
@@ -142,7 +152,7 @@ class Witness:
         file.execute(insert(logs).prefix_with("OR REPLACE"), row)
 
     def _note_a_cut(self, file: Connection, log: Row[*tuple[Any, ...]], now: datetime) -> None:
-        """All that it knew stays as it was, for `audit resume` to repeat."""
+        """All that it knew stays as it was, to be repeated."""
         if not log.cut_noticed_at:
             _log.error("The audit log of %s has lost its end. Run `counterfoil audit verify`.", log.bank_id)
             file.execute(update(logs).filter_by(bank_id=log.bank_id).values(cut_noticed_at=now))

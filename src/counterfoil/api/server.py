@@ -38,7 +38,7 @@ def create_api(app: App) -> FastAPI:
         await in_thread(app.warm_up)
         async with anyio.create_task_group() as group:
             group.start_soon(app.worker.run)
-            group.start_soon(app.witness.follow)
+            group.start_soon(app.witness.follow, app.rewinding.settle_a_cut)
             group.start_soon(_reach_out, app)
             yield
             group.cancel_scope.cancel()

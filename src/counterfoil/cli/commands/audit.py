@@ -56,8 +56,9 @@ def resume(bank: BankOption = None) -> None:
         slug = console_scope(app, bank).bank.id
         if not app.witness.faults(slug) or not (later := app.witness.revocations(slug)):
             raise Conflict(f"This home has seen no cut in the audit log of {slug}. Run this on a server's home.")
-        done = app.rewinding.settle(slug, [later], is_all_known=True)
-    typer.echo(f"The audit log of {slug} goes on, with an entry that records the cut. Everybody must sign in again.")
+        done = app.rewinding.settle_a_cut(slug, later)
+        app.rewinding.accept(slug)
+    typer.echo(f"The audit log of {slug} goes on, with an entry that records the cut. Earlier sign-ins are void.")
     typer.echo(f"What was revoked up to {later.until:%Y-%m-%d %H:%M} UTC is revoked again.")
     show_counts(done)
 
