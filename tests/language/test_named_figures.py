@@ -9,6 +9,7 @@ AMOUNTS = [
     "my balance shows 12345678, and I owe 10293847",
     "a payment of 12031985, or a limit of 25000001",
     "can I wire 31415926 abroad, or is 12345678 too much?",
+    "the deposit was 12345678, but it lists 14071990 as a refund",
     "is a 15250750 mortgage possible",
     "55512345 naira, IDR 12345678 or 12750000",
 ]

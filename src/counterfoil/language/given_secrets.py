@@ -19,6 +19,7 @@ from counterfoil.language.identifiers import (
 )
 from counterfoil.language.named_figures import AMOUNTS, MOVEMENTS, REFERENCES
 from counterfoil.language.ordinary_words import is_common, is_ordinary
+from counterfoil.language.spelt_digits import A_SMALL_NUMBER
 
 _PUBLIC_CODES = (
     "error fault decline response reason status return promo discount voucher coupon referral product category mcc"
@@ -70,7 +71,7 @@ _SOMETHING_ELSE_AFTER = regex(
     r"[ -]?(?:[€৳%]|(?:pound|quid|dollar|buck|euro|taka|rupee|usd|gbp|eur|digit|character|time|day|hour|minute|second"
     r"|point|mile"
     r"|(?:from|into|to|in|out of) (?:my |the |our )?(?:saving|checking|current|account|cash)"
-    rf"|pending|fee|order|{MOVEMENTS}"
+    rf"|(?:as|for|is) the amount|pending|(?P<thing>fee|order|{MOVEMENTS})"
     r"|(?:was|were|went|has (?:been|gone)) (?:taken|charged|withdrawn|missing|out))s?\b)"
 )
 
@@ -132,8 +133,9 @@ def _names_in(folded: str) -> list[tuple[re.Match[str], str]]:
 
 def _is_something_else(digits: re.Match[str], own_cards: Collection[str] | None) -> bool:
     lead = before(digits.string, digits.start())
-    if _SOMETHING_ELSE_AFTER.match(digits.string, digits.end()):
-        return True
+    if after := _SOMETHING_ELSE_AFTER.match(digits.string, digits.end()):
+        follows_its_name = any(name.end() == len(lead) - 1 for name, _ in _names_in(lead))
+        return not (after["thing"] and follows_its_name)  # "code 482913 payment failed"
     is_a_date = not digits[0].isdigit() and digits.span() in date_spans(digits.string)
     named = _SOMETHING_ELSE_BEFORE.search(lead)
     if named and named["card"] and own_cards is not None and digits[0] not in own_cards:
@@ -186,7 +188,8 @@ def _is_odd(folded: str) -> bool:
 
 
 def _is_talk(folded: str) -> bool:
-    return is_ordinary(folded) or any(names.fullmatch(folded) for names in _NAMES.values())
+    is_plain = is_ordinary(folded) or (folded.isalpha() and bool(re.fullmatch(A_SMALL_NUMBER, folded)))
+    return is_plain or any(names.fullmatch(folded) for names in _NAMES.values())
 
 
 def _is_prose(phrase: list[re.Match[str]], odd: list[re.Match[str]]) -> bool:

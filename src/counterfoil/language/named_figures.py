@@ -13,7 +13,7 @@ AMOUNTS = (
 MOVEMENTS = r"payment|transfer|wire|deposit|withdrawal|charge|purchase|refund|bill"
 _PAPERS = (
     r"invoice|receipt|ticket|complaint|dispute|booking|reservation|confirmation|application|transaction|txn|tracking"
-    r"|trace|serial|batch|error|store|merchant|terminal"
+    r"|trace|serial|batch|error|terminal"
 )
 _NUMBER = r"(?:number|num|no\.?|id|ref(?:erence)?|#)"
 REFERENCES = (
@@ -26,6 +26,7 @@ _BILLED = r"charged|billed|refunded|paid|quoted"
 _BEFORE_AN_AMOUNT = regex(
     rf"{START}(?:(?:{AMOUNTS}|balance|limit)(?: due| shown| owed)?{_IS}|(?:{AMOUNTS}) ?[:=]"
     rf"|(?:amount|sum|total|price)(?: of| c[ao]mes? to)?|(?:{MOVEMENTS}|loan|mortgage|income|salary) of"
+    rf"|(?<!direct )(?:{MOVEMENTS}) was"
     rf"|(?:an?|my|our) (?:\w+ )?(?:{AMOUNTS}|balance|limit|credit|debit) of"  # "the balance of" leads to an account
     r"|(?:a (?:loan|mortgage|wire|che(?:ck|que))|(?:loan|mortgage|wire|che(?:ck|que)|invoice) (?:is|was)) for"
     r"|(?:borrow|withdr[ae]w|spen[dt]|invest|earn|(?<!direct )deposit|convert|cost|total+|owe|deduct|inherit)"
@@ -42,7 +43,8 @@ _AROUND_AN_AMOUNT = regex(
 )
 _AFTER_AN_AMOUNT = regex(
     rf" (?:{WORDS}|{CODES}|won|in cash|(?:is |was )?(?:too (?:much|high|large)|enough)|(?:a|per) (?:year|month)"
-    rf"|(?:is|was|as|for|in) (?:the|my|an?|our) (?:\w+ )?(?:{AMOUNTS})|as (?:the|my) (?:\w+ )?(?:balance|limit))"
+    rf"|(?:is|was|as|for|in) (?:the|my|an?|our) (?:\w+ )?(?:{AMOUNTS})"
+    rf"|as (?:the|my|a) (?:\w+ )?(?:balance|limit|{MOVEMENTS}))"
     rf"{END}(?! acc)"
 )
 # "For reference" and "in that case" name nothing.
