@@ -22,6 +22,8 @@ REFERENCES = [
 IN_DOUBT = [
     "what's the balance of 55012748",
     "send 500 to 55012748, or pay 55012748",
+    "the account for my salary is 55012748",
+    "the account number on the invoice 55012748",
     "my account is under 55012748",
     "my account 55012748 USD",
     "account 55012748 is the total",

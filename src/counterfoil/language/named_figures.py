@@ -55,6 +55,8 @@ _BEFORE_A_REFERENCE = regex(
 _AFTER_A_REFERENCE = regex(rf" (?:is|was|as) (?:the|my|an?|our) (?:{REFERENCES}|ref(?:erence)?){END}")
 # "My loan reference" is the loan's number.
 _A_HOLDING = regex(r"\b(?:acc\w*|a/c|card|loan|mortgage|savings|checking|customer|client|member\w*|tax\w*)\b")
+# In "the account for my salary is", the salary only says which account.
+_SAYS_WHICH = regex(r"\b(?:acc\w*|card|phone|number|ssn) (?:for|on|of|in|with|that|where|i) (?:\w+ ){0,3}\Z")
 # People also give their phone's or their card's number as a reference.
 _A_REFERENCE = regex(r"(?!0(?:-?\d){9}|(?:1-)?\d{3}-\d{3}-\d{4}$|[2-6](?:[/-]?\d){11})\d+(?:[/-]\d+){0,2}")
 
@@ -64,7 +66,7 @@ def is_named_a_figure(number: re.Match[str], *, follows_a_cue: bool) -> bool:
     lead, rest = before(number.string, number.start(), 64), number.string[number.end() :][:64]
     if re.fullmatch(r"[1-9]\d{7,8}", number[0]):
         around = _AROUND_AN_AMOUNT.search(f"{lead.replace('#', '-')}#{rest.replace('#', '-')}")
-        if around or _BEFORE_AN_AMOUNT.search(lead):
+        if around or _named_by(_BEFORE_AN_AMOUNT, lead):
             return True
         if not follows_a_cue and (number[0].endswith("0000") or _AFTER_AN_AMOUNT.match(rest)):
             return True
@@ -75,7 +77,12 @@ def is_named_a_figure(number: re.Match[str], *, follows_a_cue: bool) -> bool:
 def is_called_a_reference(lead: str, rest: str) -> bool:
     if _AFTER_A_REFERENCE.match(rest):
         return True
-    named = _BEFORE_A_REFERENCE.search(lead)
+    named = _named_by(_BEFORE_A_REFERENCE, lead)
     if not named or rest.startswith(" is my "):
         return False
     return not _A_HOLDING.search(" ".join([*lead[: named.start()].split()[-1:], named[0]]))
+
+
+def _named_by(names: re.Pattern[str], lead: str) -> re.Match[str] | None:
+    named = names.search(lead)
+    return None if named and _SAYS_WHICH.search(lead, 0, named.start()) else named
