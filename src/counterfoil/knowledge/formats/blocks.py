@@ -14,6 +14,8 @@ STRUCK = "\ufdd2"
 """Stands in a cell whose whole text is struck out, since an empty cell would mean something else."""
 PICTURE = "(a picture)"
 """Stands in a cell that holds a picture which can't be read."""
+UNDER_ALL = 2000
+"""A heading's level that ends no section."""
 
 
 def marker(label: str) -> str:
@@ -30,6 +32,13 @@ class Heading:
     """From its type or its wording, where the format doesn't say what is a heading."""
     is_only_bold: bool = False
     """So it may be the mere label of a price."""
+
+
+@dataclass(slots=True)
+class Edge(Heading):
+    """Where a box starts or ends. It has no text."""
+
+    opens: bool = False
 
 
 @dataclass(slots=True)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.addresses import with_addresses_whole
-from counterfoil.knowledge.formats.blocks import Answer, Block, Footnote, Heading, ListItem, Paragraph, Table
+from counterfoil.knowledge.formats.blocks import Answer, Block, Edge, Footnote, Heading, ListItem, Paragraph, Table
+from counterfoil.knowledge.formats.boxes import with_boxes_placed
 from counterfoil.knowledge.formats.figures import drop_struck_rows, restore_cents, rewrite, with_labels
 from counterfoil.knowledge.formats.footnotes import Footnotes, plain, with_footnotes
 from counterfoil.knowledge.formats.links import links_in
@@ -40,7 +41,7 @@ class _Section:
 def make_clauses(
     blocks: Iterable[Block], links: Mapping[str, Link] | None = None
 ) -> tuple[list[ParsedClause], list[ParsedHeading]]:
-    found = list(blocks)
+    found = with_boxes_placed(list(blocks))
     rewrite(found, with_usual_signs)
     drop_struck_rows(found)
     found = with_footnotes(found, kept_whole=STAFF_MARKER)
@@ -56,6 +57,7 @@ class _Writer:
         self._marked_notes = {plain(block.text): block.text for block in blocks if isinstance(block, Footnote)}
         self._footnotes = Footnotes(blocks)
         self._sections: list[_Section] = []
+        self._around_boxes: list[list[_Section]] = []
         self._clauses: list[ParsedClause] = []
         self._loose_notes: dict[int, list[ParsedClause]] = {}
         self._position = 0
@@ -80,6 +82,10 @@ class _Writer:
     def _write_block(self, block: Block) -> None:
         self._block += 1
         match block:
+            case Edge(opens=True):
+                self._around_boxes.append(list(self._sections))
+            case Edge():
+                self._sections = self._around_boxes.pop()
             case Heading():
                 self._heading(block)
             case Paragraph():
@@ -107,6 +113,7 @@ class _Writer:
     def _heading(self, heading: Heading) -> None:
         following = self._next()
         is_empty = following is None or (isinstance(following, Heading) and following.level <= heading.level)
+        is_empty = is_empty or (isinstance(following, Edge) and not following.opens)
         before = self._blocks[self._position - 1] if self._position else None
         starts_answer = isinstance(before, Heading) and is_question(before.text) and before.level == heading.level
         self._open(heading.text, heading.level + (starts_answer and not is_question(heading.text)), heading.page)

@@ -10,6 +10,7 @@ from counterfoil.knowledge.formats.blocks import (
     MARKER,
     STRUCK,
     Block,
+    Edge,
     Footnote,
     Heading,
     ListItem,
@@ -45,7 +46,6 @@ _PERIOD = regex(r"Monthly|Yearly|Annually|Per (?:month|year)", re.IGNORECASE)
 _OVERLINE = regex(r"[A-Z]{3,}(?: [A-Z&]+){0,3}")
 _LONGEST_LABEL = 80
 _MOST_IN_A_TILE = 6
-_BOX_LEVEL = 500  # under any format's own headings
 
 
 def rewrite(blocks: list[Block], change: Callable[[str], str]) -> None:
@@ -117,29 +117,9 @@ def with_tiles_paired(boxes: list[list[Block]]) -> Iterator[list[Block]]:
         yield from (tile if are_tiles and len(run) > 1 else box for box, tile in run)
 
 
-def under_its_title(box: list[Block]) -> list[Block]:
-    """A box's first line heads the rest of it, and nothing else.
-
-    Over a list a plain line is its lead-in, and over short lines it is one of them, as in an address.
-    """
-    rest = box[1:]
-    if (
-        not rest
-        or not isinstance(title := box[0], Heading | Paragraph)
-        or any(isinstance(one, Heading) and one.text for one in rest)
-    ):
-        return box
-    if isinstance(title, Heading):
-        is_a_title = title.is_inferred and not STAFF_MARKER.search(title.text)
-    else:
-        says_more = any(isinstance(one, Table) or is_finished(one.text) for one in rest)
-        is_a_title = is_label(title) and says_more and not (isinstance(rest[0], ListItem) or is_unfinished(title.text))
-    start, end = (Heading(text, _BOX_LEVEL, title.page, is_inferred=True) for text in (title.text, ""))
-    return [start, *rest, end] if is_a_title else box
-
-
 def _as_tile(box: list[Block]) -> list[Block]:
     """Where the figure has more than one line to go with, they all stay in their order."""
+    box = [block for block in box if not isinstance(block, Edge)]
     blocks = list(map(_unheaded, _with_halves_joined(box))) if len(box) <= _MOST_IN_A_TILE else []
     names = list(takewhile(lambda block: isinstance(block, Heading), blocks))
     lines: list[Paragraph | ListItem] = [block for block in blocks if isinstance(block, Paragraph)]

@@ -18,6 +18,7 @@ from counterfoil.knowledge.formats.blocks import (
     STRUCK,
     Block,
     Content,
+    Edge,
     Footnote,
     Heading,
     ListItem,
@@ -27,6 +28,7 @@ from counterfoil.knowledge.formats.blocks import (
     cell_text,
     marker,
 )
+from counterfoil.knowledge.formats.boxes import in_a_box
 from counterfoil.knowledge.formats.figures import is_label, with_tiles_paired
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.html_footers import footers_in, without_menus
@@ -41,7 +43,7 @@ from counterfoil.knowledge.formats.html_page import (
     shown_page,
 )
 from counterfoil.knowledge.formats.html_panels import LABEL, is_a_dialog
-from counterfoil.knowledge.formats.html_rank import ASIDE, INDENT
+from counterfoil.knowledge.formats.html_rank import ASIDE, BOX, INDENT
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.linked_sheets import Sheets, lasting_address, sheet_name
 from counterfoil.knowledge.formats.links import is_errand, link_marker, unmarked
@@ -252,7 +254,9 @@ def _cards(contents: list[list[Block]], elements: list[Node]) -> Iterator[Block]
     for _, alike in groupby(zip(kinds, contents, strict=True), key=lambda pair: pair[0]):
         cards = [blocks for _, blocks in alike if blocks]
         firsts = [next((one for one in blocks[:-1][:2] if isinstance(one, Heading)), None) for blocks in cards]
-        levels = {first.level if first and not STAFF_MARKER.search(first.text) else 0 for first in firsts}
+        levels = {
+            one.level if one and not (isinstance(one, Edge) or STAFF_MARKER.search(one.text)) else 0 for one in firsts
+        }
         for blocks in cards:
             yield from blocks
             if len(cards) > 1 and len(levels) == 1 and 0 not in levels:
@@ -283,17 +287,13 @@ def _under_label(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def _within(box: Node, blocks: list[Block]) -> list[Block]:
-    """The heading of an article, an aside or a row that holds a table ends with it."""
-    first = blocks[0] if len(blocks) > 1 else None
-    if box.tag == "tr" and isinstance(first, Paragraph) and isinstance(blocks[1], Table) and is_label(first):
-        first = Heading(first.text, 0, is_inferred=True)
-    elif not isinstance(first, Heading) or STAFF_MARKER.search(first.text):
-        return blocks
-    elif box.tag == "article":
-        return [*blocks, Heading("", max(first.level, 2), is_inferred=True)]
-    elif ASIDE not in box.attributes or isinstance(blocks[-1], Heading):
-        return blocks
-    return [*_under_label([first, *blocks[1:]]), Heading("", _LABEL_LEVEL + 2, is_inferred=True)]
+    """The heading of an article, a box or a row that holds a table ends with it."""
+    match blocks:
+        case [Paragraph() as first, Table(), *_] if box.tag == "tr" and is_label(first):
+            return in_a_box(blocks)
+        case [Heading() as first, _, *_] if box.tag == "article" and not STAFF_MARKER.search(first.text):
+            return [*blocks, Heading("", max(first.level, 2), is_inferred=True)]
+    return in_a_box(blocks, is_an_aside=box.attributes[BOX] == ASIDE) if BOX in box.attributes else blocks
 
 
 def _element(element: Node, depth: int) -> Iterator[Block]:

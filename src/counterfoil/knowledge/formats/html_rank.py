@@ -1,17 +1,22 @@
 """What heads what, where only the styles say so."""
 
+from typing import Literal
+
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.html_styles import Style, pixels
 from counterfoil.knowledge.formats.wording import is_finished, is_value
 
-ASIDE = "data-aside"
-"""Set on a box that stands outside the run of the text."""
+BOX, ASIDE = "data-box", "aside"
+"""Set on a box, with that value if it stands outside the run of the text."""
 INDENT = "data-indent"
 """Set on a row's label, to the steps by which it stands in from the first row's."""
 
 _CALLOUT = regex(r"(?:^|\s)(?:callout|alert|notice|tip|promo)(?:\s|$)")
+_LIKE_A_BOX = regex(r"(?:^|\s)(?:card|well|note|(?:[a-z]+-?)?(?<!flex)(?<!flex-)box)(?:\s|$)")
+_DRAWN = regex(r"^(?!0\w* [a-z]).*(?:solid|dashed|dotted|double|\dpx)(?!.*transparent)")
+_FRAMES = (["border"], ["border-left"], ["border-top", "border-bottom"], ["box-shadow"])
 _LIKE_A_HEADING = regex(r"(?:^|\s)(?:h[1-6]|card-title)(?:\s|$)")
 _BOLD = regex(r"bold|[6-9]00")
 _LARGE, _INDENT = 19, 8  # pixels
@@ -23,17 +28,35 @@ def show_rank(page: LexborHTMLParser, elements: list[LexborNode], looks: dict[in
         style = looks[element.mem_id]
         is_a_callout = style.get("float") == "right" or _CALLOUT.search(element.attributes.get("class") or "")
         if (is_a_callout or element.tag in ("aside", "figure", "blockquote")) and len(element.text()) < _LONGEST_ASIDE:
-            element.attrs[ASIDE] = ""
+            element.attrs[BOX] = ASIDE
+        elif element.tag in ("div", "section", "aside") and _is_drawn_as_a_box(element, style):
+            element.attrs[BOX] = "drawn"
         if element.tag in ("div", "p", "span") and (style or "class" in element.attributes):
             _show_as_heading(page, element, style)
         elif element.tag == "tbody":
             _mark_indented(element, looks)
 
 
+def _is_drawn_as_a_box(element: LexborNode, style: Style) -> bool:
+    """One that opens its parent may be its head, and shading between wrappers may be a stripe of the page."""
+    is_framed = any(all(_DRAWN.search(style.get(name, "")) for name in names) for names in _FRAMES)
+    is_shaded = style.get("background", "none") not in ("none", "transparent", "white", "#fff", "#ffffff")
+    if not (is_framed or is_shaded or _LIKE_A_BOX.search(element.attributes.get("class") or "")):
+        return False
+    below = _beside(element)
+    is_in_text = below is not None and below.tag not in ("div", "section")
+    is_a_head = below is not None and _beside(element, "prev") is None and _look(below) != _look(element)
+    return not is_a_head and (is_in_text or not is_shaded or is_framed or "border-radius" in style)
+
+
+def _look(element: LexborNode) -> tuple[str | None, ...]:
+    return element.tag, *(element.attributes.get("class") or "").split()[:1], element.attributes.get("style")
+
+
 def _show_as_heading(page: LexborHTMLParser, element: LexborNode, style: Style) -> None:
-    words, below = element.first_child, _after(element)
+    words, below = element.first_child, _beside(element)
     if below is None and element.parent and element.parent.tag == "header":
-        below = _after(element.parent)
+        below = _beside(element.parent)
     if words is None or not words.is_text_node or words.next is not None or below is None or is_value(words.text()):
         return
     names = element.attributes.get("class") or ""
@@ -47,10 +70,10 @@ def _show_as_heading(page: LexborHTMLParser, element: LexborNode, style: Style) 
         words.replace_with(heading)
 
 
-def _after(element: LexborNode) -> LexborNode | None:
-    node = element.next
+def _beside(element: LexborNode, side: Literal["prev", "next"] = "next") -> LexborNode | None:
+    node: LexborNode | None = getattr(element, side)
     while node is not None and not node.is_element_node and not (node.is_text_node and node.text().strip()):
-        node = node.next
+        node = getattr(node, side)
     return node
 
 

@@ -23,6 +23,7 @@ from counterfoil.knowledge.formats.blocks import (
     Table,
     cell_text,
 )
+from counterfoil.knowledge.formats.boxes import in_a_box
 from counterfoil.knowledge.formats.html import read_fragment
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.links import link_marker
@@ -115,7 +116,7 @@ class _Reader:
             case "fence":
                 yield from text_blocks(node.content)
             case "blockquote":
-                yield from self.blocks(node, depth)
+                yield from in_a_box(list(self.blocks(node, depth)), is_an_aside=True)
 
     def _lines_of(self, inline: SyntaxTreeNode) -> list[str]:
         """Empty where styles may hide or strike out some of it."""

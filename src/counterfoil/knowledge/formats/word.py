@@ -27,7 +27,7 @@ from counterfoil.knowledge.formats.blocks import (
     cell_text,
     marker,
 )
-from counterfoil.knowledge.formats.figures import under_its_title
+from counterfoil.knowledge.formats.boxes import in_a_box
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.omissions import maybe_covered, unread_pictures, unseen_text
@@ -142,11 +142,12 @@ class _Reader:
     def _each_block(self, parent: Element) -> Iterator[Block]:
         for is_boxed, children in groupby(parent, key=self._is_boxed):
             blocks = self._blocks_of(children)
-            yield from under_its_title(list(blocks)) if is_boxed else blocks
+            yield from in_a_box(list(blocks)) if is_boxed else blocks
 
     def _is_boxed(self, child: Element) -> bool:
-        border = setting(self._with_styles(child, "pPr/pStyle"), "pPr/pBdr/left")
-        return border not in (None, "nil", "none")
+        chain = self._with_styles(child, "pPr/pStyle")
+        is_shaded = attribute(chain, "pPr/shd", "fill").upper() not in ("", "AUTO", "FFFFFF")
+        return is_shaded or setting(chain, "pPr/pBdr/left") not in (None, "nil", "none")
 
     def _blocks_of(self, children: Iterator[Element]) -> Iterator[Block]:
         for child in children:
@@ -156,7 +157,7 @@ class _Reader:
                     yield block
                 for box in child.iter(f"{W}txbxContent"):
                     if next(box.iterancestors(FALLBACK), None) is None:
-                        yield from under_its_title(list(self.blocks(box)))
+                        yield from in_a_box(list(self.blocks(box)))
             elif child.tag == f"{W}tbl":
                 yield from self._table(child)
             elif child.tag in (f"{W}sdt", f"{W}sdtContent", f"{W}customXml", f"{W}ins"):
@@ -273,8 +274,9 @@ class _Reader:
                 continue
             cells = [""] * int(setting([row], "trPr/gridBefore") or 0)
             contents = [list(self.blocks(cell)) for cell in _children(row, "tc")]
-            if is_a_box and len(contents[0]) > 1 and not STAFF_MARKER.search(cell_text(contents[0])):
-                yield from under_its_title(contents[0])
+            is_a_band = is_a_box and [*map(type, contents[0])] == [Heading]
+            if is_a_band or (is_a_box and contents[0][1:] and not STAFF_MARKER.search(cell_text(contents[0]))):
+                yield from in_a_box(contents[0])
                 return
             is_bold = all(isinstance(block, Heading) for blocks in contents for block in blocks)
             for cell, blocks in zip(_children(row, "tc"), contents, strict=True):

@@ -9,6 +9,7 @@ from counterfoil.knowledge.formats.blocks import (
     MARKER,
     Block,
     Content,
+    Edge,
     Footnote,
     Heading,
     ListItem,
@@ -16,10 +17,17 @@ from counterfoil.knowledge.formats.blocks import (
     Row,
     Table,
 )
-from counterfoil.knowledge.formats.figures import under_its_title
+from counterfoil.knowledge.formats.boxes import in_a_box
 from counterfoil.knowledge.formats.footnotes import as_footnote, plain
 from counterfoil.knowledge.formats.pdf import aligned
-from counterfoil.knowledge.formats.pdf.boxes import WIDEST_PADDING, beside_bars, titled_boxes
+from counterfoil.knowledge.formats.pdf.boxes import (
+    WIDEST_PADDING,
+    beside_bars,
+    between_rules,
+    is_large,
+    runs_over,
+    titled_boxes,
+)
 from counterfoil.knowledge.formats.pdf.columns import Item, into_columns
 from counterfoil.knowledge.formats.pdf.grids import Cell, Grid, find_cards, find_frames, find_grids
 from counterfoil.knowledge.formats.pdf.headers_and_footers import in_the_margins, without_headers_and_footers
@@ -44,7 +52,6 @@ from counterfoil.knowledge.formats.wording import (
     is_cut,
     is_finished,
     is_unfinished,
-    is_value,
     join_lines,
     opens_with_value,
 )
@@ -63,14 +70,18 @@ def read_layout(pages: list[Page], warnings: list[str]) -> Content:
     typography = Typography(usual_style(word for phrase in everything for word in phrase.words), markers)
     heads.update(_lone_heads(pages[0], phrases[0], typography))
     blocks: list[Block] = []
-    for page, found in zip(pages, phrases, strict=True):
-        frames = find_frames(page.rules)
+    framed = [find_frames(page.rules) for page in pages]
+    drawn = [[*page.panels, *map(Box.around, frames)] for page, frames in zip(pages, framed, strict=True)]
+    for at, (page, found, frames, areas) in enumerate(zip(pages, phrases, framed, drawn, strict=True)):
         grids, loose = find_grids(frames, found)
-        areas = [*page.panels, *map(Box.around, frames)]
         cards, loose = find_cards(areas, loose)
-        columns = into_columns([*grids, *cards, *loose], page.rules)
-        boxed = (_boxed(column, [*areas, *beside_bars(column, frames, page)], page, typography) for column in columns)
-        read = [[*map(as_footnote, column)] for column in boxed]
+        if pages[at + 1 :]:
+            areas = [area for area in areas if not runs_over(area, found, drawn[at + 1], phrases[at + 1], typography)]
+        read = []
+        for column in into_columns([*grids, *cards, *loose], page.rules):
+            open_sided = [*beside_bars(column, frames, page), *between_rules(column, page)]
+            boxes = titled_boxes([*areas, *open_sided], column, page, typography)
+            read.append([*map(as_footnote, _boxed(column, boxes, page, typography))])
         if not _lists_contents([block for column in read for block in column], len(pages)):
             for column in read:
                 _append(blocks, column)
@@ -86,12 +97,15 @@ def _lone_heads(page: Page, phrases: list[Phrase], typography: Typography) -> It
             yield line.text
 
 
-def _boxed(items: list[Item], areas: list[Box], page: Page, typography: Typography) -> Iterator[Block]:
-    boxes = titled_boxes(areas, items, page, typography)
+def _boxed(items: list[Item], boxes: list[Box], page: Page, typography: Typography) -> Iterator[Block]:
     ordered = sorted(items, key=lambda item: item.box.y)
-    for box, held in groupby(ordered, key=lambda item: next((box for box in boxes if box.holds(item.box)), None)):
-        blocks = list(_column(list(held), page, typography))
-        yield from under_its_title(blocks) if box else blocks
+    for box, group in groupby(ordered, key=lambda item: next((box for box in boxes if box.holds(item.box)), None)):
+        held = list(group)
+        if box is None:
+            yield from _column(held, page, typography)
+        else:
+            blocks = list(_boxed(held, boxes[boxes.index(box) + 1 :], page, typography))
+            yield from in_a_box(blocks, is_an_aside=not any(is_large(item, typography) for item in held))
 
 
 def _column(items: list[Item], page: Page, typography: Typography, right: float | None = None) -> Iterator[Block]:
@@ -112,10 +126,7 @@ def _cards(grid: Grid, page: Page, typography: Typography) -> Iterator[Block]:
     """A card's headings end with it."""
     for card, box in zip(grid.rows[0], grid.cards, strict=True):
         padding = min(WIDEST_PADDING, *(phrase.box.left - box.left for phrase in card))
-        blocks = list(_column(list(card), page, typography, box.right - padding))
-        yield from under_its_title(blocks) if isinstance(blocks[0], Paragraph) else blocks
-        if levels := [block.level for block in blocks if isinstance(block, Heading) and not is_value(block.text)]:
-            yield Heading("", min(levels), page.number, is_inferred=True)
+        yield from in_a_box(list(_column(list(card), page, typography, box.right - padding)))
 
 
 def _grid(grid: Grid, page: Page, typography: Typography) -> Table:
@@ -241,11 +252,11 @@ def _with_subtitles_placed(blocks: list[Block]) -> list[Block]:
     placed: list[Block] = []
     for block in blocks:
         above = placed[-1] if placed else None
-        if isinstance(above, Heading) and isinstance(block, Heading | Paragraph):
+        if isinstance(above, Heading) and not isinstance(above, Edge) and isinstance(block, Heading | Paragraph):
             if re.fullmatch(r"\([^()]{3,60}\)", block.text):
                 above.text += f" {block.text}"
                 continue
-            if len(placed) < 3 and re.search(r"\b(?:19|20)\d\d\b", block.text):
+            if sum(not isinstance(one, Edge) for one in placed[:9]) < 3 and re.search(r"\b(?:19|20)\d\d\b", block.text):
                 block = Paragraph(block.text, block.page)
         placed.append(block)
     return placed

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from counterfoil.base.patterns import regex
-from counterfoil.knowledge.formats.blocks import Block, Footnote, Heading, ListItem, Paragraph
+from counterfoil.knowledge.formats.blocks import UNDER_ALL, Block, Footnote, Heading, ListItem, Paragraph
 from counterfoil.knowledge.formats.footnotes import ends_with_number_word, plain
 from counterfoil.knowledge.formats.pdf.page import Line, Style
 from counterfoil.knowledge.formats.wording import (
@@ -27,7 +27,6 @@ _LONGEST_HEADING = 140
 _LONGEST_ENTRY = 7  # words
 _ENOUGH_BREAKS = 6
 _LEVELS_IN_A_SIZE = 200
-_UNDER_ALL = 2000  # a level that ends no section
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,7 +163,7 @@ def into_blocks(
         if _is_item(own[0]) or own[0].box.left < bullet + 1:
             bullet = own[0].box.left if _is_item(own[0]) else math.inf
         elif under and _is_item(under[0]) and under[0].box.left < bullet + 1 and _asks_for_no_list(block):
-            yield Heading("", _UNDER_ALL, page, is_inferred=True)
+            yield Heading("", UNDER_ALL, page, is_inferred=True)
 
 
 def _asks_for_no_list(block: Block) -> bool:

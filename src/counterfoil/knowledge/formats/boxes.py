@@ -1,0 +1,130 @@
+"""A box's title heads what the box holds, and the text after it goes on under the heading that stood before."""
+
+from dataclasses import dataclass, replace
+
+from counterfoil.knowledge.formats.blocks import UNDER_ALL, Block, Edge, Heading, ListItem, Paragraph, Table
+from counterfoil.knowledge.formats.figures import is_label
+from counterfoil.knowledge.formats.wording import (
+    CLAUSE_NUMBER,
+    STAFF_MARKER,
+    is_bare_value,
+    is_finished,
+    is_unfinished,
+    is_value,
+)
+
+_BOX_LEVEL = 500  # under any format's own headings
+_LONGEST_TAGLINE = 200
+
+
+@dataclass(frozen=True, slots=True)
+class _Box:
+    start: int
+    end: int
+    title: Heading
+    rest: list[Block]
+    interrupts: bool
+    """What comes next has no heading to match its title."""
+
+
+def in_a_box(blocks: list[Block], *, is_an_aside: bool = False) -> list[Block]:
+    """An aside is surely part of the section around it. Another box may be a section itself, or the banner of one."""
+    match blocks:
+        case [Paragraph() as first, *rest] if rest and _is_a_plain_title(first, rest):
+            blocks, is_an_aside = [Heading(first.text, _BOX_LEVEL, first.page, is_inferred=True), *rest], True
+    titles = _titles(blocks)
+    if not titles or any(STAFF_MARKER.search(title.text) for title in titles):
+        return blocks
+    if (is_an_aside or all(title.is_only_bold for title in titles)) and not isinstance(blocks[-1], Heading):
+        blocks = _lowered(blocks)
+    return [Edge("", UNDER_ALL, is_inferred=True, opens=True), *blocks, Edge("", UNDER_ALL, is_inferred=True)]
+
+
+def with_boxes_placed(blocks: list[Block]) -> list[Block]:
+    """A banner loses its edges. A box in the middle of a section comes under that section, however large its title."""
+    boxes = _boxes(blocks)
+    boxed = {at for box in boxes for at in range(box.start, box.end)}
+    bare = [(at, one) for at, one in enumerate(blocks) if at not in boxed and isinstance(one, Heading) and one.text]
+    priced = next((at for at, block in enumerate(blocks) if _has_figures(block)), len(blocks))
+    placed, dropped = list(blocks), set()
+    for box in boxes:
+        peers = [other for other in boxes if other.title.level == box.title.level]
+        if box.title.level < _BOX_LEVEL and _is_a_banner(box, peers, bare, priced):
+            dropped |= {box.start, box.end}
+        elif box.interrupts and not _is_a_section(box, peers, bare):
+            placed[box.start : box.end] = _lowered(placed[box.start : box.end])
+    return [block for at, block in enumerate(placed) if at not in dropped]
+
+
+def _is_a_plain_title(first: Paragraph, rest: list[Block]) -> bool:
+    """Over a list a plain line is its lead-in, and over short lines it is one of them, as in an address."""
+    says_more = any(
+        isinstance(one, Table) or is_finished(one.text) or (is_value(one.text) and not is_bare_value(one.text))
+        for one in rest
+    )
+    leads_in = isinstance(rest[0], ListItem) or is_unfinished(first.text)
+    return is_label(first) and says_more and not leads_in and not _titles(rest)
+
+
+def _titles(blocks: list[Block]) -> list[Heading]:
+    return [block for block in blocks if isinstance(block, Heading) and block.text]
+
+
+def _lowered(blocks: list[Block]) -> list[Block]:
+    levels = sorted({block.level for block in blocks if isinstance(block, Heading)} - {UNDER_ALL})
+    return [
+        replace(one, level=_BOX_LEVEL + levels.index(one.level), is_only_bold=one.is_only_bold and at > 1)
+        if isinstance(one, Heading) and one.level in levels
+        else one
+        for at, one in enumerate(blocks)
+    ]
+
+
+def _boxes(blocks: list[Block]) -> list[_Box]:
+    """In the order in which they start."""
+    boxes: dict[int, _Box] = {}
+    ends = []
+    for at, edge in reversed(list(enumerate(blocks))):
+        if isinstance(edge, Edge) and not edge.opens:
+            ends.append(at)
+        elif isinstance(edge, Edge):
+            end = ends.pop()
+            title = min(_titles(blocks[at:end]), key=lambda heading: heading.level)
+            rest = [one for one in blocks[at:end] if one is not title and (isinstance(one, Table) or one.text)]
+            following = boxes[end + 1].title if end + 1 in boxes else next(iter(blocks[end + 1 : end + 2]), title)
+            is_last = isinstance(following, Heading) and (following.level <= title.level or not following.text)
+            boxes[at] = _Box(at, end, title, rest, not is_last)
+    return list(boxes.values())[::-1]
+
+
+def _is_a_banner(box: _Box, peers: list[_Box], bare: list[tuple[int, Heading]], priced: int) -> bool:
+    """`bare` has the headings that are in no box, and `priced` is where the first figure stands."""
+    title = box.title
+    if not box.rest:
+        return True
+    if all(at > box.end and one.level > title.level for at, one in bare) and not peers[1:] and box.start < 2:
+        return True  # it names the document
+    if not box.interrupts or title.text.endswith(("?", "!", ":")):
+        return False
+    if CLAUSE_NUMBER.match(title.text):
+        return True
+    lines = [one.text for one in box.rest if isinstance(one, Paragraph | Heading)]
+    if len(lines) < len(box.rest) or sum(map(len, lines)) > _LONGEST_TAGLINE:
+        return False
+    is_a_subtitle = not any(is_finished(line) or is_value(line) for line in lines)
+    if is_a_subtitle and (peers[1:] or any(one.level == title.level for _, one in bare)):
+        return True
+    # Sections that are drawn so are all drawn so, from the first.
+    outranks = all(one.level > title.level or (one is bare[0][1] and one.level < title.level) for _, one in bare)
+    are_all_so = outranks and peers[0].start < priced and all(peer.interrupts for peer in peers)
+    return bool(peers[1:]) and (are_all_so or any(not peer.rest for peer in peers))
+
+
+def _is_a_section(box: _Box, peers: list[_Box], bare: list[tuple[int, Heading]]) -> bool:
+    """It follows one like it, or is one of several that are titled as the document's sections are."""
+    is_titled_so = any(one.level == box.title.level for _, one in bare)
+    return any(peer.end == box.start - 1 or (is_titled_so and peer is not box) for peer in peers if peer.rest)
+
+
+def _has_figures(block: Block) -> bool:
+    return isinstance(block, Table) or is_value(block.text)
