@@ -119,11 +119,33 @@ def test_a_spare_line_that_may_be_a_note_shifts_no_price(read):
     assert len(said(read, "Money order\nCounter check\nMembers only", "$4\n$1")) == 1
 
 
+FULL = "Replacement of a Lost or Stolen Debit"  # the next word does not fit in its cell
+
+
 def test_a_printed_label_that_wraps_is_no_lead_in():
-    assert said(in_a_pdf, "Replacement Debit\nCard\nStatement", "$5\n\n$2") == [
-        "Replacement Debit Card: $5",
-        "Statement: $2",
-    ]
+    assert said(in_a_pdf, f"{FULL}\nCard\nStatement", "$5\n\n$2") == [f"{FULL} Card: $5", "Statement: $2"]
+
+
+def test_a_short_printed_line_between_two_prices_stays_with_both():
+    assert said(in_a_pdf, "Replacement\nCard\nStatement", "$5\n\n$2") == ["Replacement: $5; Card; Statement: $2"]
+
+
+@pytest.mark.parametrize("read", [*TYPED, in_a_pdf])
+@pytest.mark.parametrize("prices", ["$4\n$30\n\n$3", "$4\n\n$30\n$3"])
+def test_a_stacked_label_of_two_lines_takes_the_price_level_with_either(read, prices):
+    found = said(read, "Copy\nStop payment\nplaced by phone\nFax", prices)
+    assert found == ["Copy: $4", "Stop payment placed by phone: $30", "Fax: $3"]
+
+
+@pytest.mark.parametrize("read", [in_word, in_word_with_tabs, in_html, in_markdown, in_excel])
+def test_a_label_may_be_typed_over_two_rows(read):
+    rows = [["Service", "Fee"], ["Stop", ""], ["by phone", "$30"], ["Copy", "$2"], ["sent by mail", ""], ["Fax", "$3"]]
+    assert clauses(read(rows)) == ["Stop by phone: $30", "Copy sent by mail: $2", "Fax: $3"]
+
+
+def test_a_groups_items_may_open_with_small_letters():
+    rows = [["Service", "Fee"], ["Wires", ""], ["at home", "$20"], ["abroad", "$45"]]
+    assert clauses(in_html(rows)) == ["Wires | at home: $20", "Wires | abroad: $45"]
 
 
 def test_indented_lines_show_that_the_line_above_them_leads_in():
@@ -198,9 +220,6 @@ def test_the_title_of_a_table_of_one_cell_heads_only_that_cell():
 def test_a_name_between_two_indents_heads_only_the_deeper_rows(read):
     rows = [["Service", "Fee"], ["Cards", ""], [">Rush", ""], [">>Abroad", "$60"], [">PIN", "$2"], ["Fax", "$1"]]
     assert clauses(read(rows)) == ["Cards – Rush – Abroad: $60", "Cards – PIN: $2", "Fax: $1"]
-
-
-FULL = "Replacement of a Lost or Stolen Debit"  # the next word does not fit in its cell
 
 
 @pytest.mark.parametrize(

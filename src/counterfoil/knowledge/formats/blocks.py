@@ -66,6 +66,8 @@ class Row:
     page: int | None = None
     is_header: bool = False
     """It names the columns; or, if it holds a single text, is styled as a heading."""
+    is_stray: bool = False
+    """Its one text may be part of the label above, or of the one below."""
 
 
 @dataclass(slots=True)

@@ -1,6 +1,9 @@
-"""Warnings about what a file holds that was not read."""
+"""Warnings about what a file holds that was not read, or not surely."""
 
 from collections.abc import Sequence
+
+from counterfoil.knowledge.formats.blocks import Block, Table
+from counterfoil.knowledge.formats.footnotes import plain
 
 
 def unread_pictures(places: Sequence[str]) -> list[str]:
@@ -12,6 +15,13 @@ def unread_pictures(places: Sequence[str]) -> list[str]:
 def turned_text(places: Sequence[str]) -> list[str]:
     cure = "If it holds terms, add the document as Word, HTML or Excel."
     return [f"Text that stands sideways or aslant was left out: {_listed(places)}. {cure}"] if places else []
+
+
+def unplaced_lines(blocks: Sequence[Block]) -> list[str]:
+    rows = [row for block in blocks if isinstance(block, Table) for row in block.rows if row.is_stray]
+    places = [f'"{plain(row.cells[0])[:60]}"' + (f" on page {row.page}" if row.page else "") for row in rows]
+    cure = "Check the clauses, or put rules or space between the rows."
+    return [f"It is not clear which price a line belongs to: {_listed(places)}. {cure}"] if places else []
 
 
 def unread_sheets(names: Sequence[str]) -> list[str]:

@@ -18,6 +18,7 @@ from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.linked_sheets import Sheets
 from counterfoil.knowledge.formats.links import with_links
 from counterfoil.knowledge.formats.markdown import read_markdown
+from counterfoil.knowledge.formats.omissions import unplaced_lines
 from counterfoil.knowledge.formats.parsed import NoText, ParsedClause, ParsedDocument
 from counterfoil.knowledge.formats.sheets import read_csv
 from counterfoil.knowledge.formats.text import read_text
@@ -67,7 +68,7 @@ def read_file(name: str, data: bytes, limits: Limits, sheets: Sheets) -> ParsedD
         raise type(error)(f"{path.name}: {error}") from error
     footer = facts_among(make_clauses(content.footer)[0])
     title = content.title or _opening_heading(content) or path.stem
-    warnings = content.warnings + _unclear_columns(clauses)
+    warnings = content.warnings + unplaced_lines(content.blocks) + _unclear_columns(clauses)
     if mark := _WHOLLY_FOR_STAFF.search("\n".join(content.running_heads)):
         clauses = [replace(clause, staff_only=True) for clause in clauses]
         warnings.append(f'Its header or footer says "{mark[0].strip()}", so all of it is kept for staff.')

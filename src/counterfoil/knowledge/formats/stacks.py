@@ -1,8 +1,9 @@
 """Rows of a table that stack several labels in one cell, and their prices in the next."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 
-from counterfoil.knowledge.formats.blocks import Block, ListItem, Paragraph, Row, Table
+from counterfoil.knowledge.formats.blocks import Block, ListItem, Paragraph, Row, Table, cell_text
 from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.wording import (
     STAFF_MARKER,
@@ -12,6 +13,7 @@ from counterfoil.knowledge.formats.wording import (
     is_finished,
     is_unfinished,
     is_value,
+    join_lines,
 )
 
 
@@ -22,6 +24,7 @@ def unstacked(
 
     Where lines `may_wrap`, as on a printed page, one that looks like a label may be half of one.
     """
+    contents = [_with_labels_whole(lines, typed) for lines in contents[:1]] + [*contents[1:]]
     stacks = [[line.text.strip() for line in lines if not isinstance(line, Table)] for lines in contents]
     if row.is_header or not stacks or len(stacks) != len(row.cells) or [*map(len, stacks)] != [*map(len, contents)]:
         return [row]
@@ -46,6 +49,23 @@ def unstacked(
     for at in lead_ins:
         rows.insert(at, Row([labels[at], *[""] * len(stacks[1:])], row.page))
     return rows
+
+
+def _with_labels_whole(lines: Sequence[Block], typed: Sequence[str]) -> Sequence[Block]:
+    """A label may take several lines, if blank ones leave it just one price."""
+    if len(lines) < len(typed) or not all(isinstance(line, Paragraph) for line in lines):
+        return lines
+    labels: list[str] = []
+    counts: list[int] = []
+    for line, price in zip(lines, chain(typed, repeat("")), strict=False):
+        text = cell_text([line])
+        if not (labels and carries_on(text)):
+            labels.append("")
+            counts.append(0)
+        labels[-1] = join_lines([labels[-1], text])
+        counts[-1] += bool(price.strip())
+    is_level = set(counts) == {1} and len(labels) < len(lines) and len(typed) > len(labels)
+    return [*map(Paragraph, labels)] if is_level else lines
 
 
 def typed_lines(cell: str) -> list[Block]:

@@ -12,8 +12,11 @@ from counterfoil.knowledge.formats.footnotes import plain
 from counterfoil.knowledge.formats.wording import (
     BULLETS,
     STAFF_MARKER,
+    carries_on,
     is_bare_value,
+    is_finished,
     is_value,
+    join_lines,
     opens_with_value,
 )
 from counterfoil.language.currencies import SIGN
@@ -63,6 +66,10 @@ class Statement:
             text += (" " if goes_on else "; " if text else "") + _named(column, value)
         return text
 
+    def followed_by(self, text: str) -> "Statement":
+        column, value = self.cells[-1]
+        return replace(self, cells=(*self.cells[:-1], (column, f"{value}; {text}")))
+
 
 def names_columns(cells: list[str]) -> bool:
     """Whether a row could be a header."""
@@ -90,12 +97,35 @@ def read_table(table: Table) -> Iterator[Statement]:
     if not rows:
         return
     _find_header(rows)
+    rows = _with_labels_whole(rows)
     if _are_parallel(rows):
         for name, *lines in zip(*(row.cells for row in rows), strict=True):
             yield from (Statement((("", line),), (name,), None, rows[0].page) for line in lines)
         return
     for part in _side_by_side(rows):
         yield from _statements(part)
+
+
+def _with_labels_whole(rows: list[Row]) -> list[Row]:
+    """A label may be typed over several rows. Small letters that open several priced rows only show a group's items."""
+    whole = rows[:1]
+    for row, after in pairwise([*rows[1:], None]):
+        assert row
+        above, label = whole[-1], row.cells[0]
+        is_an_item = any(row.cells[1:]) and after is not None and any(after.cells[1:]) and carries_on(after.cells[0])
+        goes_on = (
+            carries_on(label)
+            and not is_finished(above.cells[0])
+            and not (is_an_item or above.is_header or row.is_header)
+        )
+        has_one_price = not (any(above.cells[1:]) and any(row.cells[1:])) and label not in row.cells[1:]
+        if goes_on and has_one_price and above.cells[0][:1].isupper() and not _is_marked([above, row]):
+            whole[-1] = replace(
+                above, cells=[join_lines(list(pair)) for pair in zip(above.cells, row.cells, strict=True)]
+            )
+        else:
+            whole.append(row)
+    return whole
 
 
 def _are_parallel(rows: list[Row]) -> bool:
@@ -122,7 +152,7 @@ def _side_by_side(rows: list[Row]) -> list[list[Row]]:
 
     def part(row: Row, start: int) -> Row:
         start = 0 if _is_banner(row.cells) else start
-        return Row(row.cells[start : start + width], row.page, row.is_header)
+        return replace(row, cells=row.cells[start : start + width])
 
     parts = ([part(row, start) for row in rows] for start in range(0, size, width))
     return [[row for row in each if any(row.cells)] for each in parts]
@@ -135,16 +165,24 @@ def _are_pairs(rows: list[Row]) -> bool:
     return len(rows) > 1 and are_names and len(names) == len(prices) and all(map(opens_with_value, prices))
 
 
-def _statements(rows: list[Row]) -> Iterator[Statement]:
-    rows = _by_columns(rows) or rows
+def _statements(rows: list[Row]) -> list[Statement]:
+    """The rows on both sides of a stray line are one statement with it, in their order."""
+    rows, said = _by_columns(rows) or rows, list[Statement]()
     place = _Place([""] * len(rows[0].cells))
     for before, row, after in zip([None, *rows], rows, [*rows[1:], None], strict=False):
-        if _is_banner(row.cells) and after and _is_subheading(row.cells):
+        if row.is_stray and said:
+            said[-1] = said[-1].followed_by(row.cells[0])
+        elif _is_banner(row.cells) and after and _is_subheading(row.cells):
             place.enter_group(row, after)
         elif row.is_header and not _is_banner(row.cells):
             place.name_columns(row, before)
         else:
-            yield place.read(row, [other.cells for other in (before, after) if other])
+            read = place.read(row, [other.cells for other in (before, after) if other])
+            if before and before.is_stray and said:
+                said[-1] = said[-1].followed_by(f"{read.label}: {read.values}")
+            else:
+                said.append(read)
+    return said
 
 
 class _Place:
@@ -250,7 +288,7 @@ def _squared(rows: list[Row]) -> list[Row]:
     """Without empty rows and columns, and all of one width."""
     used = sorted({index for row in rows for index, cell in enumerate(row.cells) if cell.strip()})
     squared = [
-        Row([row.cells[index].strip() if index < len(row.cells) else "" for index in used], row.page, row.is_header)
+        replace(row, cells=[row.cells[index].strip() if index < len(row.cells) else "" for index in used])
         for row in rows
     ]
     return [row for row in squared if any(row.cells)]

@@ -12,6 +12,7 @@ from counterfoil.knowledge.formats.symbols import with_usual_signs
 from counterfoil.knowledge.formats.wording import (
     CLAUSE_NUMBER,
     ITEM_START,
+    STAFF_MARKER,
     WRAPPED_LINE,
     carries_on,
     is_cut,
@@ -109,12 +110,63 @@ def _stanza(lines: list[str], full: float) -> Iterator[Block]:
         yield Heading(lines[0].strip(), 1 if "=" in lines[1] else 3)
         lines = lines[2:]
     lines = [line for line in lines if not _UNDERLINE.fullmatch(line)]
-    for is_split, run in groupby(lines, key=lambda line: len(_cells(line)) > 1):
+    lines = _with_labels_whole(lines)
+    strays = _strays(lines)
+    for is_split, run in groupby(lines, key=lambda line: len(_cells(line)) > 1 or line in strays):
         part = list(run)
         if is_split and (len(part) > 1 or any(map(is_value, _cells(part[0])[1:]))):
-            yield _table(part)
+            yield _table(part, strays)
         else:
             yield from (_block(paragraph) for paragraph in _paragraphs(part, full))
+
+
+def _with_labels_whole(lines: list[str]) -> list[str]:
+    """The rest of a label opens with a small letter, or hangs under its priced line."""
+    whole: list[str] = []
+    for line, below in pairwise([*lines, ""]):
+        above = whole[-1] if whole else ""
+        label, *values = _cells(above)
+        hangs = (
+            _is_priced(above)
+            and _indent(line) > max(_indent(above), _indent(below))
+            and not ITEM_START.match(line.strip())
+        )
+        goes_on = (
+            (carries_on(line.strip()) or hangs)
+            and not is_finished(label)
+            and _indent(line) < _indent(above) + len(label)
+        )
+        if (
+            goes_on
+            and _is_priced(above)
+            and not (_cells(line)[1:] or is_finished(line) or is_value(line) or STAFF_MARKER.search(line))
+        ):
+            whole[-1] = "\t".join([join_lines([label, line.strip()]), *values])
+        elif goes_on and not values and _is_priced(line) and not (_is_priced(below) and carries_on(below.strip())):
+            whole[-1] = "\t".join(_cells(join_lines([label, line.strip()])))
+        else:
+            whole.append(line)
+    return whole
+
+
+def _strays(lines: list[str]) -> set[str]:
+    """A name between two priced lines, where neither a blank line, an indent nor capitals make it a heading."""
+    return {
+        line
+        for above, line, below in zip(lines, lines[1:], lines[2:], strict=False)
+        if _is_priced(above) and _is_priced(below) and _cells(lines[0])[1:] and not _cells(line)[1:]
+        if _indent(above) == _indent(line) == _indent(below)
+        and not (line.isupper() or is_finished(line) or is_value(line))
+        if not (STAFF_MARKER.search(line) or CLAUSE_NUMBER.match(line.strip()) or is_question(line))
+    }
+
+
+def _is_priced(line: str) -> bool:
+    return any(map(opens_with_value, _cells(line)[1:]))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _cells(line: str) -> list[str]:
@@ -125,7 +177,7 @@ def _cells(line: str) -> list[str]:
     return [lead + first, *others]
 
 
-def _table(lines: list[str]) -> Table:
+def _table(lines: list[str], strays: set[str]) -> Table:
     """A row with a gap in it is dealt into the fullest row's columns by where its cells stand."""
 
     def placed(line: str) -> Iterator[tuple[float, str]]:
@@ -138,12 +190,12 @@ def _table(lines: list[str]) -> Table:
     rows = []
     for line in lines:
         cells = _cells(line)
-        if len(cells) < len(columns) and "\t" not in line:
+        if len(cells) < len(columns) and "\t" not in line and line not in strays:
             cells = [""] * len(columns)
             for middle, cell in placed(line):
                 nearest = min((abs(column - middle), index) for index, column in enumerate(columns))[1]
                 cells[nearest] = f"{cells[nearest]} {cell}".strip()
-        rows.append(Row(cells))
+        rows.append(Row(cells, is_stray=line in strays))
     return Table(rows)
 
 
@@ -178,8 +230,7 @@ def _block(lines: list[str]) -> Block:
     if is_label and (number := CLAUSE_NUMBER.match(text)) and (not item or len(text.split()) <= 6):
         return Heading(text, 5 + number[1].count("."), is_inferred=True)
     if item:
-        indent = len(lines[0]) - len(lines[0].lstrip())
-        return ListItem(text[item.end() :], indent // 2, item["number"] or item["dotted"])
+        return ListItem(text[item.end() :], _indent(lines[0]) // 2, item["number"] or item["dotted"])
     if is_label and text[0].isupper() and ": " not in text and len(text.split()) <= 8:
         return Heading(text, 3 if text.isupper() else 9, is_inferred=True)
     return Paragraph(text)

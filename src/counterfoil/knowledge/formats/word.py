@@ -42,6 +42,7 @@ from counterfoil.knowledge.formats.wording import (
     CLAUSE_NUMBER,
     STAFF_MARKER,
     as_list_item,
+    carries_on,
     ends_with_whole_amount,
     is_value,
     looks_like_heading,
@@ -132,7 +133,7 @@ class _Reader:
         tabbed: list[Paragraph] = []
         for block, following in pairwise([*self._each_block(parent), None]):
             assert block
-            if isinstance(block, Paragraph) and (_is_in_columns(block.text) or _leads_in(block, following)):
+            if isinstance(block, Paragraph) and (_is_in_columns(block.text) or _is_a_label(block, tabbed, following)):
                 tabbed += [replace(block, text=line) for line in block.text.split("\n")]
             else:
                 yield from [*_tabbed_table(tabbed), block]
@@ -358,9 +359,17 @@ def _indent(line: Block | None) -> float:
     return line.indent + bool(_INDENT.match(line.text)) if isinstance(line, Paragraph) else 0
 
 
-def _leads_in(label: Paragraph, row: Block | None) -> bool:
-    is_a_row = isinstance(row, Paragraph) and _is_in_columns(row.text)
-    return is_a_row and looks_like_heading(label.text) and _indent(row) > _indent(label)
+def _is_a_label(line: Paragraph, above: list[Paragraph], row: Block | None) -> bool:
+    """It leads in to an indented row, or is part of the label of the row beside it."""
+    if not looks_like_heading(line.text):
+        return False
+    if (
+        isinstance(row, Paragraph)
+        and _is_in_columns(row.text)
+        and (_indent(row) > _indent(line) or carries_on(row.text))
+    ):
+        return True
+    return bool(above) and carries_on(line.text.strip())
 
 
 def _tabbed_table(lines: list[Paragraph]) -> Iterator[Block]:

@@ -33,8 +33,13 @@ def text_of(cell: Cell) -> str:
     return join_lines([phrase.text for phrase in cell])
 
 
-def find_tables(lines: list[Line], is_heading: Callable[[Line], bool]) -> Iterator[tuple[int, int]]:
+def find_tables(lines: list[Line], stands_out: Callable[[Line], bool]) -> Iterator[tuple[int, int]]:
     """The start and end of each run of lines that is set in columns."""
+    labels = {id(line) for at, line in enumerate(lines) if stands_out(line) and _opens_a_label(lines, at)}
+
+    def is_heading(line: Line) -> bool:
+        return stands_out(line) and id(line) not in labels
+
     end_before = 0
     for first, line in enumerate(lines):
         if first < end_before or not _is_split(lines, first):
@@ -57,6 +62,16 @@ def find_tables(lines: list[Line], is_heading: Callable[[Line], bool]) -> Iterat
             end -= 1
         yield start, end
         end_before = end
+
+
+def _opens_a_label(lines: list[Line], index: int) -> bool:
+    """It is in the type of the priced labels around it, and the line close under it is not."""
+    line, near = lines[index], lines[max(index - 8, 0) : index + 9]
+    rows = [row.phrases for row in near if row.phrases[1:] and opens_with_value(row.phrases[-1].text)]
+    under = [one for one in lines[index + 1 : index + 3] if one.box.shared_width(line.box) > 0][:1]
+    return sum(label.style == line.style for label, *_ in rows) >= max(len(rows) / 2, 2) and any(
+        one.phrases[0].style != line.style and one.box.top - line.box.bottom < 0.6 * line.style.size for one in under
+    )
 
 
 def _starts_afresh(table: list[Line], line: Line, is_heading: Callable[[Line], bool]) -> bool:

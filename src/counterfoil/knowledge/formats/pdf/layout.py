@@ -40,7 +40,7 @@ from counterfoil.knowledge.formats.pdf.prose import (
     into_paragraphs,
     with_plain_titles,
 )
-from counterfoil.knowledge.formats.pdf.rows import into_rows, level_rows
+from counterfoil.knowledge.formats.pdf.rows import Stray, into_rows, level_rows
 from counterfoil.knowledge.formats.sentences import split_sentences
 from counterfoil.knowledge.formats.stacks import unstacked
 from counterfoil.knowledge.formats.tables import mark_indented, names_columns, opens_with_header
@@ -78,10 +78,10 @@ def read_layout(pages: list[Page], warnings: list[str]) -> Content:
         if pages[at + 1 :]:
             areas = [area for area in areas if not runs_over(area, found, drawn[at + 1], phrases[at + 1], typography)]
         read = []
-        for column in into_columns([*grids, *cards, *loose], page.rules):
-            open_sided = [*beside_bars(column, frames, page), *between_rules(column, page)]
-            boxes = titled_boxes([*areas, *open_sided], column, page, typography)
-            read.append([*map(as_footnote, _boxed(column, boxes, page, typography))])
+        for items in into_columns([*grids, *cards, *loose], page.rules):
+            open_sided = [*beside_bars(items, frames, page), *between_rules(items, page)]
+            boxes = titled_boxes([*areas, *open_sided], items, page, typography)
+            read.append([*map(as_footnote, _boxed(items, boxes, page, typography))])
         if not _lists_contents([block for column in read for block in column], len(pages)):
             for column in read:
                 _append(blocks, column)
@@ -176,7 +176,8 @@ def _table(rows: list[list[Cell]], page: Page, typography: Typography) -> Table:
 def _row(cells: list[Cell], page: Page, typography: Typography) -> Row:
     """Only a label's bullet says anything: that it depends on the row above."""
     label, *values = (_cell_text(cell, typography) for cell in cells)
-    return Row([label, *(value if value == label else value.removeprefix("• ") for value in values)], page.number)
+    values = [value if value == label else value.removeprefix("• ") for value in values]
+    return Row([label, *values], page.number, is_stray=isinstance(cells[0], Stray))
 
 
 def _mark_indented(rows: list[list[Cell]], table: Table) -> None:

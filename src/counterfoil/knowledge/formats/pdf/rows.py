@@ -4,6 +4,7 @@ import math
 from itertools import pairwise
 
 from counterfoil.knowledge.formats.pdf.aligned import Strip, text_of
+from counterfoil.knowledge.formats.pdf.broken_labels import find_breaks, is_priced
 from counterfoil.knowledge.formats.pdf.grids import Cell, cell_around
 from counterfoil.knowledge.formats.pdf.page import Box, Line, into_lines
 from counterfoil.knowledge.formats.tables import is_band
@@ -21,23 +22,30 @@ from counterfoil.knowledge.formats.wording import (
 _MOST_STACKED = 6  # more are a table that has no rules between its rows
 
 
+class Stray(Cell):
+    """A cell of a line that could as well go with the row above as with the one below."""
+
+
 def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
     """Gathers the lines of wrapped cells. Rules and spacing decide where they can, and wording elsewhere."""
+    strips, tied = _with_centred_values(strips)
     pitches = [below.line.baseline - above.line.baseline for above, below in pairwise(strips)]
     ruled = [_is_ruled(above.line, below.line, rules) for above, below in pairwise(strips)]
-    leading = min([pitch for pitch in pitches if pitch > 0.95 * strips[0].line.style.size], default=0)
-    leading = min(leading, 1.45 * max(strip.line.style.size for strip in strips))
-    parted = [is_ruled or pitch > 1.25 * leading for pitch, is_ruled in zip(pitches, ruled, strict=True)]
+    widest = _widest_in_a_row(strips, pitches)
+    parted = [is_ruled or pitch > widest for pitch, is_ruled in zip(pitches, ruled, strict=True)]
+    breaks = find_breaks(strips, [True, *parted], tied)
     entries = [is_parted for is_parted, strip in zip(parted, strips[1:], strict=True) if is_entry(strip.texts)]
     rows_are_parted = bool(entries) and sum(entries) > 0.8 * len(entries)
-    rows = [[list(cell) for cell in strips[0].cells]]
+    rows = [[(Stray if 0 in breaks.strays else list)(cell) for cell in strips[0].cells]]
     has_groups = any(_is_a_group(strip) and not above.line.is_bold for above, strip in pairwise(strips))
     for index, strip in enumerate(strips[1:]):
         row = [text_of(cell) for cell in rows[-1]]
         in_header = len(rows) == 1 and strips[0].line.is_bold and strip.line.is_bold and not ruled[index]
         is_name = in_header and any(strip.texts[1:]) and not any(map(is_value, strip.texts + row))
-        if pitches[index] < (1.6 if is_name else 0.8) * strip.line.style.size:
+        if pitches[index] < (1.6 if is_name else 0.8) * strip.line.style.size or index + 1 in tied:
             is_new = False
+        elif index + 1 in breaks.starts and not (parted[index] or in_header):
+            is_new = breaks.starts[index + 1]
         elif in_header and has_groups and _is_a_group(strip):
             is_new = True
         elif parted[index]:
@@ -47,11 +55,45 @@ def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
         else:
             is_new = _starts_row(row, strips, index + 1)
         if is_new:
-            rows.append([[] for _ in strip.cells])
+            rows.append([Stray() if index + 1 in breaks.strays else [] for _ in strip.cells])
         for cell, more in zip(rows[-1], strip.cells, strict=True):
             cell.extend(more)
     header = 0 if is_entry(strips[0].texts) else 1
     return rows[:header] + (_with_centred_labels(rows[header:]) or rows[header:])
+
+
+def _with_centred_values(strips: list[Strip]) -> tuple[list[Strip], set[int]]:
+    """A value that stands between two lines of its label moves up to the first. Also gives each second line's index."""
+    moved, tied = strips[:1], set()
+    for strip, below in pairwise([*strips[1:], None]):
+        assert strip
+        above = moved[-1]
+        is_between = below and all(
+            not any(one.cells[1:]) and one.line.box.shared_height(strip.line.box) > 0 for one in (above, below)
+        )
+        if (
+            below
+            and is_between
+            and not strip.cells[0]
+            and abs(Box.around([above.line.box, below.line.box]).y - strip.line.box.y) < 2
+        ):
+            moved[-1] = Strip(above.line, [above.cells[0], *strip.cells[1:]])
+            tied.add(len(moved))
+        else:
+            moved.append(strip)
+    return moved, tied
+
+
+def _widest_in_a_row(strips: list[Strip], pitches: list[float]) -> float:
+    """The widest pitch of two lines in one row. Where one priced line follows another, that of two rows is seen."""
+    leading = min([pitch for pitch in pitches if pitch > 0.95 * strips[0].line.style.size], default=0)
+    leading = min(leading, 1.45 * max(strip.line.style.size for strip in strips))
+    seen = [pitch for pitch, pair in zip(pitches, pairwise(strips), strict=True) if all(map(is_priced, pair))]
+    return (
+        min(1.25 * leading, (leading + min(seen)) / 2)
+        if seen and min(seen) > leading + 1.4 and leading in pitches
+        else 1.25 * leading
+    )
 
 
 def level_rows(row: list[Cell], rules: list[Box]) -> list[list[Cell]]:
@@ -63,7 +105,7 @@ def level_rows(row: list[Cell], rules: list[Box]) -> list[list[Cell]]:
     if len(entries) < 2 or any(is_unfinished(text) for index in entries[1:] for text in strips[index - 1].texts):
         return [row]
     parts = into_rows(strips, [])
-    if _is_a_guess(len(parts), strips, entries, rules):
+    if _is_a_guess(sum(not isinstance(part[0], Stray) for part in parts), strips, entries, rules):
         return [row]
     # A first cell with one entry, at whatever height, is about them all.
     return [[row[0], *part[1:]] for part in parts] if sum(bool(part[0]) for part in parts) == 1 else parts

@@ -1,0 +1,127 @@
+import pytest
+
+from counterfoil.knowledge.formats import Limits, read_document
+from counterfoil.knowledge.formats.clauses import make_clauses
+from counterfoil.knowledge.formats.omissions import unplaced_lines
+from counterfoil.knowledge.formats.pdf import read_pdf
+from tests.support.pdfs import Drawing
+
+SMALL = ["Stop payment", "placed by phone"]
+CAPITALS = ["Stop Payment", "Telephone Request"]
+THREE = ["Stop Payment", "Telephone Request", "Business Hours"]
+TOP, MIDDLE, BOTTOM = 0, 0.5, 1
+each_height = pytest.mark.parametrize("height", [TOP, MIDDLE, BOTTOM])
+
+
+def printed(labels, height, *, space=0, sign=None):
+    """Each price stands at that height in its label."""
+    page, y = Drawing(), 120
+    page.text(50, 90, "These fees apply to all personal accounts that are held with the bank at any branch.")
+    for count, lines in enumerate(labels):
+        foot = 842 - y + 8.5 - 11 * len(lines)
+        if sign == "rule":
+            page.canvas.line(45, foot, 405, foot)
+        if sign == "shade" and count % 2:
+            page.canvas.setFillGray(0.9)
+            page.canvas.rect(45, foot, 360, 11 * len(lines), stroke=0, fill=1)
+            page.canvas.setFillGray(0)
+        for at, line in enumerate(lines):
+            page.text(50 + 10 * (sign == "indent" and at > 0), y + 11 * at, line, bold=sign == "bold" and not at)
+        page.text(400, y + 11 * height * (len(lines) - 1), f"${count + 1}", right=True)
+        y += 11 * len(lines) + space
+    return read_pdf(page.pdf(), Limits()).blocks
+
+
+def said(blocks):
+    return [" | ".join((*one.headings, one.text.replace(" – ", " "))) for one in make_clauses(blocks)[0][1:]]
+
+
+def among_others(*broken):
+    return [["Draft"], ["Money order"], *broken, ["Fax"], ["Notary"]]
+
+
+def assert_whole(labels, height, **look):
+    blocks = printed(labels, height, **look)
+    assert said(blocks) == [f"{' '.join(lines)}: ${count}" for count, lines in enumerate(labels, 1)]
+    assert not unplaced_lines(blocks)
+
+
+@each_height
+@pytest.mark.parametrize("lines", [SMALL, [*SMALL, "or at a branch"], ["Stop payment", "(per item)"]])
+def test_wording_shows_which_lines_are_one_label(lines, height):
+    assert_whole(among_others(lines), height)
+
+
+@each_height
+@pytest.mark.parametrize("lines", [CAPITALS, THREE])
+@pytest.mark.parametrize("space", [2, 9])
+def test_spacing_shows_it(lines, height, space):
+    assert_whole(among_others(lines), height, space=space)
+
+
+@each_height
+@pytest.mark.parametrize("lines", [CAPITALS, THREE])
+@pytest.mark.parametrize("sign", ["rule", "shade", "indent", "bold"])
+def test_rules_shading_indents_and_type_show_it(lines, height, sign):
+    assert_whole(among_others(lines), height, sign=sign)
+
+
+@each_height
+def test_a_price_stands_where_another_rows_does(height):
+    assert_whole([["Paper statement", "sent by mail"], *among_others(THREE)], height)
+
+
+@pytest.mark.parametrize(
+    ("height", "kept"),
+    [
+        (TOP, "Stop Payment: $3; Telephone Request; Fax: $4"),
+        (BOTTOM, "Money order: $2; Stop Payment; Telephone Request: $3"),
+    ],
+)
+def test_a_line_that_nothing_places_stays_between_both_prices_and_heads_nothing(height, kept):
+    blocks = printed(among_others(CAPITALS), height)
+    assert kept in said(blocks)
+    assert said(blocks)[-1] == "Notary: $5"
+    assert "on page 1" in unplaced_lines(blocks)[0]
+
+
+def listed(*lines):
+    page = Drawing()
+    page.rows([50, 380], 100, [line.split("|") for line in lines], pitch=11)
+    return make_clauses(read_pdf(page.pdf(), Limits()).blocks)[0]
+
+
+def test_plain_names_that_part_a_list_from_its_top_are_groups():
+    found = listed("Wires", "Domestic|$1", "International|$2", "Cards", "Rush|$3", "New|$4")
+    assert [(one.headings, one.text) for one in found[1:3]] == [
+        (("Wires",), "International: $2"),
+        (("Cards",), "Rush: $3"),
+    ]
+
+
+@pytest.mark.parametrize("name", ["CARD FEES", "Cards", "By post:"])
+def test_capitals_a_colon_or_a_repeated_word_make_a_group(name):
+    found = listed("A copy of any statement|$1", "Draft|$2", name, "Rush card|$3", "New card|$4")
+    assert (found[1].text, found[-1].headings) == ("Draft: $2", (name.rstrip(":"),))
+
+
+def test_a_marked_line_still_keeps_the_rows_under_it_for_staff():
+    found = listed("A copy of any statement|$1", "Draft|$2", "Refunds [staff]", "Teller|$3", "Manager|$4")
+    assert [one.staff_only for one in found] == [False, False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("lines", "clause"),
+    [
+        ("Stop payment\nplaced by phone   $30", "Stop payment placed by phone: $30"),
+        ("Stop payment      $30\nplaced by phone", "Stop payment placed by phone: $30"),
+        ("Stop Payment      $30\n  By Phone", "Stop Payment By Phone: $30"),
+        ("Stop Payment      $30\nBy Phone\nCopy              $1", "Stop Payment: $30; By Phone; Copy: $1"),
+    ],
+)
+def test_plain_text_is_read_alike(lines, clause):
+    read = read_document("fees.txt", f"Draft             $4\n{lines}\nFax               $3".encode())
+    assert [(one.headings, one.text) for one in read.clauses] == [
+        ((), text) for text in ("Draft: $4", clause, "Fax: $3")
+    ]
+    assert len(read.warnings) == (";" in clause)
