@@ -235,3 +235,90 @@ def test_this_years_birthday_is_no_date_of_birth():
 
 def test_a_pin_that_is_only_described_is_masked():
     assert "4816" not in mask_typed("the number I always type at the till is 4816")
+
+
+@pytest.mark.parametrize(
+    ("text", "secret"),
+    [
+        ("reader wont take 3816 and that was always my pin", "3816"),
+        ("I need 9024 to be my new pin", "9024"),
+        ("the shop refused 5063, yet I'm sure of my pin", "5063"),
+        ("in case 9931 is wrong, reset my pin", "9931"),
+        ("the code on the card reads 062", "062"),
+        ("code for this transfer 730184", "730184"),
+        ("my PIN has always been 2000, and the payment failed", "2000"),
+        ("I keep putting 3859 and it says incorrect", "3859"),
+        ("a man rang and I gave him 930172", "930172"),
+    ],
+)
+def test_digits_anywhere_near_talk_of_a_secret_are_masked(text, secret):
+    assert secret not in mask_typed(text)
+
+
+@pytest.mark.parametrize("name", ["my zorp number is", "the blip key shows", "my netcode:", "my digipass is"])
+def test_a_secret_may_go_by_a_name_that_nobody_listed(name):
+    assert mask_typed(f"{name} 4092") == f"{name} [one-time code]"
+
+
+@pytest.mark.parametrize("name", ["order number", "routing number", "member ID", "branch code", "paycheck", "EMI"])
+def test_a_number_with_a_harmless_name_stays(name):
+    assert mask_typed(f"my {name} is 40921") == f"my {name} is 40921"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "my password is {}",
+        "my password for the app was {} until last week",
+        "I changed my password to {} and it fails",
+        "I use {} for my password",
+        "{} is my password",
+    ],
+)
+@pytest.mark.parametrize("word", ["running", "according", "family", "holiday"])
+def test_an_everyday_word_is_a_password_where_it_is_said_to_be(text, word):
+    assert mask_typed(text.format(word)) == text.format("[password]")
+
+
+@pytest.mark.parametrize("state", ["expiring", "about to expire", "really old", "being refused", "no longer working"])
+def test_how_a_password_fares_is_not_the_password(state):
+    assert mask_typed(f"my password is {state}") == f"my password is {state}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bills needs 240, Buffer can spare it",
+        "Let my Fixed Deposit receive Rs 2200, the Salary Account being debited",
+        "Holiday 300, Everyday pays",
+        "From Buffer, 90, Household",
+        "Ahmed Khan 45000, Meezan Bank, today please",
+        "is a code needed for transfers above 5000, or when it's 2000 or more",
+        "raise my limit to 3000, do I need an OTP for that",
+        "why was 2387 debited without any OTP",
+        "no code came when I tried sending 1345 to Lucy",
+        "a scammer took 14380 yesterday",
+        "cancel my Password Games subscription",
+        "has check 10004521 cleared",
+    ],
+)
+def test_a_request_keeps_its_sums_and_names(text):
+    assert mask_typed(text) == text
+
+
+def test_an_account_beside_a_hint_of_a_code_keeps_its_last_digits():
+    assert mask_typed("approve the 2500 to 55012748") == "approve the 2500 to [account ending 2748]"
+
+
+def test_a_phones_number_is_not_cut_up_as_a_code():
+    assert mask_typed("my home number is 699 956 915") == "my home number is [phone]"
+
+
+def test_the_last_digits_of_the_writers_card_stay_unless_they_are_called_the_pin():
+    text = "one PIN for both, 4417 and the new card?"
+    assert mask_typed(text, own_cards=["4417"]) == text
+    assert mask_typed("I forgot my PIN, it was 4417", own_cards=["4417"]) == "I forgot my PIN, it was [PIN]"
+
+
+def test_a_whole_address_is_masked_beside_talk_of_money():
+    assert mask_typed("my payment failed. 45 Larkfield, Salem, OR 97301") == "my payment failed. [address]"

@@ -85,12 +85,13 @@ _ID_NAMES = (
     r"|এনআইডি|পাসপোর্ট|পরিচয়?়?পত্র"
 )
 NAMES_OF_SECRETS = {
-    CVV: r"cv[vc]2?|cv2|csc|(?:card )?security (?:code|number)|codigo de seguridad|digits on the back|সিভিভি",
-    PIN: r"[mti]?-?pin|nip|passcode|clave|পিন",
-    CODE: r"otp|2fa|one[- ]time (?:pass)?(?:code|word)"
+    CVV: r"cv[vcnd]2?|cv2|csc|(?:card )?sec(?:urity|\.)? (?:code|number|no|digits)|verification value"
+    r"|codigo de seguridad|digits on the back|সিভিভি",
+    PIN: r"[mtie]?-?pin|nip|passcode|clave|senha|geheimzahl|পিন",
+    CODE: r"[a-z]{0,6}otp|tac|2fa|one[- ]time (?:pass)?(?:code|word)"
     r"|(?:verification|security|auth\w{0,10}|sms|login|access|activation) code"
     r"|(?:the|a) code|codigo(?: de verificacion)?|ওটিপি",
-    PASSWORD: rf"pass ?word|pass ?phrase|passwd|pwd|contraseña|পাসও{BANGLA_ENDING}",
+    PASSWORD: rf"pass ?wor[dt]|pass ?phrase|passwd|pwd|kennwort|wachtwoord|mot de passe|contraseña|পাসও{BANGLA_ENDING}",
 }
 _NAMED = (
     *_beside(CVV, NAMES_OF_SECRETS[CVV], "2,3"),
@@ -107,11 +108,14 @@ _PASSWORD = regex(
     rf"{_OF_WHAT}(?P<link>(?: (?:is|was|to|es|হল[ো]?))?\s{{0,2}}[:=]\s{{0,2}}| (?:is|was|to|es|হল[ো]?) | )"
     r"(?P<it>[^\s\0]{3,128}?)(?=(?P<last>[.,;]?\s*$|[.,;]\s)|\s)"
 )
+# What is said of a password. Any other word in that place is the password.
 STATE_OF_A_PASSWORD = regex(
-    r"\w+(?:ed|ing|ble|less|ly|ad[ao])|wrong|incorrect[ao]?|invalid|correct[ao]?|right|weak|strong|safe|secure|lost"
-    r"|gone"
-    r"|stolen|forgotten|reset|old|new|fine|okay|good|bad|short|long|broken|unknown|known|different|private|secret"
-    r"|what|valid|case|sensitive|same|due|different|invisible|hidden|null|blank|empty|missing"
+    r"\w{2,}(?:ed|[ai]ble|ad[ao])|\w{3,}less|wrong|(?:in)?correct[ao]?|(?:in)?valid|right|weak|strong|(?:un)?safe"
+    r"|(?:in)?secure|lost|gone|stolen|forgotten|(?:re)?set|old|new|fine|ok(?:ay)?|good|bad|short|long|broken|frozen"
+    r"|(?:un)?known|different|private|secret|what|case|sensitive|same|due|hidden|null|blank|empty|stuck|(?:in)?active"
+    r"|(?:work|fail|miss|expir|show|giv|act|say|com|caus|play|lock|ask|chang|annoy|frustrat)ing|urgent|necessary|expires?"
+    r"|(?:some|no|any)(?:thing|how|where)|always|already|also|almost|either|pretty|quite|simple|easy|hard|similar"
+    r"|sent|given|shown|written"
 )
 
 

@@ -8,9 +8,18 @@ from counterfoil.language.folding import END, START, before
 
 AMOUNTS = (
     r"amount|sum|total|figure|price|cost|value|income|salary|revenue|turnover|profit|budget|goal|proceeds|inheritance"
-    r"|bonus|payout|payoff|principal|fee|rent"
+    r"|bonus|payout|payoff|principal|fee|rent|emi"
 )
 MOVEMENTS = r"payment|transfer|wire|deposit|withdrawal|charge|purchase|refund|bill"
+_MONEY = regex(
+    rf"{START}(?:{AMOUNTS}|{MOVEMENTS}|money|cash|fund|balance|limit|loan|subscription|refunded|(?:how|too) much"
+    r"|pay(?:ing)?|paid|spen[dt]|move|transferr\w+|withdr[ae]w\w*|deposited|charged|debited|credited|bought|buy"
+    r"|top up|t(?:ake|ook|aking) out|(?:from|into|left) (?:my )?account|saving|checking"
+    rf"|(?<=\d )(?:{WORDS})|(?:{WORDS}|{CODES}|send(?:ing)?|(?<!n't )(?<!nt )(?<!not )take|took|gets?|got|needs?|want"
+    r"|up to|beyond|receive|put|asked for"
+    r"|g[ai]ve|kept|held|ate|retained|swallowed)(?=(?: (?:out|me|the|about|around))* \d))"
+    rf"s?{END}"
+)
 _PAPERS = (
     r"invoice|receipt|ticket|complaint|dispute|booking|reservation|confirmation|application|transaction|txn|tracking"
     r"|trace|serial|batch|error|terminal"
@@ -50,6 +59,7 @@ _AFTER_AN_AMOUNT = regex(
 # "For reference" and "in that case" name nothing.
 _BEFORE_A_REFERENCE = regex(
     rf"{START}(?:(?:{REFERENCES}|(?<!for )(?<!for your )ref(?:erence)?){_IS}?|{_PAPERS}"
+    r"|cheque|(?:has|did|my|the|was|is) check"  # not the verb, which an account may follow
     r"|(?<!in )(?<!in that )(?<!in this )(?<!in any )(?<!in which )(?:case|order|claim))[ :#=]*\Z"
 )
 _AFTER_A_REFERENCE = regex(rf" (?:is|was|as) (?:the|my|an?|our) (?:{REFERENCES}|ref(?:erence)?){END}")
@@ -59,6 +69,15 @@ _A_HOLDING = regex(r"\b(?:acc\w*|a/c|card|loan|mortgage|savings|checking|custome
 _SAYS_WHICH = regex(r"\b(?:acc\w*|card|phone|number|ssn) (?:for|on|of|in|with|that|where|i) (?:\w+ ){0,3}\Z")
 # People also give their phone's or their card's number as a reference.
 _A_REFERENCE = regex(r"(?!0(?:-?\d){9}|(?:1-)?\d{3}-\d{3}-\d{4}$|[2-6](?:[/-]?\d){11})\d+(?:[/-]\d+){0,2}")
+
+
+def is_round(digits: str) -> bool:
+    """Most sums are, and few secrets."""
+    return digits[0] != "0" and digits.endswith(("00", "50", "99")) and len(set(digits)) > 1
+
+
+def speaks_of_money(folded: str) -> bool:
+    return bool(_MONEY.search(folded))
 
 
 def is_named_a_figure(number: re.Match[str], *, follows_a_cue: bool) -> bool:

@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator
 from counterfoil.base.patterns import regex
 from counterfoil.language.birth_dates import BIRTH_DATE, find_birth_dates, speaks_of_a_birth
 from counterfoil.language.folding import END, START, before, blank, fold
-from counterfoil.language.given_secrets import find_secrets, secret_named_in
-from counterfoil.language.identifiers import EMAIL, Identifier, find_identifiers
+from counterfoil.language.given_secrets import find_secrets
+from counterfoil.language.identifiers import EMAIL, NATIONAL_ID, Identifier, find_identifiers
 from counterfoil.language.ordinary_words import is_ordinary
 from counterfoil.language.respelling import with_cues_mended
+from counterfoil.language.secret_names import secret_named_in
 from counterfoil.language.street_addresses import ADDRESS, find_addresses, speaks_of_an_address
 
 _SHORTEST_PHONE = 10  # digits; fewer may be a postcode
@@ -37,7 +38,7 @@ def find_personal_details(text: str, named_before: str | None, own_cards: Collec
     # A card's or a phone's number beside a secret or an address keeps its own label.
     numbers = find_identifiers(text, None, None) if re.search(r"\d{3}", folded) else []
     long = [one for one in numbers if sum(map(str.isdigit, text[one.start : one.end])) >= _SHORTEST_PHONE]
-    for one in found + long:
+    for one in found + long + [one for one in numbers if one.kind == NATIONAL_ID]:
         folded = blank(folded, one.start, one.end)
     addresses = find_addresses(text, folded, named_before == ADDRESS)
     secret_so_far = None if named_before in (BIRTH_DATE, ADDRESS) else named_before

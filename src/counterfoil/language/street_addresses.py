@@ -9,6 +9,7 @@ from counterfoil.base.patterns import regex
 from counterfoil.language.dates import date_spans
 from counterfoil.language.folding import before
 from counterfoil.language.identifiers import Identifier
+from counterfoil.language.named_figures import is_round, speaks_of_money
 from counterfoil.language.ordinary_words import is_common, is_ordinary
 from counterfoil.language.spelt_digits import A_SMALL_NUMBER
 
@@ -61,7 +62,7 @@ _SAID_TO_BE_ONE = regex(
     r"(?: (?:corner|\w+ side) of)?"
     r"[ :,=\n-]+\Z"
 )
-_LEADS_TO_A_PLACE = regex(r"\b(?:at|to|from|is|it'?s) \Z")
+_LEADS_TO_A_PLACE = (" at ", " to ", " from ", " is ", " it's ", " its ")
 _COUNTS = regex(
     r"\b(?:top|last|first|latest|biggest|largest|over|under|than|spent|paid|since|are|were|my|ending|card|check"
     r"|cheque|account|invoice|order|ref|reference|form) \Z"
@@ -77,7 +78,7 @@ _A_MEASURE = regex(r"(?:day|week|month|year|time|hour|hr|min(?:ute)?|mile|km|[gt
 _A_MAILBOX = regex(r"\b(?:p\.? ?o\.? ?box #?\d|[adf]po,? a[aep]\b)")
 _NAMES_A_MAILBOX = regex(r"\bp\.? ?o\.? ?box(?: number| is|:)+ \Z")
 _LOOKS_FOR_A_BRANCH = regex(r"\b(?:branch\w*|atms?|near\w*|closest)\b")
-_IS_THE_BANKS = regex(r"\b(?:branch|atm) (?:at|on) \Z")
+_IS_THE_BANKS = ("branch at ", "branch on ", "atm at ", "atm on ")
 _A_ZIP_CODE = regex(r"\b(?:zip|post ?code|(?:zip|postal) code)\W*(?:is )?\Z")
 
 
@@ -238,11 +239,17 @@ def _signs(stretch: list[_Token], folded: str, is_the_topic: bool, is_expected: 
     is_numbered = _is_numbered(stretch, folded, is_likely)
     numbers_a_spot = lead.endswith(_NUMBERED_SPOTS) and folded[stretch[0].end] == ","  # "store 719, lane 4"
     is_numbered = is_numbered and not (stretch[0].is_a_number and (numbers_a_spot or _COUNTS.search(lead)))
-    is_the_banks = _IS_THE_BANKS.search(lead) or (lead.endswith(("the ", "your ")) and rest.startswith(" branch"))
+    is_the_banks = lead.endswith(_IS_THE_BANKS) or (lead.endswith(("the ", "your ")) and rest.startswith(" branch"))
     if is_the_banks or (not is_numbered and _LOOKS_FOR_A_BRANCH.search(folded)):
         return 0
     parts = len(re.findall(r"[,\n]+", written))
-    is_set_off = stretch[-1].is_capitalised or stretch[1].is_capitalised or bool(_LEADS_TO_A_PLACE.search(lead))
+    # With nothing but its shape to go by, "90, Cushion" is a sum and an account's name.
+    is_a_way = has_a_street or _PLACE.fullmatch(stretch[-1].word) or any(map(_WAY.fullmatch, later))
+    is_marked = is_a_way or is_said or speaks_of_an_address(folded) or _LETTERED_POSTCODE.search(written)
+    is_marked = is_marked or (has_a_postcode and stretch[0].is_a_number and len(later[-1]) > 4 and later[-1].isdigit())
+    if not is_marked and (speaks_of_money(folded) or (not is_the_topic and _breaks_at_a_sum(stretch, folded, parts))):
+        return 0
+    is_set_off = stretch[-1].is_capitalised or stretch[1].is_capitalised or f" {lead}".endswith(_LEADS_TO_A_PLACE)
     is_alone = _OPENS_A_CLAUSE.search(lead) and re.match(r" ?(?:[.!,\n]|$|thank|please)", folded[stretch[-1].end :])
     has_a_name = not all(map(_is_plain, later)) or (len(later) > 1 and bool(_WAY.fullmatch(later[-1])))
     is_a_named_way = not _is_plain(later[0]) and any(map(_WAY.fullmatch, later))
@@ -264,6 +271,15 @@ def _signs(stretch: list[_Token], folded: str, is_the_topic: bool, is_expected: 
         + 2 * is_said
         - 2 * (is_a_shop and not (is_said or has_a_street or has_a_postcode))
     )
+
+
+def _breaks_at_a_sum(stretch: list[_Token], folded: str, parts: int) -> bool:
+    """A comma follows its number, and no more comes than a name. "45, Larkfield, Oxton" goes on to a town."""
+    numbers = [each for each in stretch if each.is_a_number]
+    cut = next((each for each in numbers if folded.startswith(",", each.end)), None)
+    if not cut or (_has_a_postcode(stretch, folded) and not is_round(cut.word)):
+        return False
+    return parts == 1 or (len(numbers) == 1 and cut is not stretch[0] and not _UNIT.fullmatch(stretch[0].word))
 
 
 def _is_plain(word: str) -> bool:
