@@ -13,6 +13,8 @@ from tests.support.replies import says
         (["has cheque no 002207 been cashed"], "$420.00, cleared"),
         (["did check 2207 clear", "what about 2209"], "$75.00, has been pending"),
         (["did check 420 clear"], "Check 420 is not among the transactions for September 1"),
+        (["has check number 10004521 cleared"], "Check 10004521 is not among"),
+        (["has check 10004521 cleared"], "Check 10004521 is not among"),
         (["has my share draft 2207 gone through"], "Check 2207, for $420.00, cleared"),
         (["has the check I wrote, 2207, cleared"], "Check 2207, for $420.00, cleared"),
         (["did 2207 clear", "what about the check for $75"], "October 17, 2026"),

@@ -52,6 +52,7 @@ async def check_status(turn: Turn) -> Answer:
     checks = list(filter(is_check, found.rows))
     if not numbers and (either := turn.get(NUMBER_OR_SIZE)) and either in map(number_of_check, checks):
         numbers = (either,)
+    turn.evidence.published += numbers or ()  # or a long one would be masked as an account's
     parts: list[Part] = []
     for number in numbers or ():
         rows = [row for row in reversed(checks) if number_of_check(row) == number.lstrip("0")]
