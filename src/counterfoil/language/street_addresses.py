@@ -246,8 +246,9 @@ def _signs(stretch: list[_Token], folded: str, is_the_topic: bool, is_expected: 
     # With nothing but its shape to go by, "90, Cushion" is a sum and an account's name.
     is_a_way = has_a_street or _PLACE.fullmatch(stretch[-1].word) or any(map(_WAY.fullmatch, later))
     is_marked = is_a_way or is_said or speaks_of_an_address(folded) or _LETTERED_POSTCODE.search(written)
-    is_marked = is_marked or (has_a_postcode and stretch[0].is_a_number and len(later[-1]) > 4 and later[-1].isdigit())
-    if not is_marked and (speaks_of_money(folded) or (not is_the_topic and _breaks_at_a_sum(stretch, folded, parts))):
+    is_whole = has_a_postcode and stretch[0].is_a_number and len(later[-1]) > 4 and later[-1].isdigit()
+    may_be_a_sum = speaks_of_money(folded) or (not is_the_topic and _breaks_at_a_sum(stretch, folded, parts))
+    if may_be_a_sum and not (is_marked or is_whole):
         return 0
     is_set_off = stretch[-1].is_capitalised or stretch[1].is_capitalised or f" {lead}".endswith(_LEADS_TO_A_PLACE)
     is_alone = _OPENS_A_CLAUSE.search(lead) and re.match(r" ?(?:[.!,\n]|$|thank|please)", folded[stretch[-1].end :])
