@@ -10,6 +10,7 @@ from counterfoil.knowledge.formats.clauses import make_clauses
 from counterfoil.knowledge.formats.html import read_html
 from counterfoil.knowledge.formats.markdown import read_markdown
 from counterfoil.knowledge.formats.pdf import read_pdf
+from counterfoil.knowledge.formats.text import read_text
 from counterfoil.knowledge.formats.word import read_word
 from tests.support.pdfs import Drawing
 
@@ -88,7 +89,12 @@ def test_a_title_of_any_size_heads_its_box_and_the_section_goes_on_after_it(read
 
 @pytest.mark.parametrize(
     "look",
-    ["style='background:#eef'", "class=info-box", "style='border-top:2px solid red;border-bottom:2px solid red'"],
+    [
+        "style=border-width:1px",
+        "style='background:#eef'",
+        "class=info-box",
+        "style='border-top:2px solid red;border-bottom:2px solid red'",
+    ],
 )
 def test_a_web_page_shows_a_box_in_several_ways(look):
     assert said(in_html(around("## Holiday club"), look)) == CALLED_OUT
@@ -177,3 +183,89 @@ def test_a_box_that_runs_over_the_page_keeps_its_title():
     framed(page.canvas, 760, 700)
     page.text(60, 110, AFTER)
     assert said(read_pdf(page.pdf(), Limits()))[-1] == f"Savings | {AFTER}"
+
+
+@each_format
+def test_call_outs_with_no_sentence_or_figure_end_too(read):
+    first, second = ["### Go paperless", "Switch in the app"], ["### Round up", "Save your change"]
+    found = said(read(["## Checking", BEFORE, first, INSIDE, second, AFTER]))
+    assert {f"Checking | {INSIDE}", f"Checking | {AFTER}"} <= set(found)
+
+
+@each_format
+def test_a_subheading_after_what_may_be_a_banner_is_not_given_to_the_section_before(read):
+    found = said(read(["# Fees", "## Checking", BEFORE, ["## Savings", "Watch it grow."], "### Stops", AFTER]))
+    assert found[-1] == f"Fees | Stops | {AFTER}"
+
+
+def test_like_boxes_that_each_stand_over_a_table_head_it():
+    card = "<div class=card><h3>{}</h3><p>It suits most.</p></div><table><tr><td>Wire<td>{}</table>"
+    page = "<h1>Fees</h1><h2>Accounts</h2>" + card.format("Gold", "$1") + card.format("Basic", "$25")
+    assert said(read_html(page.encode(), Limits()))[-1] == "Fees | Accounts | Basic | Wire: $25"
+
+
+def test_the_header_of_a_table_of_one_column_heads_only_its_rows():
+    page = f"<table><tr><th>Holiday club<tr><td>{INSIDE}</table><p>{AFTER}"
+    document = docx.Document()
+    title, text = document.add_table(2, 1).columns[0].cells
+    title.paragraphs[0].add_run("Holiday club").bold, text.text = True, INSIDE
+    document.add_paragraph(AFTER)
+    document.save(file := io.BytesIO())
+    for content in (read_html(page.encode(), Limits()), read_word(file.getvalue(), Limits())):
+        assert said(content) == [f"Holiday club | {INSIDE}", AFTER]
+
+
+def test_a_boxed_price_list_among_other_rows_keeps_its_title_to_itself():
+    page = Drawing()
+    page.rows([50, 350], 80, [["Fax", "$3"], ["Copy", "$2"]])
+    framed(page.canvas, 842 - 100, 842 - 155)
+    page.text(56, 116, "Safe boxes", size=13, bold=True)
+    page.rows([56, 350], 134, [["Small", "$30"], ["Large", "$60"]])
+    page.rows([50, 350], 168, [["Wire", "$25"], ["Draft", "$8"]])
+    assert said(read_pdf(page.pdf(), Limits()))[3:5] == ["Safe boxes | Large: $60", "Wire: $25"]
+
+
+def test_a_lone_figure_keeps_the_line_that_qualifies_it():
+    assert said(in_html([BEFORE, ["4.5% APY", "On balances up to $500"]]))[1:] == ["4.5% APY On balances up to $500"]
+
+
+@each_format
+def test_a_question_in_plain_type_ends_with_its_box(read):
+    assert said(read(around("Did you know?")))[-1] == f"Fees | Checking | {AFTER}"
+
+
+@each_format
+def test_an_offer_alone_on_a_band_is_kept_and_heads_nothing(read):
+    found = said(read(["## Checking", BEFORE, ["### Get $200 when you switch!"], AFTER]))
+    assert found[1:] == ["Checking | Get $200 when you switch!", f"Checking | {AFTER}"]
+
+
+@each_format
+def test_a_numbered_heading_in_a_box_opens_its_section(read):
+    assert said(read(["## 4. Checking", BEFORE, ["## 5. Savings", INSIDE], AFTER]))[-1] == f"5. Savings | {AFTER}"
+
+
+def test_a_box_may_hold_another():
+    page = f"<h2>Checking</h2><p>{BEFORE}</p><div class=card><h3>Gold</h3><p>It costs $9.</p>"
+    page += f"<div class=card><h3>Warning</h3><p>{INSIDE}</p></div><p>Drafts cost $1.</p></div><p>{AFTER}"
+    assert said(read_html(page.encode(), Limits()))[2:] == [
+        f"Checking | Gold | Warning | {INSIDE}",
+        "Checking | Gold | Drafts cost $1.",
+        f"Checking | {AFTER}",
+    ]
+
+
+def test_a_frame_may_be_drawn_dash_by_dash():
+    def dashed(canvas, top, bottom):
+        canvas.lines([(x, y, x + 4.5, y) for x in range(50, 450, 8) for y in (top, bottom)])
+        canvas.lines([(x, y, x, y + 4.5) for x in (50, 447) for y in range(bottom, top, 8)])
+
+    assert said(in_a_pdf(around("## Holiday club"), dashed)) == CALLED_OUT
+
+
+def test_a_box_may_be_typed():
+    text = f"CHECKING\n\n{BEFORE}\n\n+--------+\n| HOLIDAY CLUB |\n| {INSIDE} |\n+--------+\n\n{AFTER}"
+    assert said(read_text(text.encode(), Limits()))[1:] == [
+        f"CHECKING | HOLIDAY CLUB | {INSIDE}",
+        f"CHECKING | {AFTER}",
+    ]

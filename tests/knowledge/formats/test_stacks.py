@@ -248,3 +248,32 @@ def test_prices_spaced_to_meet_marked_labels_keep_them():
 def test_a_printed_lead_in_may_wrap_over_its_bullets():
     found = said(in_a_pdf, "Same Day\nWires\n• Domestic\n• Abroad", "\n\n$1\n$2")
     assert found == ["Same Day Wires – Domestic: $1", "Same Day Wires – Abroad: $2"]
+
+
+def test_a_tabbed_paragraph_with_one_price_is_one_row():
+    rows = [["Stop Payment\nBy Phone", "$30"], ["Statement", "$2\nMonthly Mailing"], ["Fax", "$3"]]
+    assert clauses(in_word_with_tabs(rows)) == [
+        "Stop Payment By Phone: $30",
+        "Statement Monthly Mailing: $2",
+        "Fax: $3",
+    ]
+
+
+def test_a_spanning_name_heads_only_the_rows_indented_under_it():
+    page = "<table><tr><td colspan=2>Wires<tr><td style='padding-left:20px'>Out<td>$25<tr><td>Fax<td>$3</table>"
+    assert clauses(read_html(page.encode(), Limits())) == ["Wires – Out: $25", "Fax: $3"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "prices", "found"),
+    [("Draft<br>Fax", "$4<br>$3", ["Draft: $4", "Fax: $3"]), ("Stop<br>By Phone", "$30", ["Stop By Phone: $30"])],
+)
+def test_neighbouring_boxes_may_have_several_lines(labels, prices, found):
+    page = f"<div style='display:flex'><div>{labels}</div><div>{prices}</div></div>"
+    assert clauses(read_html(page.encode(), Limits())) == found
+
+
+@pytest.mark.parametrize("read", [in_word, in_html, in_markdown, in_a_pdf])
+def test_a_header_may_come_again_with_another_subject(read):
+    rows = [["Wallet", "Charges"], ["Top-up", "$1"], ["Merchants", "Charges"], ["Terminal", "$9"]]
+    assert clauses(read(rows)) == ["Wallet | Top-up: $1", "Merchants | Terminal: $9"]

@@ -6,9 +6,11 @@ from counterfoil.knowledge.formats.blocks import UNDER_ALL, Block, Edge, Heading
 from counterfoil.knowledge.formats.figures import is_label
 from counterfoil.knowledge.formats.wording import (
     CLAUSE_NUMBER,
+    PHONE,
     STAFF_MARKER,
     is_bare_value,
     is_finished,
+    is_question,
     is_unfinished,
     is_value,
 )
@@ -23,8 +25,8 @@ class _Box:
     end: int
     title: Heading
     rest: list[Block]
-    interrupts: bool
-    """What comes next has no heading to match its title."""
+    following: Block | None
+    """What comes next, unless that is a heading to match its title."""
 
 
 def in_a_box(blocks: list[Block], *, is_an_aside: bool = False) -> list[Block]:
@@ -47,11 +49,14 @@ def with_boxes_placed(blocks: list[Block]) -> list[Block]:
     bare = [(at, one) for at, one in enumerate(blocks) if at not in boxed and isinstance(one, Heading) and one.text]
     priced = next((at for at, block in enumerate(blocks) if _has_figures(block)), len(blocks))
     placed, dropped = list(blocks), set()
-    for box in boxes:
+    for box in reversed(boxes):
         peers = [other for other in boxes if other.title.level == box.title.level]
         if box.title.level < _BOX_LEVEL and _is_a_banner(box, peers, bare, priced):
             dropped |= {box.start, box.end}
-        elif box.interrupts and not _is_a_section(box, peers, bare):
+        elif _may_open_a_section(box, bare):
+            placed[box.end] = Heading("", box.title.level, is_inferred=True)
+            dropped.add(box.start)
+        elif box.following and not _is_a_section(box, peers, bare):
             placed[box.start : box.end] = _lowered(placed[box.start : box.end])
     return [block for at, block in enumerate(placed) if at not in dropped]
 
@@ -63,7 +68,7 @@ def _is_a_plain_title(first: Paragraph, rest: list[Block]) -> bool:
         for one in rest
     )
     leads_in = isinstance(rest[0], ListItem) or is_unfinished(first.text)
-    return is_label(first) and says_more and not leads_in and not _titles(rest)
+    return (is_label(first) or is_question(first.text)) and says_more and not leads_in and not _titles(rest)
 
 
 def _titles(blocks: list[Block]) -> list[Heading]:
@@ -93,31 +98,48 @@ def _boxes(blocks: list[Block]) -> list[_Box]:
             rest = [one for one in blocks[at:end] if one is not title and (isinstance(one, Table) or one.text)]
             following = boxes[end + 1].title if end + 1 in boxes else next(iter(blocks[end + 1 : end + 2]), title)
             is_last = isinstance(following, Heading) and (following.level <= title.level or not following.text)
-            boxes[at] = _Box(at, end, title, rest, not is_last)
+            boxes[at] = _Box(at, end, title, rest, None if is_last else following)
     return list(boxes.values())[::-1]
 
 
 def _is_a_banner(box: _Box, peers: list[_Box], bare: list[tuple[int, Heading]], priced: int) -> bool:
     """`bare` has the headings that are in no box, and `priced` is where the first figure stands."""
-    title = box.title
+    title, name = box.title, box.title.text.strip()
     if not box.rest:
+        return not (_has_figures(title) and (name.endswith("!") or "? " in name))  # as an offer does
+    names_the_document = box.start < min(2, priced) and all(
+        at > box.end and one.level > title.level for at, one in bare
+    )
+    if (names_the_document and not peers[1:]) or (box.following and CLAUSE_NUMBER.match(name)):
         return True
-    if all(at > box.end and one.level > title.level for at, one in bare) and not peers[1:] and box.start < 2:
-        return True  # it names the document
-    if not box.interrupts or title.text.endswith(("?", "!", ":")):
+    if not (lines := _tagline(box)):
         return False
-    if CLAUSE_NUMBER.match(title.text):
-        return True
+    are_from_the_start = bool(peers[1:]) and peers[0].start < priced and all(peer.following for peer in peers)
+    if not any(is_finished(line) or is_value(line) for line in lines):
+        return (
+            are_from_the_start or any(one.level == title.level for _, one in bare) or not all(one.rest for one in peers)
+        )
+    # Sections that are drawn so are all drawn so, and no heading of their rank stands among them.
+    rivals = [at for at, one in bare if one.level <= title.level]
+    are_alone = all(at < peers[0].start for at in rivals) and (
+        not rivals[1:] or all(isinstance(peer.following, Table) for peer in peers)
+    )
+    return (are_from_the_start and are_alone) or not all(peer.rest for peer in peers)
+
+
+def _tagline(box: _Box) -> list[str]:
+    """What stands under a name, if it is as brief as a banner's."""
     lines = [one.text for one in box.rest if isinstance(one, Paragraph | Heading)]
-    if len(lines) < len(box.rest) or sum(map(len, lines)) > _LONGEST_TAGLINE:
+    is_brief = len(lines) == len(box.rest) and sum(map(len, lines)) <= _LONGEST_TAGLINE
+    return lines if box.following and is_brief and not box.title.text.strip().endswith(("?", "!", ":")) else []
+
+
+def _may_open_a_section(box: _Box, bare: list[tuple[int, Heading]]) -> bool:
+    """It ranks with the heading before, and stands over a subheading. That is then given to neither."""
+    if not (isinstance(under := box.following, Heading) and (lines := _tagline(box))) or any(map(is_value, lines)):
         return False
-    is_a_subtitle = not any(is_finished(line) or is_value(line) for line in lines)
-    if is_a_subtitle and (peers[1:] or any(one.level == title.level for _, one in bare)):
-        return True
-    # Sections that are drawn so are all drawn so, from the first.
-    outranks = all(one.level > title.level or (one is bare[0][1] and one.level < title.level) for _, one in bare)
-    are_all_so = outranks and peers[0].start < priced and all(peer.interrupts for peer in peers)
-    return bool(peers[1:]) and (are_all_so or any(not peer.rest for peer in peers))
+    before = [one for at, one in bare if at < box.start and one.level < under.level]
+    return any(box.title.level <= one.level and not STAFF_MARKER.search(one.text) for one in before[-1:])
 
 
 def _is_a_section(box: _Box, peers: list[_Box], bare: list[tuple[int, Heading]]) -> bool:
@@ -127,4 +149,4 @@ def _is_a_section(box: _Box, peers: list[_Box], bare: list[tuple[int, Heading]])
 
 
 def _has_figures(block: Block) -> bool:
-    return isinstance(block, Table) or is_value(block.text)
+    return isinstance(block, Table) or is_value(block.text) or bool(PHONE.search(block.text))

@@ -101,13 +101,18 @@ def with_labels(blocks: list[Block]) -> list[Block]:
             joined.extend(
                 [Paragraph("; ".join(one.text for one in lines), lines[0].page)] if is_unclear else _paired(lines)
             )
-        elif joined and _is_value(last := joined[-1]) and isinstance(run[0], Paragraph) and carries_on(run[0].text):
+        elif joined and _is_value(last := joined[-1]) and isinstance(run[0], Paragraph) and _qualifies(run[0].text):
             assert isinstance(last, Paragraph)
             last.text += f" {run[0].text}"
             joined.extend(run[1:])
         else:
             joined.extend(run)
     return list(_under_headings(joined))
+
+
+def _qualifies(line: str) -> bool:
+    """As "On balances up to $500" does the figure above it."""
+    return carries_on(line) or (is_unfinished(line.partition(" ")[0]) and not is_finished(line) and ":" not in line)
 
 
 def with_tiles_paired(boxes: list[list[Block]]) -> Iterator[list[Block]]:

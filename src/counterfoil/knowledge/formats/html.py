@@ -62,6 +62,7 @@ from counterfoil.knowledge.formats.text import text_blocks, unbroken
 from counterfoil.knowledge.formats.wording import (
     STAFF_MARKER,
     as_list_item,
+    is_bare_value,
     is_finished,
     is_question,
     is_value,
@@ -82,7 +83,7 @@ _INLINE = regex(
     "time|tt|u|wbr"
 )
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_NOT_IN_A_BOX = f"{', '.join(_HEADINGS)}, ul, ol, dl, table, details, button, br, [{LABEL}]"
+_NOT_IN_A_BOX = f"{', '.join(_HEADINGS)}, ul, ol, dl, table, details, button, [{LABEL}]"
 _NOTE_LINK = regex(r"[\[(]?(?:\d{1,2}|[*†‡]+)[\])]?")
 _DECORATION = regex(r"logo|icon|spacer|pixel|arrow|avatar", re.IGNORECASE)
 _LABEL_LEVEL = 7
@@ -333,6 +334,10 @@ def _boxes(element: Node) -> list[Node]:
         return []
     if element.text(deep=False).strip() or element.css_first(_NOT_IN_A_BOX):
         return []
+    if element.css_first("br") and not (
+        is_bare_value(_line_texts(children[-1])[0]) and "br" not in (one.tag for one in children)
+    ):
+        return []
     is_running_text = all(map(_is_inline, children)) and not _is_a_row(element) and element.tag != "li"
     if is_running_text and (element.tag in ("p", "td", "th") or " " in element.text(deep=False).replace("  ", "")):
         return []
@@ -351,7 +356,8 @@ def _boxed_table(elements: list[Node]) -> Table | None:
     for element in elements:
         if not (boxes := _boxes(element)) or (rows and len(boxes) != len(rows[0].cells)):
             return None
-        rows.append(_row(boxes))
+        contents = [list(_blocks(box, 0)) for box in boxes] if element.css_first("br") else []
+        rows += unstacked(_row(boxes), contents, _line_texts(boxes[-1]))
     if not rows or any(is_finished(row.cells[0].rstrip(":")) or STAFF_MARKER.search(row.cells[0]) for row in rows):
         return None
     is_declared = all(map(_is_a_row, elements)) and len(rows) > 1
@@ -374,7 +380,7 @@ def _grid(element: Node, depth: int) -> list[Block]:
     if len(cells) <= width or len(cells) % width:
         return []
     is_headed = [cell.tag in _HEADINGS for cell in cells] == [at < width for at in range(len(cells))]
-    if not any(cell.css_first(_NOT_IN_A_BOX) for cell in cells[width * is_headed :]):
+    if not any(cell.css_first(f"{_NOT_IN_A_BOX}, br") for cell in cells[width * is_headed :]):
         rows = [_row(cells[start : start + width]) for start in range(0, len(cells), width)]
         has_values = any(opens_with_value(row.cells[-1]) and not (is_headed and is_value(row.cells[0])) for row in rows)
         if has_values and all(len(cell.css("p, div")) < 3 for cell in cells):
@@ -438,6 +444,10 @@ def _lines(nodes: Iterable[Node]) -> list[list[tuple[str, frozenset[str]]]]:
     return lines
 
 
+def _line_texts(cell: Node) -> list[str]:
+    return ["".join(text for text, _ in line) for part in cell.css("p") or [cell] for line in _lines([part])]
+
+
 def _items(parent: Node, depth: int) -> Iterator[Block]:
     items = [item for item in parent.iter(include_text=True) if _text(item).strip()]
     for count, item in enumerate(items, _number(parent, "start", 1)):
@@ -466,11 +476,12 @@ def _rows(table: Node) -> list[Row]:
                 cells.append(text)
         while (index, len(cells)) in spans:
             cells.append(spans.pop((index, len(cells))))
-        is_declared = bool(row.parent and row.parent.tag == "thead") or {cell.tag for cell in elements[1:]} == {"th"}
+        is_declared = bool(row.parent and row.parent.tag == "thead") or {
+            cell.tag for cell in elements[1:] or elements
+        } == {"th"}
         is_bold = not rows and all(isinstance(block, Heading) for blocks in contents for block in blocks)
         is_header = is_declared and not (rows and any(map(is_value, cells)) and not rows[-1].is_header)
-        last = [line for cell in elements[-1:] for part in cell.css("p") or [cell] for line in _lines([part])]
-        typed = ["".join(text for text, _ in line) for line in last]
+        typed = _line_texts(elements[-1]) if elements else []
         rows += unstacked(Row(cells, is_header=is_header or (is_bold and names_columns(cells))), contents, typed)
         indents += [max((_number(cell, INDENT, 0) for cell in elements), default=0)] * (len(rows) - len(indents))
     mark_indented(rows, indents)

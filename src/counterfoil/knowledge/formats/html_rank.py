@@ -16,7 +16,14 @@ INDENT = "data-indent"
 _CALLOUT = regex(r"(?:^|\s)(?:callout|alert|notice|tip|promo)(?:\s|$)")
 _LIKE_A_BOX = regex(r"(?:^|\s)(?:card|well|note|(?:[a-z]+-?)?(?<!flex)(?<!flex-)box)(?:\s|$)")
 _DRAWN = regex(r"^(?!0\w* [a-z]).*(?:solid|dashed|dotted|double|\dpx)(?!.*transparent)")
-_FRAMES = (["border"], ["border-left"], ["border-top", "border-bottom"], ["box-shadow"])
+_FRAMES = (
+    ["border"],
+    ["border-width"],
+    ["border-left"],
+    ["border-left-width"],
+    ["border-top", "border-bottom"],
+    ["box-shadow"],
+)
 _LIKE_A_HEADING = regex(r"(?:^|\s)(?:h[1-6]|card-title)(?:\s|$)")
 _BOLD = regex(r"bold|[6-9]00")
 _LARGE, _INDENT = 19, 8  # pixels
@@ -43,10 +50,11 @@ def _is_drawn_as_a_box(element: LexborNode, style: Style) -> bool:
     is_shaded = style.get("background", "none") not in ("none", "transparent", "white", "#fff", "#ffffff")
     if not (is_framed or is_shaded or _LIKE_A_BOX.search(element.attributes.get("class") or "")):
         return False
-    below = _beside(element)
+    below, parent = _beside(element), element.parent
     is_in_text = below is not None and below.tag not in ("div", "section")
-    is_a_head = below is not None and _beside(element, "prev") is None and _look(below) != _look(element)
-    return not is_a_head and (is_in_text or not is_shaded or is_framed or "border-radius" in style)
+    if below is not None and parent is not None and _beside(element, "prev") is None and _look(below) != _look(element):
+        return is_in_text and BOX not in parent.attributes and parent.tag not in ("section", "article", "li")
+    return is_in_text or is_framed or not is_shaded or "border-radius" in style or not element.css_first("h1, h2")
 
 
 def _look(element: LexborNode) -> tuple[str | None, ...]:
@@ -85,6 +93,7 @@ def _mark_indented(rows: LexborNode, looks: dict[int, Style]) -> None:
 
     firsts = (next((cell for cell in row.iter() if cell.is_element_node), None) for row in rows.iter())
     labels = [cell for cell in firsts if cell and cell.tag == "td" and cell.text().strip()[:1].isalpha()]
-    labels = [cell for cell in labels if "colspan" not in cell.attributes and not cell.css_first("table")]
-    for cell in labels[1:]:
-        cell.attrs[INDENT] = str(max(int((indent(cell) - indent(labels[0])) // _INDENT), 0))
+    labels = [cell for cell in labels if not cell.css_first("table")]
+    margin = min(map(indent, labels), default=0)
+    for cell in (cell for cell in labels if "colspan" not in cell.attributes):
+        cell.attrs[INDENT] = str(int((indent(cell) - margin) // _INDENT))

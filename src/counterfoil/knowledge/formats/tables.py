@@ -172,7 +172,7 @@ def _statements(rows: list[Row]) -> list[Statement]:
     for before, row, after in zip([None, *rows], rows, [*rows[1:], None], strict=False):
         if row.is_stray and said:
             said[-1] = said[-1].followed_by(row.cells[0])
-        elif _is_banner(row.cells) and after and _is_subheading(row.cells):
+        elif _is_banner(row.cells) and after and (_is_subheading(row.cells) or _is_a_title(row, after)):
             place.enter_group(row, after)
         elif row.is_header and not _is_banner(row.cells):
             place.name_columns(row, before)
@@ -362,7 +362,8 @@ def _find_header(rows: list[Row]) -> None:
         full[0].is_header = True
     header = next((row.cells for row in full if row.is_header), None)
     for row in full:
-        row.is_header = row.is_header or row.cells == header
+        heads_prices = header and row.cells[1:] == header[1:] and _PLAIN_PRICE.match(header[-1])
+        row.is_header = row.is_header or row.cells == header or bool(heads_prices)
 
 
 def _is_a_tier(column: str, cells: list[str]) -> bool:
@@ -386,6 +387,11 @@ def _is_banner(cells: list[str]) -> bool:
 def _is_subheading(cells: list[str]) -> bool:
     text = plain(max(cells, key=len))
     return len(cells) > 1 and len(text) <= 120 and not text.endswith(".") and any(map(str.isalpha, text))
+
+
+def _is_a_title(row: Row, after: Row) -> bool:
+    """In a table of one column, which is a box."""
+    return len(row.cells) == 1 and row.is_header and not after.is_header and not is_value(row.cells[0])
 
 
 def _is_prose(cells: list[str]) -> bool:

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from counterfoil.base.patterns import regex
 from counterfoil.base.text_files import decode
 from counterfoil.knowledge.formats.blocks import STRUCK, Block, Content, Heading, ListItem, Paragraph, Row, Table
+from counterfoil.knowledge.formats.boxes import in_a_box
 from counterfoil.knowledge.formats.limits import Limits
 from counterfoil.knowledge.formats.symbols import with_usual_signs
 from counterfoil.knowledge.formats.wording import (
@@ -110,6 +111,10 @@ def _stanza(lines: list[str], full: float) -> Iterator[Block]:
         yield Heading(lines[0].strip(), 1 if "=" in lines[1] else 3)
         lines = lines[2:]
     lines = [line for line in lines if not _UNDERLINE.fullmatch(line)]
+    if lines and all(line.strip()[0] == line[-1] == "|" and line.count("|") == 2 for line in lines):
+        inside = "\n".join(line.strip().strip("|").removeprefix(" ") for line in lines)
+        yield from in_a_box(text_blocks(inside))
+        return
     lines = _with_labels_whole(lines)
     strays = _strays(lines)
     for is_split, run in groupby(lines, key=lambda line: len(_cells(line)) > 1 or line in strays):

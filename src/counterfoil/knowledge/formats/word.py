@@ -44,6 +44,7 @@ from counterfoil.knowledge.formats.wording import (
     as_list_item,
     carries_on,
     ends_with_whole_amount,
+    is_finished,
     is_value,
     looks_like_heading,
     raised,
@@ -134,7 +135,7 @@ class _Reader:
         for block, following in pairwise([*self._each_block(parent), None]):
             assert block
             if isinstance(block, Paragraph) and (_is_in_columns(block.text) or _is_a_label(block, tabbed, following)):
-                tabbed += [replace(block, text=line) for line in block.text.split("\n")]
+                tabbed += [replace(block, text=line) for line in _tabbed_lines(block.text)]
             else:
                 yield from [*_tabbed_table(tabbed), block]
                 tabbed = []
@@ -287,7 +288,9 @@ class _Reader:
                     text = "".join(rows[-1].cells[len(cells) : len(cells) + 1])
                 cells += [text] * min(int(setting([cell], "tcPr/gridSpan") or 1), 64)
             at_top = all(above.is_header for above in rows)
-            is_header = _is_on([row], "trPr/tblHeader") or (is_bold and at_top and names_columns(cells))
+            is_header = _is_on([row], "trPr/tblHeader") or (
+                is_bold and at_top and (names_columns(cells) or not cells[1:])
+            )
             last = [line for cell in _children(row, "tc")[-1:] for line in _children(cell, "p")]
             typed = [text for line in last for text in line.text.split("\n")]
             rows += unstacked(Row(cells, is_header=is_header), [*map(_line_by_line, contents)], typed)
@@ -370,6 +373,20 @@ def _is_a_label(line: Paragraph, above: list[Paragraph], row: Block | None) -> b
     ):
         return True
     return bool(above) and carries_on(line.text.strip())
+
+
+def _tabbed_lines(text: str) -> list[str]:
+    """A paragraph with one priced line is one row, however its label is broken."""
+    lines = text.split("\n")
+    rows = [_BETWEEN_COLUMNS.split(line.strip()) for line in lines]
+    priced = [cells for cells in rows if cells[1:]]
+    if len(priced) != 1 or not lines[1:] or not is_value(priced[0][-1]) or STAFF_MARKER.search(text):
+        return lines
+    if any(is_finished(cells[0]) or as_list_item(cells[0]) for cells in rows) or any(
+        line[:1] == "\t" for line in lines
+    ):
+        return lines
+    return ["\t".join([" ".join(cells[0] for cells in rows), *priced[0][1:]])]
 
 
 def _tabbed_table(lines: list[Paragraph]) -> Iterator[Block]:

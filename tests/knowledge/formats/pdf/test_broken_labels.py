@@ -1,10 +1,11 @@
 import pytest
+from reportlab.platypus import Table
 
 from counterfoil.knowledge.formats import Limits, read_document
 from counterfoil.knowledge.formats.clauses import make_clauses
 from counterfoil.knowledge.formats.omissions import unplaced_lines
 from counterfoil.knowledge.formats.pdf import read_pdf
-from tests.support.pdfs import Drawing
+from tests.support.pdfs import Drawing, flowed
 
 SMALL = ["Stop payment", "placed by phone"]
 CAPITALS = ["Stop Payment", "Telephone Request"]
@@ -125,3 +126,54 @@ def test_plain_text_is_read_alike(lines, clause):
         ((), text) for text in ("Draft: $4", clause, "Fax: $3")
     ]
     assert len(read.warnings) == (";" in clause)
+
+
+def tabled(rows, *style, widths=(200, 150)):
+    return [one.text for one in make_clauses(read_pdf(flowed([Table(rows, widths, style=style)]), Limits()).blocks)[0]]
+
+
+@pytest.mark.parametrize("height", ["TOP", "MIDDLE", "BOTTOM"])
+def test_a_label_keeps_every_line_of_its_price(height):
+    rows = [["Fax", "$6"], ["Overdraft", "$30 each\n$90 a day"], ["Search", "$25 an hour\n$1 a page\n$9 least"]]
+    assert tabled([*rows, ["Copy", "$3"]], ("VALIGN", (0, 0), (-1, -1), height)) == [
+        "Fax: $6",
+        "Overdraft: $30 each; $90 a day",
+        "Search: $25 an hour; $1 a page; $9 least",
+        "Copy: $3",
+    ]
+
+
+def test_a_description_may_start_above_its_label():
+    about = "For each page that we send for you to a\nnumber in this country or abroad, at any\nhour"
+    rows = [["Draft", "On paper", "$6"], ["Copy", "Of a check", "$1"], ["Fax", about, "$3"]]
+    found = tabled(rows, ("VALIGN", (0, 0), (-1, -1), "MIDDLE"), widths=(80, 240, 50))
+    assert found[1:] == ["Copy: Of a check; $1", f"Fax: {' '.join(about.split())}; $3"]
+
+
+@pytest.mark.parametrize("look", [("ALIGN", "CENTER"), ("LEADING", 19)])
+def test_centred_or_roomy_lines_are_still_one_label(look):
+    rows = [["Draft", "$1"], ["Copy", "$2"], ["Replacement Card\nRush\nWeekdays Only", "$3"], ["Notary service", "$4"]]
+    found = tabled(rows, (look[0], (0, 0), (-1, -1), look[1]), ("VALIGN", (0, 0), (-1, -1), "MIDDLE"))
+    assert found[2:] == ["Replacement Card Rush Weekdays Only: $3", "Notary service: $4"]
+
+
+def test_a_first_label_may_have_many_lines_over_its_price():
+    assert_whole([[*SMALL, "or at a branch", "or by post"], ["Fax"], ["Copy"]], BOTTOM, space=6)
+
+
+def test_a_name_over_indented_rows_is_no_part_of_the_label_above():
+    page = Drawing()
+    page.rows(
+        [50, 380], 100, [["A copy of any statement", "$1"], ["Research", "$2"], ["(an hour at least)"], ["Wires"]]
+    )
+    page.rows([60, 380], 148, [["In", "$3"], ["Out", "$4"]])
+    found = [one.text for one in make_clauses(read_pdf(page.pdf(), Limits()).blocks)[0]]
+    assert found[1:3] == ["Research (an hour at least): $2", "Wires – In: $3"]
+
+
+def test_a_list_under_a_row_of_tiles_is_no_part_of_them():
+    page = Drawing()
+    page.rows([50, 200, 350], 100, [["Monthly fee", "Withdrawal", "Reload"], ["$5", "$2", "$3"]], pitch=16)
+    page.rows([50, 350], 140, [["Balance inquiry", "$1"], ["Paper statement", "$4"]])
+    found = [one.text for one in make_clauses(read_pdf(page.pdf(), Limits()).blocks)[0]]
+    assert found == ["Monthly fee: $5", "Withdrawal: $2", "Reload: $3", "Balance inquiry: $1", "Paper statement: $4"]

@@ -10,6 +10,7 @@ from counterfoil.knowledge.formats.tables import names_columns
 from counterfoil.knowledge.formats.wording import (
     PHONE,
     carries_on,
+    is_bare_value,
     is_finished,
     is_value,
     join_lines,
@@ -46,8 +47,10 @@ def find_tables(lines: list[Line], stands_out: Callable[[Line], bool]) -> Iterat
             continue
         wall = line.phrases[1].box.left if len(line.phrases) > 1 else max(line.box.left, lines[first + 1].box.left)
         start, end, walls = first, first + 1, [wall]
-        while start > end_before and first - start < 2 and _belongs(lines, start - 1, lines[start], walls):
+        while start > end_before and _belongs(lines, start - 1, lines[start], walls):
             above = lines[start - 1]
+            if first - start >= (4 if carries_on(lines[start].text) else 2):
+                break
             is_a_name = above.style == line.style and above.box.left > line.phrases[0].box.left + 2 * line.style.size
             is_apart = _gap(lines, start) > (2 if 5 < lines[start].box.left - above.box.left < 40 else 1)
             if (is_heading(above) and not is_a_name) or is_finished(above.text.rstrip(":")) or is_apart:
@@ -83,6 +86,9 @@ def _starts_afresh(table: list[Line], line: Line, is_heading: Callable[[Line], b
         is_set_apart = len(gaps) > 1 and gaps[-1] > max(gaps[:-1]) + 1
         if is_set_apart and all(PHONE.search(phrase.text) for phrase in table[-1].phrases):
             return True  # addresses that stand side by side have ended
+        are_tiles = len(table) == 2 and all(is_bare_value(phrase.text) for phrase in table[1].phrases)
+        if are_tiles and len(line.phrases) < len(table[1].phrases) and is_value(line.phrases[-1].text):
+            return not is_value(line.phrases[0].text)
         is_under_a_caption = len(table) > 2 and len(table[-1].phrases) == 1 and _gap(table, len(table) - 1) > 0.8
         is_another = is_set_apart or is_under_a_caption or len(line.phrases) != len(table[0].phrases)
         return _is_header(line) and not _is_header(table[-1]) and is_another

@@ -9,7 +9,7 @@ from counterfoil.knowledge.formats.pdf.columns import Item
 from counterfoil.knowledge.formats.pdf.grids import is_among_rows, uprights
 from counterfoil.knowledge.formats.pdf.page import Box, Line, Page, Phrase, into_lines
 from counterfoil.knowledge.formats.pdf.prose import Typography
-from counterfoil.knowledge.formats.wording import CLAUSE_NUMBER, carries_on, is_unfinished
+from counterfoil.knowledge.formats.wording import CLAUSE_NUMBER, carries_on, is_question, is_unfinished, is_value
 
 WIDEST_PADDING = 24
 
@@ -28,8 +28,12 @@ def titled_boxes(areas: list[Box], items: list[Item], page: Page, typography: Ty
         ):
             return False
         title, *rest = inside
-        has_columns = any(line.phrases[1:] for line in into_lines(one for one in phrases if area.holds(one.box)))
-        if not isinstance(title, Phrase) or (has_columns and is_among_rows(area, title.style.size, phrases)):
+        lines = into_lines(one for one in phrases if area.holds(one.box))
+        prices = [line.phrases[-1].text for line in lines if line.phrases[1:]]
+        is_a_list = is_large(title, typography) and sum(map(is_value, prices)) > 1
+        if not isinstance(title, Phrase) or (
+            prices and not is_a_list and is_among_rows(area, title.style.size, phrases)
+        ):
             return False
         if any(is_large(item, typography) for item in inside[:2]):
             # A stripe of the page runs out past the text, which keeps its margin.
@@ -87,7 +91,7 @@ def between_rules(items: list[Item], page: Page) -> Iterator[Box]:
 
 
 def _is_a_title(line: Phrase) -> bool:
-    is_a_name = is_label(Paragraph(line.text)) and line.text[0].isupper() and not CLAUSE_NUMBER.match(line.text)
-    is_bold = all(word.style.bold for word in line.words)
-    is_whole = not (is_unfinished(line.text) or line.text.endswith(":"))
-    return (is_a_name and is_whole) or (is_bold and line.text.endswith(("?", ":")))
+    is_plain = is_label(Paragraph(line.text)) and line.text[0].isupper() and not line.text.endswith(":")
+    is_bold = all(word.style.bold for word in line.words) and not line.text.endswith(".")
+    is_whole = not (is_unfinished(line.text) or CLAUSE_NUMBER.match(line.text))
+    return is_question(line.text) or (is_whole and (is_plain or is_bold))

@@ -30,6 +30,10 @@ def find_breaks(strips: list[Strip], parted: list[bool], tied: set[int]) -> Brea
     if sum(map(is_priced, strips)) < 2:
         return breaks
     labels = _Labels(strips, parted, tied)
+    for run in labels.bare_runs():
+        head = next(filter(labels.heads_rows, run), 0)
+        if head and not labels.wraps_onto(head, up_to_prices=True):
+            breaks.starts[head] = True
     places = {run: found for run in labels.bare_runs() if (found := labels.places_to_cut(run))}
     cuts = {run: found[0] for run, found in places.items() if not found[1:]}
     unsure = [run for run in places if run not in cuts]
@@ -40,7 +44,9 @@ def find_breaks(strips: list[Strip], parted: list[bool], tied: set[int]) -> Brea
     hang = bool(tied) or any(at > run.start != lone.stop + 1 for run, at in cuts.items())
     lead = bool(tied) or any(at < run.stop != lone.start - 1 for run, at in cuts.items())
     are_groups = len(unsure) > 1 and labels.is_at_the_top(unsure[0]) and all(map(labels.is_over_several, unsure))
-    are_wraps = len(unsure) > 1 and all(not labels.is_at_the_top(run) and labels.wraps_onto(run) for run in unsure)
+    are_wraps = len(unsure) > 1 and all(
+        not labels.is_at_the_top(run) and labels.wraps_onto(run.start) for run in unsure
+    )
     for run in unsure:
         first, *_, last = places[run]
         if lead and not hang:
@@ -54,7 +60,9 @@ def find_breaks(strips: list[Strip], parted: list[bool], tied: set[int]) -> Brea
             breaks.cut(run, last)
         elif hang and (at := run.start + _lines_over(run.start - 1, breaks, tied)) in places[run]:
             breaks.cut(run, at)
-        elif (first, last) == (run.start, run.stop) and not (are_wraps or labels.wraps_onto(run, up_to_prices=True)):
+        elif (first, last) == (run.start, run.stop) and not (
+            are_wraps or labels.wraps_onto(run.start, up_to_prices=True)
+        ):
             breaks.starts |= {at: at in places[run] for at in range(first, last + 1)}
             breaks.strays |= set(places[run][:-1])
     return breaks
@@ -77,6 +85,9 @@ class _Labels:
         self._priced = {at for at, strip in enumerate(strips) if is_priced(strip)}
         self.first = min(self._priced)
         self._margin = min(self._lines[at].box.left for at in self._priced)
+        edges = zip(*((line.box.left, line.box.x, line.box.right) for line in self._lines.values()), strict=True)
+        lefts, *others = (len({round(x / 2) for x in edge}) for edge in edges)
+        self._is_flush = lefts <= min(others)
         self._bare = {at for at in self._lines if not any(strips[at].cells[1:])}
         blocks = Counter(sum(parted[: at + 1]) for at in self._priced)
         self._are_rows_parted = sum(count == 1 for count in blocks.values()) >= max(2, 0.6 * len(self._priced))
@@ -100,7 +111,7 @@ class _Labels:
     def places_to_cut(self, run: range) -> list[int]:
         """Each line at which the next row may start. There is none if the run may hold a row of its own."""
         ends = [(run.start, run.start - 1), (run.stop, run.stop)]
-        if any(self._heads_rows(at) for at in run):
+        if any(self.heads_rows(at) for at in run):
             return []
         joins = {at: self._joins(at) for at in range(run.start, run.stop + 1)}
         joins |= {line: False for line, priced in ends if not self._may_join(line, priced)}
@@ -123,8 +134,7 @@ class _Labels:
             return True
         if line.style != above.style and self._usual in (line.style, above.style):
             return above.style == self._usual
-        step = line.box.left - above.box.left
-        if abs(step) > 2 and abs(line.box.x - above.box.x) > 2 and abs(line.box.right - above.box.right) > 2:
+        if step := self._indent(above, line):
             return step > 0
         # Two lines that are both set off from a label's first are of the same one.
         is_set_off = (
@@ -132,11 +142,15 @@ class _Labels:
         )
         return True if is_set_off and at - 1 in self._bare else None
 
+    def _indent(self, above: Line, line: Line) -> float:
+        step = line.box.left - above.box.left
+        return step if abs(step) > 2 and self._is_flush else 0
+
     def _hangs(self, at: int) -> bool:
         margins = [self._lines[priced].box.left for priced in self._priced]
         return at in self._bare and self._lines[at].box.left > max(margins) + 2
 
-    def _heads_rows(self, at: int) -> bool:
+    def heads_rows(self, at: int) -> bool:
         line, usual = self._lines[at], self._usual
         if STAFF_MARKER.search(line.text):
             return True
@@ -151,7 +165,7 @@ class _Labels:
             return True
         if line.text.isupper() > under[0].text.isupper() and len(line.text) > 5:
             return True
-        are_indented = all(one.box.left > line.box.left + 2 for one in under)
+        are_indented = all(self._indent(line, one) > 0 for one in under)
         is_named_again = not self._are_rows_parted and all(_stems(line.text) & _stems(one.text) for one in under)
         return are_indented or (is_named_again and len(under) > 1)
 
@@ -161,9 +175,11 @@ class _Labels:
     def is_over_several(self, run: range) -> bool:
         return len(run) == 1 and {run.stop, run.stop + 1} <= self._priced
 
-    def wraps_onto(self, run: range, *, up_to_prices: bool = False) -> bool:
+    def wraps_onto(self, at: int, *, up_to_prices: bool = False) -> bool:
         """Whether the line above had no room for its first word, in a column as wide as the longest label."""
-        above, word = self._lines[run.start - 1].box, self._lines[run.start].words[0].box
+        if at - 1 not in self._lines:
+            return False
+        above, word = self._lines[at - 1].box, self._lines[at].words[0].box
         values = min(cell[0].box.left for one in self._priced for cell in self._strips[one].cells[1:] if cell)
         longest = max(line.box.right for line in self._lines.values())
         return above.right + word.width > max(0.85 * longest, above.left + 0.8 * (values - above.left) * up_to_prices)

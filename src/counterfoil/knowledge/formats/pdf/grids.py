@@ -10,6 +10,7 @@ from counterfoil.knowledge.formats.pdf.page import Box, Phrase, into_lines
 from counterfoil.knowledge.formats.wording import BULLETS, is_value
 
 _SNAP = 2.5
+_DASH = 7
 _LONGEST_LABEL_LINES = 12
 
 Cell = list[Phrase]
@@ -91,7 +92,7 @@ def _merged(rules: list[Box]) -> list[Box]:
     levels = _positions([rule.top for rule in rules])
     merged: list[Box] = []
     for level, left, right in sorted((levels[bisect_right(levels, r.top) - 1], r.left, r.right) for r in rules):
-        if merged and merged[-1].top == level and left <= merged[-1].right + _SNAP:
+        if merged and merged[-1].top == level and left <= merged[-1].right + _SNAP * (1 + (right - left < _DASH)):
             merged[-1] = merged[-1]._replace(right=max(right, merged[-1].right))
         else:
             merged.append(Box(left, level, right, level))

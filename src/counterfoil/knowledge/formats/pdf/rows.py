@@ -28,7 +28,7 @@ class Stray(Cell):
 
 def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
     """Gathers the lines of wrapped cells. Rules and spacing decide where they can, and wording elsewhere."""
-    strips, tied = _with_centred_values(strips)
+    strips, tied = _with_halves_level(strips)
     pitches = [below.line.baseline - above.line.baseline for above, below in pairwise(strips)]
     ruled = [_is_ruled(above.line, below.line, rules) for above, below in pairwise(strips)]
     widest = _widest_in_a_row(strips, pitches)
@@ -50,7 +50,7 @@ def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
             is_new = True
         elif parted[index]:
             is_new = ruled[index] or not carries_on(strip.line.text) or is_entry(strip.texts)
-        elif rows_are_parted and not is_entry(strip.texts):
+        elif (rows_are_parted and not is_entry(strip.texts)) or (rows[1:] and _awaits_its_label(row)):
             is_new = False
         else:
             is_new = _starts_row(row, strips, index + 1)
@@ -62,38 +62,42 @@ def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
     return rows[:header] + (_with_centred_labels(rows[header:]) or rows[header:])
 
 
-def _with_centred_values(strips: list[Strip]) -> tuple[list[Strip], set[int]]:
-    """A value that stands between two lines of its label moves up to the first. Also gives each second line's index."""
+def _with_halves_level(strips: list[Strip]) -> tuple[list[Strip], set[int]]:
+    """A value or a label that stands between two lines of the other moves up. Also gives each second line's index."""
     moved, tied = strips[:1], set()
     for strip, below in pairwise([*strips[1:], None]):
         assert strip
-        above = moved[-1]
-        is_between = below and all(
-            not any(one.cells[1:]) and one.line.box.shared_height(strip.line.box) > 0 for one in (above, below)
-        )
-        if (
-            below
-            and is_between
-            and not strip.cells[0]
-            and abs(Box.around([above.line.box, below.line.box]).y - strip.line.box.y) < 2
-        ):
-            moved[-1] = Strip(above.line, [above.cells[0], *strip.cells[1:]])
+        if below and _is_between(moved[-1], strip, below):
+            cells = [one or other for one, other in zip(moved[-1].cells, strip.cells, strict=True)]
+            moved[-1] = Strip(moved[-1].line, cells)
             tied.add(len(moved))
         else:
             moved.append(strip)
     return moved, tied
 
 
+def _is_between(above: Strip, strip: Strip, below: Strip) -> bool:
+    label, values = (above, strip) if above.cells[0] else (strip, above)
+    are_halves = not any(label.cells[1:]) and not values.cells[0] and not is_entry(values.texts)
+    around, box = Box.around([above.line.box, below.line.box]), strip.line.box
+    is_alike = [*map(bool, above.cells)] == [*map(bool, below.cells)]
+    return are_halves and is_alike and abs(around.y - box.y) < 2 and above.line.box.shared_height(box) > 0
+
+
 def _widest_in_a_row(strips: list[Strip], pitches: list[float]) -> float:
-    """The widest pitch of two lines in one row. Where one priced line follows another, that of two rows is seen."""
+    """The widest pitch of two lines in one row. Where one price follows another's label, that of two rows is seen."""
     leading = min([pitch for pitch in pitches if pitch > 0.95 * strips[0].line.style.size], default=0)
-    leading = min(leading, 1.45 * max(strip.line.style.size for strip in strips))
-    seen = [pitch for pitch, pair in zip(pitches, pairwise(strips), strict=True) if all(map(is_priced, pair))]
-    return (
-        min(1.25 * leading, (leading + min(seen)) / 2)
-        if seen and min(seen) > leading + 1.4 and leading in pitches
-        else 1.25 * leading
+    pairs = list(zip(pitches, pairwise(strips), strict=True))
+    seen = [pitch for pitch, pair in pairs if all(map(is_priced, pair))]
+    wider = [pitch for pitch in pitches if pitch > leading + 1.4]
+    apart = min(seen or (wider if wider[1:] and max(wider) - min(wider) < 1 else [0]))
+    wraps = any(
+        pitch < leading + 1 and line.texts[0][:1].islower() and not is_priced(line) for pitch, (_, line) in pairs
     )
+    is_seen = wraps or (bool(seen) and apart > leading + 1.4)
+    if leading > (2 if is_seen else 1.45) * (size := max(strip.line.style.size for strip in strips)):
+        return 1.25 * 1.45 * size
+    return min(1.25 * leading, (leading + apart) / 2 if apart > leading + 1.4 else math.inf)
 
 
 def level_rows(row: list[Cell], rules: list[Box]) -> list[list[Cell]]:
@@ -149,6 +153,11 @@ def _with_centred_labels(rows: list[list[Cell]]) -> list[list[Cell]]:
         labelled += [[label, *row] for row in waiting[:count]]
         del waiting[:count]
     return [] if waiting else labelled
+
+
+def _awaits_its_label(row: list[str]) -> bool:
+    """It has the first lines of values or of a description. Short names are a header."""
+    return not (row[0] or is_entry(row)) and all(opens_with_value(one) or len(one.split()) > 4 for one in row if one)
 
 
 def _is_a_group(strip: Strip) -> bool:
