@@ -269,3 +269,13 @@ def test_a_box_may_be_typed():
         f"CHECKING | HOLIDAY CLUB | {INSIDE}",
         f"CHECKING | {AFTER}",
     ]
+
+
+def test_a_fact_in_large_type_is_kept_before_a_box():
+    found = said(in_html(["## Wires cost only $9", ["## Savings", INSIDE]]))
+    assert found == ["Wires cost only $9", f"Savings | {INSIDE}"]
+
+
+def test_a_heading_that_is_never_closed_may_open_with_a_box():
+    page = f"<h2><div class=alert><b>Holiday club</b><p>{INSIDE}</p></div>" + f"<p>{AFTER}</p>" * 4
+    assert said(read_html(page.encode(), Limits()))[0] == f"Holiday club | {INSIDE}"

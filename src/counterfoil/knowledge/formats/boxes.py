@@ -1,6 +1,8 @@
 """A box's title heads what the box holds, and the text after it goes on under the heading that stood before."""
 
+from bisect import bisect
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 from counterfoil.knowledge.formats.blocks import UNDER_ALL, Block, Edge, Heading, ListItem, Paragraph, Table
 from counterfoil.knowledge.formats.figures import is_label
@@ -44,21 +46,56 @@ def in_a_box(blocks: list[Block], *, is_an_aside: bool = False) -> list[Block]:
 
 def with_boxes_placed(blocks: list[Block]) -> list[Block]:
     """A banner loses its edges. A box in the middle of a section comes under that section, however large its title."""
-    boxes = _boxes(blocks)
+    if not (boxes := _boxes(blocks)):
+        return blocks
     boxed = {at for box in boxes for at in range(box.start, box.end)}
     bare = [(at, one) for at, one in enumerate(blocks) if at not in boxed and isinstance(one, Heading) and one.text]
     priced = next((at for at, block in enumerate(blocks) if _has_figures(block)), len(blocks))
+    levels = {box.title.level for box in boxes}
+    alike = {level: _Peers([box for box in boxes if box.title.level == level], bare, priced) for level in levels}
     placed, dropped = list(blocks), set()
     for box in reversed(boxes):
-        peers = [other for other in boxes if other.title.level == box.title.level]
-        if box.title.level < _BOX_LEVEL and _is_a_banner(box, peers, bare, priced):
+        peers = alike[box.title.level]
+        if box.title.level < _BOX_LEVEL and peers.is_a_banner(box):
             dropped |= {box.start, box.end}
         elif _may_open_a_section(box, bare):
             placed[box.end] = Heading("", box.title.level, is_inferred=True)
             dropped.add(box.start)
-        elif box.following and not _is_a_section(box, peers, bare):
+        elif box.following and not peers.is_a_section(box):
             placed[box.start : box.end] = _lowered(placed[box.start : box.end])
     return [block for at, block in enumerate(placed) if at not in dropped]
+
+
+class _Peers:
+    """The boxes whose titles are of one rank. Sections that are drawn as boxes or banners are all drawn so."""
+
+    def __init__(self, boxes: list[_Box], bare: list[tuple[int, Heading]], priced: int) -> None:
+        """`bare` has the headings that are in no box, and `priced` is where the first figure stands."""
+        first, *others = boxes
+        rivals = [at for at, one in bare if one.level <= first.title.level]
+        self._ends = {box.end for box in boxes if box.rest}
+        self._has_a_band = len(self._ends) < len(boxes)
+        self._ranks_as_a_section = any(one.level == first.title.level for _, one in bare)
+        self._names_the_document = first.start < min(2, priced) and not (others or rivals)
+        self._are_from_the_start = bool(others) and first.start < priced and all(box.following for box in boxes)
+        are_over_tables = all(isinstance(box.following, Table) for box in boxes)
+        self._are_alone = all(at < first.start for at in rivals) and (are_over_tables or not rivals[1:])
+
+    def is_a_banner(self, box: _Box) -> bool:
+        name = box.title.text.strip()
+        if not box.rest:
+            is_an_offer = _has_figures(box.title) and (name.endswith("!") or "? " in name)
+            return not is_an_offer
+        if self._names_the_document or (box.following and CLAUSE_NUMBER.match(name)):
+            return True
+        if not (lines := _tagline(box)):
+            return False
+        if any(is_finished(line) or is_value(line) for line in lines):
+            return self._has_a_band or (self._are_from_the_start and self._are_alone)
+        return self._has_a_band or self._are_from_the_start or self._ranks_as_a_section
+
+    def is_a_section(self, box: _Box) -> bool:
+        return box.start - 1 in self._ends or (self._ranks_as_a_section and len(self._ends) > 1)
 
 
 def _is_a_plain_title(first: Paragraph, rest: list[Block]) -> bool:
@@ -92,39 +129,13 @@ def _boxes(blocks: list[Block]) -> list[_Box]:
     for at, edge in reversed(list(enumerate(blocks))):
         if isinstance(edge, Edge) and not edge.opens:
             ends.append(at)
-        elif isinstance(edge, Edge):
-            end = ends.pop()
-            title = min(_titles(blocks[at:end]), key=lambda heading: heading.level)
+        elif isinstance(edge, Edge) and (titles := _titles(blocks[at : (end := ends.pop())])):
+            title = min(titles, key=lambda heading: heading.level)
             rest = [one for one in blocks[at:end] if one is not title and (isinstance(one, Table) or one.text)]
             following = boxes[end + 1].title if end + 1 in boxes else next(iter(blocks[end + 1 : end + 2]), title)
             is_last = isinstance(following, Heading) and (following.level <= title.level or not following.text)
             boxes[at] = _Box(at, end, title, rest, None if is_last else following)
     return list(boxes.values())[::-1]
-
-
-def _is_a_banner(box: _Box, peers: list[_Box], bare: list[tuple[int, Heading]], priced: int) -> bool:
-    """`bare` has the headings that are in no box, and `priced` is where the first figure stands."""
-    title, name = box.title, box.title.text.strip()
-    if not box.rest:
-        return not (_has_figures(title) and (name.endswith("!") or "? " in name))  # as an offer does
-    names_the_document = box.start < min(2, priced) and all(
-        at > box.end and one.level > title.level for at, one in bare
-    )
-    if (names_the_document and not peers[1:]) or (box.following and CLAUSE_NUMBER.match(name)):
-        return True
-    if not (lines := _tagline(box)):
-        return False
-    are_from_the_start = bool(peers[1:]) and peers[0].start < priced and all(peer.following for peer in peers)
-    if not any(is_finished(line) or is_value(line) for line in lines):
-        return (
-            are_from_the_start or any(one.level == title.level for _, one in bare) or not all(one.rest for one in peers)
-        )
-    # Sections that are drawn so are all drawn so, and no heading of their rank stands among them.
-    rivals = [at for at, one in bare if one.level <= title.level]
-    are_alone = all(at < peers[0].start for at in rivals) and (
-        not rivals[1:] or all(isinstance(peer.following, Table) for peer in peers)
-    )
-    return (are_from_the_start and are_alone) or not all(peer.rest for peer in peers)
 
 
 def _tagline(box: _Box) -> list[str]:
@@ -138,14 +149,9 @@ def _may_open_a_section(box: _Box, bare: list[tuple[int, Heading]]) -> bool:
     """It ranks with the heading before, and stands over a subheading. That is then given to neither."""
     if not (isinstance(under := box.following, Heading) and (lines := _tagline(box))) or any(map(is_value, lines)):
         return False
-    before = [one for at, one in bare if at < box.start and one.level < under.level]
-    return any(box.title.level <= one.level and not STAFF_MARKER.search(one.text) for one in before[-1:])
-
-
-def _is_a_section(box: _Box, peers: list[_Box], bare: list[tuple[int, Heading]]) -> bool:
-    """It follows one like it, or is one of several that are titled as the document's sections are."""
-    is_titled_so = any(one.level == box.title.level for _, one in bare)
-    return any(peer.end == box.start - 1 or (is_titled_so and peer is not box) for peer in peers if peer.rest)
+    earlier = (bare[at][1] for at in reversed(range(bisect(bare, box.start, key=itemgetter(0)))))
+    before = next((one for one in earlier if one.level < under.level), None)
+    return before is not None and box.title.level <= before.level and not STAFF_MARKER.search(before.text)
 
 
 def _has_figures(block: Block) -> bool:

@@ -111,9 +111,10 @@ class _Writer:
         return self._blocks[self._position + 1] if self._position + 1 < len(self._blocks) else None
 
     def _heading(self, heading: Heading) -> None:
-        following = self._next()
-        is_empty = following is None or (isinstance(following, Heading) and following.level <= heading.level)
-        is_empty = is_empty or (isinstance(following, Edge) and not following.opens)
+        later = (self._blocks[at] for at in range(self._position + 1, len(self._blocks)))
+        following = next((block for block in later if not (isinstance(block, Edge) and block.opens)), None)
+        is_last = following is None or isinstance(following, Edge)
+        is_empty = is_last or (isinstance(following, Heading) and following.level <= heading.level)
         before = self._blocks[self._position - 1] if self._position else None
         starts_answer = isinstance(before, Heading) and is_question(before.text) and before.level == heading.level
         self._open(heading.text, heading.level + (starts_answer and not is_question(heading.text)), heading.page)

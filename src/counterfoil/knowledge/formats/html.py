@@ -301,7 +301,8 @@ def _element(element: Node, depth: int) -> Iterator[Block]:
     match element.tag:
         case str(tag) if tag in _HEADINGS:
             # One that is never closed holds all that follows it.
-            inner = list(_blocks(element, depth)) if len(element.text()) > _LONGEST_BOX else []
+            held = _blocks(element, depth) if len(element.text()) > _LONGEST_BOX else ()
+            inner = [block for block in held if not isinstance(block, Edge)]
             if len(inner) > 1 and not isinstance(inner[0], Table):
                 yield from [Heading(inner[0].text, int(tag[1])), *inner[1:]]
             else:

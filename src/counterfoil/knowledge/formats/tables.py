@@ -170,7 +170,7 @@ def _statements(rows: list[Row]) -> list[Statement]:
     rows, said = _by_columns(rows) or rows, list[Statement]()
     place = _Place([""] * len(rows[0].cells))
     for before, row, after in zip([None, *rows], rows, [*rows[1:], None], strict=False):
-        if row.is_stray and said:
+        if row.is_stray and said and _is_banner(row.cells):
             said[-1] = said[-1].followed_by(row.cells[0])
         elif _is_banner(row.cells) and after and (_is_subheading(row.cells) or _is_a_title(row, after)):
             place.enter_group(row, after)
@@ -178,7 +178,7 @@ def _statements(rows: list[Row]) -> list[Statement]:
             place.name_columns(row, before)
         else:
             read = place.read(row, [other.cells for other in (before, after) if other])
-            if before and before.is_stray and said:
+            if before and before.is_stray and _is_banner(before.cells) and said:
                 said[-1] = said[-1].followed_by(f"{read.label}: {read.values}")
             else:
                 said.append(read)

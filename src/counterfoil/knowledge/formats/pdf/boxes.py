@@ -21,19 +21,13 @@ def titled_boxes(areas: list[Box], items: list[Item], page: Page, typography: Ty
     def is_titled(area: Box) -> bool:
         inside = sorted((item for item in items if area.holds(item.box)), key=lambda item: item.box.top)
         band = area._replace(left=page.box.left, right=page.box.right)
-        if (
-            not inside
-            or sum(band.holds(item.box) for item in items) > len(inside)
-            or area.height > 0.7 * page.box.height
-        ):
+        if not inside or not isinstance(title := inside[0], Phrase) or area.height > 0.7 * page.box.height:
             return False
-        title, *rest = inside
-        lines = into_lines(one for one in phrases if area.holds(one.box))
-        prices = [line.phrases[-1].text for line in lines if line.phrases[1:]]
-        is_a_list = is_large(title, typography) and sum(map(is_value, prices)) > 1
-        if not isinstance(title, Phrase) or (
-            prices and not is_a_list and is_among_rows(area, title.style.size, phrases)
-        ):
+        rest, lines = inside[1:], into_lines(one for one in inside if isinstance(one, Phrase))
+        values = [line.phrases[-1].text for line in lines if line.phrases[1:]]
+        is_a_list = is_large(title, typography) and sum(map(is_value, values)) > 1
+        is_a_row = values and not is_a_list and is_among_rows(area, title.style.size, phrases)
+        if is_a_row or sum(band.holds(item.box) for item in items) > len(inside):
             return False
         if any(is_large(item, typography) for item in inside[:2]):
             # A stripe of the page runs out past the text, which keeps its margin.
@@ -44,9 +38,8 @@ def titled_boxes(areas: list[Box], items: list[Item], page: Page, typography: Ty
 
     boxes: list[Box] = []
     for area in sorted(filter(is_titled, areas), key=lambda area: -area.height):
-        if not any(
-            abs(outer.top - area.top) < 3 and outer.holds(area) for outer in boxes
-        ):  # else it is that one's head
+        is_a_head = any(abs(outer.top - area.top) < 3 and outer.holds(area) for outer in boxes)
+        if not is_a_head:
             boxes.append(area)
     return boxes
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from counterfoil.knowledge.formats.pdf.aligned import Strip
 from counterfoil.knowledge.formats.pdf.page import Line
@@ -39,26 +39,26 @@ def find_breaks(strips: list[Strip], parted: list[bool], tied: set[int]) -> Brea
     unsure = [run for run in places if run not in cuts]
     for run, at in cuts.items():
         breaks.cut(run, at)
-    # A row that has the only unsure lines on one side of its price may as well have that in its middle.
+    # Where prices stand in the sure rows. One with the only unsure lines on its other side may have it in the middle.
     lone = unsure[0] if len(unsure) == 1 else range(-2, -2)
-    hang = bool(tied) or any(at > run.start != lone.stop + 1 for run, at in cuts.items())
-    lead = bool(tied) or any(at < run.stop != lone.start - 1 for run, at in cuts.items())
+    has_lines_under = bool(tied) or any(at > run.start and run.start - 1 != lone.stop for run, at in cuts.items())
+    has_lines_over = bool(tied) or any(at < run.stop and run.stop + 1 != lone.start for run, at in cuts.items())
     are_groups = len(unsure) > 1 and labels.is_at_the_top(unsure[0]) and all(map(labels.is_over_several, unsure))
     are_wraps = len(unsure) > 1 and all(
         not labels.is_at_the_top(run) and labels.wraps_onto(run.start) for run in unsure
     )
     for run in unsure:
         first, *_, last = places[run]
-        if lead and not hang:
+        if has_lines_over and not has_lines_under:
             breaks.cut(run, first)
         elif are_groups:
             breaks.starts |= {run.start: True, run.stop: True}
         elif labels.is_at_the_top(run):
-            is_doubtful = run.start < labels.first and not (hang or carries_on(strips[run.start].line.text))
+            is_doubtful = run.start < labels.first and not (has_lines_under or carries_on(strips[run.start].line.text))
             breaks.strays |= {run.start} if is_doubtful else set()
-        elif hang and not lead:
+        elif has_lines_under and not has_lines_over:
             breaks.cut(run, last)
-        elif hang and (at := run.start + _lines_over(run.start - 1, breaks, tied)) in places[run]:
+        elif has_lines_under and (at := run.start + _lines_over(run.start - 1, breaks, tied)) in places[run]:
             breaks.cut(run, at)
         elif (first, last) == (run.start, run.stop) and not (
             are_wraps or labels.wraps_onto(run.start, up_to_prices=True)
@@ -84,17 +84,15 @@ class _Labels:
         self._lines = {at: Line(strip.cells[0]) for at, strip in enumerate(strips) if strip.cells[0]}
         self._priced = {at for at, strip in enumerate(strips) if is_priced(strip)}
         self.first = min(self._priced)
-        self._margin = min(self._lines[at].box.left for at in self._priced)
+        self._margins = sorted(self._lines[at].box.left for at in self._priced)
         edges = zip(*((line.box.left, line.box.x, line.box.right) for line in self._lines.values()), strict=True)
         lefts, *others = (len({round(x / 2) for x in edge}) for edge in edges)
         self._is_flush = lefts <= min(others)
         self._bare = {at for at in self._lines if not any(strips[at].cells[1:])}
-        blocks = Counter(sum(parted[: at + 1]) for at in self._priced)
+        blocks = Counter(block for at, block in enumerate(accumulate(parted)) if at in self._priced)
         self._are_rows_parted = sum(count == 1 for count in blocks.values()) >= max(2, 0.6 * len(self._priced))
-        firsts = [self._lines[at] for at in self._priced if parted[at] or at - 1 not in self._bare] or [
-            self._lines[at] for at in self._priced
-        ]
-        self._usual = Counter(line.style for line in firsts).most_common(1)[0][0]
+        firsts = [at for at in self._priced if parted[at] or at - 1 not in self._bare] or self._priced
+        self._usual = Counter(self._lines[at].style for at in firsts).most_common(1)[0][0]
 
     def bare_runs(self) -> Iterator[range]:
         """Lines with no value that stand together, beside a priced one."""
@@ -137,18 +135,15 @@ class _Labels:
         if step := self._indent(above, line):
             return step > 0
         # Two lines that are both set off from a label's first are of the same one.
-        is_set_off = (
-            line.style != self._usual or (line.box.left > self._margin + 2 and at - 2 in self._bare) or self._hangs(at)
-        )
-        return True if is_set_off and at - 1 in self._bare else None
+        is_indented = self._hangs(at) or (line.box.left > self._margins[0] + 2 and at - 2 in self._bare)
+        return True if (is_indented or line.style != self._usual) and at - 1 in self._bare else None
 
     def _indent(self, above: Line, line: Line) -> float:
         step = line.box.left - above.box.left
         return step if abs(step) > 2 and self._is_flush else 0
 
     def _hangs(self, at: int) -> bool:
-        margins = [self._lines[priced].box.left for priced in self._priced]
-        return at in self._bare and self._lines[at].box.left > max(margins) + 2
+        return at in self._bare and self._lines[at].box.left > self._margins[-1] + 2
 
     def heads_rows(self, at: int) -> bool:
         line, usual = self._lines[at], self._usual
