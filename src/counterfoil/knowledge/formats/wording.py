@@ -124,7 +124,7 @@ def is_unfinished(text: str) -> bool:
 def carries_on(text: str) -> bool:
     """Whether it opens as the rest of something does."""
     text = plain(text)
-    return (text[:1].islower() and not text[1:2].isupper() and not ITEM_START.match(text)) or (
+    return (text[:1].islower() and not text[1:].lstrip("-")[:1].isupper() and not ITEM_START.match(text)) or (
         text.startswith(("(", "+", "&", "/")) and not ITEM_START.match(text)
     )
 

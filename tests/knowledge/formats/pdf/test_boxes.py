@@ -153,3 +153,10 @@ def test_a_boxs_title_ends_with_it_though_its_items_have_text_under_them():
         page.text(x, y, line)
     page.text(50, 190, "We never ask for your PIN.")
     assert said(page)[-1] == "We never ask for your PIN."
+
+
+def test_two_products_lists_need_no_frames():
+    page = Drawing()
+    rows = [["Oak", "Elm"], ["• Bill pay", "• Bill pay"], ["• $1 monthly fee", "• $2 monthly fee"], ["• Checks"] * 2]
+    page.rows([50, 200], 100, rows, header=True, pitch=16)
+    assert [one for one in said(page) if "$" in one] == ["Oak | $1 monthly fee", "Elm | $2 monthly fee"]

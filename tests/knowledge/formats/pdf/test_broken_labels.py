@@ -177,3 +177,42 @@ def test_a_list_under_a_row_of_tiles_is_no_part_of_them():
     page.rows([50, 350], 140, [["Balance inquiry", "$1"], ["Paper statement", "$4"]])
     found = [one.text for one in make_clauses(read_pdf(page.pdf(), Limits()).blocks)[0]]
     assert found == ["Monthly fee: $5", "Withdrawal: $2", "Reload: $3", "Balance inquiry: $1", "Paper statement: $4"]
+
+
+def test_rows_that_disagree_on_where_a_price_stands_settle_nothing():
+    found = listed("Stop|$1", "by phone", "Fax|$2", "Copy", "by mail|$3", "Pin|$4", "Card|$5", "Rush Order", "Key|$6")
+    assert found[-1].text == "Card: $5; Rush Order; Key: $6"
+
+
+def test_small_letters_show_nothing_where_every_label_has_them():
+    found = listed("a copy of a statement|$1", "notary|$2", "stop payment", "by phone|$3", "fax|$4")
+    assert not any("stop payment: $2" in one.text for one in found)
+
+
+def test_capitals_in_a_spaced_row_make_no_group():
+    assert_whole(among_others(["NSF OR ACH", "Returned Item"]), BOTTOM, space=6)
+
+
+def test_a_first_line_heads_nothing_where_others_are_as_unclear():
+    found = listed("Regular", "Savings|$1", "Youth", "Savings|$2", "Money Market|$3")
+    assert [(one.headings, one.text) for one in found] == [
+        ((), "Regular Savings: $1; Youth; Savings: $2"),
+        ((), "Money Market: $3"),
+    ]
+
+
+def test_a_coloured_line_is_a_group():
+    page = Drawing()
+    page.rows([50, 380], 100, [["Service", "Fee"], ["Fax", "$1"], ["Draft", "$2"], [], ["Outgoing", "$3"]], header=True)
+    page.canvas.setFillColorRGB(0.8, 0, 0)
+    page.text(50, 136, "Wires")
+    found = make_clauses(read_pdf(page.pdf(), Limits()).blocks)[0]
+    assert [(one.headings, one.text) for one in found[1:]] == [((), "Draft: $2"), (("Wires",), "Outgoing: $3")]
+
+
+def test_a_name_with_space_above_is_a_group_wherever_prices_stand():
+    page = Drawing()
+    page.rows([50, 380], 100, [["Cards"], ["Rush", "$1"], ["Copy"], ["by mail", "$2"], [], ["Wires"]])
+    page.rows([50, 380], 172, [["Incoming", "$3"], ["Outgoing", "$4"]])
+    last = make_clauses(read_pdf(page.pdf(), Limits()).blocks)[0][-1]
+    assert (last.headings, last.text) == (("Wires",), "Outgoing: $4")

@@ -43,22 +43,27 @@ def find_breaks(strips: list[Strip], parted: list[bool], tied: set[int]) -> Brea
     lone = unsure[0] if len(unsure) == 1 else range(-2, -2)
     has_lines_under = bool(tied) or any(at > run.start and run.start - 1 != lone.stop for run, at in cuts.items())
     has_lines_over = bool(tied) or any(at < run.stop and run.stop + 1 != lone.start for run, at in cuts.items())
-    are_groups = len(unsure) > 1 and labels.is_at_the_top(unsure[0]) and all(map(labels.is_over_several, unsure))
+    is_centred = bool(tied) or any(
+        at < run.stop and breaks.starts.get(run.stop + 1) is False for run, at in cuts.items()
+    )
+    tops = [run for run in unsure if labels.is_at_the_top(run)]
+    are_groups = len(unsure) > 1 and unsure[0] in tops and all(map(labels.is_over_several, unsure))
     are_wraps = len(unsure) > 1 and all(
         not labels.is_at_the_top(run) and labels.wraps_onto(run.start) for run in unsure
     )
     for run in unsure:
         first, *_, last = places[run]
-        if has_lines_over and not has_lines_under:
-            breaks.cut(run, first)
-        elif are_groups:
+        if are_groups or (tops[1:] and run in tops and len(run) == 1):
             breaks.starts |= {run.start: True, run.stop: True}
-        elif labels.is_at_the_top(run):
+        elif not has_lines_under and (has_lines_over or (tops == [run] != unsure and run.start < labels.first)):
+            breaks.cut(run, first)
+        elif run in tops:
+            breaks.starts[run.start] = True
             is_doubtful = run.start < labels.first and not (has_lines_under or carries_on(strips[run.start].line.text))
             breaks.strays |= {run.start} if is_doubtful else set()
         elif has_lines_under and not has_lines_over:
             breaks.cut(run, last)
-        elif has_lines_under and (at := run.start + _lines_over(run.start - 1, breaks, tied)) in places[run]:
+        elif is_centred and (at := run.start + _lines_over(run.start - 1, breaks, tied)) in places[run]:
             breaks.cut(run, at)
         elif (first, last) == (run.start, run.stop) and not (
             are_wraps or labels.wraps_onto(run.start, up_to_prices=True)
@@ -92,6 +97,7 @@ class _Labels:
         blocks = Counter(block for at, block in enumerate(accumulate(parted)) if at in self._priced)
         self._are_rows_parted = sum(count == 1 for count in blocks.values()) >= max(2, 0.6 * len(self._priced))
         firsts = [at for at in self._priced if parted[at] or at - 1 not in self._bare] or self._priced
+        self._has_capitals = sum(carries_on(self._lines[at].text) for at in firsts) < max(2, len(firsts) / 2)
         self._usual = Counter(self._lines[at].style for at in firsts).most_common(1)[0][0]
 
     def bare_runs(self) -> Iterator[range]:
@@ -128,7 +134,7 @@ class _Labels:
             return True
         if ITEM_START.match(line.text) or above.text.endswith(":"):
             return False
-        if carries_on(line.text) or is_unfinished(above.text):
+        if (carries_on(line.text) and self._has_capitals) or is_unfinished(above.text):
             return True
         if line.style != above.style and self._usual in (line.style, above.style):
             return above.style == self._usual
@@ -151,18 +157,25 @@ class _Labels:
             return True
         if at in self._tied or carries_on(line.text):
             return False
-        if line.style.bold > usual.bold or line.style.size > 1.05 * usual.size or line.text.endswith(":"):
+        is_coloured = line.style.colour != usual.colour and any(
+            abs(a - b) > 0.2 for a, b in pairwise(line.style.colour)
+        )
+        if (
+            is_coloured
+            or line.style.bold > usual.bold
+            or line.style.size > 1.05 * usual.size
+            or line.text.endswith(":")
+        ):
             return True
         under = [self._lines[one] for one in (at + 1, at + 2) if one in self._priced and at + 1 in self._priced]
         if not under or carries_on(under[0].text) or is_unfinished(line.text):
             return False
         if ITEM_START.match(under[0].text) and not self._hangs(at):
             return True
-        if line.text.isupper() > under[0].text.isupper() and len(line.text) > 5:
-            return True
+        is_in_capitals = line.text.isupper() > under[0].text.isupper() and len(line.text) > 5
+        is_named_again = len(under) > 1 and all(_stems(line.text) & _stems(one.text) for one in under)
         are_indented = all(self._indent(line, one) > 0 for one in under)
-        is_named_again = not self._are_rows_parted and all(_stems(line.text) & _stems(one.text) for one in under)
-        return are_indented or (is_named_again and len(under) > 1)
+        return are_indented or ((is_in_capitals or is_named_again) and not self._are_rows_parted)
 
     def is_at_the_top(self, run: range) -> bool:
         return run.start < self.first or self._parted[run.start]

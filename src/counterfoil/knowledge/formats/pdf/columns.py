@@ -90,7 +90,7 @@ def _are_independent(left: list[Item], right: list[Item], rules: list[Box]) -> b
         and (any(is_value(line.text) for line in first) or not any(is_value(line.text) for line in second))
     ):
         return True
-    if _headers(first) & _headers(second):
+    if _headers(first) & _headers(second) or _priced_items(first) & _priced_items(second):
         return True
     nearest = [line for line in second if line.box.left < boxes[1].left + 4 * line.style.size]
     if _share([opens_with_value(line.phrases[0].text) for line in nearest]) > 0.25:
@@ -111,6 +111,14 @@ def _headers(lines: list[Line]) -> set[str]:
     """Near the top, and with a name for every column: a side that has one is a table by itself."""
     widest = max(len(line.phrases) for line in lines)
     return {line.text for line in lines[:3] if len(line.phrases) == widest > 1 and not is_value(line.text)}
+
+
+def _priced_items(lines: list[Line]) -> set[str]:
+    """The words after each item's figure, in a list that has other items too. Two products' lists share some."""
+    items = [line.phrases[0].text[1:].strip() for line in lines if line.text[0] in BULLETS]
+    priced = [item for item in items if opens_with_value(item)]
+    words = {item.partition(" ")[2] for item in priced if any(map(str.isdigit, item))}
+    return words - {""} if len(priced) < len(items) else set()
 
 
 def _is_mostly_grids(side: list[Item], box: Box) -> bool:

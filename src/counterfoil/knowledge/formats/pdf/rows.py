@@ -156,8 +156,9 @@ def _with_centred_labels(rows: list[list[Cell]]) -> list[list[Cell]]:
 
 
 def _awaits_its_label(row: list[str]) -> bool:
-    """It has the first lines of values or of a description. Short names are a header."""
-    return not (row[0] or is_entry(row)) and all(opens_with_value(one) or len(one.split()) > 4 for one in row if one)
+    """It has only the first lines of cells that are taller than the label's."""
+    is_a_header = row[-1] and not all(opens_with_value(one) or len(one.split()) > 4 for one in row if one)
+    return not (row[0] or is_entry(row) or is_a_header)
 
 
 def _is_a_group(strip: Strip) -> bool:
