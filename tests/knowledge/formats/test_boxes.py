@@ -100,7 +100,9 @@ def test_a_web_page_shows_a_box_in_several_ways(look):
     assert said(in_html(around("## Holiday club"), look)) == CALLED_OUT
 
 
-@pytest.mark.parametrize("look", ["class=group", "style='border:0 solid #eee'", "style='background:#fff'"])
+@pytest.mark.parametrize(
+    "look", ["class=group", "style=border-width:0px", "style='border:0 solid #eee'", "style='background:#fff'"]
+)
 def test_a_wrapper_that_is_not_drawn_ends_no_section(look):
     assert said(in_html(around("## Savings"), look))[-1] == f"Fees | Savings | {AFTER}"
 

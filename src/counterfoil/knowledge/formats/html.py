@@ -335,9 +335,8 @@ def _boxes(element: Node) -> list[Node]:
         return []
     if element.text(deep=False).strip() or element.css_first(_NOT_IN_A_BOX):
         return []
-    if element.css_first("br") and not (
-        is_bare_value(_line_texts(children[-1])[0]) and "br" not in (one.tag for one in children)
-    ):
+    is_broken = element.css_first("br") is not None
+    if is_broken and (any(one.tag == "br" for one in children) or not is_bare_value(_line_texts(children[-1])[0])):
         return []
     is_running_text = all(map(_is_inline, children)) and not _is_a_row(element) and element.tag != "li"
     if is_running_text and (element.tag in ("p", "td", "th") or " " in element.text(deep=False).replace("  ", "")):
@@ -477,9 +476,8 @@ def _rows(table: Node) -> list[Row]:
                 cells.append(text)
         while (index, len(cells)) in spans:
             cells.append(spans.pop((index, len(cells))))
-        is_declared = bool(row.parent and row.parent.tag == "thead") or {
-            cell.tag for cell in elements[1:] or elements
-        } == {"th"}
+        names = elements[1:] if cells[1:] else elements
+        is_declared = bool(row.parent and row.parent.tag == "thead") or {cell.tag for cell in names} == {"th"}
         is_bold = not rows and all(isinstance(block, Heading) for blocks in contents for block in blocks)
         is_header = is_declared and not (rows and any(map(is_value, cells)) and not rows[-1].is_header)
         typed = _line_texts(elements[-1]) if elements else []

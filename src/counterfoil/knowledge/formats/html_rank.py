@@ -11,11 +11,11 @@ from counterfoil.knowledge.formats.wording import is_finished, is_value
 BOX, ASIDE = "data-box", "aside"
 """Set on a box, with that value if it stands outside the run of the text."""
 INDENT = "data-indent"
-"""Set on a row's label, to the steps by which it stands in from the first row's."""
+"""Set on a row's label, to the steps by which it stands in from the outermost."""
 
 _CALLOUT = regex(r"(?:^|\s)(?:callout|alert|notice|tip|promo)(?:\s|$)")
 _LIKE_A_BOX = regex(r"(?:^|\s)(?:card|well|note|(?:[a-z]+-?)?(?<!flex)(?<!flex-)box)(?:\s|$)")
-_DRAWN = regex(r"^(?!0\w* [a-z]).*(?:solid|dashed|dotted|double|\dpx)(?!.*transparent)")
+_DRAWN = regex(r"^(?!0\w* [a-z]).*(?:solid|dashed|dotted|double|[1-9]\d*px)(?!.*transparent)")
 _FRAMES = (
     ["border"],
     ["border-width"],

@@ -22,8 +22,8 @@ ON_A_PHONE = "narrow-display"
 _WANTED = regex(
     r"display|visibility|opacity|color|background(?:-color|-image)?|text-decoration(?:-line)?|font-(?:size|family|weight)|"
     r"vertical-align|position|left|top|text-indent|(?:max-)?height|overflow|content|grid-template-columns|"
-    r"clip-path|text-transform|float|right|bottom|inset|width|z-index|transform|border(?:-radius|-left|-top|-bottom|(?:-left)?-width)?|box-shadow|"
-    r"(?:padding|margin)(?:-(?:top|right|bottom|left))?|--.+"
+    r"clip-path|text-transform|float|right|bottom|inset|width|z-index|transform|box-shadow|"
+    r"border(?:-radius|-left|-top|-bottom|(?:-left)?-width)?|(?:padding|margin)(?:-(?:top|right|bottom|left))?|--.+"
 )
 _FOR_EACH_SIDE = {"inset": "", "padding": "padding-", "margin": "margin-"}
 _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "em": 16, "rem": 16}

@@ -126,44 +126,39 @@ def _stanza(lines: list[str], full: float) -> Iterator[Block]:
 
 
 def _with_labels_whole(lines: list[str]) -> list[str]:
-    """The rest of a label opens with a small letter, or hangs under its priced line."""
-    whole: list[str] = []
-    for line, below in pairwise([*lines, ""]):
-        above = whole[-1] if whole else ""
-        label, *values = _cells(above)
-        hangs = (
-            _is_priced(above)
-            and _indent(line) > max(_indent(above), _indent(below))
-            and not ITEM_START.match(line.strip())
-        )
-        goes_on = (
-            (carries_on(line.strip()) or hangs)
-            and not is_finished(label)
-            and _indent(line) < _indent(above) + len(label)
-        )
-        if (
-            goes_on
-            and _is_priced(above)
-            and not (_cells(line)[1:] or is_finished(line) or is_value(line) or STAFF_MARKER.search(line))
-        ):
-            whole[-1] = "\t".join([join_lines([label, line.strip()]), *values])
-        elif goes_on and not values and _is_priced(line) and not (_is_priced(below) and carries_on(below.strip())):
-            whole[-1] = "\t".join(_cells(join_lines([label, line.strip()])))
-        else:
+    whole = lines[:1]
+    for line, below in pairwise([*lines[1:], ""]):
+        if not (len(whole[-1]) < 2 * _LONGEST_HEADING and _is_the_rest(whole[-1], line, below)):
             whole.append(line)
+            continue
+        (first, *values), (rest, *others) = _cells(whole[-1]), _cells(line)
+        whole[-1] = "\t".join([join_lines([first, rest]), *values, *others])
     return whole
+
+
+def _is_the_rest(above: str, line: str, below: str) -> bool:
+    """The rest of a label opens with a small letter, or hangs under its priced line."""
+    goes_on = carries_on(line.strip())
+    hangs = _indent(line) > max(_indent(above), _indent(below)) and not ITEM_START.match(line.strip())
+    if not (goes_on or hangs) or not _CELL_GAP.search(f"{above.strip()} {line.strip()}"):
+        return False
+    label, *values = _cells(above)
+    if is_finished(label) or _indent(line) >= _indent(above) + len(label) or STAFF_MARKER.search(above + line):
+        return False
+    if values:
+        return _is_priced(above) and not (_cells(line)[1:] or is_finished(line) or is_value(line))
+    return goes_on and _is_priced(line) and not (_is_priced(below) and carries_on(below.strip()))
 
 
 def _strays(lines: list[str]) -> set[str]:
     """A name between two priced lines, where neither a blank line, an indent nor capitals make it a heading."""
-    return {
-        line
-        for above, line, below in zip(lines, lines[1:], lines[2:], strict=False)
-        if _is_priced(above) and _is_priced(below) and _cells(lines[0])[1:] and not _cells(line)[1:]
-        if _indent(above) == _indent(line) == _indent(below)
-        and not (line.isupper() or is_finished(line) or is_value(line))
-        if not (STAFF_MARKER.search(line) or CLAUSE_NUMBER.match(line.strip()) or is_question(line))
-    }
+    strays: set[str] = set()
+    for above, line, below in zip(lines, lines[1:], lines[2:], strict=False) if lines and _cells(lines[0])[1:] else ():
+        is_level = _indent(above) == _indent(line) == _indent(below)
+        if is_level and not _cells(line)[1:] and _is_priced(above) and _is_priced(below):
+            is_a_heading = line.isupper() or STAFF_MARKER.search(line) or CLAUSE_NUMBER.match(line.strip())
+            strays |= set() if is_a_heading or is_finished(line) or is_value(line) else {line}
+    return strays
 
 
 def _is_priced(line: str) -> bool:

@@ -366,13 +366,10 @@ def _is_a_label(line: Paragraph, above: list[Paragraph], row: Block | None) -> b
     """It leads in to an indented row, or is part of the label of the row beside it."""
     if not looks_like_heading(line.text):
         return False
-    if (
-        isinstance(row, Paragraph)
-        and _is_in_columns(row.text)
-        and (_indent(row) > _indent(line) or carries_on(row.text))
-    ):
+    if isinstance(row, Paragraph) and _is_in_columns(row.text) and _indent(row) > _indent(line):
         return True
-    return bool(above) and carries_on(line.text.strip())
+    opens = isinstance(row, Paragraph) and _is_in_columns(row.text) and carries_on(row.text)
+    return (opens or (bool(above) and carries_on(line.text.strip()))) and not STAFF_MARKER.search(line.text)
 
 
 def _tabbed_lines(text: str) -> list[str]:

@@ -216,3 +216,8 @@ def test_a_name_with_space_above_is_a_group_wherever_prices_stand():
     page.rows([50, 380], 172, [["Incoming", "$3"], ["Outgoing", "$4"]])
     last = make_clauses(read_pdf(page.pdf(), Limits()).blocks)[0][-1]
     assert (last.headings, last.text) == (("Wires",), "Outgoing: $4")
+
+
+def test_a_marked_line_of_plain_text_is_no_half_of_a_label():
+    read = read_document("fees.txt", b"Draft        $4\nRefunds [staff]\nby a teller  $30\nManager      $90")
+    assert [one.staff_only for one in read.clauses] == [False, True, True]
