@@ -1,13 +1,31 @@
-"""PDFs made for a test, either drawn at exact places or flowed by reportlab."""
+"""PDFs made for a test, either drawn at exact places or flowed by reportlab, and what is read from them."""
 
 import io
 
+from reportlab.lib import colors
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
+from counterfoil.knowledge.formats import Limits
+from counterfoil.knowledge.formats.clauses import make_clauses
+from counterfoil.knowledge.formats.pdf import read_pdf
+
 BODY = ParagraphStyle("body", fontName="Helvetica", fontSize=9, leading=11, spaceAfter=6)
 HEADING = ParagraphStyle("heading", BODY, fontName="Helvetica-Bold", fontSize=12, leading=15, spaceBefore=8)
+BOLD_HEADER = ("FONTNAME", (0, 0), (-1, 0), "Helvetica-Bold")
+GRID = ("GRID", (0, 0), (-1, -1), 0.5, colors.black)
+LOOKS = {
+    "ruled": [GRID],
+    "borderless": [],
+    "bold header": [BOLD_HEADER],
+    "rules between rows": [("LINEBELOW", (0, 0), (-1, -1), 0.5, colors.grey)],
+    "rules between columns": [("BOX", (0, 0), (-1, -1), 1, colors.black), ("LINEAFTER", (0, 0), (-1, -1), 1, "grey")],
+    "open sides": [("INNERGRID", (0, 0), (-1, -1), 0.5, colors.black)],
+    "striped": [("ROWBACKGROUNDS", (0, 0), (-1, -1), [colors.lightgrey, colors.white]), BOLD_HEADER],
+    "set right": [("ALIGN", (1, 0), (-1, -1), "RIGHT")],
+    "centred": [("ALIGN", (0, 0), (-1, -1), "CENTER"), BOLD_HEADER],
+}
 
 
 class Drawing:
@@ -56,3 +74,11 @@ def flowed(story, *, columns=1, size=(595, 842), running_head=None):
     file = io.BytesIO()
     BaseDocTemplate(file, pagesize=size, pageTemplates=[PageTemplate(frames=frames, onPage=furnish)]).build(story)
     return file.getvalue()
+
+
+def clauses(pdf):
+    return make_clauses(read_pdf(pdf, Limits()).blocks)[0]
+
+
+def texts(pdf):
+    return [clause.text for clause in clauses(pdf)]

@@ -92,3 +92,23 @@ def test_prices_typed_one_under_another_keep_their_own_labels(name, page, betwee
 def test_two_tables_that_share_their_lines_come_apart():
     text = "|Service|Fee|Service|Fee|\n|-|-|-|-|\n|Draft|$7|Money order|$4|\n|Wire|$25|||"
     assert texts(text) == ["Draft: $7", "Wire: $25", "Money order: $4"]
+
+
+def test_each_priced_group_of_a_nested_list_is_a_clause_unless_they_are_joint_conditions():
+    groups = "- Internal\n  - Daily limit: $900\n  - Arrives at once\n- External\n  - Daily limit: $500"
+    assert texts(f"Transfers:\n\n{groups}") == [
+        "Transfers: Internal: Daily limit: $900; Arrives at once",
+        "Transfers: External: Daily limit: $500",
+    ]
+    assert len(texts(f"You must keep within both:\n\n{groups}")) == 1
+
+
+def test_a_closing_list_holds_the_notes_only_if_each_of_its_numbers_is_cited():
+    text = "A draft costs $7.¹\n\n## Ordering\n\nOrder at any branch.\n\n1. Students pay nothing."
+    assert read(text).clauses[0].notes == ("Students pay nothing.",)
+    assert read(f"{text}\n2. Bring your passport.").clauses[0].notes == ()
+
+
+def test_named_tiers_head_their_columns():
+    table = "|Balance|Silver: below Rs.500|Gold: above Rs.500|\n|-|-|-|\n|Rate|1.5%|2.5%|"
+    assert texts(table) == ["Rate: Silver: below Rs.500: 1.5%; Gold: above Rs.500: 2.5%"]

@@ -6,7 +6,16 @@ from itertools import groupby
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import Block, Heading, ListItem, Paragraph, Table
-from counterfoil.knowledge.formats.wording import PHONE, POSTCODE, STAFF_MARKER, STREET, is_finished, is_value
+from counterfoil.knowledge.formats.wording import (
+    PHONE,
+    POSTCODE,
+    STAFF_MARKER,
+    STREET,
+    carries_on,
+    is_finished,
+    is_unfinished,
+    is_value,
+)
 
 _CONTACT = regex(rf"{PHONE.pattern}|@|www\.|\d ?[ap]\.?m\b|\d:\d\d|^(?:hours|open|mon|sat|sun|fax|tel)", re.I)
 _MOST_PLACES_ACROSS = 5
@@ -106,8 +115,12 @@ def addresses_in(table: Table) -> list[Block]:
 def _has_some(column: list[str], part: re.Pattern[str]) -> bool:
     """A column of nothing but phone numbers belongs to a table that reads across."""
     having = [line for line in column if part.search(line)]
-    are_whole = all(PHONE.search(line) and sum(map(str.isalpha, line)) > 10 for line in having)
-    return bool(having) and (are_whole or len(having) <= 0.6 * len(column))
+    return bool(having) and (all(map(_says_whose_number, having)) or len(having) <= 0.6 * len(column))
+
+
+def _says_whose_number(line: str) -> bool:
+    name, count = PHONE.subn("", line)
+    return bool(count) and sum(map(str.isalpha, name)) > (10 if _CONTACT.search(name.strip()) else 5)
 
 
 def _places(column: list[str]) -> Iterator[list[str]]:
@@ -126,5 +139,6 @@ def _places(column: list[str]) -> Iterator[list[str]]:
 def _joined(lines: list[str]) -> str:
     text = ""
     for line in (" ".join(line.split()) for line in lines):
-        text += line if not text else f" {line}" if text[-1] in ",:;." else f", {line}"
+        is_wrapped = is_unfinished(text) or (carries_on(line) and not _CONTACT.search(line))
+        text += line if not text else f" {line}" if is_wrapped or text[-1] in ",:;." else f", {line}"
     return text

@@ -8,7 +8,17 @@ from dataclasses import dataclass
 from string import ascii_lowercase, ascii_uppercase
 
 from counterfoil.base.patterns import regex
-from counterfoil.knowledge.formats.blocks import MARKER, Block, Footnote, ListItem, Paragraph, Row, Table, marker
+from counterfoil.knowledge.formats.blocks import (
+    MARKER,
+    Block,
+    Footnote,
+    Heading,
+    ListItem,
+    Paragraph,
+    Row,
+    Table,
+    marker,
+)
 
 _RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _RAISED = regex(r"⁽?([⁰¹²³⁴-⁹]+(?:[,˒][⁰¹²³⁴-⁹]+)*)⁾?")
@@ -20,9 +30,9 @@ _TYPED = regex(
 _DEFINITION = regex(
     rf"(?:{MARKER.pattern}|\[\^(\w+)\]:|\[(\d{{1,2}})\]:?|({_SYMBOLS})(?![\d*]))[.):]?\s*(?P<text>\S.*)", re.DOTALL
 )
-_NUMBERED = regex(r"(?:Note )?\(?(\d{1,2})(?: ?[.):])?\s+(?=[A-Z])")
+_NUMBERED = regex(r"(?:Note )?\(?(\d{1,2}|[a-z])(?: ?[.):])?\s+(?=[A-Z$£€])")
 _NEXT_NOTE = regex(r"(?<=\.) (?=\(?\d{1,2}[.)] [A-Z])")
-_NEXT_SIGN = regex(rf"{_NEXT_NOTE.pattern}|(?<=\.) (?=(?:{_SYMBOLS}|\ufdd0\w+\ufdd1) ?[A-Z$£€])")
+_NEXT_SIGN = regex(rf"(?<=\.) (?=(?:{_SYMBOLS}|\ufdd0[^\ufdd1]+\ufdd1|\(?(?:\d\d?|[a-z])[.)]? ) ?[A-Z$£€])")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _BRACKETED = regex(r"[(\[](\d{1,2})[)\]]")
 _NUMBER_WORD = (
@@ -50,11 +60,14 @@ def with_footnotes(blocks: list[Block], kept_whole: re.Pattern[str]) -> list[Blo
     """Also finds those that stand in a table's own cells, and those written as a numbered list."""
     found: list[Block] = []
     waiting: set[str] = set()
-    for block in blocks:
+    start, labels = _closing_list(blocks)
+    for at, block in enumerate(blocks):
         parts: list[Block] = [block, *_lift_notes(block, waiting)] if isinstance(block, Table) else [as_footnote(block)]
-        if waiting and isinstance(block, Paragraph | ListItem) and _comes_before_notes(found[-1]):
-            text = f"{block.number}. {block.text}" if isinstance(block, ListItem) and block.number else block.text
-            parts = [_numbered_note(text, block.page, waiting) or _lettered_note(block, waiting) or parts[0]]
+        may_close = at == start and labels <= waiting and plain("".join(_texts(found[-1]))).endswith(".")
+        if waiting and isinstance(block, Paragraph | ListItem) and (may_close or _comes_before_notes(found[-1])):
+            parts = [
+                _numbered_note(_as_typed(block), block.page, waiting) or _lettered_note(block, waiting) or parts[0]
+            ]
         parts = [note for part in parts for note in _parted(part, waiting, kept_whole)]
         for part in parts:
             if isinstance(part, Footnote):
@@ -78,6 +91,23 @@ def _parted(block: Block, waiting: set[str], kept_whole: re.Pattern[str]) -> lis
         else:
             notes[-1].text += f" {text}"
     return [*notes]
+
+
+def _closing_list(blocks: list[Block]) -> tuple[int, set[str]]:
+    """Where the last section's numbered lines start, and their labels. With no other notes, they may be those."""
+    labels: dict[int, str] = {}
+    for at, block in enumerate(blocks):
+        if isinstance(as_footnote(block), Footnote):
+            return -1, set()
+        if isinstance(block, Heading | Table):
+            labels = {}
+        elif isinstance(block, Paragraph | ListItem) and (found := _NUMBERED.match(_as_typed(block))):
+            labels[at] = found[1]
+    return min(labels, default=-1), set(labels.values())
+
+
+def _as_typed(block: Paragraph | ListItem) -> str:
+    return f"{block.number}. {block.text}" if isinstance(block, ListItem) and block.number else block.text
 
 
 def _comes_before_notes(block: Block) -> bool:

@@ -17,7 +17,8 @@ _CONDITIONAL = regex(
 def are_separate_prices(lead_in: str, items: list[ListItem]) -> bool:
     """Each is then true alone, and quoting them together would bring in fees that nobody asked about."""
     is_joined = any(item.text.rstrip().lower().endswith((" and", " or", " plus")) for item in items)
-    is_price_list = len(items) > 2 and all(is_value(item.text) for item in items)
+    groups = [children for _, children in families(items) if any(is_value(child.text) for child in children)]
+    is_price_list = len(groups) > 1 or (len(items) > 2 and all(is_value(item.text) for item in items))
     return is_price_list and not is_joined and not is_value(lead_in) and not _CONDITIONAL.search(lead_in)
 
 

@@ -32,8 +32,8 @@ _PLAIN_SUBJECT = regex(
 _PLAIN_PRICE = regex(r"(?:fee|charge|price|cost|amount|value|detail|description)s?", re.IGNORECASE)
 _BAND = regex(
     r"^\D{0,5}\d[\d,.]*[km]? ?(?:(?:[-–—]|to) ?\D{0,4}\d[\d,.]*[km]?(?: \w+)?|\+|(?:and|or|&) [a-z]+)$|"
-    r"\d{3} ?(?:[-–—]|to) ?\D{0,3}\d|"
-    r"^(?:[<>≤≥]=?|below|above|over|under|up to|less than|more than|first|next) ?(?:\S{0,3}|Rs\.) ?\d",
+    r"\d{3} ?(?:[-–—]|to|through) ?\D{0,3}\d|"
+    r"^(?:[<>≤≥]=?|below|above|over|under|up to|less than|more than|between|first|next) ?(?:\S{0,3}|Rs\.) ?\d",
     re.IGNORECASE,
 )
 _MEASURE = regex(
@@ -75,8 +75,21 @@ def names_columns(cells: list[str]) -> bool:
     """Whether a row could be a header."""
     names = [cell for cell in cells[1:] if cell]
     is_brief = all(len(cell) <= _LONGEST_NAME for cell in cells)
-    are_bands = len(set(names)) > 1 and all(_BAND.search(name) for name in names)
+    are_bands = len(set(names)) > 1 and (all(map(_BAND.search, names)) or are_tiers(names))
     return bool(names) and is_brief and not _is_banner(cells) and (are_bands or not any(map(is_value, names)))
+
+
+def are_tiers(names: list[str]) -> bool:
+    """Each ends in a band, perhaps after a name, and the bands meet end to end."""
+    bands = [_closing_band(plain(name).split()) for name in names]
+    figures = [[*map(int, re.findall(r"(\d+)(?:\.\d+)?", band.replace(",", "")))] for band in bands]
+    return len(bands) > 1 and all(bands) and all(0 <= high[0] - low[-1] <= 1 for low, high in pairwise(sorted(figures)))
+
+
+def _closing_band(words: list[str]) -> str:
+    starts = (at for at in range(len(words))[:-9:-1] if is_band(" ".join(words[at:])))
+    at = next(starts, len(words))
+    return "" if is_value(" ".join(words[:at])) else " ".join(words[at:])
 
 
 def opens_with_header(rows: list[Row]) -> bool:
@@ -100,7 +113,7 @@ def read_table(table: Table) -> Iterator[Statement]:
     rows = _with_labels_whole(rows)
     if _are_parallel(rows):
         for name, *lines in zip(*(row.cells for row in rows), strict=True):
-            yield from (Statement((("", line),), (name,), None, rows[0].page) for line in lines)
+            yield from (Statement((("", line),), (name,), None, rows[0].page) for line in lines if line)
         return
     for part in _side_by_side(rows):
         yield from _statements(part)
@@ -129,17 +142,20 @@ def _with_labels_whole(rows: list[Row]) -> list[Row]:
 
 
 def _are_parallel(rows: list[Row]) -> bool:
-    """Under a name each, the columns say the same things at their own prices, so the first holds no labels."""
+    """Under a name each, the columns are ticked lists or say the same things at their own prices: none holds labels."""
     header, *body = rows
     if not header.is_header or not all(header.cells) or _is_marked(rows) or any(row.is_header for row in body):
         return False
+    is_a_subject = _PLAIN_SUBJECT.fullmatch(plain(header.cells[0])) or _MEASURE.search(header.cells[0])
+    items = [cell for row in body for cell in row.cells if cell]
+    if items and all(item[0] in "✓✗" and item[1:] and not is_bare_value(item[1:]) for item in items):
+        return not is_a_subject
     words = [[set(re.findall(r"[^\W\d]{3,}", plain(cell).lower())) for cell in row.cells] for row in body]
     alike = [row.cells for row, own in zip(body, words, strict=True) if own[1:] and set.intersection(*own)]
     priced = [cells for cells in alike if all(map(is_value, cells)) and not is_band(cells[0])]
     open_alike = any(
         all(map(opens_with_value, cells)) or len({cell.split()[0] for cell in cells}) == 1 for cells in priced
     )
-    is_a_subject = _PLAIN_SUBJECT.fullmatch(plain(header.cells[0])) or _MEASURE.search(header.cells[0])
     return len(body) > 1 and len(alike) > len(body) / 2 and open_alike and not is_a_subject
 
 

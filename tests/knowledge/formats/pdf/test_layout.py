@@ -1,5 +1,4 @@
 import pytest
-from reportlab.lib import colors
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.platypus import FrameBreak, PageBreak, Table
@@ -8,23 +7,10 @@ from counterfoil.base.errors import Invalid
 from counterfoil.knowledge.formats import Limits, read_document
 from counterfoil.knowledge.formats.clauses import make_clauses
 from counterfoil.knowledge.formats.pdf import read_pdf
-from tests.support.pdfs import Drawing, body, flowed, heading
+from tests.support.pdfs import BOLD_HEADER, GRID, LOOKS, Drawing, body, clauses, flowed, heading, texts
 
 FEES = [["Service", "Basic", "Gold"], ["Cash abroad", "£2.25", "Free"], ["Bank draft", "£15.00", "£7.50"]]
 FEE_CLAUSES = ["Cash abroad: Basic £2.25; Gold Free", "Bank draft: Basic £15.00; Gold £7.50"]
-BOLD_HEADER = ("FONTNAME", (0, 0), (-1, 0), "Helvetica-Bold")
-GRID = ("GRID", (0, 0), (-1, -1), 0.5, colors.black)
-LOOKS = {
-    "ruled": [GRID],
-    "borderless": [],
-    "bold header": [BOLD_HEADER],
-    "rules between rows": [("LINEBELOW", (0, 0), (-1, -1), 0.5, colors.grey)],
-    "rules between columns": [("BOX", (0, 0), (-1, -1), 1, colors.black), ("LINEAFTER", (0, 0), (-1, -1), 1, "grey")],
-    "open sides": [("INNERGRID", (0, 0), (-1, -1), 0.5, colors.black)],
-    "striped": [("ROWBACKGROUNDS", (0, 0), (-1, -1), [colors.lightgrey, colors.white]), BOLD_HEADER],
-    "set right": [("ALIGN", (1, 0), (-1, -1), "RIGHT")],
-    "centred": [("ALIGN", (0, 0), (-1, -1), "CENTER"), BOLD_HEADER],
-}
 TERMS = [
     "We may close an account that has been unused for two years, after we have written to you at the last address "
     "that you gave us. Any money in it stays yours.",
@@ -35,14 +21,6 @@ TERMS = [
     "A joint holder may give us instructions alone, unless either of you has told us of a dispute, in which case we "
     "will need both of you to agree.",
 ]
-
-
-def clauses(pdf):
-    return make_clauses(read_pdf(pdf, Limits()).blocks)[0]
-
-
-def texts(pdf):
-    return [clause.text for clause in clauses(pdf)]
 
 
 @pytest.mark.parametrize("look", LOOKS)

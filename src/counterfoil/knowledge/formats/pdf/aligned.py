@@ -8,9 +8,11 @@ from counterfoil.knowledge.formats.pdf.grids import Cell
 from counterfoil.knowledge.formats.pdf.page import Box, Line, Phrase, Word
 from counterfoil.knowledge.formats.tables import names_columns
 from counterfoil.knowledge.formats.wording import (
+    BULLETS,
     PHONE,
     carries_on,
     is_bare_value,
+    is_cut,
     is_finished,
     is_value,
     join_lines,
@@ -79,7 +81,8 @@ def _opens_a_label(lines: list[Line], index: int) -> bool:
 
 def _starts_afresh(table: list[Line], line: Line, is_heading: Callable[[Line], bool]) -> bool:
     """A new header ends a table. So does a heading, unless it is a subheading under the table's own header."""
-    if _wraps(table[-1], line):
+    is_half_level = table[-1].style == line.style and table[-1].box.shared_height(line.box) > 0.15 * line.style.size
+    if is_half_level or _wraps(table[-1], line):
         return False
     if len(line.phrases) > 1:
         gaps = [_gap([*table[-3:], line], index) for index in range(1, len(table[-3:]) + 1)]
@@ -100,7 +103,9 @@ def _is_header(line: Line) -> bool:
 
 
 def _trails(lines: list[Line], index: int, is_heading: Callable[[Line], bool]) -> bool:
-    return _gap(lines, index) > 0.8 or (is_heading(lines[index]) and not _wraps(lines[index - 1], lines[index]))
+    above, line = lines[index - 1 : index + 1]
+    is_the_next_item = line.text[0] == above.text[0] and line.text[0] in f"{BULLETS}✗"
+    return (_gap(lines, index) > 0.8 and not is_the_next_item) or (is_heading(line) and not _wraps(above, line))
 
 
 def _is_split(lines: list[Line], index: int) -> bool:
@@ -141,8 +146,9 @@ def _names_its_columns(above: Line, row: Line) -> bool:
 
 
 def _wraps(above: Line, line: Line) -> bool:
-    same_style = any(p.style == line.style and p.box.shared_width(line.box) > 0 for p in above.phrases)
-    return same_style and line.box.top - above.box.bottom < 0.5 * line.style.size
+    over = [p for p in above.phrases if p.style == line.style and p.box.shared_width(line.box) > 0]
+    goes_on = any(is_cut(p.text, own.text) for p in over for own in line.phrases if p.box.shared_width(own.box) > 0)
+    return bool(over) and line.box.top - above.box.bottom < (0.8 if goes_on else 0.5) * line.style.size
 
 
 def into_strips(lines: list[Line]) -> list[Strip]:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from counterfoil.knowledge.formats.blocks import Paragraph
 from counterfoil.knowledge.formats.figures import is_label
-from counterfoil.knowledge.formats.pdf.columns import Item
-from counterfoil.knowledge.formats.pdf.grids import is_among_rows, uprights
+from counterfoil.knowledge.formats.pdf.grids import Item, is_among_rows, uprights
 from counterfoil.knowledge.formats.pdf.page import Box, Line, Page, Phrase, into_lines
 from counterfoil.knowledge.formats.pdf.prose import Typography
 from counterfoil.knowledge.formats.wording import CLAUSE_NUMBER, carries_on, is_question, is_unfinished, is_value

@@ -3,13 +3,13 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 from statistics import median
 
-from counterfoil.knowledge.formats.pdf.grids import Grid
-from counterfoil.knowledge.formats.pdf.page import Box, Line, Phrase, into_lines
-from counterfoil.knowledge.formats.wording import BULLETS, carries_on, is_finished, is_value, opens_with_value
-
-Item = Phrase | Grid
+from counterfoil.knowledge.formats.pdf.flow import broken_line
+from counterfoil.knowledge.formats.pdf.grids import Grid, Item
+from counterfoil.knowledge.formats.pdf.page import Box, Phrase
+from counterfoil.knowledge.formats.pdf.sides import are_independent
 
 _NARROWEST_GUTTER = 5.0
 
@@ -17,7 +17,7 @@ _NARROWEST_GUTTER = 5.0
 def into_columns(items: list[Item], rules: list[Box]) -> Iterator[list[Item]]:
     splits = sorted(_splits(items), key=lambda sides: -Box.around(i.box for i in sides[0] + sides[1]).height)
     for left, right in splits:
-        if _are_independent(left, right, rules):
+        if are_independent(left, right, rules):
             inside = {id(item) for item in left + right}
             middle = Box.around(item.box for item in left + right).y
             rest = [item for item in items if id(item) not in inside]
@@ -49,8 +49,8 @@ def _splits(items: list[Item]) -> Iterator[tuple[list[Item], list[Item]]]:
                 if not any(box.top < level < box.bottom for level in levels[max(after - 1, 0) : after + 1]):
                     stretches[after][box.left >= x].append(item)
         for after, (left, right) in stretches.items():
-            if left and right:
-                yield (_without_next_heading(left, right) if after < len(levels) else left), right
+            if left and right and not _cuts_a_column(left, right, crossing):
+                yield _without_what_follows(left, right, is_last=after == len(levels)), right
 
 
 def _dividing_headings(large: list[Box], items: list[Item], x: float) -> list[Box]:
@@ -65,80 +65,22 @@ def _dividing_headings(large: list[Box], items: list[Item], x: float) -> list[Bo
     ]
 
 
-def _without_next_heading(left: list[Item], right: list[Item]) -> list[Item]:
-    """A short line under both columns belongs to the full-width text that follows."""
-    last = max(left, key=lambda item: item.box.y)
-    others = [item for item in left if item is not last]
-    is_apart = last.box.top - max(item.box.bottom for item in others + right) > 0.5 * last.box.height
-    return others if others and is_apart else left
+def _cuts_a_column(left: list[Item], right: list[Item], crossing: list[Box]) -> bool:
+    """Centred lines have no margin: the one just above starts further left, though still clear of the other side."""
+    top = min((item.box for item in right), key=lambda box: (box.top, box.left))
+    wall = max((item.box.right for item in left if item.box.shared_height(top) > 0), default=top.left)
+    return any(box.left > wall and abs(box.x - top.x) < 1 and -box.shared_height(top) < top.height for box in crossing)
 
 
-def _are_independent(left: list[Item], right: list[Item], rules: list[Box]) -> bool:
-    """The other case is a table with no rules, whose sides make sense only together."""
-    boxes = [Box.around(item.box for item in side) for side in (left, right)]
-    if boxes[0].shared_height(boxes[1]) <= 0:
-        return False
-    if any(_is_mostly_grids(side, box) for side, box in zip((left, right), boxes, strict=True)):
-        return True
-    first, second = (into_lines(item for item in side if isinstance(item, Phrase)) for side in (left, right))
-    if len(first) < 3 or len(second) < 2:
-        return False
-    if (
-        all(sum(line.text[0] in BULLETS for line in lines) > 1 for lines in (first, second))
-        and not any(map(_is_priced, first + second))
-        and not any(opens_with_value(line.text.lstrip(f"{BULLETS} ")) for line in second)
-        and (any(is_value(line.text) for line in first) or not any(is_value(line.text) for line in second))
-    ):
-        return True
-    if _headers(first) & _headers(second) or _priced_items(first) & _priced_items(second):
-        return True
-    nearest = [line for line in second if line.box.left < boxes[1].left + 4 * line.style.size]
-    if _share([opens_with_value(line.phrases[0].text) for line in nearest]) > 0.25:
-        return False
-    is_ruled = any(
-        boxes[0].right <= r.left <= r.right <= boxes[1].left and r.height > boxes[1].height / 2 for r in rules
-    )
-    if is_ruled and _share([any(abs(one.baseline - two.baseline) < 1 for one in first) for two in second]) < 0.4:
-        return True
-    priced = [_share([_is_priced(line) for line in lines]) for lines in (first, second)]
-    if min(priced) >= 0.4 and boxes[1].width > 0.6 * boxes[0].width:
-        return True
-    whole = [_share([_is_priced(line) or _is_prose(line) for line in lines]) for lines in (first, second)]
-    return min(whole) >= 0.5 and not _start_together(first, second)
-
-
-def _headers(lines: list[Line]) -> set[str]:
-    """Near the top, and with a name for every column: a side that has one is a table by itself."""
-    widest = max(len(line.phrases) for line in lines)
-    return {line.text for line in lines[:3] if len(line.phrases) == widest > 1 and not is_value(line.text)}
-
-
-def _priced_items(lines: list[Line]) -> set[str]:
-    """The words after each item's figure, in a list that has other items too. Two products' lists share some."""
-    items = [line.phrases[0].text[1:].strip() for line in lines if line.text[0] in BULLETS]
-    priced = [item for item in items if opens_with_value(item)]
-    words = {item.partition(" ")[2] for item in priced if any(map(str.isdigit, item))}
-    return words - {""} if len(priced) < len(items) else set()
-
-
-def _is_mostly_grids(side: list[Item], box: Box) -> bool:
-    return sum(item.box.height for item in side if isinstance(item, Grid)) > 0.4 * box.height
-
-
-def _is_priced(line: Line) -> bool:
-    return any(is_value(phrase.text) for phrase in line.phrases[1:]) or opens_with_value(line.text.partition(": ")[2])
-
-
-def _is_prose(line: Line) -> bool:
-    return any(len(phrase.words) >= 5 for phrase in line.phrases) or line.text.endswith(".")
-
-
-def _start_together(left: list[Line], right: list[Line]) -> bool:
-    """In a table, an entry on the right starts level with one on the left, and those on the left are no sentences."""
-    starts = [line.baseline for line in left if not carries_on(line.text)]
-    level = [any(abs(line.baseline - y) < 2 for y in starts) for line in right if not carries_on(line.text)]
-    return _share(level) > 0.6 and sum(is_finished(line.text) for line in left) < 0.3 * len(starts)
-
-
-def _share(facts: list[bool]) -> float:
-    return sum(facts) / max(len(facts), 1)
+def _without_what_follows(left: list[Item], right: list[Item], *, is_last: bool) -> list[Item]:
+    """Short lines under both columns are no part of the left one, if its sentence runs on or wider text follows."""
+    ordered = sorted(left, key=lambda item: item.box.y)
+    floors = accumulate((item.box.bottom for item in ordered), max, initial=max(item.box.bottom for item in right))
+    gaps = [(item.box.top - floor) / max(item.box.height, 1) for item, floor in zip(ordered, floors, strict=False)]
+    cuts = [at for at, gap in enumerate(gaps) if at and gap > 0.5]
+    feet = {at: foot for at in (*cuts, len(left)) if cuts and (foot := broken_line(ordered[:at], right))}
+    if feet:
+        # Only a column's end leaves a blank line under an open sentence. Short of that, the lowest one is its foot.
+        end = next((at for at in feet if at in cuts and gaps[at] > 1.2), max(feet))
+        return ordered[: min(at for at in feet if feet[at] is feet[end])]
+    return ordered[:-1] if len(left) - 1 in cuts and not is_last else left

@@ -25,6 +25,9 @@ class Grid:
     """If its one row is of boxes that stand apart, and are each read alone."""
 
 
+Item = Phrase | Grid
+
+
 def find_cards(panels: list[Box], phrases: list[Phrase]) -> tuple[list[Grid], list[Phrase]]:
     """The page's rows of cards, and the phrases outside them. Boxes that hold a label and its value are no cards."""
     levels: list[list[Box]] = []

@@ -28,8 +28,9 @@ from counterfoil.knowledge.formats.pdf.boxes import (
     runs_over,
     titled_boxes,
 )
-from counterfoil.knowledge.formats.pdf.columns import Item, into_columns
-from counterfoil.knowledge.formats.pdf.grids import Cell, Grid, find_cards, find_frames, find_grids
+from counterfoil.knowledge.formats.pdf.columns import into_columns
+from counterfoil.knowledge.formats.pdf.flow import append_column, broken_line
+from counterfoil.knowledge.formats.pdf.grids import Cell, Grid, Item, find_cards, find_frames, find_grids
 from counterfoil.knowledge.formats.pdf.headers_and_footers import in_the_margins, without_headers_and_footers
 from counterfoil.knowledge.formats.pdf.page import Box, Line, Page, Phrase, into_lines, usual_style
 from counterfoil.knowledge.formats.pdf.phrases import find_phrases
@@ -41,14 +42,12 @@ from counterfoil.knowledge.formats.pdf.prose import (
     with_plain_titles,
 )
 from counterfoil.knowledge.formats.pdf.rows import Stray, into_rows, level_rows
-from counterfoil.knowledge.formats.sentences import split_sentences
 from counterfoil.knowledge.formats.stacks import unstacked
-from counterfoil.knowledge.formats.tables import mark_indented, names_columns, opens_with_header
+from counterfoil.knowledge.formats.tables import mark_indented, names_columns
 from counterfoil.knowledge.formats.wording import (
     BULLETS,
     ITEM_START,
     STAFF_MARKER,
-    carries_on,
     is_cut,
     is_finished,
     is_unfinished,
@@ -70,6 +69,7 @@ def read_layout(pages: list[Page], warnings: list[str]) -> Content:
     typography = Typography(usual_style(word for phrase in everything for word in phrase.words), markers)
     heads.update(_lone_heads(pages[0], phrases[0], typography))
     blocks: list[Block] = []
+    before: list[Item] = []
     framed = [find_frames(page.rules) for page in pages]
     drawn = [[*page.panels, *map(Box.around, frames)] for page, frames in zip(pages, framed, strict=True)]
     for at, (page, found, frames, areas) in enumerate(zip(pages, phrases, framed, drawn, strict=True)):
@@ -77,14 +77,15 @@ def read_layout(pages: list[Page], warnings: list[str]) -> Content:
         cards, loose = find_cards(areas, loose)
         if pages[at + 1 :]:
             areas = [area for area in areas if not runs_over(area, found, drawn[at + 1], phrases[at + 1], typography)]
-        read = []
-        for items in into_columns([*grids, *cards, *loose], page.rules):
+        columns, read = list(into_columns([*grids, *cards, *loose], page.rules)), []
+        for items in columns:
             open_sided = [*beside_bars(items, frames, page), *between_rules(items, page)]
             boxes = titled_boxes([*areas, *open_sided], items, page, typography)
             read.append([*map(as_footnote, _boxed(items, boxes, page, typography))])
         if not _lists_contents([block for column in read for block in column], len(pages)):
-            for column in read:
-                _append(blocks, column)
+            for items, column in zip(columns, read, strict=True):
+                append_column(blocks, column, is_run_on=bool(broken_line(before, items)))
+                before = items
     blocks = _with_headers_carried(_with_subtitles_placed(with_plain_titles(blocks)), typography)
     return Content(blocks, warnings=warnings, running_heads=sorted(heads))
 
@@ -115,7 +116,7 @@ def _column(items: list[Item], page: Page, typography: Typography, right: float 
         for grid in (item for item in run if isinstance(item, Grid)):
             yield from _cards(grid, page, typography) if grid.cards else [_grid(grid, page, typography)]
         lines, done = into_lines(item for item in run if isinstance(item, Phrase)), 0
-        for start, end in [*aligned.find_tables(lines, typography.is_heading), (len(lines), len(lines))]:
+        for start, end in [*aligned.find_tables(lines, typography.is_no_row), (len(lines), len(lines))]:
             yield from into_blocks(lines[done:start], typography, page.number, margin, right)
             if start < end:
                 yield _table(into_rows(aligned.into_strips(lines[start:end]), page.rules), page, typography)
@@ -225,27 +226,6 @@ def _lists_contents(blocks: list[Block], page_count: int) -> bool:
         and max(numbers) <= 2 * page_count
         and prose < 300
     )
-
-
-def _append(blocks: list[Block], column: list[Block]) -> None:
-    """Mends the sentence or the table that the end of a column broke."""
-    last = next((block for block in reversed(blocks) if not isinstance(block, Footnote)), None)
-    match last, column[0]:
-        case Paragraph() | ListItem(), Paragraph() as first:
-            assert isinstance(last, Paragraph | ListItem)
-            if not is_finished(last.text) and (carries_on(first.text) or is_unfinished(last.text)):
-                rest, *others = split_sentences(first.text)
-                last.text = join_lines([last.text, rest])
-                column = [Paragraph(" ".join(others), first.page), *column[1:]] if others else column[1:]
-        case Table(rows=above), Table(rows=below) if len(above[-1].cells) == len(below[0].cells):
-            if opens_with_header(below) and not any(row.cells == below[0].cells for row in above):
-                below[0].is_header = True
-            elif all(carries_on(cell) for cell in below[0].cells if cell):
-                broken = zip(above[-1].cells, below.pop(0).cells, strict=True)
-                above[-1].cells = [join_lines(list(halves)) for halves in broken]
-            above.extend(below)
-            column = column[1:]
-    blocks.extend(column)
 
 
 def _with_subtitles_placed(blocks: list[Block]) -> list[Block]:

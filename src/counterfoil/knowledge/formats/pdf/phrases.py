@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median
@@ -25,8 +25,23 @@ def find_phrases(page: Page) -> list[Phrase]:
     phrases: list[Phrase] = []
     for run in _runs(_without_leaders(_with_bullets_level(page.words))):
         phrases.extend(_cut(_with_markers(_with_letters_joined(run)), uprights))
-    lines = [_rejoined(list(line.phrases), uprights) for line in into_lines(phrases)]
+    lines = [_rejoined(_justified(line.phrases, phrases), uprights) for line in into_lines(phrases)]
     return [part for at, line in enumerate(lines) for part in _cut_like(line, lines[max(at - 1, 0) : at + 2])]
+
+
+def _justified(line: Sequence[Phrase], page: list[Phrase]) -> list[Phrase]:
+    """Evenly spaced words are one phrase, however far apart, if they start and end just where a nearby one does."""
+    whole, first = list(line), line[0].box
+    near = (one.box for one in page if abs(one.box.y - first.y) < 5 * first.height and one.words[2:])
+    for box in near if line[1:] else ():
+        parts = [one for one in whole if one.box.shared_width(box) > 0]
+        words = [word for part in parts for word in part.words]
+        if parts[1:] and words[2:] and abs(words[0].box.left - box.left) + abs(words[-1].box.right - box.right) < 1:
+            gaps = [word.box.left - before.box.right for before, word in pairwise(words)]
+            if max(gaps) - min(gaps) < 0.8:
+                at = whole.index(parts[0])
+                whole[at : at + len(parts)] = [Phrase(words)]
+    return whole
 
 
 def _cut_like(line: list[Phrase], near: list[list[Phrase]]) -> list[Phrase]:
@@ -88,8 +103,17 @@ def _runs(words: Iterator[Word]) -> list[list[Word]]:
 
 def _follows(last: Word, word: Word) -> bool:
     gap, small, large = word.box.left - last.box.right, *sorted((last.box.height, word.box.height))
-    level = last.box.shared_height(word.box) > (0.3 if small < 0.85 * large else 0.6) * small
+    may_be_raised = small < 0.85 * large or _is_a_mark(last, word) or _is_a_mark(word, last)
+    level = last.box.shared_height(word.box) > (0.3 if may_be_raised else 0.6) * small
     return level and -0.5 * large < gap < _WIDE_GAP * max(last.style.space, word.style.space)
+
+
+def _is_a_mark(word: Word, host: Word) -> bool:
+    """A footnote's sign that is raised right beside a word needn't be any smaller."""
+    size = host.style.size
+    is_lifted = host.box.bottom - word.box.bottom > 0.25 * size and word.box.top < host.box.top - 0.1 * size
+    is_beside = is_lifted and word.style.size <= size and abs(word.box.shared_width(host.box)) < 1.3 * host.style.space
+    return is_beside and raised(word.text) != word.text
 
 
 def _with_letters_joined(run: list[Word]) -> list[Word]:
@@ -109,13 +133,14 @@ def _with_letters_joined(run: list[Word]) -> list[Word]:
 def _with_markers(run: list[Word]) -> list[Word]:
     words: list[Word] = []
     for index, word in enumerate(run):
-        host = max(run[max(index - 2, 0) : index + 3], key=lambda other: other.style.size)
+        host = max(run[max(index - 2, 0) : index + 3], key=lambda other: (other.style.size, other.box.bottom))
         lift = host.box.bottom - word.box.bottom
         are_cents = re.fullmatch(r"\d\d", word.text) and ends_with_whole_amount("".join(w.text for w in words[-2:]))
         is_raised = lift > 0.2 * host.style.size or (
             are_cents and not word.spaced and word.box.left - run[index - 1].box.right < 2
         )
-        if word.style.size <= 0.87 * host.style.size and is_raised:
+        is_a_mark = any(_is_a_mark(word, other) for other in run[max(index - 1, 0) : index + 2])
+        if is_a_mark or (word.style.size <= 0.87 * host.style.size and is_raised):
             text = raised(word.text)
             word = Word(text, word.box._replace(top=host.box.top, bottom=host.box.bottom), host.style, word.spaced)
         if word.text:
@@ -150,7 +175,7 @@ def _rejoined(phrases: list[Phrase], uprights: list[Box]) -> list[Phrase]:
     joined = phrases[:1]
     for index, phrase in enumerate(phrases[1:]):
         last, gap, size = joined[-1], gaps[index], phrase.style.size
-        is_even = sum(abs(other - gap) < 0.3 for other in gaps) >= 2 and gap < 2.5 * size
+        is_even = sum(abs(other - gap) < 0.3 for other in gaps[max(index - 1, 0) : index + 2]) >= 2 and gap < 2.5 * size
         is_justified = is_even and len(phrase.words) == 1 and sum(carried.text[0].islower() for carried in phrases) >= 2
         opens_a_clause = (
             len(joined) == 1 or last.text.count(".") > 1 or (len(phrase.words) > 6 and phrase.text[0].isupper())

@@ -21,8 +21,9 @@ from counterfoil.knowledge.formats.wording import (
     is_value,
     join_lines,
 )
+from counterfoil.language.currencies import SIGN
 
-_NOTE_START = regex(r"\(?(\d{1,2}|[a-z])[.)]?\s+(?=[^\W\d]|\d)")
+_NOTE_START = regex(rf"\(?(\d{{1,2}}|[a-z])[.)]?\s+(?=\w|{SIGN})")
 _LONGEST_HEADING = 140
 _LONGEST_ENTRY = 7  # words
 _ENOUGH_BREAKS = 6
@@ -47,6 +48,9 @@ class Typography:
     def is_heading(self, line: Line) -> bool:
         return self.stands_out(line) and not line.text.endswith(".")
 
+    def is_no_row(self, line: Line) -> bool:
+        return self.is_heading(line) or bool(_note_label(line, self))
+
     def is_minor(self, heading: Heading) -> bool:
         return heading.level >= -round(1.15 * self.body.size) * _LEVELS_IN_A_SIZE
 
@@ -70,7 +74,9 @@ def into_paragraphs(lines: list[Line], typography: Typography, right: float | No
     if not lines:
         return []
     pitches = sorted((below.baseline - above.baseline) / below.style.size for above, below in pairwise(lines))
-    breaks = [(above, below) for above, below in pairwise(lines) if carries_on(below.text)]
+    breaks = [
+        (above, below) for above, below in pairwise(lines) if carries_on(below.text) and not is_finished(above.text)
+    ]
     wrapped = sorted((below.baseline - above.baseline) / below.style.size for above, below in breaks)
     leading = wrapped[len(wrapped) // 2] if wrapped else min([*pitches[len(pitches) // 4 :][:1], 1.4])
     # Where text is seen to wrap says more of the column's edge than a banner or a footer that runs past it.

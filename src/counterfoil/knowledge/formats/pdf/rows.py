@@ -1,13 +1,13 @@
 """Which lines of a table make one row, where no rule says."""
 
 import math
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from counterfoil.knowledge.formats.pdf.aligned import Strip, text_of
 from counterfoil.knowledge.formats.pdf.broken_labels import find_breaks, is_priced
 from counterfoil.knowledge.formats.pdf.grids import Cell, cell_around
 from counterfoil.knowledge.formats.pdf.page import Box, Line, into_lines
-from counterfoil.knowledge.formats.tables import is_band
+from counterfoil.knowledge.formats.tables import are_tiers, is_band
 from counterfoil.knowledge.formats.wording import (
     BULLETS,
     ITEM_START,
@@ -16,6 +16,7 @@ from counterfoil.knowledge.formats.wording import (
     is_finished,
     is_unfinished,
     is_value,
+    join_lines,
     opens_with_value,
 )
 
@@ -28,6 +29,9 @@ class Stray(Cell):
 
 def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
     """Gathers the lines of wrapped cells. Rules and spacing decide where they can, and wording elsewhere."""
+    if count := _lines_of_tiers(strips, rules):
+        header = [[*chain(*cells)] for cells in zip(*(strip.cells for strip in strips[:count]), strict=True)]
+        return [header, *into_rows(strips[count:], rules)]
     strips, tied = _with_halves_level(strips)
     pitches = [below.line.baseline - above.line.baseline for above, below in pairwise(strips)]
     ruled = [_is_ruled(above.line, below.line, rules) for above, below in pairwise(strips)]
@@ -60,6 +64,24 @@ def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
             cell.extend(more)
     header = 0 if is_entry(strips[0].texts) else 1
     return rows[:header] + (_with_centred_labels(rows[header:]) or rows[header:])
+
+
+def _lines_of_tiers(strips: list[Strip], rules: list[Box]) -> int:
+    """How many lines a header takes whose wrapped bands look like prices. A rule or a wider space ends it."""
+    lines = [strip.line for strip in strips[: _MOST_STACKED + 1]]
+    pitches = [line.baseline - above.baseline for above, line in pairwise(lines)]
+    for count, (above, line) in enumerate(pairwise(lines), 1):
+        is_ruled = _is_ruled(above, line, rules)
+        if count > 1 and (is_ruled or pitches[count - 1] > max(pitches[: count - 1]) + 1):
+            _, *columns = zip(*(strip.texts for strip in strips[:count]), strict=True)
+            parts = [[*filter(None, column)] for column in columns]
+            names = [*map(join_lines, parts)]
+            are_cut = all(is_cut(*pair) for own in parts for pair in pairwise(own)) and any(own[1:] for own in parts)
+            if are_tiers(names) or (are_cut and names[1:] and all(map(is_band, names))):
+                return count
+        if is_ruled or pitches[count - 1] > 1.8 * line.style.size:
+            break
+    return 0
 
 
 def _with_halves_level(strips: list[Strip]) -> tuple[list[Strip], set[int]]:
