@@ -65,9 +65,8 @@ def with_footnotes(blocks: list[Block], kept_whole: re.Pattern[str]) -> list[Blo
         parts: list[Block] = [block, *_lift_notes(block, waiting)] if isinstance(block, Table) else [as_footnote(block)]
         may_close = at == start and labels <= waiting and plain("".join(_texts(found[-1]))).endswith(".")
         if waiting and isinstance(block, Paragraph | ListItem) and (may_close or _comes_before_notes(found[-1])):
-            parts = [
-                _numbered_note(_as_typed(block), block.page, waiting) or _lettered_note(block, waiting) or parts[0]
-            ]
+            note = _numbered_note(_as_typed(block), block.page, waiting) or _lettered_note(block, waiting)
+            parts = [note] if note else parts
         parts = [note for part in parts for note in _parted(part, waiting, kept_whole)]
         for part in parts:
             if isinstance(part, Footnote):

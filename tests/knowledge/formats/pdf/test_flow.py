@@ -67,3 +67,13 @@ def test_sentences_that_are_kept_level_in_a_table_stay_in_their_rows(style, widt
     table = Table([[*map(body, row)] for row in rows], [width, width + 30], style=[("VALIGN", (0, 0), (-1, -1), "TOP")])
     table.setStyle(style)
     assert [[value for _, value in clause.cells] for clause in clauses(flowed([table]))] == rows
+
+
+def test_the_last_line_of_a_longer_column_stays_in_it_however_wide_its_spacing():
+    left = [*OPENING[:2], "We charge a fee if you overdraw by", "$50 or more."]
+    right = ["Any deposit will bring the account", "back into use at once, and we will", "then write to tell you so."]
+    page = Drawing()
+    for x, lines in ((50, left), (220, right)):
+        page.rows([x], 100, [[line] for line in lines], pitch=15)
+    found = " ".join(texts(page.pdf()))
+    assert found == " ".join([*left, *right])

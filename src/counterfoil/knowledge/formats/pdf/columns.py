@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from statistics import median
 
 from counterfoil.knowledge.formats.pdf.flow import broken_line
@@ -77,7 +77,10 @@ def _without_what_follows(left: list[Item], right: list[Item], *, is_last: bool)
     ordered = sorted(left, key=lambda item: item.box.y)
     floors = accumulate((item.box.bottom for item in ordered), max, initial=max(item.box.bottom for item in right))
     gaps = [(item.box.top - floor) / max(item.box.height, 1) for item, floor in zip(ordered, floors, strict=False)]
-    cuts = [at for at, gap in enumerate(gaps) if at and gap > 0.5]
+    margin = min(item.box.left for item in right)
+    flush = sorted((item.box for item in right if item.box.left < margin + 1), key=lambda box: box.y)
+    leading = min(((box.top - above.bottom) / max(box.height, 1) for above, box in pairwise(flush)), default=0)
+    cuts = [at for at, gap in enumerate(gaps) if at and gap > max(0.5, min(leading + 0.2, 1))]
     feet = {at: foot for at in (*cuts, len(left)) if cuts and (foot := broken_line(ordered[:at], right))}
     if feet:
         # Only a column's end leaves a blank line under an open sentence. Short of that, the lowest one is its foot.

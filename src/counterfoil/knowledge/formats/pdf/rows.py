@@ -30,8 +30,8 @@ class Stray(Cell):
 def into_rows(strips: list[Strip], rules: list[Box]) -> list[list[Cell]]:
     """Gathers the lines of wrapped cells. Rules and spacing decide where they can, and wording elsewhere."""
     if count := _lines_of_tiers(strips, rules):
-        header = [[*chain(*cells)] for cells in zip(*(strip.cells for strip in strips[:count]), strict=True)]
-        return [header, *into_rows(strips[count:], rules)]
+        tiers = [[*chain(*cells)] for cells in zip(*(strip.cells for strip in strips[:count]), strict=True)]
+        return [tiers, *into_rows(strips[count:], rules)]
     strips, tied = _with_halves_level(strips)
     pitches = [below.line.baseline - above.line.baseline for above, below in pairwise(strips)]
     ruled = [_is_ruled(above.line, below.line, rules) for above, below in pairwise(strips)]
