@@ -112,3 +112,8 @@ def test_a_closing_list_holds_the_notes_only_if_each_of_its_numbers_is_cited():
 def test_named_tiers_head_their_columns():
     table = "|Balance|Silver: below Rs.500|Gold: above Rs.500|\n|-|-|-|\n|Rate|1.5%|2.5%|"
     assert texts(table) == ["Rate: Silver: below Rs.500: 1.5%; Gold: above Rs.500: 2.5%"]
+
+
+@pytest.mark.parametrize("fact", ["$200 cash bonus", "Fee $5", "0% fees"])
+def test_a_heading_that_states_a_price_is_kept_though_nothing_is_under_it(fact):
+    assert texts(f"## Savings\n\n### {fact}\n\n### 1.10 Reserved\n\n## Loans\n\nAsk us.") == [fact, "Ask us."]

@@ -14,7 +14,7 @@ from counterfoil.knowledge.formats.lists import are_separate_prices, families, j
 from counterfoil.knowledge.formats.parsed import ClauseKind, Link, ParsedClause, ParsedHeading
 from counterfoil.knowledge.formats.sentences import PIECE_LENGTH, split_pieces, split_sentences
 from counterfoil.knowledge.formats.symbols import with_usual_signs
-from counterfoil.knowledge.formats.tables import Statement, read_table
+from counterfoil.knowledge.formats.tables import Statement, is_band, read_table
 from counterfoil.knowledge.formats.wording import (
     CLAUSE_NUMBER,
     STAFF_MARKER,
@@ -22,6 +22,7 @@ from counterfoil.knowledge.formats.wording import (
     is_finished,
     is_question,
     is_unfinished,
+    is_value,
 )
 
 _QUESTION_PREFIX = regex(r"Q(?:uestion)?\s?\d*\s?[:.)]\s*")
@@ -120,7 +121,7 @@ class _Writer:
         self._open(heading.text, heading.level + (starts_answer and not is_question(heading.text)), heading.page)
         if heading.text or not heading.is_inferred:
             self._add_to_outline(is_inferred=heading.is_inferred)
-        if is_empty and any(map(str.isdigit, heading.text.strip()[4:])) and len(heading.text.split()) > 2:
+        if is_empty and _states_a_figure(heading.text.strip()):
             # A fact set in large type, with nothing under it, would otherwise be lost.
             section = self._sections.pop()
             self._add(heading.text, None, heading.page, staff_only=section.staff_only)
@@ -240,6 +241,12 @@ def _without_notes(clause: ParsedClause, unwanted: set[str]) -> ParsedClause:
         return clause
     notes = tuple(note for note in clause.notes if note not in unwanted)
     return replace(clause, notes=notes, links=tuple(link for link in clause.links if link.start < len(clause.text)))
+
+
+def _states_a_figure(heading: str) -> bool:
+    words = heading.split()
+    is_priced = len(words) > 1 and is_value(heading) and any(map(str.isdigit, heading)) and not is_band(heading)
+    return (is_priced and not CLAUSE_NUMBER.match(heading)) or (len(words) > 2 and any(map(str.isdigit, heading[4:])))
 
 
 def _introduces(text: str) -> bool:

@@ -18,7 +18,7 @@ def broken_line(before: Sequence[Item], after: Sequence[Item]) -> Phrase | None:
     margin = min(phrase.box.left for phrase in others)
     head = into_lines(one for one in others if one.box.left < margin + 4 * one.style.size)[0].phrases[0]
     edge = max(own, key=lambda phrase: phrase.box.right).box
-    *column, foot = sorted((one for one in own if one.box.shared_width(edge) > 0), key=lambda one: one.box.y)
+    *column, foot = sorted((one for one in own if one.box.shared_width(edge) >= 0), key=lambda one: one.box.y)
     is_full = foot.box.right + head.words[0].box.width + foot.style.size > edge.right
     if foot.style != head.style or ITEM_START.match(head.text) or not is_full:
         return None
@@ -33,7 +33,7 @@ def append_column(blocks: list[Block], column: list[Block], *, is_run_on: bool) 
     match last, column[0]:
         case Paragraph() | ListItem(), Paragraph() as first:
             assert isinstance(last, Paragraph | ListItem)
-            if is_run_on or is_cut(last.text, first.text):
+            if (is_run_on and last is blocks[-1]) or is_cut(last.text, first.text):
                 rest, *others = split_sentences(first.text)
                 last.text = join_lines([last.text, rest])
                 column = [Paragraph(" ".join(others), first.page), *column[1:]] if others else column[1:]
