@@ -129,6 +129,15 @@ def test_names_the_currency(text, home, wanted):
     assert [amount.currency for amount in find_amounts(text, "en_US", home)] == [wanted]
 
 
+@pytest.mark.parametrize(("text", "home"), [("R1 250", "ZAR"), ("Ksh 1,250", "KES"), ("rm1250", "MYR")])
+def test_a_sign_of_letters_is_money_in_its_own_country(text, home):
+    assert [(each.value, each.currency) for each in find_amounts(f"move {text}", "en_GB", home)] == [(1250, home)]
+
+
+def test_elsewhere_such_a_sign_is_no_money():
+    assert values("move R250", "en_GB", "GBP") == []
+
+
 def test_the_span_covers_sign_and_currency():
     text = "İ said -£1,200.50, then"
     (amount,) = find_amounts(text, "en_GB", "GBP")

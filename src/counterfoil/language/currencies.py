@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from babel.core import get_global
-from babel.numbers import get_territory_currencies
+from babel.core import Locale, UnknownLocaleError, get_global
+from babel.numbers import get_currency_symbol, get_territory_currencies
 
 from counterfoil.base.patterns import regex
 from counterfoil.language.folding import LETTER, fold
@@ -99,7 +99,20 @@ def find_currencies(text: str, home: str | None = None) -> list[CurrencyMention]
             stands_out = text[match.start() : match.end()].isupper() and not text.isupper() and name != "all"
             if name not in _CODES_THAT_ARE_WORDS or stands_out or name.upper() == home:
                 found.append(CurrencyMention(name.upper(), *match.span()))
-    return found
+    if home and (sign := _lettered_sign(home)):
+        found += (CurrencyMention(home, *match.span()) for match in sign.finditer(fold(text)))
+    return sorted(found, key=lambda mention: mention.start)
+
+
+@cache
+def _lettered_sign(code: str) -> re.Pattern[str] | None:
+    """Such as the R of R250. It is money only in its own country, whose code the currency's starts with."""
+    try:
+        sign = fold(get_currency_symbol(code, Locale.parse(f"und_{code[:2]}")))
+    except UnknownLocaleError:
+        return None
+    is_new = sign.isalpha() and sign not in (*_CODES_BY_NAME, code.lower())
+    return regex(rf"(?<![{LETTER}\d'’-]){sign}(?={' ?' * (len(sign) > 1)}\d)") if is_new else None
 
 
 @cache

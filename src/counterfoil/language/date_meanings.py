@@ -143,6 +143,17 @@ def read_part_of_month(match: re.Match[str], view: Viewpoint) -> list[Period]:
     return [period for period in map(part, months) if period]
 
 
+def read_part_of_year(match: re.Match[str], view: Viewpoint) -> list[Period]:
+    """ "The first half", "the second half" or "the last three months" of a year."""
+    months = _counts(match["count"])[0] if match["count"] else 6
+    first = {"first": 1, "second": months + 1, "last": 13 - months}[match["part"]]
+
+    def in_year(year: int) -> Period:
+        return Period(date(year, first, 1), Period.month_of(date(year, first + months - 1, 1)).end)
+
+    return _yearly(match, view, in_year)
+
+
 def read_week_from_day(match: re.Match[str], view: Viewpoint) -> list[Period]:
     """The week that starts or ends on a day, or else the calendar week or the weekend that holds it."""
     days = [period.start for period in read_days_of_month(match, view)]

@@ -32,6 +32,7 @@ _WEEKDAY_FIRST = rf"(?:{WEEKDAYS.pattern},? )?"
 # "May", "mar", "Jan" and "APR" have other meanings, so alone they need a word before them that points to a date.
 _POINTERS = "in|for|since|during|of|from|until|till|and|about|between|before|after|vs|than|through|by|to|or|the|my"
 _POINTERS += "|except|excluding"
+_AFTER_A_MONTH = "to|thru|through|till|until|and|or|vs|spend|spending|statement|total"
 _POINTED_AT = "(?:" + "|".join(rf"(?<=\b{word} )" for word in _POINTERS.split("|")) + ")"
 # "On Christmas" may be a purpose, but "before Christmas" is a time.
 _UP_TO_OR_FROM = "|".join(rf"(?<=\b{word} )" for word in ("before", "after", "since", "until", "till"))
@@ -73,6 +74,11 @@ PHRASES = (
         rf"(?:{_MONTH}{_IN_YEAR}?|(?P<of>last|this|the|that) month)",
         meanings.read_part_of_month,
     ),
+    _phrase(
+        rf"(?P<part>first|second|last) (?:half|{_COUNT} months) of "
+        rf"(?:(?P<year>{_YEAR})|(?P<year_shift>last|this) year|the year)",
+        meanings.read_part_of_year,
+    ),
     *(
         _phrase(rf"{_WEEK_FROM} {_WEEKDAY_FIRST}(?:the )?{day}{_IN_YEAR}?", meanings.read_week_from_day)
         for day in (rf"(?P<day>{_DAY}) (?:of )?{_MONTH}", rf"{_MONTH}\.? (?P<day>{_DAY})")
@@ -105,7 +111,7 @@ PHRASES = (
     _phrase(rf"(?!this may \w){_SHIFT} {_MAY_AS_A_VERB}{_MONTH}", meanings.read_month),
     _phrase(
         rf"(?:{_POINTED_AT}{_MAY_AS_A_VERB}(?!apr{END})|(?<=in )(?=apr)|(?!(?:may|mar|jan|apr){END})|"
-        rf"(?<!pay )(?<!paid )(?=(?:may|mar|jan)(?:\W*$| (?:to|and|or|vs|spend|spending|statement|total)\b))|"
+        rf"(?<!pay )(?<!paid )(?=(?:may|mar|jan)(?:\W*$| (?:{_AFTER_A_MONTH})\b))|"
         rf"(?=apr (?:to|and|or|vs) (?:may|jun|mar))){_MONTH}",
         meanings.read_month,
     ),
@@ -141,6 +147,7 @@ PHRASES = (
     _phrase(rf"(?:in )?{_COUNT} {_UNIT}(?:'? time| from now)", meanings.read_from_now),
     _phrase(rf"hace {_COUNT} {_UNIT}", meanings.read_ago),
     _phrase(rf"{_UNIT} (?P<twice>before last)", meanings.read_calendar_unit),
+    _phrase(rf"(?P<twice>last to last) {_UNIT}", meanings.read_calendar_unit),
     _phrase(rf"{_SHIFT} (?!days?\b)(?:calendar |full )?{_UNIT}s?", meanings.read_calendar_unit),
     _phrase(rf"{_UNIT} (?P<shift>pasad[oa]|anterior|que viene)", meanings.read_calendar_unit),
     _phrase(
