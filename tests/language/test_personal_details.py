@@ -7,6 +7,9 @@ from hypothesis import strategies as st
 from counterfoil.language.masking import mask, mask_cards, mask_typed
 
 MASKED = [
+    ("mypin is 7714", "mypin is [PIN]"),
+    ("activation code R4T9ZB is refused", "activation code [password] is refused"),
+    ("first code 550912 second code 204417", "first code [one-time code] second code [one-time code]"),
     ("Here is the PIN of my credit card. 7714", "Here is the PIN of my credit card. [PIN]"),
     ("I reset my password to harbourlights last week", "I reset my password to [password] last week"),
     ("the three digits are 551", "the three digits are [CVV]"),

@@ -43,9 +43,8 @@ def find_passwords(
         start, end = word.span("quoted" if word["quoted"] else "it")
         written = text[start:end]
         if len(written) > 4 and looks_like_a_password(written) and re.search(r"[^\W\d_].*[^\W\d_]", written):
-            is_a_lettered_code = (
-                kinds and any(map(str.isdigit, written)) and _BEFORE_A_VALUE.search(before(folded, start))
-            )
+            is_given = _BEFORE_A_VALUE.search(before(folded, start)) or any(n.end() == start - 1 for n, _ in names)
+            is_a_lettered_code = kinds and any(map(str.isdigit, written)) and is_given
             is_doubted = (PASSWORD in kinds or is_a_lettered_code) and not is_ordinary(fold(written))
             is_doubted = is_doubted and not _is_a_product(folded, start, end, named)
             is_sure = any(map(_SURELY_A_PASSWORD.fullmatch, written.split()))  # a quoted sentence has all four too

@@ -40,7 +40,7 @@ _A_YEAR = regex(
     rf"|{MONTHS.pattern}(?: \d\d?(?:st|nd|rd|th)?,?)? 20)\d\d\Z"
 )
 _SOMETHING_ELSE_AFTER = regex(
-    rf"[ -]?(?:[€৳%]|(?:{WORDS}|{CODES}|dollar|digit|character|time|day|hour|minute|second|point|mile"
+    rf"[ -]?(?:[€৳%]|(?:{WORDS}|{CODES}|dollar|digit|character|time|day|hour|minute|seconds|point|mile"
     r"|or (?:more|less|over|under|above)"
     r"|(?:from|into|to|in|out of) (?:my |the |our )?(?:saving|checking|current|account|cash)"
     rf"|(?:as|for|is) the amount|pending|debited|deducted|credited|(?P<thing>order|loan|mortgage|{AMOUNTS}|{MOVEMENTS})"

@@ -27,7 +27,7 @@ _SAYS = r"(?:'s| \w+(?:s|ed)| said| gave me| ?[:=])"
 _LOOSER_NAMES = {
     CVV: r"cid|ccv|(?:digit|number|code|three)s? (?:on|at|from|by) the (?:back|front|signature)"
     r"|(?:3|three)[ -](?:digit|number)|signature (?:strip|panel)|back of (?:the |my )?card|(?<=\d )on the back",
-    PIN: r"p\.i\.n|pin(?=\d|n[ou]|code)|(?:secret|atm|(?:4|four|6|six)[ -]digit) (?:number|code)|keypad"
+    PIN: r"p\.i\.n|mypin|pin(?=\d|n[ou]|code)|(?:secret|atm|(?:4|four|6|six)[ -]digit) (?:number|code)|keypad"
     r"|scratch[ -](?:panel|off)"
     r"|secret(?= is| was| digit|:)|(?<=\d is )what i (?:use|type|enter)\w*"
     r"|(?:(?:typ|enter|input|putt|reject|refus|accept)\w*|\w+n'?t (?:take|like)|(?:you|bank) sent(?: me)?)"
