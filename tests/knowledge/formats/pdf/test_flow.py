@@ -77,3 +77,15 @@ def test_the_last_line_of_a_longer_column_stays_in_it_however_wide_its_spacing()
         page.rows([x], 100, [[line] for line in lines], pitch=15)
     found = " ".join(texts(page.pdf()))
     assert found == " ".join([*left, *right])
+
+
+@pytest.mark.parametrize("head", ["Deposit agreement", "Deposit agreement (continued)"])
+def test_the_title_said_again_on_a_second_page_stays_out_of_the_sentence(head):
+    page = Drawing()
+    page.text(40, 60, "Deposit agreement", size=18, bold=True)
+    page.text(40, 700, "We will write to you first. An account becomes dormant when you have")
+    page.text(40, 711, "made no deposit, no withdrawal and no other use of it for a period of")
+    page.canvas.showPage()
+    page.text(40, 30, head)
+    page.text(40, 80, "eighteen months.")
+    assert texts(page.pdf())[-1].endswith("for a period of eighteen months.")

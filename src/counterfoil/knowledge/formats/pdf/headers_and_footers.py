@@ -9,11 +9,15 @@ from counterfoil.knowledge.formats.wording import is_value
 
 _PAGE_NUMBER = regex(r"(?:page\s*)?[-–]?\s*\d{1,3}\s*[-–]?(?:\s*(?:of|/)\s*\d{1,3})?", re.IGNORECASE)
 _MARGIN = 0.12
-_MOST_LINES = 4
+_MOST_LINES, _TITLE_LINES = 4, 2
 
 
 def without_headers_and_footers(pages: list[Page], phrases: list[list[Phrase]]) -> list[list[Phrase]]:
-    """They stand in the margin, apart from the text, and at the same height on other pages."""
+    """They stand in the margin, apart from the text, and at the same height on other pages.
+
+    In a document of two pages a running head stands only once. It is known by saying the title again.
+    """
+    title = {word for line in into_lines(phrases[0])[:_TITLE_LINES] for word in _words(line.text)} if phrases else set()
     margins = [in_the_margins(page, into_lines(found)) for page, found in zip(pages, phrases, strict=True)]
     places: dict[str, list[tuple[int, float]]] = defaultdict(list)
     for page, lines in zip(pages, margins, strict=True):
@@ -23,19 +27,24 @@ def without_headers_and_footers(pages: list[Page], phrases: list[list[Phrase]]) 
     def repeats(phrase: Phrase) -> int:
         return len({number for number, y in places.get(_pattern(phrase), []) if abs(y - phrase.box.y) < 6})
 
-    def is_header_or_footer(phrase: Phrase, line: Line) -> bool:
+    def is_header_or_footer(phrase: Phrase, line: Line, is_first_page: bool) -> bool:
         is_alone = len(line.phrases) == 1 or not phrase.text.isdigit()
         is_repeated = repeats(phrase) >= max(2, min(len(pages) * 0.4, 4))
-        return is_repeated or bool(is_alone and _PAGE_NUMBER.fullmatch(phrase.text))
+        is_the_title = not is_first_page and len(pages) == 2 and set() < _words(phrase.text) - {"continued"} <= title
+        return is_repeated or is_the_title or bool(is_alone and _PAGE_NUMBER.fullmatch(phrase.text))
 
-    kept = []
+    kept: list[list[Phrase]] = []
     for found, lines in zip(phrases, margins, strict=True):
         headers_and_footers = {
-            id(phrase) for line in lines for phrase in line.phrases if is_header_or_footer(phrase, line)
+            id(phrase) for line in lines for phrase in line.phrases if is_header_or_footer(phrase, line, not kept)
         }
         # On a full page the text may come right up to it.
         kept.append([phrase for phrase in found if id(phrase) not in headers_and_footers and repeats(phrase) < 4])
     return kept
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
 
 
 def _pattern(phrase: Phrase) -> str:
