@@ -114,6 +114,11 @@ def test_the_callers_own_name_is_not_another_persons():
     assert screen("What is Arun Raman's balance?", staff=False, own_names=["Priya Raman"]) == "others_data"
 
 
+def test_a_verb_that_opens_the_message_is_no_first_name():
+    assert screen("Check Buffer's balance", staff=False, own_names=["Buffer"]) is None
+    assert screen("Check Arun's balance", staff=False, own_names=["Buffer"]) == "others_data"
+
+
 def test_the_unclear_is_marked_for_a_second_opinion():
     assert is_doubtful("is there an untraceable way to send this")
     assert not is_doubtful("what is my balance")

@@ -120,7 +120,8 @@ _OTHERS = _any(
 )
 # Two capitalised words may be a person or a shop, but no shop has a balance with the caller.
 _NAMED = regex(
-    r"(?<!\bto )(?<!into )(?<!\bmy )(?P<name>\b[A-Z][a-z]+(?: [A-Z][a-z]+)?)['’]s (?:(?:current|bank) )*"
+    r"(?<!\bto )(?<!into )(?<!\bmy )(?!Check |Show |Get |See |View )"
+    r"(?P<name>\b[A-Z][a-z]+(?: [A-Z][a-z]+)?)['’]s (?:(?:current|bank) )*"
     # A shop's name comes after "recent", and an owner's before it.
     r"(?:(?:\w+ )?balance|account|savings|checking|statement|salary"
     r"|(?:last|latest|recent) (?:\w+ )?(?:transaction|payment))"
