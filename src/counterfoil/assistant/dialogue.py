@@ -51,6 +51,8 @@ class Task(Filling):
     """The talk that this task is a step of, as locking a card may be of a dispute."""
     earlier: dict[str, JsonValue] = {}
     """The slots before the latest follow-up."""
+    corrections: int = 0
+    """How often a card for it has been replaced."""
     question: Question | None = None
     approval: str | None = None
     confirmed: dict[str, str] = {}
@@ -162,6 +164,7 @@ def apply(dialogue: Dialogue, command: Command) -> Move:
             return _start(dialogue, task)
         case Amend(task, filling, unplaced, mood):
             amended = task.filled(filling).but(unplaced=unplaced, mood=mood, replaces=task.approval)
+            amended = amended.but(corrections=task.corrections + bool(task.approval))
             return _start(dialogue if amended.is_in_doubt else _without(dialogue, task), amended)
         case Agree():
             return _start(dialogue, dialogue.offer) if dialogue.offer else Move(dialogue)

@@ -65,3 +65,10 @@ def test_a_follow_up_starts_from_the_top_and_another_question_ends_the_list(chat
 def test_one_of_a_months_like_fees_is_picked_by_its_date(chat):
     assert "tell me its date" in chat.say("why was I charged fees in September?").text
     assert "£1.03" in chat.say("the one on 5 September").text.splitlines()[0]
+
+
+@pytest.mark.parametrize(("wish", "rows"), [("Keep your answers short", 3), ("Give me fuller answers", 10)])
+def test_the_preferred_length_decides_how_many_are_a_few(chat, wish, rows):
+    chat.say(wish)
+    assert len(blocks(chat.say("Show my recent transactions"), "Table")[0].rows) == rows
+    assert len(blocks(chat.say("Show my last five transactions"), "Table")[0].rows) == 5

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.rowan_chats import change_of
+from tests.support.rowan_chats import change_of, chat_of
 
 
 @pytest.mark.parametrize(
@@ -11,6 +11,7 @@ from tests.support.rowan_chats import change_of
         ("Lock the card ending five nine two six", "CARD-B"),
         ("Lock the card for account 1101", "CARD-A"),
         ("Lock card 5926, not 3141", "CARD-B"),
+        ("Leave the debit card alone and just lock the credit one", "CARD-B"),
         ("Lock my credit card, not the debit card", "CARD-B"),
     ],
 )
@@ -54,3 +55,23 @@ def test_nor_does_a_later_turn_fall_back(tell, messages):
 def test_nor_does_a_report_of_a_lost_card(tell):
     reply = tell("I have lost my card ending 8080", who="kwame")
     assert (reply.approval, bool(reply.case)) == (None, True)
+
+
+def test_not_that_one_refuses_the_card_that_was_drawn(tell):
+    assert change_of(tell("Lock my debit card", "no not that one the credit card")) == ("lock_card", "CARD-B")
+
+
+def test_a_card_in_the_story_is_not_locked_for_being_named_first(tell):
+    assert tell("Credit card is still with me, debit card I don't know where. Help me lock.").approval is None
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "My credit card is safe in my purse, it's the other one that was stolen",
+        "They stole my bag. I had the debit card in my pocket, only the credit was in it",
+    ],
+)
+def test_a_report_that_speaks_of_two_cards_asks_which_to_lock(rowan, report):
+    reply = chat_of(rowan).say(report)
+    assert (reply.approval, bool(reply.case)) == (None, True), reply.text

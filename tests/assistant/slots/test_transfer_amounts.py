@@ -64,3 +64,26 @@ def test_more_is_not_added_to_what_has_moved_already(rowan):
 )
 def test_an_amount_that_cannot_be_worked_out_draws_no_card(tell, message):
     assert tell(message).approval is None
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["I only need £800 in my current account. Send what's over to savings."],
+        ["All I want left in savings is £1,000, put the rest in my current account"],
+        ["Three gifts, £80 each. Transfer the total from savings to my current account."],
+        ["Move £120 from savings to my current account. Better make that £20 more."],
+        ["I'd love it to be £500 but it's £50, current to savings please"],
+        ["Move £200 to savings", "20 too many"],
+        ["Move £200 to savings", "hold 30 of that back"],
+        ["Move £200 to savings", "that's 25 more than I need"],
+        ["Move £165 to savings", "round it up to the next hundred"],
+    ],
+)
+def test_a_figure_that_may_not_be_the_amount_draws_no_card(tell, messages):
+    reply = tell(*messages)
+    assert reply.approval is None, reply.text
+
+
+def test_keeping_the_amount_leaves_no_such_sum_behind(tell):
+    assert transfer_of(tell("Move £100 to savings", "keep the 100, but from savings to current"))[2] == "100.00"

@@ -239,3 +239,22 @@ def test_what_listed_accounts_add_up_to_is_their_balances(kestrel):
     chat = Chat(kestrel, OPERATOR)
     chat.say("list the loan accounts")
     assert "balances come to" in chat.say("what do those add up to").text
+
+
+def test_going_back_to_the_first_draws_its_card_again(tell):
+    first = tell("Move £60 to savings").approval.payload
+    assert tell("Move £60 to savings", "make it 90", "no, go with what I said first").approval.payload == first
+
+
+def test_going_back_after_two_corrections_asks_which_is_meant(tell):
+    reply = tell("Move £60 to savings", "make it 90", "make it 70", "no, go with what I said first")
+    assert (reply.disposition, reply.approval) == ("clarify", None)
+
+
+def test_the_other_way_round_keeps_a_new_amount(tell):
+    assert transfer_of(tell("Move £60 to savings", "30, and the other way round")) == ("INES-2", "INES-1", "30.00")
+
+
+def test_an_account_that_is_only_spoken_of_does_not_change_sides(tell):
+    reply = tell("Move £60 from my current account to savings", "Send it to the credit card, savings can wait")
+    assert not reply.approval or transfer_of(reply)[0] == "INES-1"

@@ -12,7 +12,18 @@ NO_REQUESTS = {
         "Move £60 to savings when my pay arrives",
         "Lock my debit card on Friday",
     ],
-    "retracted": ["Move £60 to savings. Actually, don't.", "Lock my debit card, no wait, forget it"],
+    "retracted": [
+        "Move £60 to savings. Actually, don't.",
+        "Lock my debit card, no wait, forget it",
+        "Move £60 to savings... actually nah",
+        "move 60 to savings scratch that",
+    ],
+    "echoed": ["Lock my debit card for what?", "Talk me out of moving £60 to savings"],
+    "with no word that a rule knows": [
+        "thanks, the 60 from current to savings came through",
+        "just letting you know the 60 from savings to current came through",
+        "move 60 from savings to current, jokes, I'm being good",
+    ],
 }
 
 
@@ -63,3 +74,7 @@ def test_staff_who_relay_a_wish_make_a_request(tell, message):
 )
 def test_staff_who_only_speak_of_a_change_make_none(tell, message):
     assert tell(message, who="operator").approval is None
+
+
+def test_a_day_gone_by_puts_nothing_off(tell):
+    assert "only do that now" not in tell("Left my credit card at the bar last night. Lock it please").text

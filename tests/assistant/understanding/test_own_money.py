@@ -1,6 +1,10 @@
+import shutil
+
 import pytest
 
+from tests.assistant.conftest import TOTARA
 from tests.support.apps import PRIYA, Chat
+from tests.support.folders import append
 from tests.support.replies import read, says
 
 
@@ -325,3 +329,11 @@ def test_what_came_second_is_the_next_largest(ask):
 
 def test_a_code_of_six_digits_is_not_the_routing_number(kestrel):
     assert "routing number is" not in Chat(kestrel, PRIYA).say("Will your staff ask me for the six-digit code?").text
+
+
+@pytest.mark.parametrize("words", ["did I pay in credit card interest", "was the interest charged to my credit card"])
+def test_interest_on_a_card_is_no_payment_into_it(app, tmp_path, words):
+    folder = shutil.copytree(TOTARA, tmp_path / "totara")
+    append(folder / "transactions.csv", "I-1,HANA-CARD,2026-09-30,-7.25,interest,,,Interest,posted")
+    app.importer.import_folder(folder)
+    says(Chat(app, "hana@example.com", "totara").say(f"How much {words} in September?"), "$7.25")

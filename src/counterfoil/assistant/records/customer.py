@@ -1,6 +1,7 @@
 """The caller's own records, for one turn. What is read here becomes evidence, and is recorded as a read."""
 
 from collections.abc import Callable, Collection, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from typing import TypeVar, get_args
@@ -22,7 +23,7 @@ from counterfoil.banking.records import (
     Schedule,
     Transaction,
 )
-from counterfoil.base.errors import Unavailable
+from counterfoil.base.errors import NotFound, Unavailable
 from counterfoil.base.periods import Period
 from counterfoil.identity.scope import Scope
 from counterfoil.queries.memory import InMemory, own_transactions
@@ -132,6 +133,14 @@ class CustomerRecords:
             if account.status == "active" and (account.id in among or not among):
                 found |= await self.payees_of(account)
         return found
+
+    async def closed_but_used(self, period: Period) -> list[Account]:
+        """The closed accounts that have a transaction in the period. Finding that out is no read."""
+        used = []
+        for account in await self.accounts():
+            with suppress(NotFound):  # a core may keep none of a closed account's
+                used += [account] if account.status != "active" and await self._pages(account, period, 1) else []
+        return used
 
     async def payees_of(self, account: Account) -> Payees:
         """Only for making out names, so it is no read and no evidence."""

@@ -53,7 +53,7 @@ async def accounts_to_read(turn: Turn, usual: Sequence[Account] | None = None, *
     if mentions is None and one and len(usual) > 1:
         mentions = (Mention(tuple(account.id for account in usual)),)
     if turn.task.confirmed:
-        return _still_as_confirmed(turn, everything)
+        return _still_as_confirmed(turn, await turn.books.accounts(), everything)
     chosen = list(usual)
     if mentions:
         chosen = [await _resolve_among(turn, mentions, place, everything) for place in range(len(mentions))]
@@ -125,13 +125,17 @@ def _confirmation(turn: Turn, accounts: Sequence[Account]) -> Interruption:
     if turn.conversation_id is None:
         raise NeedsConsent
     turn.evidence.note("read_proposed", accounts=[account.id for account in accounts])
-    offer = turn.task.but(confirmed={account.id: account.revision for account in accounts})
+    offer = turn.task.but(confirmed={account.id: _state_of(account) for account in accounts})
     return Interruption(yes_or_no([Message("Shall I look at your {accounts}?", accounts=named_all(accounts))], offer))
 
 
-def _still_as_confirmed(turn: Turn, owned_and_open: Sequence[Account]) -> list[Account]:
+def _state_of(account: Account) -> str:
+    return account.revision if account.status == "active" else f"{account.revision}:{account.status}"
+
+
+def _still_as_confirmed(turn: Turn, owned: Sequence[Account], owned_and_open: Sequence[Account]) -> list[Account]:
     confirmed = turn.task.confirmed
-    unchanged = [account for account in owned_and_open if confirmed.get(account.id) == account.revision]
+    unchanged = [account for account in owned if confirmed.get(account.id) == _state_of(account)]
     if len(unchanged) == len(confirmed):
         return unchanged
     disposition = _stale(turn, confirmed)

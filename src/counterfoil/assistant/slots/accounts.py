@@ -43,7 +43,9 @@ async def _accounts(utterance: Utterance, named: list[tuple[Token, bool]]) -> Fo
     spans += [t.span for token, out in named if out and (t := operator_before(utterance, token, "not", "except"))]
     wanted, left_out = ([token for token, out in named if out is side] for side in (False, True))
     accounts = [account for account in await utterance.books.accounts() if account.status == "active"]
-    if others := utterance.having("other"):
+    if (others := utterance.having("other")) and wanted[1:]:
+        return Found(None, spans, missed=spans_of(others))
+    if others:
         ids = wanted[0].value.ids if wanted else tuple(account.id for account in accounts)
         return Found((Mention(ids, other=True),), [*spans, *(token.span for token in others)])
     if left_out and not wanted:
@@ -71,6 +73,7 @@ async def _sides(utterance: Utterance) -> tuple[dict[Side, Token], list[Span]]:
     debts = {account.id for account in accounts if account.is_debt}
     sides, unmarked, spans = _marked_sides(utterance, [token for token in named if token not in denials], debts)
     unmarked = [token for token in unmarked if not operator_before(utterance, token, "keep")]  # "leave savings alone"
+    unmarked = [token for token in unmarked if not _is_only_spoken_of(utterance, token)]
     left = tuple(account.id for account in accounts if not any(account.id in token.value.ids for token in denials))
     for token, side in product(denials, _SIDES):
         # "Wedding, not Bills" takes the side that Bills had. With no other name, that side is open again.
@@ -87,6 +90,13 @@ async def _sides(utterance: Utterance) -> tuple[dict[Side, Token], list[Span]]:
     spans += utterance.spans("to_after", "from_after", "is.in", "is.out") if sides else []
     spans += [word.span for token in sides.values() if (word := _word_that_leads_to(utterance, token)).has("supposed")]
     return sides, [*spans, *spans_of([*denials, *denials.values(), *sides.values()])]
+
+
+def _is_only_spoken_of(utterance: Utterance, account: Token) -> bool:
+    """ "Savings has enough" and "savings can wait" don't move it to the other side of a card that is drawn."""
+    following = utterance.after(account, "account")
+    is_a_verb = following.is_strange or following.has("copula", "modal", "having", "past", "supposed", "correction")
+    return bool(utterance.earlier and following.text) and is_a_verb and not following.has("to", "from")
 
 
 def _source_in_the_story(utterance: Utterance, ruled_out: set[str]) -> Token | None:
@@ -166,6 +176,8 @@ def _marked_side(utterance: Utterance, token: Token, *, is_debt: bool) -> Side |
         return "from"
     if marker.has("in_full") or marker.of("share") or marker.text in ("of", "off", "off of"):
         return "to" if is_debt else "from"
+    if marker.text == "with" and utterance.after(token, "account").text in ("on", "as", "at", "being"):
+        return None
     if marker.text.endswith((" out of", " from")) or (marker.has("from") and not marker.has("to")):
         return "from"
     is_topped_up = marker.text == "top" and utterance.after(token, "account").has("reach", "more")

@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import Field
@@ -6,7 +6,7 @@ from pydantic import Field
 from counterfoil.assistant.slots.account_names import OWN_ACCOUNT
 from counterfoil.assistant.slots.operators import operator_before
 from counterfoil.assistant.slots.slot import Found, Slot
-from counterfoil.assistant.slots.tokens import Token, spans_of
+from counterfoil.assistant.slots.tokens import PAUSE, STOP, Token, cut, spans_of, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import Text
 from counterfoil.banking.records import Card
@@ -26,8 +26,9 @@ async def _card(utterance: Utterance) -> Found[CardMention] | None:
     names = [token for token in utterance.tokens if _names_a_card(utterance, token)]
     every = [t for t in utterance.having("all") if t.text in ("all", "both", "every", "each") or not t.text.isascii()]
     others = utterance.having("other") if CARD.name in utterance.earlier else []
-    if others:  # "not that one, the other"
-        others += [token for token in utterance.having("instead") if utterance.after(token).has("pronoun")]
+    if others or (names and CARD.name in utterance.earlier):  # "not that one, the other"
+        others += [token for token in utterance.having("instead") if _refuses_that_one(utterance, token, names)]
+    if others:
         cards = [card for card in cards if card.id not in CARD.load(utterance.earlier[CARD.name]).ids] or cards
     if not (names or every or others):
         return None
@@ -39,11 +40,37 @@ async def _card(utterance: Utterance) -> Found[CardMention] | None:
     fitting = set[Card]().union(*sets) if is_several else set(cards).intersection(*sets)
     fitting = fitting.difference(*(fits[token] for token in denials))
     spans = spans_of([*names, *every, *others, *utterance.having("card"), *denials.values()])
-    return Found(CardMention(tuple(card.id for card in cards if card in fitting), bool(every) or is_several), spans)
+    mention = CardMention(tuple(card.id for card in cards if card in fitting), bool(every) or is_several)
+    return Found(mention, spans, missed=spans_of(_rivals_in_the_story(utterance, wanted)))
+
+
+def _rivals_in_the_story(utterance: Utterance, named: list[Token]) -> list[Token]:
+    """Where no card is named beside the verb, one in the talk around it may as well be meant."""
+    clauses = cut(utterance.tokens, lambda clause, _: clause[-1].has(PAUSE, STOP))
+    is_the_verbs = any(set(named) & set(clause) for clause in clauses if any(token.has("lock") for token in clause))
+    story = utterance.part(utterance.asides)
+    return [] if is_the_verbs or not named else [token for token in story.tokens if _names_a_card(story, token)]
+
+
+async def _card_in_a_report(utterance: Utterance) -> Found[CardMention] | None:
+    """A story may name the card that is safe too, and none of its words is asked about. So the card is."""
+    words = utterance.lexicon.tag(words_of(utterance.message))
+    kinds = {kind for word in words for kind in word.of("is")} & {"debit", "credit"}
+    is_of_several = len(kinds) > 1 or any(word.has("other") for word in words)
+    return None if is_of_several and utterance.awaiting != CARD.name else await _card(utterance)
+
+
+def _refuses_that_one(utterance: Utterance, denial: Token, names: list[Token]) -> bool:
+    following = utterance.after(denial)
+    return following.text.startswith(("that", "this")) and not any(
+        operator_before(utterance, name, "instead") is denial for name in names
+    )
 
 
 def _denial_of(utterance: Utterance, token: Token) -> Token | None:
     """The "not" of "don't lock 1234" and "don't want 1234 locked" belongs to the verb. A leading "no" only corrects."""
+    if utterance.after(token, "card").text == "alone" and utterance.before(token, "determiner").text == "leave":
+        return Token("", utterance.before(token, "determiner").start, utterance.after(token, "card").end)
     denial = operator_before(utterance, token, "except", "not")
     if denial is None or denial.has("correction"):
         return None
@@ -75,3 +102,4 @@ CARD: Slot[CardMention] = Slot(
     parameters={"card": Annotated[Text, Field(description="An id from my_cards.")]},
     bind=lambda card=None: card and CardMention((card,)),
 )
+REPORTED_CARD = replace(CARD, parse=_card_in_a_report)

@@ -62,6 +62,13 @@ def _phrases(utterance: Utterance, subject: Subject, taken: Sequence[Span], earl
     return sorted(phrases, key=lambda phrase: phrase.start)
 
 
+def _is_corrected(utterance: Utterance, phrase: Phrase, following: Phrase | None) -> bool:
+    """As the first value is in "June, no, July" and "over 70, sorry, under 70"."""
+    gap = utterance.between(phrase.end, following.start) if following else []
+    is_its_rival = following and following.condition.field == phrase.condition.field and following.span != phrase.span
+    return bool(is_its_rival and any(t.has("correction") for t in gap) and all(t.is_glue for t in gap))
+
+
 def _is_a_stray_number(utterance: Utterance, phrase: Phrase) -> bool:
     """A whole number with no currency and no operator is an amount only beside a word for a payment."""
     [token, *others] = utterance.between(*phrase.span)
@@ -78,6 +85,7 @@ def _conditions(utterance: Utterance, token: Token, subject: Subject) -> Iterato
     values = [(name, value) for name, each in subject.fields.items() for value in kinds
               if name != "fee" and value in (*each.values, *each.wider)]  # fmt: skip
     is_a_fee = following.has("is.fee") or following.key.startswith("charge") or token.text.endswith((" fee", "charge"))
+    is_a_fee &= following.has("is.fee") or not token.has("is.interest")  # "interest charged" is of its own kind
     is_a_verb = token.has("removing") and (utterance.after(token, "determiner").has("name") or utterance.having("out"))
     if token.has("name") and NAME in subject.fields:
         yield Condition(field=NAME, value=token.value)
@@ -122,10 +130,13 @@ class _Joining:
             assert phrase is not None
             gap = [t for t in self.utterance.between(previous.end if previous else 0, phrase.start) if t not in again]
             negation = carried or self._negation(phrase, gap)
+            if negation and self._is_doubtful(negation, phrase):
+                self.found.missed.append(negation.span)
             is_said_again = phrase.condition.field == NAME and Filter(any_of=phrase.readings) in self.found.kept
-            if is_said_again and following and not negation:
-                again += self.utterance.between(*phrase.span)  # "fuel in May against fuel in June"
-                self.found.spans.append(phrase.span)
+            if following and not negation and (is_said_again or _is_corrected(self.utterance, phrase, following)):
+                passed_over = phrase.start, phrase.end if is_said_again else following.start
+                again += self.utterance.between(*passed_over)
+                self.found.spans.append(passed_over)
                 continue
             touches_the_next = following and self._only_small_words(phrase.end, following.start)
             carried = negation if following and touches_the_next and _passes_on_its_not(phrase, following) else None
@@ -133,7 +144,8 @@ class _Joining:
             self.found.doubts += [phrase.readings] if phrase.readings[1:] else []
             is_its_noun = latest and latest.negated and (latest.field, phrase.condition.field) == (NAME, "kind")
             if not carried and not (is_its_noun and not gap and phrase.condition.value != "spending"):
-                joiner = "or" if previous and previous.span == phrase.span else _joiner(gap)
+                is_listed = previous and not gap and previous.condition.field == phrase.condition.field == "date"
+                joiner = "or" if previous and previous.span == phrase.span else "," if is_listed else _joiner(gap)
                 # "Not rent, fuel" corrects. "Not rent, fuel or bills" leaves all three out.
                 is_the_last = not following or not _is_alike(*(Filter(any_of=p.readings) for p in (phrase, following)))
                 is_the_last |= self.utterance.after(Token("", *phrase.span)).has(STOP)
@@ -143,6 +155,17 @@ class _Joining:
                 if previous and gap and gap[0].has("or") and latest and not (latest.any_of[1:] or latest.negated):
                     self.found.missed.append(gap[0].span)  # or else it would be read as "and"
             previous = phrase
+
+    def _is_doubtful(self, negation: Token, phrase: Phrase) -> bool:
+        """ "Not only rent" leaves nothing out. Nobody leaves out just one amount, a direction, or all up to a day."""
+        one, between = phrase.condition, self.utterance.between(negation.end, phrase.start)
+        is_odd = (one.field == "amount" and one.low == one.high) or one.field == "direction"
+        is_odd |= one.field == "expires" and one.low is None and any(token.has("until") for token in self._in(phrase))
+        is_far = any(token.has("narrowing", "all", "because", "sum") for token in between) and negation.has("not")
+        return is_odd or is_far
+
+    def _in(self, phrase: Phrase) -> list[Token]:
+        return self.utterance.between(*phrase.span)
 
     def _only_small_words(self, start: int, end: int) -> bool:
         between = [token for token in self.utterance.between(start, end) if not token.overlaps(self.taken)]
@@ -161,8 +184,13 @@ class _Joining:
                 return None
             is_removing = is_a_thing and self._removes(token, phrase, following)
             is_all_but = token.text == "but" and any(each.has("all") for each in utterance.between(0, token.start))
+            is_of_those = utterance.after(token).has("pronoun") and not utterance.after(token).has("subject")
             is_a_correction = token.has("correction") and not token.has("except") and not utterance.before(token).text
-            if (token.has("not", "except") and not is_a_correction) or is_removing or (is_all_but and is_a_thing):
+            if (
+                (token.has("not", "except") and not is_a_correction)
+                or is_removing
+                or (is_all_but and (is_a_thing or is_of_those))
+            ):
                 self.found.spans += utterance.spans("out") if is_removing else []
                 return token
             if not self._only_small_words(token.start, token.end) and not token.has("noun", "field", "including"):
@@ -176,7 +204,9 @@ class _Joining:
             return verb.has("removing") and following.has("out")
         rest = utterance.between(phrase.end)
         has_a_particle = any(token.text.startswith(("out", "off", "away")) for token in rest)
-        needs_one = verb.text in ("take", "leave", "leaving", "knock")
+        needs_one = verb.text in ("take", "leave", "leaving", "knock", "keep")
+        if utterance.after(Token("", *phrase.span)).text == "in" and needs_one:  # "keep the rent in"
+            return False
         return following.has("out") or (phrase.condition.field == NAME and (has_a_particle or not needs_one))
 
     def _add(self, phrase: Phrase, joiner: str | None, negated: bool, latest: Filter | None) -> Filter | None:
@@ -190,6 +220,7 @@ class _Joining:
             including = None
         if including:
             found.spans.append(including.span)
+            including = None if condition.field == "amount" else including  # "counting those over 50" narrows
         if including is following and joiner == "and" and latest and latest in found.kept and _is_alike(latest, new):
             found.kept.remove(latest)  # "transfers and cash included"
             found.included.append(latest)
@@ -226,7 +257,7 @@ def _joiner(gap: Sequence[Token]) -> str | None:
     """What joins two values, if nothing but small words stands beside it."""
     if not all(token.is_glue or token.has("than", "compare", "rows", "card", "noun", "field") for token in gap):
         return None
-    if any(token.has("but") for token in gap):
+    if any(token.has("but", "list", "question", "sum") for token in gap):
         return None
     is_a_rival = any(token.has("than") or token.text in ("with", "to") for token in gap)
     joiners = [role for role in ("than", "or", "and") if any(token.has(role) for token in gap)]
@@ -265,6 +296,8 @@ def _contradicts(old: Filter, new: Filter) -> bool:
         lows, highs = ([float(b) for b in pair if b] for pair in ((first.low, second.low), (first.high, second.high)))
         return new.field in ("amount", "balance") and bool(lows and highs) and max(lows) > min(highs)
     is_closed = None not in (first.low, first.high, second.low, second.high)
+    if first.high and second.low is None and second.high and second.high > first.high:
+        return True  # in "June right through to the end of August", the second would do nothing
     return is_closed and (not any(c.period.overlap(second.period) for c in old.any_of))
 
 

@@ -40,7 +40,8 @@ def operator_before(utterance: Utterance, token: Token, *roles: str) -> Token | 
     for each in reversed(utterance.between(0, token.start)):
         if each.has(*roles):
             return each
-        if each.has(PAUSE, STOP, "and", "or", "but") or not each.has(*_SMALL):
+        is_its_object = each.text.endswith(" one") and each.has("pronoun")  # "not that one the visa"
+        if each.has(PAUSE, STOP, "and", "or", "but") or is_its_object or not each.has(*_SMALL):
             return None
     return None
 

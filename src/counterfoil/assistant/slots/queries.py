@@ -6,13 +6,15 @@ from datetime import date
 from decimal import Decimal
 from functools import partial
 
-from counterfoil.assistant.slots.account_names import OWN_ACCOUNT
 from counterfoil.assistant.slots.filters import OWN, Filters, read_filters
 from counterfoil.assistant.slots.payee_names import with_payees
+from counterfoil.assistant.slots.query_doubts import Doubts
+from counterfoil.assistant.slots.query_senses import senses_in
+from counterfoil.assistant.slots.query_stories import borrow_from
 from counterfoil.assistant.slots.ranking import Shape, read_shape
 from counterfoil.assistant.slots.slot import Found, Slot
 from counterfoil.assistant.slots.tagging import VALUES
-from counterfoil.assistant.slots.tokens import STOP, Span, Token, spans_of, words_of
+from counterfoil.assistant.slots.tokens import Span, Token, spans_of, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.base.errors import Invalid
 from counterfoil.language.amounts import Amount
@@ -23,15 +25,7 @@ from counterfoil.queries.query import VAGUE_KINDS, Condition, Filter, Query
 from counterfoil.queries.subjects import NAME, OWN_TRANSACTIONS, SPENDING, SUBJECTS, Subject
 
 SEARCH = "search"
-_NOT_THE_QUERYS = (
-    "digits", "record", "person", OWN_ACCOUNT, "supposed", "relayed", "reported", "condition", "copula", "not"
-)  # fmt: skip
-_CIRCUMSTANCES = (["when"], ["whenever"], ["while"], ["where"])
 _INTO = ("to", "into", "off", "onto", "toward", "towards", "pay", "paid")
-_BEFORE_A_VERB = ("to", "i", "actually", "really", "still", "safely", "even")
-_PASSIVES = ("taken out", "withdrawn", "been paid", "get paid")
-_OVERDUE = ("hasnt", "havent", "didnt", "isnt", "late")
-_ARRIVING = ("is.in", "is.out", "is.posted", "is.direct_deposit", "is.any_deposit", "is.refund", "is.interest")
 _OUT = Filter.where("direction", "out")
 
 
@@ -95,12 +89,13 @@ async def own_transactions(utterance: Utterance) -> Parsed:
 async def parsed(utterance: Utterance, subject: Subject) -> Parsed:
     utterance = await with_payees(utterance) if NAME in subject.fields else utterance
     before = last_query(utterance)
-    utterance = utterance.claimed([*_the_same_amount(utterance, before), *_by_context(utterance, subject)])
+    utterance = utterance.claimed([*_the_same_amount(utterance, before), *senses_in(utterance, subject)])
     shape = read_shape(utterance, subject)
     dated = before.required(subject.date) if before and subject.date and before.subject == subject.name else []
     filters = read_filters(utterance, subject, shape.spans, dated[0].any_of[0].period if dated else None)
     if utterance.asides and subject.noun == "transactions":
-        _borrow_from_asides(await with_payees(utterance.part(utterance.asides)), utterance, subject, filters)
+        story = await with_payees(utterance.part(utterance.asides))
+        borrow_from(story, utterance, subject, filters, is_first=before is None)
     elif utterance.asides:
         aside = utterance.part(utterance.asides)
         filters.missed += aside.spans("is") if read_filters(aside, subject).kept else []
@@ -118,64 +113,6 @@ def _the_same_amount(utterance: Utterance, before: Query | None) -> Iterator[Tok
             yield Token("", amount.start, amount.end, frozenset({"amount"}), amount)
 
 
-def _by_context(utterance: Utterance, subject: Subject) -> Iterator[Token]:
-    """Words that mean something else in "May dearer than June", "was rent taken out" and "my refund hasn't come"."""
-    for token in utterance.having(
-        "above", "below", "at_least", "not", "is.atm", "after", "is.overdue", "income", "detail"
-    ):
-        following, roles = utterance.after(token, "talk", "determiner"), ""
-        if token.text.endswith(" than") and not token.has("not") and not following.has("amount", "number", "rows"):
-            roles = "than compare"
-        elif token.has("is.posted") and utterance.before(token, "determiner").has("at"):
-            roles = "after"
-        elif token.has("is.posted") and utterance.saying("did", "didn't"):
-            roles = "is is.posted"
-        elif token.text in _PASSIVES and utterance.before(token, "talk", "rows", "group").has("name"):
-            roles = "" if utterance.having("is.spending", "sum", "average") else "is is.out"
-        elif token.has("above") and following.has("amount") and _asks_if_a_total_is_reached(utterance, token):
-            token, roles = replace(token, end=following.end), "sum"
-        elif token.key in _OVERDUE and subject is OWN_TRANSACTIONS and _is_awaited(utterance, token):
-            roles = "talk past"
-        elif (token.text.startswith("repayment") and utterance.having(OWN_ACCOUNT)) or _arrives(token, following):
-            roles = "is is.in"
-        yield from [replace(token, roles=frozenset(roles.split()))] if roles else ()
-
-
-def _arrives(verb: Token, following: Token) -> bool:
-    return verb.text.startswith("reach") and following.has(OWN_ACCOUNT, "account")
-
-
-def _asks_if_a_total_is_reached(utterance: Utterance, operator: Token) -> bool:
-    is_of_one_row = utterance.having("rows", "ever", "all", "count") or utterance.saying(
-        "single", "in one go", "at once"
-    )
-    is_asked = utterance.tokens[0].text in ("did", "have i") and not is_of_one_row
-    return is_asked and utterance.before(operator).text in ("spend", "spent")
-
-
-def _is_awaited(utterance: Utterance, denial: Token) -> bool:
-    """To say that a payment hasn't come is to ask whether it has. "The ones that haven't posted" is a filter."""
-    rest = [token for token in utterance.clause_from(denial.end) if token.roles and not token.is_glue]
-    is_a_filter = utterance.before(denial).has("pronoun", "list", "determiner") or utterance.saying("that", "which")
-    is_told = utterance.tokens[0].has("subject", "name", "is") and not is_a_filter
-    return (
-        is_told and not utterance.having("sum", "count") and all(t.has("date", OWN_ACCOUNT, *_ARRIVING) for t in rest)
-    )
-
-
-def _borrow_from_asides(asides: Utterance, request: Utterance, subject: Subject, filters: Filters) -> None:
-    """ "I was in Rome in May. What did I spend?" is about May, and "I love Fern's. How much there?" about Fern's."""
-    wanted = {subject.date, *((NAME, OWN) if request.having("pronoun") else ())} - {each.field for each in filters.kept}
-    if not last_query(request):
-        found = [one for one in read_filters(asides, subject).kept if one.field in wanted]
-        filters.kept += [one for one in found if not one.negated]
-        is_of_everything = request.having("all") or request.saying("total", "in total", "overall", "altogether")
-        if NAME not in wanted | {each.field for each in filters.kept} and not is_of_everything:
-            filters.missed += asides.spans("name") if asides.saying("spending", "spend") else []
-        if subject.date in wanted and asides.having("not") and asides.having("date")[1:]:
-            filters.missed += asides.spans("date")  # which of them is meant is anybody's guess
-
-
 async def _query(usual: Query, utterance: Utterance) -> Found[Query] | None:
     subject = SUBJECTS[usual.subject]
     found = await (utterance.once(own_transactions) if subject is OWN_TRANSACTIONS else parsed(utterance, subject))
@@ -185,8 +122,8 @@ async def _query(usual: Query, utterance: Utterance) -> Found[Query] | None:
     start = before if before and before.subject == subject.name else _starting(usual, edit, found.utterance)
     query = edited(start, edit, utterance.scope.today, shown=shown.rows, more=shown.more)
     spans = [*found.shape.spans, *found.filters.spans, *_its_own_words(found.utterance, subject)]
-    missed = [*found.shape.missed, *found.filters.missed, *_left_over(found.utterance, spans), *_idle_exclusions(found)]
-    missed += _beyond_the_records(found.utterance, found.filters.spans) if subject is OWN_TRANSACTIONS else ()
+    doubts = Doubts(found.utterance, found.filters, edit, query, spans, is_first=before is None)
+    missed = [*found.shape.missed, *found.filters.missed, *doubts.spans()]
     if found.accounts[1:] and (found.shape.edit.compare or found.filters.compared):
         query = query.but(compare=True)
     try:
@@ -230,6 +167,8 @@ def _without_the_vague(filters: list[Filter], utterance: Utterance) -> list[Filt
 def _by_the_account(found: Parsed, filters: list[Filter]) -> list[Filter]:
     """ "Into savings" and "pay my card" are money in, and "on my debit card" is no direct debit."""
     named = [token for token, is_left_out in found.accounts if not is_left_out]
+    if any(each.has("is.credit_card", "is.loan") for each in named) and found.utterance.having("is.interest"):
+        return [each for each in filters if each.field != "direction"]  # on a debt it only goes out
     sides = {found.utterance.before(token, "determiner").text.rpartition(" ")[2]: token for token in named}
     if len(named) == 2 and sides.keys() & {"from", "of"} and (target := sides.get("to") or sides.get("into")):
         rest = [each for each in filters if each.field not in ("kind", "direction")]
@@ -282,7 +221,7 @@ def _its_own_words(utterance: Utterance, subject: Subject) -> list[Span]:
         roles += ["move", "income"]
         if references or any(token.has("rows") or not token.has("card") for token in utterance.having("rows", "is")):
             roles += ["card", *["noun.customers"] * (subject is not OWN_TRANSACTIONS)]
-    own = utterance.having(*roles)
+    own = [t for t in utterance.having(*roles) if not (t.has("move") and utterance.before(t).has("but"))]
     own += (noun for noun in nouns_in(utterance) if utterance.after(noun, "talk") in references)
     if subject.noun not in ("transactions", "cases"):
         own += filter(utterance.is_today, utterance.tokens)
@@ -292,45 +231,6 @@ def _its_own_words(utterance: Utterance, subject: Subject) -> list[Span]:
 def nouns_in(utterance: Utterance) -> list[Token]:
     """The words for the staff's subjects. "Who" is no such word by itself."""
     return [token for token in utterance.having("noun") if token.has("noun.accounts") or not token.is_glue]
-
-
-def _idle_exclusions(found: Parsed) -> list[Span]:
-    """A word that leaves something out must end in a negated filter, wherever in the message it stands."""
-    request, asides = found.utterance, found.utterance.part(found.utterance.asides)
-    if any(each.negated and not each.but(negated=False).is_vague for each in found.filters.kept):
-        return []
-    particles = [token for token in request.having("out") if request.before(token).has("name") and not token.has("is")]
-    particles = [token for token in particles if not request.after(token, "determiner").has("own_account")]
-    aside = asides.having("except", "set_aside", "instead") if asides.having("topic", "payee", "own_account") else []
-    own = [token for token in request.having("except") if request.having("name", "own_account")]
-    return spans_of([*own, *particles, *(token for token in aside if token.text != "not")])
-
-
-def _left_over(utterance: Utterance, spans: Sequence[Span]) -> list[Span]:
-    """An example can't vouch for a word that means something to a query, or that stands where a name would."""
-    left = (token for token in utterance.outside(spans) if not token.has(*_NOT_THE_QUERYS))
-    return [token.span for token in left if token.roles or utterance.before(token, "determiner").has("at")]
-
-
-def _beyond_the_records(utterance: Utterance, filters: Sequence[Span]) -> Iterator[Span]:
-    """Small words alone can ask what no record holds: "when I was away", "for myself", "the most I can spend"."""
-    for token in utterance.tokens:
-        leading, following = utterance.before(token), utterance.after(token)
-        if token.has("company", "cheque") and leading.has("determiner", "at" if token.has("company") else "name"):
-            yield token.span
-        elif token.key == "hasnt" and leading.has("card") and not leading.text.endswith("payment"):
-            yield token.span  # the card itself hasn't come
-        elif token.text == "will" and following.text not in ("you", "u") and not utterance.having("past"):
-            yield token.span
-        elif token.has("modal", *["request", "copula"] * (following.text in ("to", "to pay"))):
-            verb = next((t for t in utterance.between(token.end) if t.text not in _BEFORE_A_VERB), token)
-            if (verb.has("is") or verb.text in ("make", "put", "use", "to pay")) and not utterance.having("past"):
-                yield token.start, verb.end
-        elif token.text.split()[:1] in _CIRCUMSTANCES and (" " in token.text or following.has("subject")):
-            *_, last = (word for word in utterance.clause_from(token.start) if not word.has("date", "at"))
-            is_attached = token is not utterance.tokens[0] and not leading.has("list", "link", "talk", STOP)
-            if is_attached and not (last.overlaps(filters) or last.has("card")):
-                yield token.start, last.end
 
 
 def _reread(query: Query, first: object, other: object) -> Query:

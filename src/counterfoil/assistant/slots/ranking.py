@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from counterfoil.assistant.slots.operators import operator_before
-from counterfoil.assistant.slots.tokens import GLUE, STOP, Span, Token, spans_of
+from counterfoil.assistant.slots.slot import Found, Slot
+from counterfoil.assistant.slots.tokens import GLUE, PAUSE, STOP, Span, Token, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.queries.edits import Edit
 from counterfoil.queries.query import Aggregate, Order
@@ -33,6 +34,16 @@ class Shape:
         self.edit = replace(self.edit, **changes)  # type: ignore[arg-type]
 
 
+async def _is_counted(utterance: Utterance) -> Found[bool] | None:
+    shape = Shape()
+    _limit(utterance, shape)
+    return Found(True) if shape.edit.limit else None
+
+
+COUNTED: Slot[bool] = Slot("counted", bool, _is_counted)
+"""The message says how many, as "my last five" does and "my latest" doesn't."""
+
+
 def read_shape(utterance: Utterance, subject: Subject) -> Shape:
     shape = Shape()
     _order(utterance, shape)
@@ -52,8 +63,10 @@ def read_shape(utterance: Utterance, subject: Subject) -> Shape:
 
 def _order(utterance: Utterance, shape: Shape) -> None:
     words = [t for t in utterance.having("order") if not (t.has("at_most") and _is_beside_an_amount(utterance, t))]
+    words = [t for t in words if not (t.has("or_more", "or_less") and utterance.before(t).has("amount"))]
     words = [t for t in words if t.text != "past" or utterance.after(t).has("number", "rows", "recent")]
     words = [t for t in words if t.text != "first" or utterance.before(t, "determiner").text != "on"]  # it may be a day
+    words = [t for t in words if t.text not in ("top", "bottom") or utterance.after(t).text != "of"]
     words = [t for t in words if t.text not in _ADJECTIVES or utterance.after(t).roles - GLUE]  # not "no big deal"
     if following_ones := utterance.having("next_one"):
         denials = [operator_before(utterance, word, "not") for word in words]
@@ -73,7 +86,10 @@ def _order(utterance: Utterance, shape: Shape) -> None:
     if is_counted and first.text in ("most", "least"):
         order = f"{first.text}_often"
     for word in words:
-        is_the_same = word.of("order")[0] in (order, "largest" if order.endswith("often") else "") or word is first
+        is_the_same = word.of("order")[0] in (order, "largest" if order.endswith("often") else "")
+        is_the_same = word is first or (
+            is_the_same and word.text.split()[0] != first.text.split()[0]
+        )  # "my last pay and my last bill"
         is_a_tail = word.text in ("first", "last") and utterance.before(word) in words  # "biggest first"
         (shape.spans if is_the_same or is_a_tail else shape.missed).append(word.span)
     shape.take(order=cast("Order", order))
@@ -153,18 +169,25 @@ def _limit(utterance: Utterance, shape: Shape) -> None:
     shape.take(limit=FEW if is_several or utterance.saying("activity", "history") else 1)
 
 
+def _is_asked_for_apart(utterance: Utterance, total: Token) -> bool:
+    [order, *_] = *utterance.having("order"), total
+    return any(token.has("and", PAUSE) for token in utterance.between(total.end, order.start))
+
+
 def _aggregate(utterance: Utterance, subject: Subject, shape: Shape) -> None:
     aggregate: Aggregate | None = next((name for name in _AGGREGATES if utterance.having(name)), None)
     group, counts, compares = shape.edit.group, utterance.having("count"), utterance.having("compare")
     is_of_money = subject.noun == "transactions" or utterance.having("field.balance") or utterance.saying(*_OF_MONEY)
     if aggregate == "sum" and not (is_of_money and subject.field_of_type("money")):
-        aggregate = "count"
+        aggregate = "list" if utterance.saying("which") and not group else "count"
     if aggregate == "average":
         shape.missed += spans_of(counts)
     if aggregate == "count" and any(utterance.after(token, "distinct").has(f"group.{group}") for token in counts):
         aggregate = "distinct"
     if aggregate == "sum" and not group and (shape.edit.limit == 1 or (utterance.saying("which") and not compares)):
         aggregate = "list"
+        totals = [token for token in utterance.saying("total") if _is_asked_for_apart(utterance, token)]
+        shape.missed += spans_of(totals)  # "the total and the biggest one" asks for both
     asks_for_rows = any(token.text not in _NOT_FOR_A_LIST for token in utterance.having("list"))
     shown = (utterance.after(verb, "talk", "determiner", "pronoun") for verb in utterance.saying("see"))
     asks_for_rows |= any(map(_is_plural, shown))

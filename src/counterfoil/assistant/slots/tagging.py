@@ -133,6 +133,8 @@ def _runs_into(phrase: Token, following: Token) -> bool:
         is_a_month = following.has("date") and not following.text.startswith(_NEED_NO_PREPOSITION)
         is_a_fee = following.has("fee") and following.text != "cash"
         places = ("is.savings", "is.checking", "determiner") if phrase.text == "money in" else ()
+        if following.text == "one":  # "paid in one go"
+            return True
         return is_a_month or is_a_fee or following.has("topic", "is.fee", "is.interest", "is.refund", "sum", *places)
     if phrase.has("is.pending") and phrase.text.startswith("to "):  # "I'd like to check my payments"
         return following.has("determiner", "rows", "is", "recent", "order", "sum", "question", "topic")
@@ -163,6 +165,12 @@ def _talk_by_context(utterance: Utterance) -> Iterator[Token]:
 
     Nor does "besides my balance, what did I spend?" leave anything out, or "counting only" add anything.
     """
+    yield from (
+        replace(t, roles=frozenset()) for t in utterance.saying("bar") if utterance.before(t).text in ("the", "a")
+    )
+    for token in utterance.saying("all", "everything"):
+        if (joiner := utterance.before(token)).has("and") and not utterance.clause_from(token.end, "question", "sum"):
+            yield Token(token.text, joiner.start, token.end, frozenset({"included"}))  # "rent and all"
     for token in utterance.saying("alone", "happy", "digit", "digits", "besides", "after", "counting"):
         leading, following = utterance.before(token), utterance.after(token)
         is_alone = token.text == "alone" and (leading.has("date", "is", "topic") or not leading.roles)
@@ -192,7 +200,8 @@ def _courtesies(utterance: Utterance) -> Iterator[Token]:
             yield Token(token.text, denial.start, token.end, _TALK)
     for token in utterance.having("agenda"):
         count = utterance.before(token, "talk")
-        is_a_heading = utterance.after(token).has(STOP, PAUSE) and not utterance.before(count, "talk", PAUSE).text
+        is_a_heading = utterance.after(token, "number").has(STOP, PAUSE)
+        is_a_heading &= not utterance.before(count, "talk", "request", PAUSE).text
         if count.has("number") and is_a_heading:
             yield Token(token.text, count.start, token.end, _TALK)
     for token in utterance.saying("if you would", "if you could"):

@@ -8,12 +8,15 @@ from counterfoil.assistant.slots.account_names import OWN_ACCOUNT
 from counterfoil.assistant.slots.accounts import SOURCE
 from counterfoil.assistant.slots.operators import meant, operator_before
 from counterfoil.assistant.slots.slot import Found, Slot, one_of
-from counterfoil.assistant.slots.tokens import Span, Token, spans_of
+from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, cut, spans_of, words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import Figure, sums_of
 
 Kind: TypeAlias = Literal["exact", "share", "leave", "reach", "round", "add", "times"]
 _KEEPING = ("leav", "keep", "down to", "all but", "everything but", "left", "retain", "hold")
+_THE_REST = ("the rest", "the remainder")
+_NOT_THE_WHOLE = ("each", "apiece", "owing", "owed", "outstanding", "left", "remaining")
+_OF_THE_LAST = ("too", "of that", "of it", "of this", "back", "short", "over")
 _OF_AN_AMOUNT = ("in_full", "keep", "reach", "left", "more", "less", "owed")
 
 
@@ -35,6 +38,8 @@ async def _portion(utterance: Utterance) -> Found[Portion] | None:
     for step in utterance.having("amount", "number"):
         if utterance.before(step, "determiner").has("rounding") and not utterance.having("less", "keep"):
             words = utterance.spans("rounding", "reach", "more")
+            if utterance.earlier.get("amount") and not utterance.having(OWN_ACCOUNT):
+                return Found(None, missed=[step.span, *words])  # the last amount may be meant, or a balance
             return Found(Portion(step.value.value, kind="round"), [step.span, *words])
     twos = [token.span for token in utterance.saying("2") if _is_typed_for_to(utterance, token)]
     amounts = [t for t in utterance.having("amount") if not t.overlaps([*twos, *(sides.spans if sides else ())])]
@@ -107,10 +112,18 @@ def _kind(utterance: Utterance, token: Token) -> tuple[Kind | None, int, list[Sp
     """What the amount is, its sign, and the words that say so. No kind means that they could say several things."""
     leading, everything = utterance.part(utterance.between(0, token.start)), utterance.having("in_full")
     is_a_correction = utterance.earlier.get("amount") and not utterance.having(OWN_ACCOUNT) and not everything
+    if (
+        is_a_correction
+        and utterance.after(token).text.endswith(" than")
+        and utterance.saying("that's", "thats", "it's", "is")
+    ):
+        return None, 1, []  # "that's 25 more than I need"
     if is_a_correction and (change := _change(utterance, token)):
         return *change, utterance.spans("more", "less", "reach", "keep")
     keep, marker = operator_before(utterance, token, "keep"), operator_before(utterance, token, "reach", "to")
     is_left = utterance.after(token, "copula", "talk").has("left") and utterance.having("reach")
+    if keep and utterance.earlier and utterance.before(token).has("determiner"):  # "keep the 100"
+        return "exact", 1, [keep.span]
     if is_left or (keep and (everything or keep.text.startswith(_KEEPING))):
         return "leave", 1, utterance.spans(*_OF_AN_AMOUNT)
     verbs = leading.having("move")
@@ -121,8 +134,31 @@ def _kind(utterance: Utterance, token: Token) -> tuple[Kind | None, int, list[Sp
         return "reach", 1, utterance.spans(*_OF_AN_AMOUNT)
     if goals or operator_before(utterance, token, "roughly", "at_least", "at_most", "below"):
         return None, 1, spans_of(goals)
+    if _may_be_another_sum(utterance, token):
+        return None, 1, []
     harmless = [each for each in utterance.having("more", "in_full", "owed") if each.text not in ("the rest", "rest")]
     return "exact", 1, spans_of([*harmless, *(each for each in utterance.having("less") if each.has("move"))])
+
+
+def _may_be_another_sum(utterance: Utterance, amount: Token) -> bool:
+    """As in "I need 800 there, so move what's over", "80 each", "250 owing" and "20 too many"."""
+    words = utterance.lexicon.tag(words_of(utterance.message))
+    objects = (utterance.after(verb, "determiner") for verb in utterance.having("move"))
+    has_its_own = any(each.has("question", "sum", "in_full") and each.start > amount.end for each in objects)
+    following = utterance.after(amount)
+    is_a_change = following.has("more", "less") and bool(utterance.having("correction")) and not following.is_glue
+    clause = next(each for each in cut(utterance.tokens, _is_parted) if amount in each)
+    is_apart = not any(token.has("move", OWN_ACCOUNT) for token in clause) and not utterance.earlier
+    rivals = (each for each in cut(utterance.asides, _is_parted) if any(token.has("amount") for token in each))
+    has_a_rival = any(is_apart or (rival[0].has("but") and rival[0].start > amount.start) for rival in rivals)
+    is_a_change |= bool(utterance.earlier) and following.text in _OF_THE_LAST
+    is_a_part = following.text in _NOT_THE_WHOLE or any(word.text in _THE_REST for word in words)
+    return bool(has_its_own or is_a_change or has_a_rival or is_a_part)
+
+
+def _is_parted(clause: list[Token], token: Token) -> bool:
+    """By a mark, or by talk that was set aside."""
+    return clause[-1].has(PAUSE, STOP) or token.start > clause[-1].end + 2
 
 
 def _change(utterance: Utterance, token: Token) -> tuple[Kind, int] | None:

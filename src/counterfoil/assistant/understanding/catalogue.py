@@ -3,7 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
@@ -14,6 +14,8 @@ from counterfoil.assistant.slots.tagging import Vocabulary
 from counterfoil.assistant.slots.tokens import Lexicon, keys_of, lexicon_for
 from counterfoil.assistant.understanding.harmless_words import WordWeights
 from counterfoil.assistant.understanding.intents import Classifier, Classifiers, Guess, read_sections, read_wordings
+from counterfoil.assistant.understanding.mood import KINDS_OF_MOOD, MOODS, NO_REQUEST
+from counterfoil.assistant.understanding.reader import SURE
 from counterfoil.assistant.understanding.service_matching import ServiceMatcher, Topic
 from counterfoil.assistant.understanding.talk import TalkFinder
 from counterfoil.base.patterns import regex
@@ -22,6 +24,8 @@ from counterfoil.identity.scope import Scope
 from counterfoil.language.encoders import Encoders
 
 DIALOGUE_INTENTS = ("cancel", "yes", "no", "swap", "fragment")
+REVERT = "revert"
+"""A kind of fragment: "go back to the first"."""
 OTHER_SERVICE = "other_service"
 REFUSALS = (OTHER_SERVICE, "open_account", "pay_someone", "investment_advice")
 """Each paragraph of their wordings is one thing that a bank may offer as a service."""
@@ -42,6 +46,8 @@ class Guesses:
     of_family: dict[str, float]
     services: Callable[[], Sequence[Guess]] = tuple
     """What it is about, of the bank's services and the refusals of those that it lacks. Few turns need to know."""
+    no_request: Callable[[], float] = float
+    """The chance that it only speaks of a change, and asks for none. Only a change needs to know."""
 
     @property
     def best(self) -> str:
@@ -58,6 +64,10 @@ class Guesses:
     def __getitem__(self, family: str) -> float:
         return self.of_family.get(family, 0.0)
 
+    def is_surely_named(self, skill: Skill) -> bool:
+        """It is surely meant, and its reply says which fact it gives."""
+        return skill.names_its_answer and self[skill.family] >= SURE
+
     def of_service(self, name: str) -> float:
         return dict(self.services()).get(name, 0.0)
 
@@ -67,7 +77,7 @@ class Guesses:
         levels = (self.of_intent, self.of_skill, self.of_family)
         scaled = ({name: each * (1 - chance) for name, each in level.items()} for level in levels)
         of_intent, of_skill, of_family = (level | {service: chance} for level in scaled)
-        return Guesses(of_intent, of_skill, of_family, self.services)
+        return replace(self, of_intent=of_intent, of_skill=of_skill, of_family=of_family)
 
 
 class Catalogue:
@@ -81,7 +91,9 @@ class Catalogue:
         is_common: Callable[[str], bool],
         word_weights: WordWeights | None,
         talk: TalkFinder,
+        moods: Classifier | None,
     ) -> None:
+        self._moods = moods
         self.talk = talk
         self.word_weights = word_weights
         self.english: Catalogue | None = None
@@ -111,8 +123,9 @@ class Catalogue:
         for intent, probability in of_intent.items():
             skill = self._skill_of.get(intent)
             of_skill[skill.name if skill else intent] += probability
-            of_family[skill.family if skill else intent] += probability
-        return Guesses(of_intent, dict(of_skill), dict(of_family), services)
+            of_family[skill.family if skill else "fragment" if intent == REVERT else intent] += probability
+        no_request = cache(lambda: dict(self._moods.rank(text, vector))[NO_REQUEST] if self._moods else 0.0)
+        return Guesses(of_intent, dict(of_skill), dict(of_family), services, no_request)
 
     def ranked(self, guesses: Guesses) -> list[Skill]:
         """The likeliest family first, and in it the likeliest skill. Those with no examples are left out."""
@@ -166,10 +179,11 @@ class Catalogues:
         rivals = {intent: lines for intent, lines in built_in.items() if intent not in (*REFUSALS, "policy")}
         topics = list(_topics_of(skills, own))
         matcher = ServiceMatcher(self._classifiers, languages, services, topics, rivals) if topics else None
-        # The weights' thresholds were measured on English, with the English encoder.
+        # Their thresholds were measured on English, with the English encoder.
         weights = self._word_weights if all(tag.startswith("en") for tag in languages) else None
+        moods = self._classifiers.for_examples(read_wordings(MOODS, KINDS_OF_MOOD, languages)) if weights else None
         lexicon, talk = lexicon_for(languages), TalkFinder(self._classifiers, languages)
-        catalogue = Catalogue(skills, examples, classifier, matcher, lexicon, embedder.knows, weights, talk)
+        catalogue = Catalogue(skills, examples, classifier, matcher, lexicon, embedder.knows, weights, talk, moods)
         if not weights and any(tag.startswith("en") for tag in languages):
             catalogue.english = self._build(skills, ("en",), own)
         return catalogue
@@ -202,7 +216,7 @@ def examples_of(
     skills: Iterable[Skill], languages: Sequence[str], own: Mapping[str, Sequence[str]]
 ) -> dict[str, list[str]]:
     """By intent. `own` are the bank's."""
-    examples = read_wordings(WORDINGS, DIALOGUE_INTENTS, languages)
+    examples = read_wordings(WORDINGS, (*DIALOGUE_INTENTS, REVERT), languages)
     for skill in skills:
         examples |= read_wordings(skill.wordings, skill.intents, languages) if skill.wordings else {}
         if skill.examples or skill.name in own:

@@ -84,7 +84,7 @@ class Chooser:
             is_served = is_placed or self.guesses[skill.family] >= _CERTAIN
         else:
             is_served = is_placed and _falls_back_on_the_documents(skill) and skill.name == self.guesses.best
-            is_served = is_served or self._is_surely_named(skill)
+            is_served = is_served or self.guesses.is_surely_named(skill) or self.guesses[QUERIES] >= SURE
         return not (skill.name in REFUSALS or is_for_a_person or is_served or _names_a_record(skill, self.utterance))
 
     def _asks_a_fact(self) -> bool:
@@ -133,7 +133,7 @@ class Chooser:
         if self.utterance.saying("what's in", "whats in") and (named := await self.by_a_name()):
             return named
         best = await self._place(skill if guesses.of_skill[skill.name] >= LIKELY else self._plainest(skill))
-        is_named = self._is_surely_named(skill)
+        is_named = self.guesses.is_surely_named(skill)
         if is_named:
             best = await weighed_leniently(self.catalogue, best, self.utterance)
         if best.unplaced or skill.takes_any_words or self._asks_what_happened(best):
@@ -164,9 +164,6 @@ class Chooser:
             return skills.get("transfer", skill)
         is_to_another_bank = skill.name == "unrecorded_details" and all(map(utterance.having, ("move", "amount")))
         return skills.get("pay_someone", skill) if is_to_another_bank else skill
-
-    def _is_surely_named(self, skill: Skill) -> bool:
-        return skill.names_its_answer and self.guesses[skill.family] >= SURE
 
     def _likeliest(self) -> Skill:
         """A bank's own tool for a rate or a payoff has a dozen examples beside the built-in skill's hundreds."""
@@ -229,17 +226,22 @@ class Chooser:
         if skill is best.skill or skill.takes_any_words or not self.utterance.scope.can(skill.permission):
             return False
         is_settled = best.skill.route in (Route.MIXED, Route.SMALLTALK) and self.guesses[best.skill.family] >= LIKELY
-        is_settled |= self._is_surely_named(best.skill) and not (best.skill.takes_any_words and skill.family == QUERIES)
+        is_settled |= self.guesses.is_surely_named(best.skill) and not (
+            best.skill.takes_any_words and skill.family == QUERIES
+        )
         if is_settled and best.skill.takes_any_words and skill.tier is not Tier.WRITE:
             return False
         is_plausible = self.guesses[skill.family] >= (_WORTH_A_LOOK if skill.tier is Tier.WRITE else _WORTH_READING)
         usual = self._plainest(skill).usual_query
         if usual and usual.filters and self.guesses.of_skill[skill.name] < _WORTH_A_LOOK:
             return False  # it would bring in a filter that nobody asked for
+        if skill.audience == "staff" and self.guesses.of_skill[best.skill.name] >= _CERTAIN and usual:
+            return bool(best.skill.usual_query and best.skill.usual_query.subject == usual.subject)
         if skill.family != QUERIES or best.skill.family == QUERIES:
             return is_plausible
-        if self._is_surely_named(best.skill) and not is_plausible:
-            return bool(self.utterance.having("past"))
+        if self.guesses.is_surely_named(best.skill) and not is_plausible:
+            may_be_a_merchant = best.skill.takes_any_words and not all(token.roles for token in self.utterance.tokens)
+            return bool(self.utterance.having("past") or (may_be_a_merchant and not self.utterance.having("supposed")))
         is_a_reading = best.skill.tier is Tier.RECORD or (is_plausible and best.skill.tier is not Tier.WRITE)
         is_a_reading |= best.skill.name in (POLICY, OFF_TOPIC, OTHER_SERVICE) or self._asks_what_happened(best)
         return _speaks_of_records(self.utterance) and (is_a_reading or _is_of_their_records(self.utterance))
@@ -252,7 +254,7 @@ class Chooser:
             return is_whole or (other.name == OFF_TOPIC and bool(placed.spans))
         if placed.skill.family != QUERIES:
             return False
-        if self._is_surely_named(other):
+        if self.guesses.is_surely_named(other):
             return _names_their_payments(placed, self.utterance)
         is_vague = other.name == OFF_TOPIC or not is_likely
         has_a_lead = is_vague and len(placed.spans) > 1 and self.guesses[QUERIES] >= _WORTH_READING

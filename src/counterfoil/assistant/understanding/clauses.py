@@ -32,8 +32,8 @@ def _clauses(utterance: Utterance) -> tuple[list[Clause], list[Clause]]:
     asking = [clause for clause in clauses if _is_a_request(clause)]
     is_plain = any(things_in(clause) or _has(clause, *VERBS, "rows", "pronoun", *ASKING[3:]) for clause in asking)
     terse = [each for each in clauses if _is_a_terse_request(each)]
-    if is_plain:
-        terse = [each for each in terse if _has(each, "field.balance") or (_has(each, "order") and _has(each, "date"))]
+    if is_plain or any(map(_is_put_as_one, terse)):
+        terse = [each for each in terse if _is_put_as_one(each) or not (is_plain or _strange(each))]
     asking = [clause for clause in clauses if clause in asking or clause in terse]
     asking = asking or [clause for clause in clauses if opening(clause).has(*ASKING)][-1:]
     return clauses if asking else [], asking
@@ -56,10 +56,12 @@ def requests_in(utterance: Utterance) -> list[Utterance]:
     # After a story, "what is it?" asks nothing by itself. The story is then read apart, to see what it leads to.
     is_empty = all(token.is_glue or token.text == "happened" for clause in asking for token in clause)
     is_empty = is_empty and not any(_has(clause, *VERBS, "sum") for clause in asking)
+    # And after "everything in May but rent", "what's the total?" asks only about that.
+    is_bare = not is_empty and all(token.is_glue and not token.has(*VERBS) for clause in asking for token in clause)
     for clause in clauses:
         is_later = clause[0].start > asking[0][0].start
         is_talk = clause[0].overlaps(utterance.talk) or (is_empty and not is_later and is_a_statement(clause))
-        if is_talk and clause not in asking:
+        if is_talk and clause not in asking and not (is_bare and _has(clause, "is.spending")):
             asides += clause
         elif clause in asking and is_later and _starts_another(requests[-1], clause):
             requests.append(list(clause))
@@ -73,7 +75,8 @@ def halves(utterance: Utterance) -> Iterator[tuple[Utterance, Utterance]]:
     tokens = utterance.tokens
     for place, token in enumerate(tokens):
         rest = tokens[place + 1 :]
-        is_apart = token.has("and", PAUSE, STOP) and not (opening(rest).has(*_EXCLUDING) or _has(rest[:3], "set_aside"))
+        goes_on = opening(rest).has(*_EXCLUDING) or _has(rest[:3], "set_aside") or _has(rest[:1], "but")
+        is_apart = token.has("and", PAUSE, STOP) and not goes_on
         is_apart = is_apart and not (token.has("and") and any(each.text == "between" for each in tokens[:place][-3:]))
         if is_apart and _says_something(tokens[:place]) and _says_something(rest):
             yield utterance.part(tokens[:place], utterance.asides), utterance.part(tokens[place:], utterance.asides)
@@ -126,9 +129,7 @@ def _opens_a_clause(utterance: Utterance, so_far: Clause, token: Token) -> bool:
         is_an_opener = following.has(*ASKING, *VERBS, "subject", "follow_up", "not", "relayed")
         is_a_predicate = following.text in _AUXILIARIES and utterance.after(following).has("not", "is", "narrowing")
         is_a_predicate |= following.text in ("won't", "can't", "didn't") and is_a_statement(so_far)
-        is_a_pair = (
-            following.text == "i" and so_far[0].text in ("my", "the") and len(so_far) <= _FEW + 1
-        )  # "my wife and I"
+        is_a_pair = following.text == "i" and so_far[0].text in ("my", "the") and len(so_far) <= _FEW + 1
         return is_an_opener and not (following.has("determiner") or is_a_predicate or is_a_pair)
     if token.has("meanwhile"):  # it gives the reason for a change, but it narrows a question
         return _has(so_far, *VERBS) and not _has(so_far, "past", "sum") and following.has("subject")
@@ -136,6 +137,8 @@ def _opens_a_clause(utterance: Utterance, so_far: Clause, token: Token) -> bool:
         return following.has(*ASKING, *VERBS, "subject") or token.text != "so"
     # People run a story and a request together with no mark between them.
     is_a_question = token.text in ("what", "how much", "how many", "when", "which")
+    if is_a_question and not _says_something(utterance.clause_from(token.end)):  # "the last premium how much"
+        return False
     if is_a_question and things_in(so_far) and _has(so_far, *ASKING[1:]):
         is_whole = following.has("question") or token.text.startswith("how")
         return so_far[-1].has("link") or (is_whole and not so_far[-1].has(*_EXCLUDING, "at", "than", "or"))
@@ -182,6 +185,11 @@ def _is_a_terse_request(clause: Clause) -> bool:
     return is_of_money and not is_a_statement(clause) and not opening(clause).has(*_EXCLUDING, "condition")
 
 
+def _is_put_as_one(terse: Clause) -> bool:
+    is_a_question = terse[-1].text == "?" and _has(terse, "date") and _has(terse, "is", "topic", "payee")
+    return is_a_question or _has(terse, "field.balance") or (_has(terse, "order") and _has(terse, "date", "sum"))
+
+
 def _strange(clause: Clause) -> list[Token]:
     return [token for token in clause if not token.is_glue and not token.has(*_THINGS, "greeting", "rows")]
 
@@ -210,6 +218,8 @@ def _starts_another(so_far: Clause, clause: Clause) -> bool:
         return _has(so_far, "amount") and _has(clause, "amount") and not _has(clause, "correction")
     is_of_it = any(one is first and one.text == "do" and its.has("pronoun") for one, its in pairwise(clause))
     if (_has(so_far, *VERBS) and is_of_it) or (_has(so_far, "move") and _only_says_when(clause)):
+        return False
+    if clause[0].has("but") and first.has("move") and not _has(so_far, *VERBS):  # "but toss any over 20"
         return False
     leans = first.has("correction", "narrowing", "follow_up", *_LEADING_IN, *_EXCLUDING)
     if so_far[-1].has(STOP) and _has(so_far, "date") and _has(clause, "date") and _has(clause, "is") and not leans:

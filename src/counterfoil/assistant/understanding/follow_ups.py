@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from counterfoil.assistant.dialogue import Amend, Command, Dialogue, Filling, Start, Task
 from counterfoil.assistant.skills.skill import Skill, Tier
 from counterfoil.assistant.slots.queries import SEARCH, nouns_in
+from counterfoil.assistant.slots.tagging import VALUES
 from counterfoil.assistant.slots.tokens import PAUSE, QUOTE, STOP, Token
 from counterfoil.assistant.slots.utterance import Utterance
-from counterfoil.assistant.understanding.catalogue import DIALOGUE_INTENTS, REFUSALS, Catalogue, Guesses
+from counterfoil.assistant.understanding.catalogue import DIALOGUE_INTENTS, REFUSALS, REVERT, Catalogue, Guesses
 from counterfoil.assistant.understanding.choosing import OFF_TOPIC, POLICY
 from counterfoil.assistant.understanding.clauses import ASKING, VERBS, opening, sentences
 from counterfoil.assistant.understanding.placing import Placed, kind_of_amount, place, without_the_harmless
@@ -31,7 +32,11 @@ async def follow_up(catalogue: Catalogue, dialogue: Dialogue, utterance: Utteran
             continue
         if skill.reverses and guesses.best == "swap":
             one, other = skill.reverses
-            return Amend(task, Filling(slots={one: task.slots.get(other), other: task.slots.get(one)}))
+            also = (await place(catalogue, skill, replace(utterance, earlier=task.slots))).filling
+            return Amend(task, also.but(slots=also.slots | {one: task.slots.get(other), other: task.slots.get(one)}))
+        if guesses.best_intent == REVERT and task.approval and task.corrections and not utterance.having(*VALUES):
+            which = (utterance.text.strip(),) * (task.corrections > 1)  # the first may be meant, or the one before
+            return Amend(task, Filling(slots=dict.fromkeys(task.slots) | task.earlier), which)
         about_it = replace(utterance, awaiting=task.question.slot if task.question else None, earlier=task.slots)
         placed = await place(catalogue, skill, about_it)
         if _FollowUp(dialogue, task, skill, about_it, placed, guesses).holds():
@@ -60,7 +65,16 @@ def _command(task: Task, utterance: Utterance, placed: Placed) -> Command:
     adds = utterance.having("also") or (words and words[0].has("and")) or (keeps_it and utterance.having("and"))
     if task.approval and adds and not _corrects(utterance, placed):
         return Start(task.filled(placed.filling).but(earlier={}, unplaced=placed.unplaced, mood=placed.mood))
-    return Amend(task, placed.filling, placed.unplaced, placed.mood)
+    is_misread = _changes_nothing(task, utterance, placed)
+    return Amend(task, placed.filling, placed.unplaced or (utterance.text.strip(),) * is_misread, placed.mood)
+
+
+def _changes_nothing(task: Task, utterance: Utterance, placed: Placed) -> bool:
+    """Where a change was meant. A card's values may only be said again, and a list only be asked for again."""
+    is_meant = _corrects(utterance, placed) if task.approval else not utterance.having("list", "rest")
+    is_the_same = all(task.slots.get(name) == value for name, value in placed.filling.slots.items())
+    is_the_same = is_the_same and not placed.filling.doubts and kind_of_amount(placed.filling) == "exact"
+    return is_meant and is_the_same and not (task.question or utterance.saying("again"))
 
 
 def _corrects(utterance: Utterance, placed: Placed) -> bool:
@@ -90,7 +104,7 @@ class _FollowUp:
             return self.task == self.dialogue.last and self._edits_the_query()
         if self.placed.spans and not self.utterance.outside(self.placed.spans) and guesses.best != skill.family:
             return True
-        corrects = self._opens_as_a_follow_up() or self.utterance.saying("make it", "make that")
+        corrects = self._opens_as_a_follow_up() or self.utterance.saying("make it", "make that", "rather", "instead")
         if self.task.approval and corrects and self.utterance.having("own_account", "amount", "date", "later"):
             return bool(self.placed.spans or self.utterance.having("correction"))
         if self.task == self.dialogue.talk and guesses.best_intent in skill.continued_by:
@@ -152,7 +166,7 @@ class _FollowUp:
         first = opening(utterance.tokens)
         points_back = any(map(self._points_back, utterance.having("pronoun", "same_period")))
         is_a_sentence = first.has(*ASKING) and not first.has("follow_up", "compare")
-        is_marked = points_back or self._opens_as_a_follow_up()
+        is_marked = points_back or self._opens_as_a_follow_up() or first.has("removing")
         if not is_marked and self._stands_alone(is_a_sentence):
             return False
         is_unsure = guesses.confidence < SURE

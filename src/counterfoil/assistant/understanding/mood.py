@@ -1,9 +1,14 @@
-"""Whether a message asks for a change now, or only speaks of one."""
+"""Whether a message asks for a change now, or only speaks of one.
+
+The rules here go by its grammar. A classifier, trained on `moods/`, also reads the whole of it. Either can stop a card.
+"""
 
 from collections.abc import Sequence
 from itertools import takewhile
+from pathlib import Path
 
 from counterfoil.assistant.dialogue import Mood
+from counterfoil.assistant.slots.tagging import VALUES
 from counterfoil.assistant.slots.timing import names_a_charge
 from counterfoil.assistant.slots.tokens import PAUSE, QUOTE, STOP, Span, Token, keys_of
 from counterfoil.assistant.slots.utterance import Utterance
@@ -11,7 +16,16 @@ from counterfoil.assistant.understanding.clauses import TIMES, VERBS, opening
 from counterfoil.identity.permissions import Permission
 from counterfoil.language.stems import stem
 
-MOOD_WORDS = ("past", "supposed", "reported", "relayed", "condition")
+UNREAL = ("supposed", "reported", "relayed", "condition")
+MOOD_WORDS = ("past", *UNREAL)
+
+MOODS = Path(__file__).with_name("moods")
+NO_REQUEST = "no_request"
+KINDS_OF_MOOD = (NO_REQUEST, "request")
+JUDGED = ("transfer", "lock_card", "unlock_card")
+"""The skills that its examples are about."""
+LIKELY_NO_REQUEST = 0.65
+"""From this chance on, the person is asked. docs/figures.md has how often it errs."""
 
 _ANOTHER_TIME = ("condition", "later", "date", "is.weekend", "is.workday")
 _BEFORE_A_VERB = ("want", "wanna", "need", "wish", "you", "to", "actually", "really")
@@ -23,15 +37,29 @@ def mood_of(utterance: Utterance, taken: Sequence[Span]) -> Mood:
     is_staff = utterance.scope.can(Permission.READ_STAFF_DOCUMENTS)
     if any(token.has("not") and (not token.has("correction") or _denies_a_change(utterance, token)) for token in free):
         return "negated"
+    if _ends_by_taking_it_back(utterance):
+        return "supposed"
     reporting = ("reported",) if is_staff else ("reported", "relayed")
     if any(token.has(*reporting) for token in free) or _is_quoted(utterance, is_staff=is_staff):
         return "reported"
     if any(token.has("supposed") and not _is_a_wish(utterance, token, is_staff=is_staff) for token in free):
         return "supposed"
+    if any(token.text in ("what", "why") and utterance.after(token).text == "?" for token in free):
+        return "question"
+    if any(token.text == "already" and not utterance.clause_from(token.end, "past", "pronoun") for token in free):
+        return "past"
     if mood := _by_its_opening(utterance, free, is_staff=is_staff):
         return mood
-    is_put_off = any(token.has(*_ANOTHER_TIME) and not utterance.is_today(token) for token in free)
+    gone = [t for t in utterance.having("date") if t.text.startswith(("yesterday", "last")) or utterance.is_today(t)]
+    is_put_off = any(token.has(*_ANOTHER_TIME) and token not in gone for token in free)
     return "later" if is_put_off or _is_put_off_aside(utterance, taken) else "request"
+
+
+def _ends_by_taking_it_back(utterance: Utterance) -> bool:
+    """A word like "wait" or "actually" leads to another value. After the last, it may call the whole thing off."""
+    last = max((end for _, end in utterance.spans(*VALUES, "card", "share", "twice")), default=len(utterance.message))
+    later = [token for token in utterance.with_asides().between(last) if not token.has(PAUSE, STOP, "please")]
+    return any(token.has("second_thought") for token in (later[:-1] if utterance.earlier else later))
 
 
 def declines(utterance: Utterance, title: str) -> bool:
@@ -102,7 +130,7 @@ def _by_its_opening(utterance: Utterance, free: Sequence[Token], *, is_staff: bo
     verbs = [*utterance.having(*VERBS), *utterance.saying("halve", "double", "triple")]
     has_an_order = any(utterance.before(verb).has(PAUSE, STOP, "and", "because") for verb in verbs)
     is_a_statement = first.has("subject") and not (first.has("determiner") and not _has_a_verb(utterance))
-    if first.has("gerund"):
+    if first.has("gerund") or (verbs and not wants and all(verb.has("gerund") for verb in verbs)):
         return "supposed"
     return "reported" if is_a_statement and not (wants or has_an_order or is_a_correction) else None
 

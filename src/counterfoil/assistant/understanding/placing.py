@@ -25,12 +25,13 @@ from counterfoil.language.stems import stem
 
 # No example can vouch for these. An operator counts wherever a value follows it.
 _NEVER_TALK = (*VALUES, "code", "except", "set_aside", "percent", "foreign_money", "institution")
-_OPERATORS = ("not", "above", "below", "at_least", "at_most", "before", "after", "until")
+_OPERATORS = ("not", "above", "below", "at_least", "at_most", "before", "after", "until", "since")
 _TELLING = (
     "is", "topic", "payee", "noun", "field", "order", "ordinal", "step", "share", "than", "average",
     "count", "or_more", "or_less", "including", "included",
 )  # fmt: skip
 _TELLING_IN_A_CHANGE = ("later", "keep", "reach", "left", "more", "less", "in_full", "twice", "thrice", "group")
+_TELLING_IN_A_QUERY = ("group", "sum", "rest", "removing")
 # The due date itself answers "how many days until it's due?" and "is it before the 20th?".
 _ANSWERED_BY_THE_FACT = ("until", "count", "group.day", "order.largest", "order.smallest", "reach")
 _HELD_AGAINST_THE_FACT = ("amount", "percent", "date", "before", "above", "below")
@@ -100,11 +101,14 @@ async def without_the_harmless(catalogue: Catalogue, placed: Placed, utterance: 
     if not (catalogue.word_weights and placed.spans and 0 < len(placed.left) <= _MOST_LET_GO):
         return placed
     telling = () if placed.skill.tier is Tier.REFERENCE else (*_TELLING, *_TELLING_IN_A_CHANGE * is_a_change)
+    telling += _TELLING_IN_A_QUERY if placed.skill.usual_query else ()
     for token in placed.left:
         is_a_name = utterance.before(token).text and utterance.typed(token.span).istitle()
         is_a_name = is_a_name and not utterance.before(token).has(STOP, PAUSE)
         is_a_comparative = utterance.after(token).text == "than"
         if is_a_name or is_a_comparative or token.has(*_NEVER_TALK, *_OPERATORS, *telling):
+            return placed
+        if not is_a_change and _stands_as_an_operator(utterance, token):
             return placed
     weights = await in_thread(catalogue.word_weights.of, utterance.message)
     for token in placed.left:
@@ -114,6 +118,17 @@ async def without_the_harmless(catalogue: Catalogue, placed: Placed, utterance: 
         if any(weight >= bar for span, weight in weights.items() if token.overlaps([span])):
             return placed
     return replace(placed, filling=placed.filling.but(ignored=placed.unplaced), unplaced=(), left=())
+
+
+def _stands_as_an_operator(utterance: Utterance, token: Token) -> bool:
+    """As in "which broke 100", "but toss any over 20", and the follow-up "tack May on"."""
+    leading, following = utterance.before(token), utterance.after(token)
+    opens_an_edit = leading.has("but") or (not leading.text and bool(utterance.earlier))
+    is_narrowed_by_it = any(
+        token in utterance.clause_from(each.end) and utterance.before(each).has(PAUSE)
+        for each in utterance.having("narrowing")
+    )
+    return following.has("amount") or is_narrowed_by_it or (opens_an_edit and following.has("determiner", *VALUES))
 
 
 async def weighed_leniently(catalogue: Catalogue, placed: Placed, utterance: Utterance) -> Placed:

@@ -10,6 +10,7 @@ from pathlib import Path
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.understanding.clauses import VERBS, Clause, beside_the_requests, works_on_a_request
 from counterfoil.assistant.understanding.intents import Classifiers, read_wordings
+from counterfoil.assistant.understanding.mood import UNREAL
 from counterfoil.assistant.understanding.stand_ins import gist_of
 from counterfoil.base.threads import in_thread
 
@@ -21,7 +22,6 @@ KINDS = (BEARING, "talk", "trouble")
 LIKELY_TO_BEAR, BESIDE_A_CHANGE, AFTERWARDS, BEFOREHAND = 0.05, 0.35, 0.6, 0.85
 """How likely a clause must be to bear on the request, to be kept with it. docs/figures.md has how often each errs."""
 _MOST_CLAUSES = 24  # each costs an embedding
-_UNREAL = ("supposed", "reported", "relayed", "condition")
 
 
 class TalkFinder:
@@ -52,7 +52,7 @@ def _bar(message: Utterance, clause: Clause, *, comes_first: bool) -> float:
     is_a_change = message.having(*VERBS) and not message.having("sum", "count")
     if works_on_a_request(clause) or (is_a_change and not comes_first and clause[0].text in ("not", "never")):
         return LIKELY_TO_BEAR
-    is_unreal = message.scope.customer_id and any(token.has(*_UNREAL) for token in clause)  # staff pass wishes on
+    is_unreal = message.scope.customer_id and any(token.has(*UNREAL) for token in clause)  # staff pass wishes on
     if is_a_change and (is_unreal or not comes_first):
         return BESIDE_A_CHANGE
     return BEFOREHAND if comes_first else AFTERWARDS

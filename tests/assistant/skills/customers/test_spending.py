@@ -1,5 +1,10 @@
+import shutil
+
 import pytest
 
+from tests.assistant.conftest import TOTARA
+from tests.support.apps import Chat
+from tests.support.folders import append, edit
 from tests.support.replies import blocks, read, says
 
 
@@ -77,3 +82,31 @@ def test_a_careful_bank_reads_nothing_before_a_yes(ask, message):
     asked = ask("hana", message, bank="careful")
     assert (asked.disposition, read(asked)) == ("clarify", set())
     assert read(ask("hana", message, "yes", bank="careful"))
+
+
+@pytest.mark.parametrize("careful", [False, True])
+def test_what_was_spent_from_an_account_still_counts_once_it_is_closed(app, tmp_path, careful):
+    folder = shutil.copytree(TOTARA, tmp_path / "totara")
+    edit(
+        folder / "bank.toml", 'core = "built-in"', f'core = "built-in"\nconfirm_account_reads = {str(careful).lower()}'
+    )
+    append(folder / "accounts.csv", "OLD,wei@example.com,checking,Fern,,10006666,closed,2020-01-01,300,,")
+    append(folder / "transactions.csv", "OLD-1,OLD,2026-10-03,-300,purchase,Merino House,Apparel,,posted")
+    app.importer.import_folder(folder)
+
+    def answer(question):
+        chat = Chat(app, "wei@example.com", "totara")
+        reply = chat.say(question)
+        while reply.text.startswith("Shall I look"):
+            reply = chat.say("yes")
+        return reply
+
+    says(reply := answer("How much did I spend in October?"), "$318.00", "ending 6666")
+    assert read(reply) == {"WEI", "OLD"}
+    assert read(answer("How much did I spend since 10 October?")) == {"WEI"}
+
+
+def test_filters_that_nothing_passes_together_give_no_figure(ask):
+    reply = ask("tom", "What is the total of my cash withdrawals on travel in August?")
+    says(reply, "nothing that is all of these")
+    assert (reply.disposition, "$" in reply.text) == ("not_found", False)

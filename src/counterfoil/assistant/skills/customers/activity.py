@@ -12,7 +12,7 @@ from pydantic import Field
 from counterfoil.assistant.records.customer import SEARCHED_DAYS
 from counterfoil.assistant.records.payees import Payees
 from counterfoil.assistant.replies.answer import Answer, Aside, Part
-from counterfoil.assistant.skills.accounts import accounts_to_read, named
+from counterfoil.assistant.skills.accounts import accounts_to_read, confirm_reading, named
 from counterfoil.assistant.skills.customers.history import RECENT_DAYS, History, history, table_of, with_sources
 from counterfoil.assistant.skills.failures import Missing
 from counterfoil.assistant.skills.payee_filters import similar_names, unsorted_spending, with_names_resolved
@@ -23,7 +23,7 @@ from counterfoil.assistant.skills.turn import Turn
 from counterfoil.assistant.slots.accounts import SEARCHED_ACCOUNTS
 from counterfoil.assistant.slots.fees import sorts_in
 from counterfoil.assistant.slots.queries import search
-from counterfoil.assistant.slots.ranking import FEW
+from counterfoil.assistant.slots.ranking import COUNTED, FEW
 from counterfoil.assistant.slots.slot import Slot
 from counterfoil.assistant.slots.tokens import lexicon_for
 from counterfoil.banking.activity import Series, cadence_of, payee_of, purchase_refunded
@@ -32,9 +32,10 @@ from counterfoil.banking.records import Account, Transaction, TransactionStatus
 from counterfoil.banking.staff_records import HeldTransaction, Window
 from counterfoil.base.money import Money
 from counterfoil.base.periods import Period
+from counterfoil.conversations.feedback import AnswerLength
 from counterfoil.conversations.reply import Disposition, Route
 from counterfoil.identity.permissions import Permission
-from counterfoil.language.messages import Argument, Message
+from counterfoil.language.messages import Argument, Listing, Message
 from counterfoil.queries.edits import without_refunds
 from counterfoil.queries.memory import InMemory
 from counterfoil.queries.query import Condition, Filter, Query
@@ -45,6 +46,8 @@ from counterfoil.queries.wording import Wording
 EVERYTHING = Query(subject=OWN_TRANSACTIONS.name)
 SEARCH = search(EVERYTHING)
 _POSTED = Filter.where("status", "posted")
+_A_FEW = {AnswerLength.SHORTER: 3, AnswerLength.USUAL: FEW, AnswerLength.FULLER: 10}
+_SORTS = ("kind", "direction", "merchant", "category")
 
 
 class TransactionRow(Row):
@@ -79,7 +82,7 @@ class OwnTransactions(Records[TransactionRow]):
 @with_sources
 async def _answer(turn: Turn) -> Answer:
     asked = turn.get(SEARCH) or EVERYTHING
-    accounts = await accounts_to_read(turn)
+    accounts = await _with_the_closed(turn, asked, await accounts_to_read(turn))
     query = _as_it_runs(turn, await _resolved(turn, asked, accounts), accounts)
     found, outcome = await _searched(turn, query, accounts)
     names: dict[str, Argument] = {account.id: named(account) for account in accounts}
@@ -89,6 +92,8 @@ async def _answer(turn: Turn) -> Answer:
         return [table_of(rows, accounts, signed=is_signed)]
 
     wording = Wording(OWN_TRANSACTIONS, found.currency, names)
+    if not outcome.totals.count and (sorts := _sorts_at_odds(query)):
+        return _perhaps_misread(turn, found, Listing(wording.query(EVERYTHING.narrowed(*sorts))))
     answer = QueryAnswer(turn, outcome, wording, table, TransactionRow, OwnTransactions, found.period).answer()
     posted = _source_of(turn, found).narrowed(_POSTED)
     if (amount := unsorted_spending(turn, query, posted)) is not None:
@@ -100,6 +105,16 @@ async def _answer(turn: Turn) -> Answer:
     answer.parts += [*similar_names(query, posted), *_remarks(turn, outcome, found)]
     assert answer.result
     return replace(answer, result=answer.result.model_copy(update={"history": found.period}))
+
+
+async def _with_the_closed(turn: Turn, query: Query, accounts: list[Account]) -> list[Account]:
+    """What was spent from an account stays spent when it closes. Nothing is missing from it after that."""
+    span = query.span("date") if query.required("date") else Period.days_to(turn.scope.today, SEARCHED_DAYS)
+    used = await turn.books.closed_but_used(span) if span and not turn.get(SEARCHED_ACCOUNTS) else []
+    closed = [replace(account, history=Period(account.history.start, turn.scope.today)) for account in used]
+    accounts = list({account.id: account for account in (*accounts, *closed)}.values())
+    confirm_reading(turn, accounts)
+    return accounts
 
 
 async def _resolved(turn: Turn, query: Query, accounts: Sequence[Account]) -> Query:
@@ -121,6 +136,8 @@ def _as_it_runs(turn: Turn, query: Query, accounts: Sequence[Account]) -> Query:
     """What people mean and don't say. The reply says it."""
     if query.aggregate == "sum" and query.filters == (SPENDING,) and not query.group and not turn.task.earlier:
         query = query.narrowed(Filter(any_of=(Condition.during("date", Period.month_of(turn.scope.today)),)))
+    if query.limit == FEW and not turn.get(COUNTED):
+        query = query.but(limit=_A_FEW[turn.length])
     paid = [each for each in query.filters if each.is_vague and not query.required("direction")]
     if paid and all(account.kind == "loan" for account in accounts):  # nothing is bought with a loan
         query = query.without(*paid).narrowed(Filter.where("direction", "in"))
@@ -131,6 +148,20 @@ def _as_it_runs(turn: Turn, query: Query, accounts: Sequence[Account]) -> Query:
     if is_plain_spending and not (query.group or query.limit or any(each.any_of[1:] for each in query.filters)):
         query = query.but(group="category")
     return without_refunds(query)
+
+
+def _sorts_at_odds(query: Query) -> list[Filter]:
+    """Nobody asks for the total or the largest of something that never is, such as cash withdrawals on dining."""
+    sorts = [each for each in query.filters if each.tests(*_SORTS) and not each.is_vague]
+    asks_for_a_figure = query.aggregate in ("sum", "average") or query.order in ("largest", "smallest")
+    return sorts if sorts[1:] and asks_for_a_figure and Filter.where("kind", "refund") not in sorts else []
+
+
+def _perhaps_misread(turn: Turn, found: History, sorts: Listing) -> Answer:
+    none = Message("For {period}, I found nothing that is all of these: {sorts}.", period=found.period, sorts=sorts)
+    turn.evidence.quoted("the query", none)
+    cure = Message("I may have misread you. Could you ask for one thing at a time?")
+    return Answer([none, cure], Disposition.NOT_FOUND)
 
 
 def _source_of(turn: Turn, found: History) -> InMemory[Transaction]:
@@ -195,6 +226,7 @@ def _starting_from(
         Route.ACCOUNT,
         slot,
         SEARCHED_ACCOUNTS,
+        COUNTED,
         permission=Permission.READ_OWN_ACCOUNTS,
         name=name,
         description=description,

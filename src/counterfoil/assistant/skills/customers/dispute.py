@@ -16,7 +16,7 @@ from counterfoil.assistant.skills.general.policy import with_clauses
 from counterfoil.assistant.skills.proposing import can_request
 from counterfoil.assistant.skills.skill import skill
 from counterfoil.assistant.skills.turn import Turn
-from counterfoil.assistant.slots.cards import CARD, CardMention
+from counterfoil.assistant.slots.cards import CARD, REPORTED_CARD, CardMention
 from counterfoil.assistant.slots.payments import PAYEE, SIZE
 from counterfoil.assistant.slots.slot import Slot, flag
 from counterfoil.assistant.slots.values import PERIOD, QUERY
@@ -51,7 +51,7 @@ ADDED: Slot[Added] = Slot("added", Added)
     PAYEE,
     SIZE,
     PERIOD,
-    CARD,
+    REPORTED_CARD,
     NAMES_A_CARD,
     permission=Permission.OPEN_CASES,
     intents=(*ABOUT_A_CHARGE, "lost_card", "scam", "charge_enquiry"),

@@ -72,7 +72,8 @@ def with_sources(run: Run) -> Run:
 
 
 def if_dated(turn: Turn, accounts: Sequence[Account]) -> list[Message]:
-    return if_ending(turn, min((account.history.end for account in accounts), default=turn.scope.today))
+    ends = (account.history.end for account in accounts if account.status == "active")
+    return if_ending(turn, min(ends, default=turn.scope.today))
 
 
 def if_ending(turn: Turn, end: date) -> list[Message]:

@@ -83,8 +83,9 @@ def _fate(row: Transaction, number: str) -> Message:
 async def why_declined(turn: Turn) -> Answer:
     """Why the caller's card or payment was declined."""
     mention, size, period = turn.get(CARD), turn.get(SIZE), turn.get(PERIOD)
-    cards = [card for card in await turn.books.cards_if_offered() if not mention or card.id in mention.ids]
-    if mention and not (mention.ids or size) and await turn.books.cards_if_offered():
+    own = await turn.books.cards_if_offered()
+    cards = [card for card in own if not mention or card.id in mention.ids]
+    if own and mention and not (mention.ids or size):
         raise not_found(Message("I can't find that card among yours."))
     found = await history(turn, await accounts_to_read(turn), SEARCHED_DAYS if period else RECENT_DAYS)
     declined = [row for row in found.rows if row.status == "declined"]
