@@ -1,11 +1,13 @@
 """What the wording of a line says about the layout that it came from."""
 
 import re
+from itertools import takewhile
 
 from counterfoil.base.patterns import regex
 from counterfoil.knowledge.formats.blocks import STRUCK, ListItem, Paragraph, cell_text, marker
 from counterfoil.knowledge.formats.footnotes import ends_with_number_word, plain
 from counterfoil.language.currencies import SIGN
+from counterfoil.language.ordinary_words import is_english
 
 BULLETS = "•·▪■□●○◦‣⁃►▶➢➤✓✔❖◆♦→»"
 STAFF_MARKER = regex(
@@ -56,6 +58,7 @@ STREET = regex(
 )
 _LONGEST_QUESTION = 250
 WRAPPED_LINE = 45
+_PREFIXES = ("non", "pre", "post", "re", "de", "co", "sub", "inter", "anti", "multi", "pro", "semi", "self", "ex", "e")
 
 
 def is_value(cell: str) -> bool:
@@ -171,10 +174,19 @@ def on_one_line(cell: str) -> str:
     return cell_text(map(Paragraph, whole_lines(lines))).replace("\n", " ") if len(lines) > 1 else "".join(lines)
 
 
+def _is_one_word(before: str, after: str) -> bool:
+    """ "Noti-fication" was broken by the typesetter. "Non-refundable" and "toll-free" keep their hyphens."""
+    head = "".join(takewhile(str.isalpha, reversed(before)))[::-1].lower()
+    tail = "".join(takewhile(str.isalpha, after))
+    is_a_compound = head in _PREFIXES or is_english(head) or is_english(tail)
+    return tail.islower() and (is_english(head + tail) or not is_a_compound)
+
+
 def join_lines(lines: list[str]) -> str:
-    """A hyphen at a line's end stays, since "non-refundable" with none would be another word to a search."""
     text = ""
     for line in filter(None, lines):
         is_broken = text.endswith("\u00ad") or (text.endswith("-") and text[-2:-1].isalpha())
+        if is_broken and text.endswith("-") and _is_one_word(text[:-1], line):
+            text = text[:-1]
         text += line if is_broken or not text else f" {line}"
     return text

@@ -89,3 +89,19 @@ def test_the_title_said_again_on_a_second_page_stays_out_of_the_sentence(head):
     page.text(40, 30, head)
     page.text(40, 80, "eighteen months.")
     assert texts(page.pdf())[-1].endswith("for a period of eighteen months.")
+
+
+@pytest.mark.parametrize(
+    ("head", "tail", "word"),
+    [
+        ("noti-", "fication", "notification"),
+        ("con-", "firmation", "confirmation"),
+        ("non-", "refundable", "non-refundable"),
+        ("interest-", "free", "interest-free"),
+    ],
+)
+def test_only_a_typesetters_hyphen_goes_from_a_word_that_runs_over(head, tail, word):
+    page = Drawing()
+    page.text(40, 100, f"These are the terms that apply to each and every single {head}")
+    page.text(40, 111, f"{tail} that we give you.")
+    assert f"single {word} that" in texts(page.pdf())[0]
