@@ -62,3 +62,18 @@ def test_a_follow_up_is_never_answered_with_the_same_figure_again(ask, follow_up
 def test_two_questions_with_one_word_each_are_not_run_as_one(ask):
     says(ask("hana", "Give me my last pay along with my last Gull Fuel payment"), "$2,650.00", "$45.00")
     says(ask("hana", "Petrol for August? Also what do I owe on the credit card"), "$60.00", "You owe")
+
+
+@pytest.mark.parametrize(
+    ("message", "figure"),
+    [
+        ("Could you tell me my last pay and my Koru balance?", "$2,650.00"),
+        ("Koru balance, oh and my Gull Fuel total for August", "$60.00"),
+    ],
+)
+def test_a_question_beside_a_balance_is_not_dropped(ask, message, figure):
+    says(ask("hana", message), figure, "Koru ending 1111 ")
+
+
+def test_only_active_cards_is_not_counted_as_any_active_card(tell):
+    says(tell("How many customers have only active cards?", who="operator"), "“only”")

@@ -74,6 +74,8 @@ def test_an_amount_that_cannot_be_worked_out_draws_no_card(tell, message):
         ["Three gifts, £80 each. Transfer the total from savings to my current account."],
         ["Move £120 from savings to my current account. Better make that £20 more."],
         ["I'd love it to be £500 but it's £50, current to savings please"],
+        ["I want savings at exactly £600. Move the difference from my current account"],
+        ["I want savings at £600, from my current account"],
         ["Move £200 to savings", "20 too many"],
         ["Move £200 to savings", "hold 30 of that back"],
         ["Move £200 to savings", "that's 25 more than I need"],

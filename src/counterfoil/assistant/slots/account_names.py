@@ -140,7 +140,8 @@ def _by_word(utterance: Utterance, accounts: Sequence[Account]) -> Iterator[Toke
 def _is_spoken_of_as_an_account(utterance: Utterance, token: Token, word: Token) -> bool:
     following, leading = utterance.after(token), utterance.before(token, "determiner")
     is_alone = not (utterance.outside([token.span]) or (word.key in _ALIKE and utterance.saying("worth", "value")))
-    if following.has("account") or following.text == "balance" or is_alone:
+    is_looked_into = leading.key == "whats in" or (leading.key == "hows" and following.text in ("looking", "doing"))
+    if following.has("account") or following.text == "balance" or is_alone or is_looked_into:
         return True
     if word.key in _ALIKE and not word.roles:  # "my next car payment", not "spent on my car"
         is_of_money = utterance.having(*_OF_A_DEBT) or utterance.saying("what's left", "what's in", "paid", "note")

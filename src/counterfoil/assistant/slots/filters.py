@@ -345,6 +345,8 @@ def _relation(utterance: Utterance, subject: Subject, found: Filters) -> None:
         words = utterance.spans("having", f"noun.{other.noun}", *(f"field.{name}" for name in other.fields))
         found.spans += [*taken, *inner.spans, *words]
         found.missed += inner.missed
+        # "Only active cards" says that they have no others.
+        found.missed += (t.span for t in utterance.having("narrowing") if utterance.after(t).has("is") and not count)
 
 
 def _of_one(utterance: Utterance, field: str, ones: Sequence[Token]) -> Iterator[Phrase]:

@@ -144,7 +144,7 @@ def _may_be_another_sum(utterance: Utterance, amount: Token) -> bool:
     """As in "I need 800 there, so move what's over", "80 each", "250 owing" and "20 too many"."""
     words = utterance.lexicon.tag(words_of(utterance.message))
     objects = (utterance.after(verb, "determiner") for verb in utterance.having("move"))
-    has_its_own = any(each.has("question", "sum", "in_full") and each.start > amount.end for each in objects)
+    has_its_own = any(each.has("question", "sum", "in_full", "compare") and each.start > amount.end for each in objects)
     following = utterance.after(amount)
     is_a_change = following.has("more", "less") and bool(utterance.having("correction")) and not following.is_glue
     clause = next(each for each in cut(utterance.tokens, _is_parted) if amount in each)
@@ -152,7 +152,8 @@ def _may_be_another_sum(utterance: Utterance, amount: Token) -> bool:
     rivals = (each for each in cut(utterance.asides, _is_parted) if any(token.has("amount") for token in each))
     has_a_rival = any(is_apart or (rival[0].has("but") and rival[0].start > amount.start) for rival in rivals)
     is_a_change |= bool(utterance.earlier) and following.text in _OF_THE_LAST
-    is_a_part = following.text in _NOT_THE_WHOLE or any(word.text in _THE_REST for word in words)
+    is_a_level = utterance.before(amount).text in ("at", "exactly") and bool(utterance.saying("at"))
+    is_a_part = is_a_level or following.text in _NOT_THE_WHOLE or any(word.text in _THE_REST for word in words)
     return bool(has_its_own or is_a_change or has_a_rival or is_a_part)
 
 

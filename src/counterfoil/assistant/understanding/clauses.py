@@ -187,7 +187,8 @@ def _is_a_terse_request(clause: Clause) -> bool:
 
 def _is_put_as_one(terse: Clause) -> bool:
     is_a_question = terse[-1].text == "?" and _has(terse, "date") and _has(terse, "is", "topic", "payee")
-    return is_a_question or _has(terse, "field.balance") or (_has(terse, "order") and _has(terse, "date", "sum"))
+    is_a_figure = sum(_has(terse, role) for role in ("order", "date", "sum")) > 1
+    return is_a_question or is_a_figure or _has(terse, "field.balance")
 
 
 def _strange(clause: Clause) -> list[Token]:
@@ -214,7 +215,7 @@ def _starts_another(so_far: Clause, clause: Clause) -> bool:
     first = opening(clause)
     if first.has("not") or opening(so_far).has("not"):
         return True
-    if _has(so_far, "move") and first.has("move"):
+    if first.has("move") and (_has(so_far, "move") or (_has(so_far, "amount") and not _has(so_far, *ASKING[1:]))):
         return _has(so_far, "amount") and _has(clause, "amount") and not _has(clause, "correction")
     is_of_it = any(one is first and one.text == "do" and its.has("pronoun") for one, its in pairwise(clause))
     if (_has(so_far, *VERBS) and is_of_it) or (_has(so_far, "move") and _only_says_when(clause)):

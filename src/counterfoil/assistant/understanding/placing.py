@@ -163,7 +163,8 @@ def _is_talk(utterance: Utterance, token: Token, own_words: Collection[str], ski
         return True
     if token.has("not") and not is_a_change and _denies_nothing(utterance, token):
         return True
-    if token.has(*_NEVER_TALK) or (skill.name == "balances" and token.has("is.in", "is.out") and " " in token.text):
+    is_of_a_payment = token.has("is.in", "is.out", "is.direct_deposit") and " " in token.text
+    if token.has(*_NEVER_TALK) or (skill.name == "balances" and is_of_a_payment):
         return False
     following = utterance.after(token, "determiner")
     operates = token.has("not") or is_a_change or not (following.is_glue or (token.has("is") and not following.text))
