@@ -110,3 +110,9 @@ def test_filters_that_nothing_passes_together_give_no_figure(ask):
     reply = ask("tom", "What is the total of my cash withdrawals on travel in August?")
     says(reply, "nothing that is all of these")
     assert (reply.disposition, "$" in reply.text) == ("not_found", False)
+
+
+def test_a_month_with_no_such_purchase_is_still_a_plain_zero(ask):
+    reply = ask("hana", "What is the total of my purchases on petrol in October?")
+    says(reply, "$0.00")
+    assert reply.disposition == "answered"

@@ -40,14 +40,14 @@ from counterfoil.queries.edits import without_refunds
 from counterfoil.queries.memory import InMemory
 from counterfoil.queries.query import Condition, Filter, Query
 from counterfoil.queries.running import Outcome, run
-from counterfoil.queries.subjects import OWN_TRANSACTIONS, SPENDING
+from counterfoil.queries.subjects import OWN_TRANSACTIONS, PAYEE_FIELDS, SPENDING
 from counterfoil.queries.wording import Wording
 
 EVERYTHING = Query(subject=OWN_TRANSACTIONS.name)
 SEARCH = search(EVERYTHING)
 _POSTED = Filter.where("status", "posted")
 _A_FEW = {AnswerLength.SHORTER: 3, AnswerLength.USUAL: FEW, AnswerLength.FULLER: 10}
-_SORTS = ("kind", "direction", "merchant", "category")
+_OF_ANY_PAYEE = (Filter.where("direction", "out"), Filter.where("kind", "purchase"), Filter.where("kind", "refund"))
 
 
 class TransactionRow(Row):
@@ -152,9 +152,10 @@ def _as_it_runs(turn: Turn, query: Query, accounts: Sequence[Account]) -> Query:
 
 def _sorts_at_odds(query: Query) -> list[Filter]:
     """Nobody asks for the total or the largest of something that never is, such as cash withdrawals on dining."""
-    sorts = [each for each in query.filters if each.tests(*_SORTS) and not each.is_vague]
+    sorts = [each for each in query.filters if each.tests("kind", "direction", *PAYEE_FIELDS)]
+    sorts = [each for each in sorts if not each.is_vague and each not in _OF_ANY_PAYEE]
     asks_for_a_figure = query.aggregate in ("sum", "average") or query.order in ("largest", "smallest")
-    return sorts if sorts[1:] and asks_for_a_figure and Filter.where("kind", "refund") not in sorts else []
+    return sorts if asks_for_a_figure and sorts[1:] and any(each.tests(*PAYEE_FIELDS) for each in sorts) else []
 
 
 def _perhaps_misread(turn: Turn, found: History, sorts: Listing) -> Answer:
