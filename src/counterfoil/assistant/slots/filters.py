@@ -160,12 +160,9 @@ class _Joining:
         """ "Not only rent" leaves nothing out. Nobody leaves out just one amount, a direction, or all up to a day."""
         one, between = phrase.condition, self.utterance.between(negation.end, phrase.start)
         is_odd = (one.field == "amount" and one.low == one.high) or one.field == "direction"
-        is_odd |= one.field == "expires" and one.low is None and any(token.has("until") for token in self._in(phrase))
+        is_odd |= one.field == "expires" and any(token.has("until") for token in self.utterance.between(*phrase.span))
         is_far = any(token.has("narrowing", "all", "because", "sum") for token in between) and negation.has("not")
         return is_odd or is_far
-
-    def _in(self, phrase: Phrase) -> list[Token]:
-        return self.utterance.between(*phrase.span)
 
     def _only_small_words(self, start: int, end: int) -> bool:
         between = [token for token in self.utterance.between(start, end) if not token.overlaps(self.taken)]

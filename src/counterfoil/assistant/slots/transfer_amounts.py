@@ -134,31 +134,35 @@ def _kind(utterance: Utterance, token: Token) -> tuple[Kind | None, int, list[Sp
         return "reach", 1, utterance.spans(*_OF_AN_AMOUNT)
     if goals or operator_before(utterance, token, "roughly", "at_least", "at_most", "below"):
         return None, 1, spans_of(goals)
-    if _may_be_another_sum(utterance, token):
+    if _is_not_what_moves(utterance, token) or _has_a_rival(utterance, token):
         return None, 1, []
     harmless = [each for each in utterance.having("more", "in_full", "owed") if each.text not in ("the rest", "rest")]
     return "exact", 1, spans_of([*harmless, *(each for each in utterance.having("less") if each.has("move"))])
 
 
-def _may_be_another_sum(utterance: Utterance, amount: Token) -> bool:
-    """As in "I need 800 there, so move what's over", "80 each", "250 owing" and "20 too many"."""
-    words = utterance.lexicon.tag(words_of(utterance.message))
+def _is_not_what_moves(utterance: Utterance, amount: Token) -> bool:
+    """As in "80 each", "savings at 600", "20 too many", and "I need 800 there, so move what's over"."""
+    following, words = utterance.after(amount), utterance.lexicon.tag(words_of(utterance.message))
     objects = (utterance.after(verb, "determiner") for verb in utterance.having("move"))
     has_its_own = any(each.has("question", "sum", "in_full", "compare") and each.start > amount.end for each in objects)
-    following = utterance.after(amount)
-    is_a_change = following.has("more", "less") and bool(utterance.having("correction")) and not following.is_glue
+    is_a_part = following.text in _NOT_THE_WHOLE or any(word.text in _THE_REST for word in words)
+    is_a_level = utterance.before(amount).text in ("at", "exactly") and utterance.saying("at")
+    is_a_step = following.has("more", "less") and not following.is_glue and utterance.having("correction")
+    return bool(
+        has_its_own or is_a_part or is_a_level or is_a_step or (utterance.earlier and following.text in _OF_THE_LAST)
+    )
+
+
+def _has_a_rival(utterance: Utterance, amount: Token) -> bool:
+    """The talk has an amount too, which follows with a "but", or this one stands by no verb and no account."""
     clause = next(each for each in cut(utterance.tokens, _is_parted) if amount in each)
     is_apart = not any(token.has("move", OWN_ACCOUNT) for token in clause) and not utterance.earlier
     rivals = (each for each in cut(utterance.asides, _is_parted) if any(token.has("amount") for token in each))
-    has_a_rival = any(is_apart or (rival[0].has("but") and rival[0].start > amount.start) for rival in rivals)
-    is_a_change |= bool(utterance.earlier) and following.text in _OF_THE_LAST
-    is_a_level = utterance.before(amount).text in ("at", "exactly") and bool(utterance.saying("at"))
-    is_a_part = is_a_level or following.text in _NOT_THE_WHOLE or any(word.text in _THE_REST for word in words)
-    return bool(has_its_own or is_a_change or has_a_rival or is_a_part)
+    return any(is_apart or (rival[0].has("but") and rival[0].start > amount.start) for rival in rivals)
 
 
 def _is_parted(clause: list[Token], token: Token) -> bool:
-    """By a mark, or by talk that was set aside."""
+    """By a mark, or by a gap wider than spacing, where other words were taken out."""
     return clause[-1].has(PAUSE, STOP) or token.start > clause[-1].end + 2
 
 

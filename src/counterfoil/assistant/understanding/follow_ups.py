@@ -34,7 +34,8 @@ async def follow_up(catalogue: Catalogue, dialogue: Dialogue, utterance: Utteran
             one, other = skill.reverses
             also = (await place(catalogue, skill, replace(utterance, earlier=task.slots))).filling
             return Amend(task, also.but(slots=also.slots | {one: task.slots.get(other), other: task.slots.get(one)}))
-        if guesses.best_intent == REVERT and task.approval and task.corrections and not utterance.having(*VALUES):
+        was_corrected = task.approval and task.corrections and task.earlier
+        if guesses.best_intent == REVERT and was_corrected and not utterance.having(*VALUES):
             which = (utterance.text.strip(),) * (task.corrections > 1)  # the first may be meant, or the one before
             return Amend(task, Filling(slots=dict.fromkeys(task.slots) | task.earlier), which)
         about_it = replace(utterance, awaiting=task.question.slot if task.question else None, earlier=task.slots)
