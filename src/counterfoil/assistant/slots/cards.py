@@ -6,7 +6,7 @@ from pydantic import Field
 from counterfoil.assistant.slots.account_names import OWN_ACCOUNT
 from counterfoil.assistant.slots.operators import operator_before
 from counterfoil.assistant.slots.slot import Found, Slot
-from counterfoil.assistant.slots.tokens import PAUSE, STOP, Token, cut, spans_of, words_of
+from counterfoil.assistant.slots.tokens import Token, cut_at_marks, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import Text
 from counterfoil.banking.records import Card
@@ -46,7 +46,7 @@ async def _card(utterance: Utterance) -> Found[CardMention] | None:
 
 def _rivals_in_the_story(utterance: Utterance, named: list[Token]) -> list[Token]:
     """Where no card is named beside the verb, one in the talk around it may as well be meant."""
-    clauses = cut(utterance.tokens, lambda clause, _: clause[-1].has(PAUSE, STOP))
+    clauses = cut_at_marks(utterance.tokens)
     is_the_verbs = any(set(named) & set(clause) for clause in clauses if any(token.has("lock") for token in clause))
     story = utterance.part(utterance.asides)
     return [] if is_the_verbs or not named else [token for token in story.tokens if _names_a_card(story, token)]
@@ -54,7 +54,7 @@ def _rivals_in_the_story(utterance: Utterance, named: list[Token]) -> list[Token
 
 async def _card_in_a_report(utterance: Utterance) -> Found[CardMention] | None:
     """A story may name the card that is safe too, and none of its words is asked about. So the card is."""
-    words = utterance.lexicon.tag(words_of(utterance.message))
+    words = utterance.all_words()
     kinds = {kind for word in words for kind in word.of("is")} & {"debit", "credit"}
     is_of_several = len(kinds) > 1 or any(word.has("other") for word in words)
     return None if is_of_several and utterance.awaiting != CARD.name else await _card(utterance)

@@ -1,7 +1,7 @@
 """What the talk around a query lends to it, and what in that talk has to be asked about."""
 
 from counterfoil.assistant.slots.filters import OWN, Filters, read_filters
-from counterfoil.assistant.slots.tokens import PAUSE, STOP, Token, cut
+from counterfoil.assistant.slots.tokens import PAUSE, STOP, Token, cut_at_marks
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.queries.subjects import NAME, Subject
 
@@ -29,7 +29,7 @@ def borrow_from(story: Utterance, request: Utterance, subject: Subject, filters:
 
 def _bears_on_it(story: Utterance, name: Token, request: Utterance) -> bool:
     """ "I'm in Fern's" is only told. Not so "miss out Fern's", nor any name before a question about "the rest"."""
-    clause = next(each for each in cut(story.tokens, lambda run, _: run[-1].has(PAUSE, STOP)) if name in each)
+    clause = next(each for each in cut_at_marks(story.tokens) if name in each)
     has_a_subject = any(token.has("subject") and not token.has("determiner") for token in clause)
     says_more = clause[-1].has(PAUSE, STOP) and any(not (each.is_glue or each.has("name")) for each in clause)
     is_told = has_a_subject or (says_more and not any(token.has("out", "removing") for token in clause))

@@ -86,10 +86,9 @@ def _order(utterance: Utterance, shape: Shape) -> None:
     if is_counted and first.text in ("most", "least"):
         order = f"{first.text}_often"
     for word in words:
-        is_the_same = word.of("order")[0] in (order, "largest" if order.endswith("often") else "")
-        is_the_same = word is first or (
-            is_the_same and word.text.split()[0] != first.text.split()[0]
-        )  # "my last pay and my last bill"
+        agrees = word.of("order")[0] in (order, "largest" if order.endswith("often") else "")
+        is_said_again = word.text.split()[0] == first.text.split()[0]  # "my last pay and my last bill"
+        is_the_same = word is first or (agrees and not is_said_again)
         is_a_tail = word.text in ("first", "last") and utterance.before(word) in words  # "biggest first"
         (shape.spans if is_the_same or is_a_tail else shape.missed).append(word.span)
     shape.take(order=cast("Order", order))

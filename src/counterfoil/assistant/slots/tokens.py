@@ -97,6 +97,11 @@ def cut(tokens: Iterable[Token], is_new: Callable[[list[Token], Token], object])
         yield run
 
 
+def cut_at_marks(tokens: Iterable[Token]) -> Iterator[list[Token]]:
+    """Each run keeps the comma or full stop that ends it."""
+    return cut(tokens, lambda run, _: run[-1].has(PAUSE, STOP))
+
+
 def overlaid(tokens: Sequence[Token], claims: Iterable[Token]) -> list[Token]:
     """Each claim takes the place of the tokens under it. Of two that overlap, the earlier in `claims` wins."""
     kept: list[Token] = []

@@ -8,7 +8,7 @@ from counterfoil.assistant.slots.account_names import OWN_ACCOUNT
 from counterfoil.assistant.slots.accounts import SOURCE
 from counterfoil.assistant.slots.operators import meant, operator_before
 from counterfoil.assistant.slots.slot import Found, Slot, one_of
-from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, cut, spans_of, words_of
+from counterfoil.assistant.slots.tokens import PAUSE, STOP, Span, Token, cut, spans_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.slots.values import Figure, sums_of
 
@@ -142,7 +142,7 @@ def _kind(utterance: Utterance, token: Token) -> tuple[Kind | None, int, list[Sp
 
 def _is_not_what_moves(utterance: Utterance, amount: Token) -> bool:
     """As in "80 each", "savings at 600", "20 too many", and "I need 800 there, so move what's over"."""
-    following, words = utterance.after(amount), utterance.lexicon.tag(words_of(utterance.message))
+    following, words = utterance.after(amount), utterance.all_words()
     objects = (utterance.after(verb, "determiner") for verb in utterance.having("move"))
     has_its_own = any(each.has("question", "sum", "in_full", "compare") and each.start > amount.end for each in objects)
     is_a_part = following.text in _NOT_THE_WHOLE or any(word.text in _THE_REST for word in words)

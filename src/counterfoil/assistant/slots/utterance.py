@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from pydantic import JsonValue
 
 from counterfoil.assistant.records.customer import CustomerRecords
-from counterfoil.assistant.slots.tokens import PAUSE, STOP, Lexicon, Span, Token, lexicon_for, overlaid
+from counterfoil.assistant.slots.tokens import PAUSE, STOP, Lexicon, Span, Token, lexicon_for, overlaid, words_of
 from counterfoil.identity.scope import Scope
 
 T = TypeVar("T")
@@ -52,6 +52,10 @@ class Utterance:
         start = start if any(map(str.isalnum, self.message[:start])) else 0
         end = end if any(map(str.isalnum, self.message[end:])) else len(self.message)
         return " " * start + self.message[start:end]
+
+    def all_words(self) -> list[Token]:
+        """Of the whole message, as they were before it was cut into requests or any was claimed."""
+        return self.lexicon.tag(words_of(self.message))
 
     def typed(self, span: Span) -> str:
         return self.message[slice(*span)]

@@ -50,9 +50,13 @@ def mood_of(utterance: Utterance, taken: Sequence[Span]) -> Mood:
         return "past"
     if mood := _by_its_opening(utterance, free, is_staff=is_staff):
         return mood
-    gone = [t for t in utterance.having("date") if t.text.startswith(("yesterday", "last")) or utterance.is_today(t)]
+    gone = [t for t in utterance.having("date") if _is_gone_by(t) or utterance.is_today(t)]
     is_put_off = any(token.has(*_ANOTHER_TIME) and token not in gone for token in free)
     return "later" if is_put_off or _is_put_off_aside(utterance, taken) else "request"
+
+
+def _is_gone_by(date: Token) -> bool:
+    return date.text.startswith(("yesterday", "last"))
 
 
 def _ends_by_taking_it_back(utterance: Utterance) -> bool:
@@ -156,7 +160,7 @@ def _is_put_off_aside(utterance: Utterance, taken: Sequence[Span]) -> bool:
     """As in "Lock my card. I'd like it done on Friday."""
     asides = utterance.part(token for token in utterance.asides if not token.overlaps(taken))
     is_of_the_request = bool(asides.saying("it", "it's", "that", "this"))
-    is_over = asides.having("past") or any(t.text.startswith(("yesterday", "last")) for t in asides.having("date"))
+    is_over = asides.having("past") or any(map(_is_gone_by, asides.having("date")))
     is_a_reason = asides.having("not") and asides.having("handling")  # "I'm not using it this month"
     times = [t for t in asides.having("later", "condition", "date") if not (is_a_reason and t.text.startswith("this "))]
     is_timed = not all(map(utterance.is_today, times))

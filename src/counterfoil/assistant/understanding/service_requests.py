@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import takewhile
 
-from counterfoil.assistant.slots.tokens import words_of
 from counterfoil.assistant.slots.utterance import Utterance
 from counterfoil.assistant.understanding.clauses import is_a_statement, opening, requests_in
 from counterfoil.base.patterns import regex
@@ -61,7 +60,7 @@ def what_it_asks(utterance: Utterance, examples: Sequence[str]) -> Asks:
     of_its_examples = (_facts_asked(tidy(each, str)) for each in examples)  # read only where a fact is asked
     if (of_a_service := facts - _OF_NO_SERVICE) and of_a_service.difference(*of_its_examples):
         return Asks.A_FACT
-    whole = utterance.lexicon.tag(words_of(utterance.message))  # "the address and phone number of" may be halved
+    whole = utterance.all_words()  # "the address and phone number of" may be halved
     is_yours = any("your" in text.partition(word)[0].split()[-2:] for word in ("address", "phone") if word in text)
     is_a_branchs = is_yours or (utterance.saying("address", "phone") and any(token.has("premises") for token in whole))
     if (facts and is_a_question and not asks_the_way) or (is_a_branchs and not utterance.saying("my", "our", "new")):
